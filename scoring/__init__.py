@@ -1,0 +1,1 @@
+"""Text in, proposals out. Knows nothing of Flask, SQL or LTI."""

@@ -1,0 +1,73 @@
+"""Grade arithmetic: from credit for each point to awards that add up to a mark."""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+from scoring.records import Question
+
+ZERO = Decimal(0)
+
+
+def on_step(question: Question, amount: Decimal) -> Decimal:
+    """The nearest mark that the question allows. Full marks always is one."""
+    if amount >= question.max_score:
+        return question.max_score
+    return min(max(_rounded(amount, question.mark_step), ZERO), question.max_score)
+
+
+def award(question: Question, credits: Sequence[float], mark: Decimal | None = None) -> list[Decimal]:
+    """Marks for each of `question.points`, given how far (0 to 1) the answer makes each.
+
+    They add up to `mark` where one is given, and otherwise to the nearest mark on the question's step.
+    """
+    points = question.points
+    counted = _counted(question, credits)
+    exact = _exact_awards(question, credits, counted)
+    if mark is None:
+        mark = on_step(question, sum(exact, ZERO))
+    elif not ZERO <= mark <= question.max_score:
+        raise ValueError(f"a mark must be from 0 to {question.max_score}")
+    step = question.mark_step
+    lowest = [min(amount, ZERO) for amount in exact]
+    highest = [max(point.weight, ZERO) if index in counted else ZERO for index, point in enumerate(points)]
+    if sum(highest, ZERO) < mark:
+        # The points made in a group are its lighter ones, and the mark asks for more than they hold.
+        highest = [max(point.weight, ZERO) for point in points]
+    awards = [
+        amount if amount == point.weight else min(max(_rounded(amount, step), low), high)
+        for amount, point, low, high in zip(exact, points, lowest, highest, strict=True)
+    ]
+    while gap := mark - sum(awards, ZERO):
+        sign, limits = (1, highest) if gap > 0 else (-1, lowest)
+        movable = [index for index, limit in enumerate(limits) if awards[index] != limit]
+        index = max(movable, key=lambda i: (sign * (exact[i] - awards[i]), sign * credits[i]))
+        stride = abs(gap) if len(movable) == 1 else max(step, _rounded(abs(gap) / (2 * len(movable)), step))
+        awards[index] += sign * min(stride, abs(gap), abs(limits[index] - awards[index]))
+    return awards
+
+
+def _rounded(amount: Decimal, step: Decimal) -> Decimal:
+    return (amount / step).to_integral_value(ROUND_HALF_UP) * step + ZERO
+
+
+def _counted(question: Question, credits: Sequence[float]) -> set[int]:
+    """The points that can count: all but those beyond the best N of an "any N of" group."""
+    points = question.points
+    counted = {index for index, point in enumerate(points) if point.group is None or point.weight < 0}
+    for name, needed in question.groups.items():
+        members = [i for i, point in enumerate(points) if point.group == name and point.weight >= 0]
+        members.sort(key=lambda i: (credits[i] * float(points[i].weight), points[i].weight), reverse=True)
+        counted.update(members[:needed])
+    return counted
+
+
+def _exact_awards(question: Question, credits: Sequence[float], counted: set[int]) -> list[Decimal]:
+    """Earnings stop at the cap; penalties then come off what was earned, and stop at zero."""
+    points = question.points
+    awards = [ZERO] * len(points)
+    earned = ZERO
+    for index in sorted(counted, key=lambda i: (points[i].weight < 0, -credits[i], i)):
+        amount = points[index].weight * Decimal(f"{credits[index]:.6f}")
+        awards[index] = max(min(amount, question.max_score - earned), -earned)
+        earned += awards[index]
+    return awards

@@ -1,0 +1,129 @@
+"""The records that scoring takes and gives. Importing them loads no model."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
+
+DEFAULT_STEP = Decimal("0.5")
+
+# Exact in Python, a plain number in JSON.
+Marks = Annotated[Decimal, Field(allow_inf_nan=False), PlainSerializer(float, when_used="json")]
+Credit = Annotated[float, Field(ge=0, le=1)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="ignore", coerce_numbers_to_str=True)
+
+
+class Point(Record):
+    """One thing that an answer may say. A negative weight makes it a misconception."""
+
+    text: str = Field(min_length=1)
+    weight: Marks = Decimal(1)
+    id: str = Field(default="", description="Names the point across edits of its scheme.")
+    alternatives: tuple[str, ...] = ()
+    group: str | None = None
+    feedback: str = ""
+    hint: str = ""
+
+
+class Question(Record):
+    id: str
+    prompt: str = ""
+    max_score: Marks = Field(gt=0)
+    references: tuple[str, ...] = ()
+    scheme: tuple[Point, ...] = ()
+    groups: dict[str, Annotated[int, Field(ge=1)]] = Field(
+        default={}, description='For each "any N of" group, its N.'
+    )
+    step: Marks | None = Field(default=None, gt=0)
+    language: str = "en"
+
+    @model_validator(mode="after")
+    def _can_be_marked(self) -> Self:
+        if not any(text.strip() for text in self.references) and not self._earning_points:
+            raise ValueError("a question needs a model answer or a point that earns marks")
+        for point in self.scheme:
+            if point.group is not None and point.group not in self.groups:
+                raise ValueError(f"group {point.group!r} does not say how many of its points count")
+        return self
+
+    @property
+    def _earning_points(self) -> list[Point]:
+        return [point for point in self.scheme if point.weight > 0]
+
+    @cached_property
+    def mark_step(self) -> Decimal:
+        """The smallest mark: as given, or else the coarsest that can express every weight."""
+        if self.step is not None:
+            return self.step
+        amounts = [self.max_score, *(point.weight for point in self.points)]
+        steps = (DEFAULT_STEP, Decimal("0.25"), Decimal("0.1"), Decimal("0.05"))
+        return next((s for s in steps if all(a % s == 0 for a in amounts)), Decimal("0.01"))
+
+    @cached_property
+    def points(self) -> tuple[Point, ...]:
+        """What is marked. Model answers without a scheme are one point, worth every mark."""
+        if not self._earning_points:
+            first, *others = (text for text in self.references if text.strip())
+            whole = Point(id="model", text=first, alternatives=tuple(others), weight=self.max_score)
+            return (whole, *self.scheme)
+        reachable = reachable_marks(self.scheme, self.groups)
+        if reachable >= self.max_score:
+            return self.scheme
+        # Weights that fall short are shares: a complete answer must be able to earn full marks.
+        scale = self.max_score / reachable
+        return tuple(
+            point.model_copy(update={"weight": (point.weight * scale).quantize(Decimal("0.01"), "ROUND_UP")})
+            for point in self.scheme
+        )
+
+
+def reachable_marks(scheme: tuple[Point, ...], groups: dict[str, int]) -> Decimal:
+    """What a complete answer earns before any cap."""
+    earning = [point for point in scheme if point.weight > 0]
+    total = sum((point.weight for point in earning if point.group is None), Decimal(0))
+    for name, needed in groups.items():
+        weights = sorted((point.weight for point in earning if point.group == name), reverse=True)
+        total += sum(weights[:needed])
+    return total
+
+
+class Answer(Record):
+    id: str
+    question: str
+    text: str
+    student: str | None = None
+    mark: Marks | None = Field(default=None, description="A teacher's mark, to learn from.")
+    credits: tuple[Credit | None, ...] | None = Field(
+        default=None, description="The teacher's decision on each of `Question.points`, where known."
+    )
+
+
+class Span(Record):
+    """Words of an answer: `answer.text[start:end]`, counted in code points."""
+
+    start: int
+    end: int
+    text: str
+
+
+class PointResult(Record):
+    text: str
+    weight: Marks
+    awarded: Marks = Field(description="What counts towards the mark, after groups and the cap.")
+    evidence: tuple[Span, ...] = ()
+    credit: Credit = Field(default=0, description="How far the answer makes the point, counted or not.")
+
+
+class Result(Record):
+    id: str
+    question: str
+    score: float
+    proposed: Marks
+    confidence: float
+    flags: tuple[str, ...] = ()
+    priority: float = 0
+    points: tuple[PointResult, ...] = ()
