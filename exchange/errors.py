@@ -1,0 +1,43 @@
+"""The one error that reading a file raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import ValidationError
+
+
+class UnreadableFile(ValueError):  # noqa: N818 - reads as the user would say it
+    """Names the file, the row where there is one, and the cause. Its text is fit to show to a teacher."""
+
+    def __init__(self, cause: str, *, file: str = "", row: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.file, self.row = cause, file, row
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.file, f"row {self.row}" if self.row else "") if part)
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+@contextmanager
+def reading(file: str = "", row: int | None = None) -> Iterator[None]:
+    """Adds the place to an error raised inside, so that inner code needs to know only the cause."""
+    try:
+        yield
+    except UnreadableFile as error:
+        error.file, error.row = error.file or file, error.row or row
+        raise
+    except ValidationError as error:
+        raise UnreadableFile(describe(error), file=file, row=row) from None
+
+
+def describe(error: ValidationError) -> str:
+    first = error.errors()[0]
+    field = ".".join(str(part) for part in first["loc"])
+    message = "is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
+    return f"{field}: {message}" if field else message
+
+
+def quoted(text: str, length: int = 60) -> str:
+    """A user's text, short enough for a message."""
+    line = " ".join(text[: length * 4].split())
+    return f"“{line if len(line) <= length else line[: length - 1] + '…'}”"
