@@ -1,0 +1,76 @@
+"""What passes through an LMS's grade and roster services."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from lti.roles import Role
+
+# Gradebooks rescale a score to their column and then round it, at worst to two places.
+ROUNDING = Decimal("0.005")
+
+
+class Stage(StrEnum):
+    SUBMITTED = "submitted"
+    PROVISIONAL = "provisional"
+    FINAL = "final"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreMessage:
+    """What the tool wants the gradebook to know. Each platform's dialect decides what, if anything, to send."""
+
+    stage: Stage
+    sub: str
+    maximum: Decimal
+    timestamp: datetime
+    score: Decimal | None = None
+    # Plain text. Feedback when final; when provisional, the sentence that tells the student so.
+    comment: str | None = None
+    submitted_at: datetime | None = None
+    # Whether an earlier message about this same attempt has landed.
+    submission_known: bool = False
+    review_url: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.stage is Stage.FINAL and self.score is None:
+            raise ValueError("a final message without a score would erase the grade")
+        if self.stage is Stage.SUBMITTED and self.score is not None:
+            raise ValueError("a message that only reports a submission carries no score")
+        if self.score is not None and not (Decimal(self.score).is_finite() and self.score >= 0):
+            raise ValueError("a score is a number, zero or more")
+        if not (Decimal(self.maximum).is_finite() and self.maximum > 0):
+            raise ValueError("a maximum is a number above zero")
+        if any(moment and moment.tzinfo is None for moment in (self.timestamp, self.submitted_at)):
+            raise ValueError("times need a zone")
+
+
+@dataclass(frozen=True)
+class LmsResult:
+    """A grade as the LMS reports it, on its column's own scale."""
+
+    sub: str
+    score: Decimal
+    maximum: Decimal
+    comment: str | None = None
+
+    @property
+    def fraction(self) -> Decimal:
+        return self.score / self.maximum if self.maximum else Decimal(0)
+
+    def matches(self, score: Decimal, maximum: Decimal) -> bool:
+        """Whether this is `score` out of `maximum`, allowing for the gradebook's rescaling."""
+        return abs(self.score - score / maximum * self.maximum) <= ROUNDING
+
+
+@dataclass(frozen=True, kw_only=True)
+class RosterMember:
+    sub: str
+    role: Role
+    active: bool = True
+    name: str | None = None
+    email: str | None = None
+    sourced_id: str | None = None
+    lms_user_id: str | None = None
+    is_test_student: bool = False

@@ -1,0 +1,31 @@
+"""Course roles. Institution and system roles say nothing about a course, so they grant nothing."""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
+
+
+class Role(StrEnum):
+    INSTRUCTOR = "instructor"
+    ASSISTANT = "assistant"
+    STUDENT = "student"
+    NONE = "none"
+
+
+# In order: an assistant carries the Instructor role as well.
+COURSE_ROLES = {
+    f"{MEMBERSHIP}/Instructor#TeachingAssistant": Role.ASSISTANT,
+    f"{MEMBERSHIP}#Instructor": Role.INSTRUCTOR,
+    f"{MEMBERSHIP}#Learner": Role.STUDENT,
+}
+
+
+def course_role(roles: Collection[str]) -> Role:
+    return next((role for uri, role in COURSE_ROLES.items() if uri in roles), Role.NONE)
+
+
+def roster_role(roles: Collection[str]) -> Role:
+    """A roster may shorten course roles to a bare name, as Moodle's does."""
+    return course_role([role if ":" in role else f"{MEMBERSHIP}#{role}" for role in roles])
