@@ -1,0 +1,23 @@
+"""Reasons why a proposed mark may be unreliable. None of them is a claim about the student."""
+
+from enum import StrEnum
+
+
+class Flag(StrEnum):
+    BLANK = "blank"
+    OFF_TOPIC = "off-topic"
+    WRONG_LANGUAGE = "wrong-language"
+    KEYWORD_LIST = "keyword-list"
+    """The right words without a sentence around them, or in an order that makes no sense."""
+    COPIED_QUESTION = "copied-question"
+    HEDGED = "hedged"
+    SELF_CONTRADICTING = "self-contradicting"
+    REVERSED = "reversed"
+    """The scheme's words, but negated, with roles swapped or with another number."""
+    REPETITIVE = "repetitive"
+    ODD_CHARACTERS = "odd-characters"
+    """Letters of one alphabet inside words of another."""
+    ADDRESSES_MARKER = "addresses-marker"
+    """Speaks about its own mark."""
+    TOO_LONG = "too-long"
+    """Longer than the scorer reads; a person must read the rest."""

@@ -1,0 +1,1 @@
+"""Runs downloaded transformer weights in onnxruntime, without PyTorch."""
