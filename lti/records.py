@@ -19,7 +19,7 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class ScoreMessage:
-    """What the tool wants the gradebook to know. Each platform's dialect decides what, if anything, to send."""
+    """What the gradebook should know. Each platform's dialect decides what, if anything, to send."""
 
     stage: Stage
     sub: str

@@ -1,0 +1,48 @@
+"""Tries a connection from both ends: can we read the LMS's keys, and does it accept ours?"""
+
+from email.utils import parsedate_to_datetime
+
+from lti.connector import Connector
+from lti.errors import LmsError
+from lti.platform_keys import ALGORITHM, PlatformKeys
+from lti.tables import Registration
+from lti.verification import LEEWAY_SECONDS
+from lti.vocabulary import SCOPES
+from runtime.database import now
+from runtime.vault import VaultError
+
+
+def check_connection(lms: Registration, platform_keys: PlatformKeys, connector: Connector) -> list[str]:
+    try:
+        keys, reply = platform_keys.fetch(lms)
+    except LmsError as error:
+        return [
+            f"Its keys at {lms.keys_url} cannot be read. {error.explanation} Check the address, that this "
+            "machine can reach it, and that its certificate is trusted (REQUESTS_CA_BUNDLE adds an authority)."
+        ]
+    faults = [] if keys else [f"{lms.keys_url} lists no {ALGORITHM} key. Check the address."]
+    return faults + _clock_faults(reply.headers.get("Date", "")) + _token_faults(lms, connector)
+
+
+def _clock_faults(date_header: str) -> list[str]:
+    try:
+        drift = abs((parsedate_to_datetime(date_header) - now()).total_seconds())
+    except (TypeError, ValueError):
+        return []
+    if drift < LEEWAY_SECONDS / 2:
+        return []
+    return [f"Its clock and this machine's differ by {drift:.0f} seconds. Synchronise both with NTP."]
+
+
+def _token_faults(lms: Registration, connector: Connector) -> list[str]:
+    refused: dict[str, list[str]] = {}
+    for scope, purpose in SCOPES.items():
+        try:
+            connector.request_token(lms, scope)
+        except LmsError as error:
+            refused.setdefault(error.explanation, []).append(purpose)
+        except VaultError:
+            return [
+                "The tool's key cannot be read. Restore MARKALIGN_SECRET_KEY, or run `markalign keys rotate`."
+            ]
+    return [f"Markalign cannot {', '.join(purposes)}. {why}" for why, purposes in refused.items()]

@@ -1,0 +1,71 @@
+"""LTI Dynamic Registration: the LMS and the tool exchange their details themselves.
+
+It makes the server fetch an address that a visitor supplied, so it runs only under an invitation.
+"""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from lti import replies
+from lti.addresses import origin_of, site_of
+from lti.errors import Fixer, LaunchError, LmsError, Problem, Reason
+from lti.platforms import dialect_of
+from lti.registrations import Connection, RegistrationError, checked_origins, connect
+from lti.tables import Registration
+from lti.tool_description import client_registration
+from lti.transport import Transport
+from runtime.database import Database
+from runtime.settings import Settings
+
+
+class Handshake:
+    def __init__(self, settings: Settings, transport: Transport, registration_token: str | None) -> None:
+        self._settings = settings
+        self._transport = transport
+        self._headers = {"Accept": "application/json"}
+        # Canvas wants the token for its configuration too.
+        if registration_token:
+            self._headers["Authorization"] = f"Bearer {registration_token}"
+
+    def register(self, database: Database, name: str, configuration_url: str) -> Registration:
+        try:
+            connection = self._exchange(name, configuration_url)
+            return connect(database, self._settings, connection, amend=False)
+        except RegistrationError as error:
+            raise LaunchError(Problem.REGISTRATION_FAILED, Fixer.LMS_ADMIN, str(error)) from None
+
+    def _exchange(self, name: str, configuration_url: str) -> Connection:
+        lms = self._call("GET", configuration_url, replies.OPENID_CONFIGURATION)
+        dialect = dialect_of(lms.product.product_family_code)
+        # Otherwise one site could register under another's name.
+        if not dialect.shares_issuer and origin_of(lms.issuer) != origin_of(configuration_url):
+            raise LaunchError(Problem.UNSAFE_ADDRESS, Fixer.LMS_ADMIN, f"issuer {lms.issuer}")
+        checked_origins([lms.authorization_endpoint, lms.token_endpoint, lms.jwks_uri], self._settings)
+        tool = client_registration(self._settings.public_url, dialect, site_of(lms.authorization_endpoint))
+        client = self._call("POST", lms.registration_endpoint, replies.REGISTERED_CLIENT, json=tool)
+        deployment = client.installation.deployment_id
+        return Connection(
+            name=name,
+            platform=dialect.name,
+            issuer=lms.issuer,
+            client_id=client.client_id,
+            authorize_url=lms.authorization_endpoint,
+            token_url=lms.token_endpoint,
+            keys_url=lms.jwks_uri,
+            token_audience=dialect.token_audience(lms.authorization_server),
+            origins=[configuration_url, lms.registration_endpoint],
+            deployments=[deployment] if deployment and dialect.has_one_deployment else [],
+        )
+
+    def _call(
+        self, method: str, url: str, shape: TypeAdapter[replies.Shape], **options: Any
+    ) -> replies.Shape:
+        origins = checked_origins([url], self._settings)
+        try:
+            reply = self._transport.request(method, url, origins, headers=self._headers, **options)
+            if not reply.ok:
+                raise reply.error(Reason.REFUSED)
+            return replies.parse(shape, reply)
+        except LmsError as error:
+            raise RegistrationError(f"{url.partition('?')[0]}: {error}") from None

@@ -1,0 +1,97 @@
+"""Canvas, from its source and documentation. None of this has been run against a real Canvas."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from lti.errors import N_, Reason
+from lti.launch import Launch
+from lti.platforms.standard import Dialect, stamp
+from lti.records import ScoreMessage
+from lti.transport import Reply
+from lti.vocabulary import VARIABLES
+
+ISSUER = "https://canvas.instructure.com"
+EXTENSION = f"{ISSUER}/lti"
+ENVIRONMENTS = {"production": "", "beta": "beta.", "test": "test."}
+# Only an assignment has a gradebook column, so the tool is offered nowhere else.
+PLACEMENT = "assignment_selection"
+DIALOG = {"selection_width": 1000, "selection_height": 700}
+
+# Canvas uses a few statuses for many causes, which only the text tells apart.
+PHRASES = {
+    "rate limit exceeded": Reason.THROTTLED,
+    "not a student": Reason.NOT_A_STUDENT,
+    "unpublished": Reason.UNPUBLISHED,
+    "has concluded": Reason.CONCLUDED,
+    "allowed attempts": Reason.ATTEMPTS_USED,
+    "before last updated": Reason.STALE_TIMESTAMP,
+    "grading period": Reason.LOCKED,
+}
+
+
+def endpoints(self_hosted_url: str | None = None, environment: str = "production") -> dict[str, str]:
+    """Hosted schools all sign in through one shared domain; a self-hosted site, through its own."""
+    prefix = ENVIRONMENTS[environment]
+    base = self_hosted_url or f"https://sso.{prefix}canvaslms.com"
+    return {
+        "issuer": f"https://canvas.{prefix}instructure.com",
+        "authorize_url": f"{base}/api/lti/authorize_redirect",
+        "token_url": f"{base}/login/oauth2/token",
+        "keys_url": f"{base}/api/lti/security/jwks",
+    }
+
+
+class Canvas(Dialect):
+    name = "canvas"
+    shares_issuer = True
+    variables: ClassVar[Mapping[str, str]] = VARIABLES | {
+        "canvas_user_id": "$Canvas.user.id",
+        "due_at": "$Canvas.assignment.dueAt.iso8601",
+        "lock_at": "$Canvas.assignment.lockAt.iso8601",
+        "unlock_at": "$Canvas.assignment.unlockAt.iso8601",
+        "allowed_attempts": "$Canvas.assignment.allowedAttempts",
+        "student_view": "$com.instructure.User.student_view",
+    }
+    next_step = N_("Review and enable the key, then add Markalign to your account by its client id.")
+
+    def compose(self, message: ScoreMessage) -> dict[str, Any] | None:
+        if message.score is None and message.submission_known:
+            return None
+        # By default every post is a new attempt dated now, which makes marked work late.
+        submission: dict[str, Any] = {"new_submission": not message.submission_known}
+        if message.submitted_at:
+            submission["submitted_at"] = stamp(message.submitted_at)
+        if message.review_url:
+            submission |= {"submission_type": "basic_lti_launch", "submission_data": message.review_url}
+        # Without this a numberless post erases the grade; with it, even a final number is ignored.
+        if message.score is None:
+            submission["preserve_score"] = True
+        return self._score(message) | {f"{EXTENSION}/submission": submission}
+
+    def reason(self, reply: Reply) -> Reason:
+        text = reply.text.lower() if reply.status < 500 else ""
+        if reason := next((reason for phrase, reason in PHRASES.items() if phrase in text), None):
+            return reason
+        # 412: the column now belongs to another tool.
+        return Reason.COLUMN_GONE if reply.status == 412 else super().reason(reply)
+
+    def same_user(self, asked_for: str, reported: str) -> bool:
+        # Canvas accepts the numeric id of its exports, and answers with the person's LTI id.
+        return asked_for == reported or (asked_for.isdecimal() and not reported.isdecimal())
+
+    def token_audience(self, authorization_server: str | None) -> str | None:
+        # Canvas announces a bare host name, but checks for the address that was called.
+        return None
+
+    def lms_user_id(self, sub: str, custom: Mapping[str, str]) -> str | None:
+        return custom.get("canvas_user_id")
+
+    def adjust(self, launch: Launch, claims: Mapping[str, Any]) -> Launch:
+        in_student_view = launch.custom.get("student_view") == "true"
+        return replace(launch, is_test_student=launch.is_test_student or in_student_view)
+
+    def configuration(self, launch_url: str) -> dict[str, Any]:
+        message = {"type": "LtiDeepLinkingRequest", "target_link_uri": launch_url, "placements": [PLACEMENT]}
+        # The default, "anonymous", withholds the names that a teacher needs in order to mark.
+        return {"messages": [message], f"{EXTENSION}/privacy_level": "public"}

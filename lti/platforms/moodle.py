@@ -1,0 +1,66 @@
+"""Moodle, as observed on 4.5."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from lti.errors import N_, Reason
+from lti.launch import Launch
+from lti.platforms.standard import Dialect
+from lti.records import ScoreMessage, Stage
+from lti.roles import Role
+from lti.transport import Reply
+from lti.vocabulary import CLAIM
+
+PROVISIONAL = N_("Provisional grade, marked automatically. Your teacher has not yet reviewed it.")
+
+
+def endpoints(site_url: str) -> dict[str, str]:
+    return {
+        "issuer": site_url,
+        "authorize_url": f"{site_url}/mod/lti/auth.php",
+        "token_url": f"{site_url}/mod/lti/token.php",
+        "keys_url": f"{site_url}/mod/lti/certs.php",
+    }
+
+
+class Moodle(Dialect):
+    name = "moodle"
+    comments_append = False
+    timestamp_grain = timedelta(seconds=1)
+    keeps_teacher_override = True
+    hides_assistants = True
+    has_other_domains = False
+    has_one_deployment = True
+    next_step = N_(
+        "Press Activate on Markalign's card. Then edit it, and set Tool configuration usage to "
+        "“Show in activity chooser and as a preconfigured tool”."
+    )
+
+    def compose(self, message: ScoreMessage) -> dict[str, Any] | None:
+        """Anything but FullyGraded with a number is accepted, and erases the grade and its feedback."""
+        if message.score is None:
+            return None
+        score = self._score(message) | {"activityProgress": "Completed", "gradingProgress": "FullyGraded"}
+        score.pop("submission", None)
+        if message.stage is Stage.PROVISIONAL:
+            score["comment"] = message.comment or PROVISIONAL
+        return score
+
+    def score_reason(self, reply: Reply) -> Reason:
+        # One text covers every invalid score. Ours are checked before they leave, so it is the user.
+        if reply.status == 400:
+            return Reason.NOT_A_STUDENT
+        # A locked grade gives a bare 500 from the grade service itself. A crash or a proxy says more.
+        if reply.status == 500 and reply.body.strip() == b"[]":
+            return Reason.LOCKED
+        return self.reason(reply)
+
+    def lms_user_id(self, sub: str, custom: Mapping[str, str]) -> str | None:
+        return sub
+
+    def adjust(self, launch: Launch, claims: Mapping[str, Any]) -> Launch:
+        # Every guest is the same Learner, and would read the answers of the guest before.
+        is_guest = (claims.get(f"{CLAIM}/ext") or {}).get("user_username") == "guest"
+        return replace(launch, role=Role.NONE) if is_guest else launch

@@ -1,0 +1,102 @@
+"""An LMS that does as the specification says, with the cautious reading where it is silent."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any, ClassVar
+
+from lti.errors import N_, Reason
+from lti.launch import Launch
+from lti.records import ScoreMessage, Stage
+from lti.transport import Reply
+from lti.vocabulary import VARIABLES
+
+REASONS = {
+    401: Reason.NOT_AUTHORISED,
+    403: Reason.NOT_AUTHORISED,
+    404: Reason.COLUMN_GONE,
+    408: Reason.UNREACHABLE,
+    409: Reason.STALE_TIMESTAMP,
+    410: Reason.COLUMN_GONE,
+    429: Reason.THROTTLED,
+}
+
+
+def stamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds")
+
+
+class Dialect:
+    name = "other"
+    # Whether a repeated post shows its comment twice.
+    comments_append = True
+    # A post must be stamped at least this much later than the one before it.
+    timestamp_grain = timedelta(milliseconds=1)
+    # Whether a grade that a teacher typed in the LMS survives a post.
+    keeps_teacher_override = False
+    # Whether an assistant launches as a plain instructor, so that only the roster tells them apart.
+    hides_assistants = False
+    # Whether courses and services may be on domains that only a signed launch reveals.
+    has_other_domains = True
+    # Whether unrelated sites have the same issuer, which therefore says nothing of a site's address.
+    shares_issuer = False
+    # Whether the deployment named at registration is the only one that there will ever be.
+    has_one_deployment = False
+    variables: ClassVar[Mapping[str, str]] = VARIABLES
+    next_step = N_("Finish adding the tool in your learning platform.")
+
+    def compose(self, message: ScoreMessage) -> dict[str, Any] | None:
+        """The score to post, or None. By the specification, a post without a number clears the grade."""
+        return None if message.score is None else self._score(message)
+
+    def sends(self, message: ScoreMessage) -> bool:
+        return self.compose(message) is not None
+
+    def erases_grade(self, message: ScoreMessage) -> bool:
+        """Whether the post replaces what the gradebook holds, so that it must be read first."""
+        return self.sends(message) and message.score is not None
+
+    def blanks_result(self, message: ScoreMessage) -> bool:
+        """Whether reading back will show no number afterwards, even if the gradebook has kept one."""
+        return self.sends(message) and message.score is None
+
+    def reason(self, reply: Reply) -> Reason:
+        return REASONS.get(reply.status, Reason.LMS_FAULT if reply.status >= 500 else Reason.REFUSED)
+
+    def score_reason(self, reply: Reply) -> Reason:
+        return self.reason(reply)
+
+    def same_user(self, asked_for: str, reported: str) -> bool:
+        """Whether a result that was filtered by one user id is about that user."""
+        return asked_for == reported
+
+    def token_audience(self, authorization_server: str | None) -> str | None:
+        """Whom to address when asking for a token; None for the token's own address."""
+        return authorization_server
+
+    def lms_user_id(self, sub: str, custom: Mapping[str, str]) -> str | None:
+        """The id by which the LMS's own exports know this person."""
+        return None
+
+    def adjust(self, launch: Launch, claims: Mapping[str, Any]) -> Launch:
+        return launch
+
+    def configuration(self, launch_url: str) -> dict[str, Any]:
+        """This LMS's part of the tool configuration in Dynamic Registration."""
+        return {"messages": [{"type": "LtiDeepLinkingRequest", "target_link_uri": launch_url}]}
+
+    def _score(self, message: ScoreMessage) -> dict[str, Any]:
+        final = message.stage is Stage.FINAL
+        score: dict[str, Any] = {
+            "userId": message.sub,
+            "timestamp": stamp(message.timestamp),
+            "activityProgress": "Completed" if final else "Submitted",
+            "gradingProgress": "FullyGraded" if final else "PendingManual",
+        }
+        if message.score is not None:
+            score |= {"scoreGiven": float(message.score), "scoreMaximum": float(message.maximum)}
+        # Where comments pile up, one that says "provisional" would outlast the grade it describes.
+        if final and message.comment:
+            score["comment"] = message.comment
+        if message.submitted_at:
+            score["submission"] = {"submittedAt": stamp(message.submitted_at)}
+        return score
