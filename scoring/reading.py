@@ -1,0 +1,41 @@
+"""What the models made of one answer: all that proposing a mark needs, in under a kilobyte or so."""
+
+import json
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+MEANING_SIZE = 384
+WORDING_SIZE = 256
+FINGERPRINT_SIZE = MEANING_SIZE + WORDING_SIZE
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    credits: tuple[float, ...]
+    """The expected credit for each of `Question.points`, before any teacher's marks."""
+    evidence: tuple[tuple[tuple[int, int], ...], ...]
+    """For each point, the start and end of each run of matching words."""
+    flags: tuple[str, ...]
+    traits: tuple[float, ...]
+    """Qualities that teachers value differently, such as length and wording close to the scheme's."""
+    fingerprint: bytes
+    """The answer's meaning and then its spelling, as signed bytes, to find answers that are alike."""
+
+    def to_bytes(self) -> bytes:
+        rest = [self.credits, self.evidence, self.flags, self.traits]
+        return self.fingerprint + json.dumps(rest, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """Raises ValueError for bytes that `to_bytes` did not write."""
+        credits, evidence, flags, traits = json.loads(bytes(data[FINGERPRINT_SIZE:]).decode())
+        spans = tuple([tuple([(start, end) for start, end in point]) for point in evidence])
+        return cls(tuple(credits), spans, tuple(flags), tuple(traits), bytes(data[:FINGERPRINT_SIZE]))
+
+
+def packed(vector: NDArray[np.float32]) -> bytes:
+    """A vector's direction, a byte for each number."""
+    return np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-9))).astype(np.int8).tobytes()

@@ -1,0 +1,134 @@
+"""Splits a text into words and sentences, keeping each word's place for evidence."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from scoring.text.languages import Language
+from scoring.text.quantities import NUMBER, UNITS, Quantity, value_of
+
+# A run-on is cut here, so that every part of it can be read closely.
+LONGEST_SENTENCE = 60
+LONGEST_WORD = 60
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
+_TOKEN = regex.compile(
+    rf"(?P<stop><br\s*/?>|(?<=^|\n)[ \t]*(?:[-*•–]|\d{{1,2}}[.)])[ \t]+(?=\p{{L}})|\n|[.?!;؟](?=\s|$)|[。？！])"
+    rf"|(?P<number>{NUMBER})"
+    rf"|(?P<word>e\.g\.|i\.e\.|°[cf]\b|[{_UNSPACED}]"
+    rf"|{_LETTER}(?:{_LETTER}|\d|\p{{Cf}}|['’](?={_LETTER})){{0,{LONGEST_WORD}}})"
+    r"|(?P<symbol>[-=]+>|[\p{Sm}\p{Sc}\p{No}%&*^#]{1,3})"
+    r"|(?P<mark>\S)",
+    regex.IGNORECASE | regex.VERSION1,
+)
+_INVISIBLE = regex.compile(r"\p{Cf}|[\u064b-\u0652\u0640]|\p{Cs}")
+
+
+@dataclass(slots=True)
+class Word:
+    start: int
+    end: int
+    text: str
+    """In lower case and plain characters."""
+    stem: str
+    sentence: int
+    is_content: bool
+    negates: bool
+    quantity: Quantity | None = None
+    trailing: str = ""
+    """The punctuation and space that follow."""
+
+
+@dataclass(frozen=True)
+class Text:
+    words: tuple[Word, ...]
+
+    @cached_property
+    def content(self) -> tuple[Word, ...]:
+        """The words that carry meaning. When the answer is "because", that is all of them."""
+        return tuple(word for word in self.words if word.is_content) or self.words
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.content)
+
+    @cached_property
+    def sentences(self) -> list[list[Word]]:
+        grouped: dict[int, list[Word]] = {}
+        for word in self.words:
+            grouped.setdefault(word.sentence, []).append(word)
+        return list(grouped.values())
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower().replace("’", "'")
+
+
+def parse(text: str, language: Language) -> Text:
+    words: list[Word] = []
+    sentence = length = 0
+    for match in _TOKEN.finditer(text):
+        kind, folded = match.lastgroup, fold(match[0])
+        if kind in ("stop", "mark") or not folded.strip():
+            if words:
+                _punctuate(words[-1], folded, kind == "stop", text[match.end() : match.end() + 1].isspace())
+            if kind == "stop":
+                sentence, length = sentence + 1, 0
+            continue
+        if length == LONGEST_SENTENCE:
+            sentence, length = sentence + 1, 0
+        length += 1
+        word = _word(match, folded, sentence, language)
+        if words:
+            _join(words[-1], word, language)
+        if text[word.end : word.end + 1].isspace():
+            word.trailing = " "
+        words.append(word)
+    if words and words[-1].text == "a":
+        words[-1].is_content = True
+    # Only punctuation, as in "Which character ends a statement?"
+    return Text(tuple(words or _bare_marks(text)))
+
+
+def _word(match: regex.Match[str], folded: str, sentence: int, language: Language) -> Word:
+    negates = folded in language.negations
+    stem = "not" if negates else language.stem(folded)
+    word = Word(match.start(), match.end(), folded, stem, sentence, folded not in language.glue, negates)
+    if match.lastgroup == "number" and (value := value_of(folded, language.code != "en")) is not None:
+        word.quantity, word.stem = Quantity(value), f"{value:.10g}"
+    return word
+
+
+def _punctuate(word: Word, mark: str, ends_sentence: bool, spaced: bool) -> None:
+    if ends_sentence:
+        if not word.trailing.endswith(". "):
+            word.trailing = word.trailing.rstrip(" ,")[:2] + ". "
+    elif len(word.trailing) < 4 and mark.isprintable():
+        word.trailing += mark + " " * spaced
+
+
+def _join(previous: Word, word: Word, language: Language) -> None:
+    """What a word reveals about the one before it."""
+    if previous.quantity and word.text in UNITS and previous.trailing in ("", " ", "-"):
+        previous.quantity = Quantity(previous.quantity.value, word.text)
+        word.stem = UNITS[word.text][0] or word.stem
+    # "Bulb A is lit": no article comes before glue or a comma.
+    if language.code == "en" and previous.text == "a" and (not word.is_content or previous.trailing != " "):
+        previous.is_content = True
+
+
+def _bare_marks(text: str) -> list[Word]:
+    marks = regex.finditer(r"[\p{P}\p{S}]{1,3}", text)
+    return [Word(mark.start(), mark.end(), mark[0], mark[0], 0, True, False) for mark in marks]
+
+
+def plain(words: list[Word] | tuple[Word, ...], mended: dict[str, str] | None = None) -> str:
+    """The words as a tidy sentence, so that case, spacing and a last full stop cannot change a mark."""
+    mended = mended or {}
+    joined = "".join(mended.get(word.text, word.text) + word.trailing for word in words).rstrip(" .,")
+    return f"{joined[:1].upper()}{joined[1:]}."
