@@ -1,0 +1,165 @@
+"""Canvas's gradebook, as its source reads. It has not been compared with a running Canvas."""
+
+from sandbox.courses import Activity, Column, Course
+from sandbox.gradebook import Gradebook
+from sandbox.records import Grade, Person, RefusalError, Result, format_time, is_number, parse_time
+from sandbox.vocabulary import CANVAS, Json
+
+EXTENSION = CANVAS + "submission"
+HANDED_IN = ("Submitted", "Completed")
+ACTIVITY_PROGRESS = ("Initialized", "Started", "InProgress", *HANDED_IN)
+SCORED = ("FullyGraded", "PendingManual")
+GRADING_PROGRESS = (*SCORED, "Pending", "Failed", "NotReady")
+CLOCK_ALLOWANCE_SECONDS = 60
+
+
+class CanvasGradebook(Gradebook):
+    def apply(self, column: Column, person: Person | None, score: Json) -> Json:
+        course = column.course
+        if person is None or not course.published or not _gradable(course, person):
+            raise RefusalError(422, "User not found in course or is not a student")
+        grade = column.grade(person)
+        stamp = _checked_timestamp(grade, score)
+        _check_values(score)
+        if _in_gradebook(column):
+            self._update_submission(column, person, score)
+        grade.result = Result(
+            score.get("scoreGiven"),
+            score.get("scoreMaximum"),
+            score.get("comment"),
+            score["gradingProgress"],
+            stamp,
+        )
+        return {"resultUrl": self.site.column_url(column, f"/results/{person.id}")}
+
+    def _update_submission(self, column: Column, person: Person, score: Json) -> None:
+        grade, activity, extension = column.grade(person), column.activity, score.get(EXTENSION) or {}
+        submitted_at = self._submitted_at(score)
+        if activity and not activity.published:
+            raise RefusalError(422, "This assignment is still unpublished")
+        if grade.locked or column.locked:
+            raise RefusalError(422, "This assignment is in a closed grading period for this student")
+        handed_in = score["activityProgress"] in HANDED_IN
+        if handed_in and extension.get("new_submission", True) and extension.get("submission_type") != "none":
+            _hand_in(grade, activity, extension, submitted_at or self.site.clock())
+        elif submitted_at is not None and grade.submitted_at is not None:
+            grade.submitted_at = submitted_at
+        due = activity and activity.due_for.get(person, activity.due)
+        grade.late = bool(due and grade.submitted_at and grade.submitted_at > due.timestamp())
+        if not extension.get("preserve_score"):
+            _write_score(column, grade, score, extension)
+        if score.get("comment"):
+            grade.comments.append(str(score["comment"]))
+        if handed_in and score["gradingProgress"] == "PendingManual":
+            grade.state = "pending_review"
+        else:
+            _settle_state(grade)
+
+    def _submitted_at(self, score: Json) -> float | None:
+        standard = (score.get("submission") or {}).get("submittedAt")
+        text = standard or (score.get(EXTENSION) or {}).get("submitted_at")
+        if text is None:
+            return None
+        moment = parse_time(text)
+        if moment is None:
+            raise RefusalError(400, f"Provided submitted_at timestamp of {text} not a valid timestamp")
+        if moment > self.site.clock() + CLOCK_ALLOWANCE_SECONDS:
+            raise RefusalError(400, f"Provided submitted_at timestamp of {text} in the future")
+        return moment
+
+    def result(self, column: Column, person: Person) -> Json | None:
+        result = column.grade(person).result
+        if result is None:
+            return None
+        fields = {
+            "id": self.site.column_url(column, f"/results/{person.id}"),
+            "scoreOf": self.site.column_url(column),
+            "userId": person.sub,
+            "resultScore": result.score,
+            "resultMaximum": result.maximum,
+            "comment": result.comment,
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+    def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None:
+        grade = column.grade(person)
+        grade.score, grade.set_by, grade.excused = score, "teacher", False
+        grade.comments += [comment] if comment else []
+        _settle_state(grade)
+        # The Result follows the edit but keeps its time, so the tool's next post overwrites the teacher.
+        result = grade.result or Result(None, None, None, "FullyGraded", self.site.clock())
+        grade.result = Result(score, column.maximum, result.comment, "FullyGraded", result.timestamp)
+
+    def forget(self, course: Course, person: Person) -> None:
+        """Canvas keeps the submissions of someone who has left."""
+
+    def columns(self, course: Course) -> list[Column]:
+        return [column for column in course.columns if _in_gradebook(column)]
+
+
+def _gradable(course: Course, person: Person) -> bool:
+    return course.role(person) in ("student", "test_student")
+
+
+def _in_gradebook(column: Column) -> bool:
+    """A second line item on one link holds Results, and never reaches the gradebook."""
+    return column.own or column.activity is None
+
+
+def _checked_timestamp(grade: Grade, score: Json) -> float:
+    stamp = parse_time(score.get("timestamp"))
+    if stamp is None:
+        raise RefusalError(400, f"Provided timestamp of {score.get('timestamp')} not a valid timestamp")
+    if grade.result and stamp < grade.result.timestamp:
+        raise RefusalError(
+            400,
+            f"Provided timestamp of {score['timestamp']} before last updated timestamp "
+            f"of {format_time(grade.result.timestamp)}",
+        )
+    return stamp
+
+
+def _check_values(score: Json) -> None:
+    for name, allowed in (("activityProgress", ACTIVITY_PROGRESS), ("gradingProgress", GRADING_PROGRESS)):
+        if score.get(name) not in allowed:
+            raise RefusalError(422 if name in score else 400, f"{name} is missing or not a known value")
+    given, maximum = score.get("scoreGiven"), score.get("scoreMaximum", 0)
+    if given is None:
+        return
+    if not is_number(given) or given < 0:
+        raise RefusalError(422, "ScoreGiven must be greater than or equal to 0")
+    if not is_number(maximum) or maximum <= 0:
+        raise RefusalError(422, "ScoreMaximum not supplied when ScoreGiven present.")
+
+
+def _hand_in(grade: Grade, activity: Activity | None, extension: Json, moment: float) -> None:
+    if moment != grade.submitted_at:
+        if activity and activity.allowed_attempts is not None and grade.attempts >= activity.allowed_attempts:
+            raise RefusalError(
+                422, "The maximum number of allowed attempts has been reached for this submission"
+            )
+        grade.attempts += 1
+    grade.submitted_at = moment
+    grade.submission_type = extension.get("submission_type", "external_tool")
+    grade.submission_data = extension.get("submission_data")
+
+
+def _write_score(column: Column, grade: Grade, score: Json, extension: Json) -> None:
+    if score.get("scoreGiven") is None or score["gradingProgress"] not in SCORED:
+        grade.score, grade.set_by = None, "tool"
+        return
+    if extension.get("prioritize_non_tool_grade") and grade.score is not None:
+        return
+    number = score["scoreGiven"] * column.maximum / score["scoreMaximum"]
+    if column.activity and column.activity.pass_fail:
+        number = column.maximum if number > 0 else 0
+    if column.activity and grade.late:
+        number = max(number - column.activity.late_penalty * column.maximum, 0)
+    grade.score, grade.set_by, grade.excused = round(number, 10), "tool", False
+
+
+def _settle_state(grade: Grade) -> None:
+    if grade.score is not None:
+        grade.state = "graded"
+    else:
+        grade.state = "submitted" if grade.attempts else "unsubmitted"

@@ -1,0 +1,200 @@
+"""Courses, their activities and their gradebook columns, with what a teacher can do to each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from sandbox.records import Enrolment, Grade, Person, Post, Role, Tool
+from sandbox.vocabulary import Json
+
+if TYPE_CHECKING:
+    from sandbox.site import Site
+
+
+@dataclass(eq=False)
+class Column:
+    """A line item. `own` is true of an activity's own column, and false of one that the tool added."""
+
+    id: int
+    course: Course = field(repr=False)
+    tool: Tool = field(repr=False)
+    label: str
+    maximum: float
+    activity: Activity | None = field(default=None, repr=False)
+    own: bool = False
+    resource_id: str = ""
+    tag: str = ""
+    review: Json | None = None
+    hidden: bool = False  # On Canvas, the manual post policy.
+    locked: bool = False  # On Canvas, a closed grading period.
+    grades: dict[Person, Grade] = field(default_factory=dict, repr=False)
+    posts: list[Post] = field(default_factory=list, repr=False)
+
+    def grade(self, person: Person) -> Grade:
+        return self.grades.setdefault(person, Grade())
+
+    def override(self, person: Person, score: float | None, comment: str | None = None) -> None:
+        """A teacher types a grade into the gradebook."""
+        with self.course.site.lock:
+            self.course.site.gradebook.override(self, person, score, comment)
+
+    def clear_override(self, person: Person) -> None:
+        """A Moodle teacher unticks "overridden", and the tool's last score shows again."""
+        with self.course.site.lock:
+            grade = self.grade(person)
+            if grade.overridden:
+                grade.score = None if grade.raw is None else self.clamp(grade.raw)
+                grade.overridden, grade.comments, grade.set_by = False, [], "tool"
+
+    def clamp(self, score: float) -> float:
+        return min(max(score, 0.0), self.maximum)
+
+    def delete(self) -> None:
+        self.course.columns.remove(self)
+
+
+@dataclass(eq=False)
+class Activity:
+    id: int
+    course: Course = field(repr=False)
+    tool: Tool = field(repr=False)
+    title: str
+    url: str
+    description: str = ""
+    custom: dict[str, str] = field(default_factory=dict)
+    # Moodle's activity has none of these settings.
+    published: bool = True
+    due: datetime | None = None
+    due_for: dict[Person, datetime] = field(default_factory=dict)
+    opens: datetime | None = None
+    closes: datetime | None = None
+    allowed_attempts: int | None = None
+    late_penalty: float = 0  # The share of the maximum that late work loses.
+    pass_fail: bool = False
+    anonymous: bool = False
+    # For the front page. An LMS cannot see answers, so whoever supplies some adds their authors here.
+    answered: set[Person] = field(default_factory=set, repr=False)
+    opened: set[Person] = field(default_factory=set, repr=False)
+
+    @property
+    def link_id(self) -> str:
+        return self.course.site.opaque_id("link", self.id)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [column for column in self.course.columns if column.activity is self]
+
+    @property
+    def column(self) -> Column:
+        for column in self.columns:
+            if column.own:
+                return column
+        raise LookupError(f"{self.title} has no grade column")
+
+    @property
+    def posts(self) -> list[Post]:
+        return self.column.posts
+
+    def grade(self, person: Person) -> Grade:
+        return self.column.grade(person)
+
+    def override(self, person: Person, score: float | None, comment: str | None = None) -> None:
+        self.column.override(person, score, comment)
+
+    def lock(self, person: Person | None = None, locked: bool = True) -> None:
+        """Lock one person's grade, or the whole column."""
+        (self.grade(person) if person else self.column).locked = locked
+
+    def duplicate(self) -> Activity:
+        """A new link with the same custom values. Columns that the tool added stay behind."""
+        own = [column for column in self.columns if column.own]
+        return self.copy_to(self.course, f"{self.title} (copy)", own)
+
+    def copy_to(self, course: Course, title: str, columns: list[Column]) -> Activity:
+        twin = replace(self, id=course.site.next_id("activity"), course=course, title=title)
+        twin.custom, twin.due_for, twin.answered, twin.opened = dict(self.custom), {}, set(), set()
+        course.activities.append(twin)
+        for column in columns:
+            course.copy_column(column, twin)
+        return twin
+
+
+@dataclass(eq=False)
+class Course:
+    id: int
+    site: Site = field(repr=False)
+    title: str
+    label: str
+    started: float
+    published: bool = True
+    concluded: bool = False
+    history: list[Course] = field(default_factory=list, repr=False)
+    enrolments: dict[Person, Enrolment] = field(default_factory=dict, repr=False)
+    activities: list[Activity] = field(default_factory=list, repr=False)
+    columns: list[Column] = field(default_factory=list, repr=False)
+
+    @property
+    def context_id(self) -> str:
+        return self.site.opaque_id("course", self.id)
+
+    def enrol(self, who: Person | str, role: Role = "student", groups: tuple[str, ...] = ()) -> Person:
+        """Enrol a person of this site, or a new one of that name. Enrolling again changes the role."""
+        person = self.site.add_person(who) if isinstance(who, str) else who
+        with self.site.lock:
+            self.enrolments[person] = Enrolment(role, groups=groups)
+        return person
+
+    def unenrol(self, person: Person) -> None:
+        with self.site.lock:
+            del self.enrolments[person]
+            self.site.gradebook.forget(self, person)
+
+    def suspend(self, person: Person, suspended: bool = True) -> None:
+        self.enrolments[person].suspended = suspended
+
+    def role(self, person: Person) -> Role | None:
+        enrolment = self.enrolments.get(person)
+        return enrolment.role if enrolment else None
+
+    def people(self, *roles: Role) -> list[Person]:
+        """Those with an active enrolment in one of these roles."""
+        with self.site.lock:
+            return [who for who, how in self.enrolments.items() if how.role in roles and not how.suspended]
+
+    def add_activity(
+        self, title: str, maximum: float | None = 10, tool: Tool | None = None, **settings: Any
+    ) -> Activity:
+        """Add a link to the tool. `settings` are fields of `Activity`; no maximum means no column."""
+        tool = tool or self.site.tool
+        settings.setdefault("url", tool.launch_url)
+        activity = Activity(self.site.next_id("activity"), self, tool, title, **settings)
+        self.activities.append(activity)
+        if maximum is not None:
+            self.add_column(tool, title, maximum, activity=activity, own=True)
+        return activity
+
+    def add_column(self, tool: Tool, label: str, maximum: float, **settings: Any) -> Column:
+        column = Column(self.site.next_id("column"), self, tool, label, maximum, **settings)
+        self.columns.append(column)
+        return column
+
+    def copy_column(self, column: Column, activity: Activity | None) -> None:
+        label = activity.title if activity and column.own else column.label
+        kept = {"own": column.own, "resource_id": column.resource_id, "tag": column.tag}
+        # Moodle's copies lose `submissionReview`.
+        self.add_column(column.tool, label, column.maximum, activity=activity, **kept)
+
+    def copy(self, title: str | None = None) -> Course:
+        """Next year's course: activities, columns and teachers, but no students or grades."""
+        twin = self.site.add_course(title or f"{self.title} (copy)", f"{self.label}-2")
+        twin.history = [self, *self.history]
+        for teacher in self.people("teacher"):
+            twin.enrol(teacher, "teacher")
+        for activity in self.activities:
+            activity.copy_to(twin, activity.title, activity.columns)
+        for column in self.columns:
+            if column.activity is None:
+                twin.copy_column(column, None)
+        return twin

@@ -1,0 +1,56 @@
+"""What the two platforms' gradebooks have in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from sandbox.courses import Column, Course
+from sandbox.records import Person, Post, RefusalError
+from sandbox.vocabulary import Json
+
+if TYPE_CHECKING:
+    from sandbox.site import Site
+
+
+class Gradebook(ABC):
+    """The rules of one platform. Callers hold the site's lock."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+
+    def receive(self, column: Column, score: Json) -> Json | None:
+        """Apply a posted score and log it. Returns the body of the reply."""
+        person = self.site.find_person(str(score.get("userId")))
+        try:
+            reply = self.apply(column, person, score)
+        except RefusalError as refusal:
+            column.posts.append(Post(person, score, refusal.status, refusal.message, self.site.clock()))
+            raise
+        column.posts.append(Post(person, score, 200, "OK", self.site.clock()))
+        return reply
+
+    def results(self, column: Column, user_id: str | None) -> list[Json]:
+        people = list(column.grades) if user_id is None else [self.site.find_person(user_id)]
+        ordered = sorted(filter(None, people), key=lambda person: person.id)
+        return [result for person in ordered if (result := self.result(column, person))]
+
+    def set_maximum(self, column: Column, maximum: float) -> None:
+        column.maximum = maximum
+
+    @abstractmethod
+    def apply(self, column: Column, person: Person | None, score: Json) -> Json | None: ...
+
+    @abstractmethod
+    def result(self, column: Column, person: Person) -> Json | None: ...
+
+    @abstractmethod
+    def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None: ...
+
+    @abstractmethod
+    def forget(self, course: Course, person: Person) -> None:
+        """What unenrolling does to a person's grades."""
+
+    @abstractmethod
+    def columns(self, course: Course) -> list[Column]:
+        """The line items that people see in the gradebook."""

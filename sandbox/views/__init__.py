@@ -1,0 +1,36 @@
+"""The practice LMS's Flask application."""
+
+from typing import Any
+
+from flask import Flask, abort, g, render_template
+
+from sandbox.canvas import CanvasSite
+from sandbox.loopback import HOSTS
+from sandbox.moodle import MoodleSite
+from sandbox.records import RefusalError
+from sandbox.site import Site
+from sandbox.views import course, front, grades, oidc, services
+
+LARGEST_REQUEST_BYTES = 10_000_000
+
+
+def create_app(sites: dict[str, Site]) -> Flask:
+    app = Flask("sandbox")
+    app.config.update(TRUSTED_HOSTS=list(HOSTS), MAX_CONTENT_LENGTH=LARGEST_REQUEST_BYTES, SITES=sites)
+
+    @app.url_value_preprocessor
+    def find_site(_: str | None, values: dict[str, Any] | None) -> None:
+        if values and "site" in values:
+            g.site = sites.get(values.pop("site")) or abort(404)
+
+    @app.errorhandler(RefusalError)
+    def explain(refusal: RefusalError) -> tuple[str, int]:
+        return render_template("refused.html", message=refusal.message), refusal.status
+
+    app.register_blueprint(front.blueprint)
+    app.register_blueprint(course.blueprint)
+    app.register_blueprint(grades.blueprint)
+    for dialect in (MoodleSite, CanvasSite):
+        app.register_blueprint(oidc.blueprint_for(dialect), url_prefix="/<site>")
+        app.register_blueprint(services.blueprint_for(dialect), url_prefix="/<site>")
+    return app
