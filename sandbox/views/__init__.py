@@ -7,16 +7,23 @@ from flask import Flask, abort, g, render_template
 from sandbox.canvas import CanvasSite
 from sandbox.loopback import HOSTS
 from sandbox.moodle import MoodleSite
-from sandbox.records import RefusalError
+from sandbox.records import RefusalError, format_time
 from sandbox.site import Site
 from sandbox.views import course, front, grades, oidc, services
 
 LARGEST_REQUEST_BYTES = 10_000_000
 
 
+def _show_mark(value: float | None) -> str:
+    return "–" if value is None else f"{round(value, 2):g}"
+
+
 def create_app(sites: dict[str, Site]) -> Flask:
     app = Flask("sandbox")
     app.config.update(TRUSTED_HOSTS=list(HOSTS), MAX_CONTENT_LENGTH=LARGEST_REQUEST_BYTES, SITES=sites)
+
+    app.add_template_filter(_show_mark, "mark")
+    app.add_template_filter(format_time, "time")
 
     @app.url_value_preprocessor
     def find_site(_: str | None, values: dict[str, Any] | None) -> None:

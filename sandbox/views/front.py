@@ -11,8 +11,7 @@ from sandbox.views.current import current_site
 blueprint = Blueprint("front", __name__)
 
 
-def progress(course: Course, student: Person) -> str:
-    """What the LMS can tell of a student's work: "answered", "opened" or "waiting"."""
+def _progress(course: Course, student: Person) -> str:
     grades = [column.grade(student) for column in course.columns]
     if any(grade.set_by == "tool" or grade.attempts for grade in grades):
         return "answered"
@@ -21,14 +20,23 @@ def progress(course: Course, student: Person) -> str:
     return "opened" if any(student in activity.opened for activity in course.activities) else "waiting"
 
 
+def by_progress(course: Course) -> dict[str, list[Person]]:
+    """The students, by what the LMS can tell of their work."""
+    students: dict[str, list[Person]] = {"waiting": [], "opened": [], "answered": []}
+    for student in course.people("student"):
+        students[_progress(course, student)].append(student)
+    return students
+
+
 @blueprint.get("/")
 def front_page() -> str:
-    return render_template("front.html", sites=list(current_app.config["SITES"].values()), progress=progress)
+    sites = list(current_app.config["SITES"].values())
+    return render_template("front.html", sites=sites, by_progress=by_progress)
 
 
 @blueprint.get("/<site>/")
 def site_page() -> str:
-    return render_template("front.html", sites=[current_site()], progress=progress)
+    return render_template("front.html", sites=[current_site()], by_progress=by_progress)
 
 
 @blueprint.get("/<site>/post_message_forwarding")
