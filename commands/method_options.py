@@ -1,0 +1,80 @@
+"""The options with which `score` and `evaluate` choose a method."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from commands.terminal import one_line_errors
+from exchange.errors import UnreadableFile, reading
+from exchange.formats.text import clean, decode
+from scoring.methods import METHODS, without_scheme
+from scoring.models import ModelError
+from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options, UnusableInput
+from scoring.records import Question
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+USED_BY = {
+    "vectors": WORD_METHODS,
+    "dimensions": DOCUMENT_METHODS,
+    "material": DOCUMENT_METHODS,
+    "by_paragraph": DOCUMENT_METHODS,
+    "neighbours": ("lsa-nearest",),
+}
+OPTIONS = (
+    click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True,
+                 help="auto is the product's scorer. The others are baselines, as published."),
+    click.option("--vectors", type=FILE,
+                 help="A word2vec, GloVe or fastText file. Without one, word vectors come from the encoder."),
+    click.option("--no-scheme", is_flag=True, help="Mark against the model answers, and not the scheme."),
+    click.option("--dimensions", type=click.IntRange(1, 2000), default=Options.dimensions, show_default=True,
+                 help="LSA's K, or the size of paragraph vectors."),
+    click.option("--material", type=FILE, multiple=True,
+                 help="Course material to train LSA or paragraph vectors on, as plain text. May be repeated."),
+    click.option("--by-paragraph", is_flag=True,
+                 help="With LSA or paragraph vectors, compare paragraphs and not whole texts."),
+    click.option("--neighbours", type=click.IntRange(1, 1000), default=Options.neighbours, show_default=True,
+                 help="How many marked answers lsa-nearest averages."),
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    options: Options
+    no_scheme: bool
+
+    def view_of(self, questions: list[Question]) -> list[Question]:
+        return [without_scheme(question) for question in questions] if self.no_scheme else questions
+
+
+def with_method(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options as one `method` argument, and turns bad input into a line of error."""
+
+    @functools.wraps(command)
+    def run(method: str, no_scheme: bool, **arguments: Any) -> None:
+        _note_unused(method)
+        chosen = {name: arguments.pop(name) for name in USED_BY}
+        with one_line_errors(UnreadableFile, UnusableInput, ModelError):
+            chosen["material"] = tuple(map(_read_material, chosen["material"]))
+            command(method=Method(method, Options(**chosen), no_scheme), **arguments)
+
+    for option in reversed(OPTIONS):
+        run = option(run)
+    return run
+
+
+def _note_unused(method: str) -> None:
+    context = click.get_current_context()
+    for name, methods in USED_BY.items():
+        if method not in methods and context.get_parameter_source(name) is not ParameterSource.DEFAULT:
+            click.echo(f"Note: {method} does not use --{name.replace('_', '-')}.", err=True)
+
+
+def _read_material(path: Path) -> str:
+    with reading(path.name):
+        return clean(decode(path.read_bytes()))

@@ -1,0 +1,26 @@
+"""Answers gathered by question, and results put back in the answers' order."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from scoring.records import Answer, Question, Result
+
+# Told how many more answers have been read.
+Progress = Callable[[int], None]
+# Results for answers that have been read already, given the marks that they now carry.
+Proposer = Callable[[Sequence[Answer]], list[Result]]
+
+
+def by_question(
+    questions: Sequence[Question], answers: Sequence[Answer]
+) -> list[tuple[Question, list[Answer]]]:
+    """Each question that has answers, with them."""
+    gathered: dict[str, list[Answer]] = {question.id: [] for question in questions}
+    for answer in answers:
+        gathered[answer.question].append(answer)
+    return [(question, gathered[question.id]) for question in questions if gathered[question.id]]
+
+
+def in_order(answers: Sequence[Answer], results: Iterable[Sequence[Result]]) -> list[Result]:
+    """Undoes `by_question`, given the results of each question in turn."""
+    queues = {batch[0].question: iter(batch) for batch in results}
+    return [next(queues[answer.question]) for answer in answers]

@@ -1,0 +1,1 @@
+"""How well a method agrees with human marks, beside how well the humans agree with each other."""

@@ -1,0 +1,106 @@
+"""Runs a published method over questions and their answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from gensim.models import KeyedVectors
+
+from scoring.classes import Progress, Proposer, by_question, in_order
+from scoring.published.comparison import Compare
+from scoring.published.document_methods import DocumentBatch, TextSpace, train
+from scoring.published.nearest import NearestMarks
+from scoring.published.options import WORD_METHODS, Options
+from scoring.published.results import credit_points, results_of, weighted_average
+from scoring.published.tokens import open_class_words
+from scoring.published.vectors import encoder_vectors, load_vectors
+from scoring.published.word_methods import WordBatch
+from scoring.records import Answer, Question, Result
+
+# Bounds the matrix of cosines between a reference's words and the answers'.
+BATCH = 500
+
+Reader = Callable[[Question, Sequence[str]], Compare]
+
+
+def published_proposer(
+    method: str,
+    options: Options,
+    questions: Sequence[Question],
+    answers: Sequence[Answer],
+    progress: Progress,
+) -> Proposer:
+    texts = _texts_by_language(questions, answers)
+    if method in WORD_METHODS:
+        read = word_reader(method, _word_vectors(texts, options))
+    else:
+        spaces = {language: train(method, own, language, options) for language, own in texts.items()}
+        if method == "lsa-nearest":
+            return _nearest_proposer(spaces, options, questions, answers, progress)
+        read = _document_reader(spaces)
+    results = score_with(read, questions, answers, progress)
+    # Unsupervised: a teacher's marks change nothing.
+    return lambda _marked: results
+
+
+def word_reader(method: str, vectors: dict[str, KeyedVectors]) -> Reader:
+    """Takes the word vectors for each language."""
+
+    def read(question: Question, texts: Sequence[str]) -> Compare:
+        batch = WordBatch(vectors[question.language], texts, question.language)
+        compare: Compare = getattr(batch, method.replace("-", "_"))
+        return compare
+
+    return read
+
+
+def score_with(
+    read: Reader, questions: Sequence[Question], answers: Sequence[Answer], progress: Progress
+) -> list[Result]:
+    def score_class(question: Question, class_answers: list[Answer]) -> Iterator[Result]:
+        for start in range(0, len(class_answers), BATCH):
+            batch = class_answers[start : start + BATCH]
+            credits = credit_points(question, read(question, [answer.text for answer in batch]), len(batch))
+            yield from results_of(question, batch, credits, weighted_average(question, credits.table))
+            progress(len(batch))
+
+    return in_order(answers, (list(score_class(*pair)) for pair in by_question(questions, answers)))
+
+
+def _word_vectors(texts: dict[str, set[str]], options: Options) -> dict[str, KeyedVectors]:
+    if options.vectors:
+        return dict.fromkeys(texts, load_vectors(options.vectors))
+    return {
+        language: encoder_vectors(
+            (word for text in own for word in open_class_words(text, language)), language
+        )
+        for language, own in texts.items()
+    }
+
+
+def _document_reader(spaces: dict[str, TextSpace]) -> Reader:
+    return lambda question, texts: DocumentBatch(spaces[question.language], texts).cosine
+
+
+def _nearest_proposer(
+    spaces: dict[str, TextSpace],
+    options: Options,
+    questions: Sequence[Question],
+    answers: Sequence[Answer],
+    progress: Progress,
+) -> Proposer:
+    classes = {}
+    for question, class_answers in by_question(questions, answers):
+        batch = DocumentBatch(spaces[question.language], [answer.text for answer in class_answers])
+        classes[question.id] = NearestMarks(question, batch, len(class_answers), options.neighbours)
+        progress(len(class_answers))
+    return lambda marked: in_order(
+        marked, (classes[question.id].propose(own) for question, own in by_question(questions, marked))
+    )
+
+
+def _texts_by_language(questions: Sequence[Question], answers: Sequence[Answer]) -> dict[str, set[str]]:
+    texts: dict[str, set[str]] = {}
+    for question, class_answers in by_question(questions, answers):
+        own = texts.setdefault(question.language, set())
+        own.update(question.references, (answer.text for answer in class_answers))
+        own.update(text for point in question.points for text in (point.text, *point.alternatives))
+    return texts

@@ -1,0 +1,83 @@
+"""From similarities to Result records. The papers stop at the similarity: here it is a share of the marks."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.flags import Flag
+from scoring.marks import award, on_step
+from scoring.published.comparison import Compare, Floats
+from scoring.records import Answer, PointResult, Question, Result, Span, reachable_marks
+
+UNKNOWN_REFERENCE = "unknown-reference"
+# Matrix products differ in their last digits with the size of the batch.
+DIGITS = 9
+
+
+class Credits(NamedTuple):
+    """How far each answer (a row) makes each of a question's points (a column)."""
+
+    table: Floats
+    evidence: list[list[tuple[Span, ...]]]
+    flags: tuple[str, ...]
+
+
+def credit_points(question: Question, compare: Compare, count: int) -> Credits:
+    """A point takes the similarity of whichever of its wordings an answer is most like."""
+    table = np.zeros((count, len(question.points)))
+    evidence: list[list[tuple[Span, ...]]] = [[()] * len(question.points) for _ in range(count)]
+    flags: tuple[str, ...] = ()
+    for column, point in enumerate(question.points):
+        comparisons = [found for text in (point.text, *point.alternatives) if (found := compare(text))]
+        if not comparisons:
+            flags = (UNKNOWN_REFERENCE,)
+        for similarities, spans in comparisons:
+            credits = similarities.round(DIGITS).clip(0, 1)
+            better = np.flatnonzero(credits > table[:, column])
+            table[better, column] = credits[better]
+            if spans is not None:
+                for row in better.tolist():
+                    evidence[row][column] = spans[row]
+    return Credits(table, evidence, flags)
+
+
+def weighted_average(question: Question, credits: Floats) -> Floats:
+    """The paper's score under a scheme, in marks. Penalties come off; a group counts its best N points."""
+    earned = credits * [float(point.weight) for point in question.points]
+    total = earned.sum(axis=1)
+    for name, needed in question.groups.items():
+        members = [point.group == name and point.weight > 0 for point in question.points]
+        total -= np.sort(earned[:, members], axis=1)[:, :-needed].sum(axis=1)
+    shares: Floats = (total / float(reachable_marks(question.points, question.groups))).clip(0, 1)
+    return shares * float(question.max_score)
+
+
+def results_of(
+    question: Question, answers: Sequence[Answer], credits: Credits, scores: Floats
+) -> list[Result]:
+    """These methods do not know how often they are right, so `confidence` is 0."""
+    points = question.points
+    results = []
+    rows = zip(answers, scores.round(DIGITS).tolist(), credits.table.tolist(), credits.evidence, strict=True)
+    for answer, score, made, evidence in rows:
+        mark = on_step(question, Decimal(str(score)))
+        awards = [mark] if len(points) == 1 else award(question, made, mark)
+        shown = [
+            PointResult(text=point.text, weight=point.weight, awarded=awarded, evidence=spans, credit=credit)
+            for point, awarded, spans, credit in zip(points, awards, evidence, made, strict=True)
+        ]
+        flags = credits.flags if answer.text.strip() else (Flag.BLANK.value,)
+        results.append(
+            Result(
+                id=answer.id,
+                question=question.id,
+                score=score,
+                proposed=mark,
+                confidence=0,
+                flags=flags,
+                points=tuple(shown),
+            )
+        )
+    return results
