@@ -1,9 +1,7 @@
 """The one error that reading a file raises."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-
-from pydantic import ValidationError
 
 
 class UnreadableFile(ValueError):  # noqa: N818 - reads as the user would say it
@@ -26,18 +24,14 @@ def reading(file: str = "", row: int | None = None) -> Iterator[None]:
     except UnreadableFile as error:
         error.file, error.row = error.file or file, error.row or row
         raise
-    except ValidationError as error:
-        raise UnreadableFile(describe(error), file=file, row=row) from None
-
-
-def describe(error: ValidationError) -> str:
-    first = error.errors()[0]
-    field = ".".join(str(part) for part in first["loc"])
-    message = "is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
-    return f"{field}: {message}" if field else message
 
 
 def quoted(text: str, length: int = 60) -> str:
     """A user's text, short enough for a message."""
     line = " ".join(text[: length * 4].split())
     return f"“{line if len(line) <= length else line[: length - 1] + '…'}”"
+
+
+def listed(things: Sequence[object], most: int = 8) -> str:
+    shown = ", ".join(str(thing) for thing in things[:most])
+    return shown if len(things) <= most else f"{shown} and {len(things) - most:,} more"

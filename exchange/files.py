@@ -1,34 +1,158 @@
-"""Files on disk as the records that scoring takes."""
+"""Files on disk as the records that scoring takes, whatever kind of file they are."""
 
+from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import BaseModel
-
-from exchange.errors import UnreadableFile, reading
+from exchange.answers.moodle import STEER
+from exchange.answers.recognise import recognise
+from exchange.answers.responses import Asked, Response, Responses, read_responses
+from exchange.errors import UnreadableFile, listed, quoted, reading
+from exchange.formats.records import Model, field_name, is_json, json_items, validate
+from exchange.formats.tables import as_table, open_file
+from exchange.limits import MAX_BYTES
+from exchange.pairing import match_questions
+from exchange.questions.banks import as_bank, finished, is_bank
+from exchange.questions.drafts import Bank
+from exchange.questions.spreadsheet import holds_questions, read_question_sheet
 from scoring.records import Answer, Question
 
-__all__ = ["UnreadableFile", "read_answers", "read_pair", "read_questions", "read_records"]
-Model = TypeVar("Model", bound=BaseModel)
+__all__ = ["UnreadableFile", "read_answers", "read_file", "read_pair", "read_questions", "read_records"]
+_ADD_A_SCHEME = (
+    "Write it out with `markalign read FILE --format yaml`, add `references` or a `scheme`, and use that file"
+)
 
 
 def read_records(path: Path, model: type[Model]) -> list[Model]:
-    records = []
-    for row, line in enumerate(path.read_bytes().splitlines(), 1):
-        if line.strip():
-            with reading(path.name, row):
-                records.append(model.model_validate_json(line))
-    return records
+    with reading(path.name):
+        content = _open(path)
+        if isinstance(content, bytes):
+            raise UnreadableFile("JSON Lines were expected, with one record on each line")
+        return _records(content, model)
+
+
+def read_file(path: Path) -> Bank | Responses | list[Answer]:
+    """Questions, an export's answers, or answer records: whichever the file holds."""
+    with reading(path.name):
+        content = _open(path)
+        if is_bank(content):
+            return as_bank(path.name, content)
+        if isinstance(content, str) and _holds_answer_records(content):
+            return _records(content, Answer)
+        table = as_table(path.name, content)
+        del content  # A large file need not be held twice.
+        if holds_questions(table):
+            return finished(read_question_sheet(table))
+        return read_responses(table, recognise(table))
 
 
 def read_questions(path: Path) -> list[Question]:
-    return read_records(path, Question)
+    with reading(path.name):
+        bank = as_bank(path.name, _open(path))
+        if bare := [quoted(draft.name or draft.id) for draft in bank.drafts if not draft.markable]:
+            raise _nothing_to_mark_against(bare)
+        return [draft.question() for draft in bank.drafts]
 
 
 def read_answers(path: Path) -> list[Answer]:
-    return read_records(path, Answer)
+    found = _answers_in(path)
+    return found if isinstance(found, list) else [answer.record() for answer in found.answers]
 
 
 def read_pair(questions: Path, answers: Path) -> tuple[list[Question], list[Answer], list[str]]:
-    """Questions, the answers to them, and notes for the person who asked."""
-    return read_questions(questions), read_answers(answers), []
+    """Questions, the answers to them under those questions' ids, and notes for the person who asked."""
+    with reading(questions.name):
+        bank = as_bank(questions.name, _open(questions))
+    found = _answers_in(answers)
+    with reading(answers.name):
+        records, notes = (_checked(found, bank), []) if isinstance(found, list) else _paired(found, bank)
+    with reading(questions.name):
+        markable = {draft.id: draft.question() for draft in bank.drafts if draft.markable}
+        answered = {answer.question for answer in records}
+        bare = [quoted(d.name or d.id) for d in bank.drafts if d.id in answered and not d.markable]
+        if bare and not answered & markable.keys():
+            raise _nothing_to_mark_against(bare)
+    if bare:
+        notes.append(f"Not marked: {_nothing_to_mark_against(bare)}.")
+    return list(markable.values()), [answer for answer in records if answer.question in markable], notes
+
+
+def _open(path: Path) -> str | bytes:
+    try:
+        with path.open("rb") as file:
+            # In pieces, so that neither a small file nor an endless one costs more than it must.
+            pieces = [piece for _ in range((MAX_BYTES >> 20) + 1) if (piece := file.read(1 << 20))]
+    except OSError as error:
+        raise UnreadableFile(f"it cannot be opened ({error.strerror})") from None
+    return open_file(b"".join(pieces))
+
+
+def _records(text: str, model: type[Model]) -> list[Model]:
+    return [validate(model, item, row) for row, item in json_items(text)]
+
+
+def _holds_answer_records(text: str) -> bool:
+    if not is_json(text) or '"question' not in text[:200_000].lower() or text.lstrip().startswith("[["):
+        return False
+    first = next(json_items(text), (0, None))[1]
+    return isinstance(first, dict) and {"id", "question", "text"} <= set(map(field_name, first))
+
+
+def _answers_in(path: Path) -> Responses | list[Answer]:
+    found = read_file(path)
+    if isinstance(found, Bank):
+        raise UnreadableFile("it holds questions, not answers. The questions come first", file=path.name)
+    return found
+
+
+def _nothing_to_mark_against(names: list[str]) -> UnreadableFile:
+    return UnreadableFile(f"there is no model answer or scheme for {listed(names)}. {_ADD_A_SCHEME}")
+
+
+def _checked(answers: list[Answer], bank: Bank) -> list[Answer]:
+    known = {draft.id for draft in bank.drafts}
+    for answer in answers:
+        if answer.question not in known:
+            raise UnreadableFile(
+                f"answer {quoted(answer.id)} is to question {quoted(answer.question)}, which is not among the "
+                f"questions ({listed([quoted(draft.id, 30) for draft in bank.drafts])})"
+            )
+    return answers
+
+
+def _paired(found: Responses, bank: Bank) -> tuple[list[Answer], list[str]]:
+    ids = match_questions(found.questions, bank.drafts, numbered=bank.in_quiz_order)
+    notes = list(found.warnings)
+    if unmatched := [quoted(asked.prompt or asked.key) for asked in found.questions if asked.key not in ids]:
+        choices = listed([quoted(draft.id, 40) for draft in bank.drafts])
+        problem = f"no question can be matched for certain to the answers under {listed(unmatched)}"
+        remedy = f"Head each column with its question's text or id ({choices})"
+        if found.layout.kind == "moodle-quiz" and not any(asked.prompt for asked in found.questions):
+            remedy = f"{STEER}. Or head each response column with its question's id ({choices})"
+        if not ids:
+            raise UnreadableFile(f"{problem}. {remedy}")
+        notes.append(f"Not marked: {problem}. {remedy}.")
+    if found.superseded:
+        notes.append(
+            f"Each student's last finished attempt counts; earlier ones left out: {found.superseded:,}."
+        )
+    asked = {question.key: question for question in found.questions}
+    maximums = {draft.id: draft.max_score for draft in bank.drafts}
+    return [
+        replace(
+            answer, question=question, mark=_rescaled(answer, asked[answer.question], maximums[question])
+        ).record()
+        for answer in found.answers
+        if (question := ids.get(answer.question))
+    ], notes
+
+
+def _rescaled(answer: Response, asked: Asked, maximum: Decimal) -> Decimal | None:
+    """A quiz may give a question other marks than its bank does."""
+    if answer.mark is not None and asked.max_score and asked.max_score != maximum:
+        return round(answer.mark * maximum / asked.max_score, 4)
+    if answer.mark is not None and answer.mark > maximum:
+        raise UnreadableFile(
+            f"the mark {answer.mark} is above the question's maximum of {maximum}", row=answer.row
+        )
+    return answer.mark

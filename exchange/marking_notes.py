@@ -42,7 +42,8 @@ _PENALTY = _pattern(
     rf"(?:{_UNIT} ?(?:for\b|if\b|:)?|for\b|if\b|:) ?(?P<text>.+)"
 )
 _ANY = _pattern(
-    rf"(?:\bany (?P<n>{_N})(?: \w+){{0,2}}? ?(?:of\b|from\b|:|$)|^(?P<m>{_N}) (?:of|from)(?= ?:| the following| these))"
+    rf"(?:\bany (?P<n>{_N})(?: \w+){{0,2}}? ?(?:of\b|from\b|:|$)"
+    rf"|^(?P<m>{_N}) (?:of|from)(?= ?:| the following| these))"
     r"(?: the following| these)?(?: points| reasons)?"
 )
 _EACH = _pattern(rf"(?P<n>{_N}) ?{_UNIT},? (?:for )?(?:each|per)\b")

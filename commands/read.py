@@ -1,0 +1,125 @@
+"""`markalign read`: what the tool understands of an export or a question bank."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import click
+
+from exchange.answers.responses import Responses
+from exchange.errors import listed, quoted
+from exchange.files import UnreadableFile, read_file
+from exchange.questions.drafts import Bank, Draft
+from exchange.questions.own_file import write_questions
+from scoring.records import Answer
+
+_TABLE_ROWS = 200
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "jsonl", "yaml"]),
+    default="table",
+    show_default=True,
+    help="yaml writes questions as a file to edit.",
+)
+def read(file: Path, form: str) -> None:
+    """Show the answers or questions in FILE, whichever kind of export it is."""
+    try:
+        found = read_file(file)
+    except UnreadableFile as error:
+        raise click.ClickException(_printable(str(error))) from None
+    if isinstance(found, Bank):
+        _tell([f"{found.kind}. Questions: {len(found.drafts):,}.", *found.warnings])
+        _show_questions(found.drafts, form)
+    elif form == "yaml":
+        raise click.ClickException(f"{file.name} holds answers, and only questions can be written as yaml")
+    elif isinstance(found, Responses):
+        _tell([*_summary(found), *found.warnings])
+        _show_answers(((answer.record(), answer.cut) for answer in found.answers), len(found.answers), form)
+    else:
+        _show_answers(((answer, False) for answer in found), len(found), form)
+
+
+def _summary(found: Responses) -> Iterable[str]:
+    marked = sum(answer.mark is not None for answer in found.answers)
+    yield (
+        f"{found.layout.label}. Students: {len(found.students):,}. Questions: {len(found.questions):,}. "
+        f"Answers: {len(found.answers):,} ({found.blanks:,} blank, {marked:,} already marked)."
+    )
+    if found.superseded:
+        yield f"Each student's last finished attempt counts; earlier ones left out: {found.superseded:,}."
+    if unused := [quoted(c.heading, 30) for c in found.layout.columns if c.role == "ignore" and c.heading]:
+        yield f"Columns not used: {listed(list(dict.fromkeys(unused)), 12)}."
+
+
+def _show_questions(drafts: list[Draft], form: str) -> None:
+    if form == "yaml":
+        sys.stdout.buffer.write(write_questions(drafts))
+    elif form == "jsonl":
+        _write_lines(draft.model_dump_json(exclude_none=True) for draft in drafts)
+    else:
+        rows = [(d.id, d.prompt, f"{d.max_score.normalize():f}", _marking(d)) for d in drafts[:_TABLE_ROWS]]
+        _print_table(("Id", "Question", "Marks", "Marked against"), rows, len(drafts))
+
+
+def _marking(draft: Draft) -> str:
+    lines = [f"Model answer: {text}" for text in draft.references]
+    for point in draft.scheme:
+        group = f" (any {draft.groups.get(point.group)} of {point.group})" if point.group else ""
+        lines.append(f"{point.weight.normalize():+f} {' or '.join((point.text, *point.alternatives))}{group}")
+    return "\n".join(lines) or "Nothing yet"
+
+
+def _show_answers(answers: Iterable[tuple[Answer, bool]], count: int, form: str) -> None:
+    if form == "jsonl":
+        _write_lines(_answer_line(answer, cut) for answer, cut in answers)
+        return
+    rows = [
+        (
+            a.student or a.id,
+            a.question,
+            (a.text or "(blank)") + (" (looks cut)" * cut),
+            f"{a.mark:f}" if a.mark is not None else "",
+        )
+        for (a, cut), _ in zip(answers, range(_TABLE_ROWS), strict=False)
+    ]
+    _print_table(("Student", "Question", "Answer", "Mark"), rows, count)
+
+
+def _answer_line(answer: Answer, cut: bool) -> str:
+    if not cut:
+        return answer.model_dump_json(exclude_none=True)
+    fields = answer.model_dump(mode="json", exclude_none=True) | {"flags": ["cut"]}
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+
+
+def _write_lines(lines: Iterable[str]) -> None:
+    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+
+
+def _print_table(header: Sequence[str], rows: Sequence[Sequence[str]], count: int) -> None:
+    from rich.console import Console  # Only a table pays for the import.
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(heading, overflow="fold") for heading in header))
+    for row in rows:
+        table.add_row(*(Text(_printable(cell)) for cell in row))
+    Console().print(table)
+    if count > len(rows):
+        _tell([f"These are the first {len(rows)} of {count:,}. Use --format jsonl for all of them."])
+
+
+def _tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(_printable(line), err=True)
+
+
+def _printable(text: str) -> str:
+    """A student's text must not steer the terminal."""
+    return "".join(character if character.isprintable() or character == "\n" else " " for character in text)

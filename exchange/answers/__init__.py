@@ -1,0 +1,1 @@
+"""Answers from exports: a table and a layout give students, questions and answers."""

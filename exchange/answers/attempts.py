@@ -1,0 +1,73 @@
+"""Which of a student's rows counts."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from exchange.answers.layout import Layout, Role
+from exchange.errors import UnreadableFile, quoted
+from exchange.formats.tables import Row
+from exchange.formats.values import day_orders, is_number, read_date, read_mark
+
+_UNFINISHED = re.compile(r"(?i)\s*(draft|no submission|in progress|never submitted|not submitted|overdue)")
+
+
+@dataclass
+class Attempts:
+    layout: Layout
+    rows: list[Row]
+    unordered: list[int] = field(default_factory=list)  # Rows that were chosen by their place alone.
+
+    @cached_property
+    def _columns(self) -> dict[Role, int | None]:
+        roles: tuple[Role, ...] = ("status", "submitted", "started", "attempt", "answer")
+        return {role: self.layout.index(role) for role in roles}
+
+    def is_finished(self, row: Row) -> bool:
+        if _UNFINISHED.match(row.cell(self._columns["status"])):
+            return False
+        # In every language, Moodle writes a dash for the time of an attempt that was never submitted.
+        timeless = row.cell(self._columns["submitted"]).strip(" '") == "-"
+        return not (timeless and self.layout.kind.startswith("moodle"))
+
+    def counted(self, attempts: list[Row]) -> Row:
+        """By attempt number, or else by time. Rows that tie keep the file's order, oldest first."""
+        if len(attempts) == 1:
+            return attempts[0]
+        end = -1 if self.layout.attempt == "last" else 0
+        numbers = [row.cell(self._columns["attempt"]) for row in attempts]
+        if all(map(is_number, numbers)) and len(set(numbers)) > 1:
+            return sorted(attempts, key=lambda row: read_mark(row.cell(self._columns["attempt"]))[0] or 0)[
+                end
+            ]
+        orders = [order for day_first in self._day_orders if (order := self._by_time(attempts, day_first))]
+        if not orders:
+            self.unordered.append(attempts[end].number)
+            return attempts[end]
+        if orders[0][end] != orders[-1][end]:
+            raise UnreadableFile(
+                f"which attempt counts depends on whether {quoted(self._times(attempts[-1])[0])} has its day or "
+                "its month first. Choose that in the preview, or write the dates like 2027-01-31",
+                row=attempts[-1].number,
+            )
+        return orders[0][end]
+
+    def _times(self, row: Row) -> list[str]:
+        indexes = (self._columns["submitted"], self._columns["started"])
+        return [row.cell(index) for index in indexes if index is not None]
+
+    @cached_property
+    def _day_orders(self) -> list[bool]:
+        if self.layout.day_first is not None:
+            return [self.layout.day_first]
+        return day_orders([text for row in self.rows for text in self._times(row)])
+
+    def _by_time(self, attempts: list[Row], day_first: bool) -> list[Row]:
+        """Empty when a time is missing or cannot be read."""
+        timed = []
+        for row in attempts:
+            moments = [moment for text in self._times(row) if (moment := read_date(text, day_first))]
+            if not moments:
+                return []
+            timed.append((moments, row))
+        return [row for _, row in sorted(timed)]

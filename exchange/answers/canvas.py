@@ -1,0 +1,65 @@
+"""Canvas's Student Analysis reports. Their headings repeat, so each question is read by position."""
+
+import re
+from itertools import pairwise
+
+from exchange.answers.headings import Sample
+from exchange.answers.layout import Column, Role
+from exchange.formats.markup import html_to_text
+from exchange.formats.text import fold, folded
+from exchange.formats.values import is_number, read_mark
+
+_CLASSIC_QUESTION = re.compile(r"([0-9]+) ?: ?(.*)")
+_MARKED_BY_CANVAS = folded(
+    "choice, multi-answer, true-false, matching, ordering, categorization, hot-spot, numeric, formula, "
+    "file-upload, stimulus"
+)
+
+
+def classic_columns(sample: Sample) -> list[Column] | None:
+    """Each question is a pair: "<id>: <text>", then the points that it is worth."""
+    headings, questions = sample.headings, {}
+    for index, (heading, points) in enumerate(pairwise(headings)):
+        if (found := _CLASSIC_QUESTION.fullmatch(heading)) and is_number(points):
+            questions[index] = Column(
+                heading=heading,
+                role="answer",
+                question=found[1],
+                prompt=found[2],
+                max_score=read_mark(points)[0],
+            )
+            questions[index + 1] = Column(heading=points, role="mark", question=found[1])
+    return _with_students(sample, questions)
+
+
+def new_quizzes_columns(sample: Sample) -> list[Column] | None:
+    """Each question is five columns: its id, its type, its text, the points earned, and a status."""
+    headings, questions = sample.headings, {}
+    for index in range(len(headings) - 4):
+        if fold(headings[index]) == "itemid" and fold(headings[index + 1]) == "itemtype":
+            key = next(iter(sample.values(index)), f"column {index + 3}")
+            written = not {fold(kind) for kind in sample.values(index + 1)} & _MARKED_BY_CANVAS
+            roles: list[Role] = ["ignore", "ignore", "answer", "mark", "mark_status"]
+            for at, role in enumerate(roles, index):
+                text = headings[at] if role == "answer" else ""
+                prompt = html_to_text(text) if text.startswith("<") else text
+                used = role if written else "ignore"
+                questions[at] = Column(heading=headings[at], role=used, question=key, prompt=prompt)
+    return _with_students(sample, questions)
+
+
+def _with_students(sample: Sample, questions: dict[int, Column]) -> list[Column] | None:
+    if not questions:
+        return None
+    roles = sample.identity_roles(range(min(questions)))
+    roles |= {i: role for i, role in enumerate(sample.named) if role in ("submitted", "attempt")}
+    if "name" not in roles.values() and 1 not in roles and min(questions) > 4:
+        # In another language. Name and id always come first.
+        roles |= {0: "name", 1: "id"}
+        for index in range(2, min(questions)):
+            if sample.holds_dates(index):
+                roles[index] = "submitted"
+    return [
+        questions.get(index) or Column(heading=heading, role=roles.get(index, "ignore"))
+        for index, heading in enumerate(sample.headings)
+    ]

@@ -1,0 +1,37 @@
+"""Undoes what each export does to a student's words, and spots what cannot be undone."""
+
+import re
+
+from exchange.answers.layout import Kind
+from exchange.formats.markup import html_to_text
+from exchange.formats.text import clean
+
+_FLATTENED_BREAK = re.compile(r" {3,}")
+_SYMBOL = r"(?:[A-Za-zΔα-ω][0-9]?|p[HK][a-z]?|[ΔA-Z][A-Z]|\[\w+[+-]?\])"
+_CONDITION = r"(?i:if|when|whenever|while|where|because|since|until|unless|as|so|and|or|but|that|for|at)"
+_ENDS_ON_SYMBOL = re.compile(rf"(?:^|[;:,(] ?|\b{_CONDITION} (?:the |its )?){_SYMBOL}$")
+_ENDS_MID_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|until|while) (?:the |its )?\w+$|\([^()]{1,30}$")
+# T<Topt ... T>Topt leaves "TTopt"; pH<7 ... pH>7 leaves "pH7".
+_GLUED = re.compile(r"([A-Z])\1[a-z]{2,}|pH[0-9]|(?:[Ii]f|[Ww]hen) [a-z][0-9]+\b")
+
+
+def restore(cell: str, kind: Kind, flattened: bool) -> str:
+    text = clean(cell)
+    if text.startswith(("'=", "'+", "'-", "'@")):  # A guard against formulas, as newer Moodles write it.
+        text = text[1:]
+    if kind == "moodle-quiz" and text == "-":
+        return ""
+    if kind == "canvas-new" and re.match(r"<(p|div|span|ul|ol|h\d|pre|table|img)\b", text):
+        return html_to_text(text)
+    if flattened and "   " in text:
+        return _FLATTENED_BREAK.sub("\n", text)
+    return text
+
+
+def looks_cut(cell: str) -> bool:
+    """Moodle drops everything from a < to the next >, and leaves no marker. These are the usual scars."""
+    # Moodle trims an answer first and writes a blank as a dash, so only a cut leaves a space or nothing.
+    if not cell or (cell.endswith(" ") and cell.strip() != "-"):
+        return True
+    ending = cell[-60:]
+    return bool(_ENDS_ON_SYMBOL.search(ending) or _ENDS_MID_CONDITION.search(ending) or _GLUED.search(cell))

@@ -1,0 +1,107 @@
+"""XML, HTML and JSON, within the limits on nesting."""
+
+import json
+import re
+from html.parser import HTMLParser
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser
+
+from exchange.errors import UnreadableFile
+from exchange.formats.text import clean
+from exchange.limits import MAX_CELLS, MAX_ELEMENTS, MAX_NESTING, within
+
+_BLOCKS = frozenset({"p", "div", "br", "li", "ul", "ol", "tr", "pre", "blockquote", "hr"})
+_BLOCKS |= {f"h{level}" for level in range(1, 7)}
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+
+
+class _BoundedTree(TreeBuilder):
+    """Drops namespaces, which differ between exporters of one format."""
+
+    depth = elements = 0
+
+    def start(self, tag: Any, attrs: dict[Any, Any], /) -> Element:
+        self.depth, self.elements = self.depth + 1, self.elements + 1
+        within(self.depth, MAX_NESTING, "levels of nesting")
+        within(self.elements, MAX_ELEMENTS, "XML elements")
+        return super().start(tag.rpartition("}")[2], attrs)
+
+    def end(self, tag: str, /) -> Element:
+        self.depth -= 1
+        return super().end(tag.rpartition("}")[2])
+
+
+def parse_xml(text: str) -> Element:
+    parser = DefusedXMLParser(target=_BoundedTree())
+    try:
+        parser.feed(text.lstrip())
+        root: Element = parser.close()
+    except ParseError as error:
+        raise UnreadableFile(f"the XML is damaged ({error}). Export it again") from None
+    except DefusedXmlException:
+        raise UnreadableFile("the XML declares entities of its own, which are not allowed") from None
+    return root
+
+
+def parse_json(text: str) -> Any:
+    """Numbers are kept as written, so that a mark stays exact and an id keeps its digits."""
+    structure = _JSON_STRING.sub("", text)
+    within(structure.count(",") + structure.count("["), MAX_CELLS, "values")
+    depth = 0
+    for bracket in re.finditer(r"[\[\]{}]", structure):
+        depth += 1 if bracket[0] in "[{" else -1
+        within(depth, MAX_NESTING, "levels of nesting")
+    try:
+        return json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        row = error.lineno if "\n" in text else None
+        raise UnreadableFile(f"the JSON is damaged ({error.msg}, column {error.colno})", row=row) from None
+
+
+class Html(HTMLParser):
+    def read(self, html: str) -> None:
+        try:
+            self.feed(html)
+            self.close()
+        except (AssertionError, ValueError) as error:  # How the standard parser refuses a broken declaration.
+            if isinstance(error, UnreadableFile):
+                raise
+            raise UnreadableFile("the HTML is damaged") from None
+
+
+class _Words(Html):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self.inside: set[str] = set()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.inside.add(tag)
+        if tag == "img":  # Canvas writes an equation as a picture, with its LaTeX beside it.
+            self.parts.append(dict(attrs).get("data-equation-content") or dict(attrs).get("alt") or "[image]")
+        elif tag in _BLOCKS:
+            self.parts.append("\n• " if tag == "li" else "" if self.parts[-1:] == ["\n• "] else "\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        self.inside.discard(tag)
+        self.parts.append("\n" if tag in _BLOCKS else " " if tag in ("td", "th") else "")
+
+    def handle_data(self, data: str) -> None:
+        if "sup" in self.inside and data.strip() not in ("", "st", "nd", "rd", "th"):
+            raised = data.translate(_RAISED)
+            data = f"^{data}" if re.search("[A-Za-z.]", data) else raised
+        if not self.inside & {"script", "style"} and (data.strip() or self.parts[-1:] != ["\n• "]):
+            self.parts.append(data if "pre" in self.inside else re.sub(r"\s+", " ", data))
+
+
+def html_to_text(html: str) -> str:
+    """Keeps what changes the meaning: line breaks, list items and superscripts."""
+    words = _Words()
+    words.read(html)
+    lines = "".join(words.parts).split("\n")
+    tidy = str.rstrip if "<pre" in html else str.strip
+    return clean("\n".join(tidy(line) for line in lines if line.strip()))

@@ -1,0 +1,70 @@
+"""Records from JSON Lines, or from a JSON list."""
+
+import io
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from exchange.errors import UnreadableFile, reading
+from exchange.formats.markup import parse_json
+from exchange.formats.values import is_number, read_mark
+from exchange.limits import MAX_ROWS, within
+
+Model = TypeVar("Model", bound=BaseModel)
+_MARKS = frozenset({"mark", "max_score", "weight", "step", "gold"})
+
+
+def is_json(text: str) -> bool:
+    start = "".join(text[:200].split())
+    return start.startswith(('{"', "{}", "[{", "[[", "[]", "{'"))
+
+
+def json_items(text: str) -> Iterator[tuple[int, Any]]:
+    """Each record with its line, or with its place in a list."""
+    first = text.lstrip()[: 1 << 20].partition("\n")[0].rstrip()
+    if first.startswith("{") and first != "{":
+        for row, line in enumerate(io.StringIO(text, newline=None), 1):
+            within(row, MAX_ROWS, "rows")
+            if line.strip():
+                with reading(row=row):
+                    item = parse_json(line.strip())
+                yield row, item
+    elif first:
+        whole = parse_json(text)
+        # Moodle wraps its rows in a list of sheets.
+        items = whole if isinstance(whole, list) else [whole]
+        items = items[0] if len(items) == 1 and isinstance(items[0], list) else items
+        within(len(items), MAX_ROWS, "rows")
+        yield from enumerate(items, 1)
+
+
+def validate(model: type[Model], item: Any, row: int | None = None) -> Model:
+    if not isinstance(item, dict):
+        raise UnreadableFile("a record with named fields was expected here", row=row)
+    try:
+        return model.model_validate(_as_typed(item))
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
+        cause = "it is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
+        raise UnreadableFile(f"{field}: {cause}" if field else cause, row=row) from None
+
+
+def field_name(key: str) -> str:
+    return "_".join(key.lower().replace("-", " ").split())
+
+
+def _as_typed(item: dict[str, Any]) -> dict[str, Any]:
+    """Forgives "Max score", a decimal comma, and null for a field that is left out."""
+    fields = {field_name(key): value for key, value in item.items() if value is not None}
+    for name in _MARKS & fields.keys():
+        if fields[name] == "":
+            del fields[name]
+        elif isinstance(fields[name], str) and "," in fields[name] and is_number(fields[name]):
+            fields[name] = read_mark(fields[name])[0]
+    if isinstance(fields.get("scheme"), list):
+        fields["scheme"] = [_as_typed(p) if isinstance(p, dict) else {"text": p} for p in fields["scheme"]]
+    if isinstance(fields.get("references"), str):
+        fields["references"] = [fields["references"]]
+    return fields

@@ -1,0 +1,198 @@
+"""Any table, as rows of text: CSV, xlsx, xls, ods, JSON or HTML, told apart by content and not by name."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from exchange import limits
+from exchange.errors import UnreadableFile, quoted, reading
+from exchange.formats.archives import is_archive, is_workbook
+from exchange.formats.markup import Html
+from exchange.formats.records import is_json, json_items
+from exchange.formats.text import decode
+from exchange.formats.workbooks import read_workbook
+
+_SEPARATORS = ",;\t|"
+_RULED_LINE = re.compile(r"[-=_\s]*")
+
+
+class Row(NamedTuple):
+    number: int  # As a spreadsheet shows it, counting empty rows.
+    cells: list[str]
+
+    def cell(self, index: int | None) -> str:
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    file: str
+    format: str  # csv, workbook, json or html
+    rows: list[Row]  # Never empty, and without empty rows.
+    sheet: str = ""
+    other_sheets: tuple[str, ...] = ()
+
+
+def open_file(data: bytes) -> str | bytes:
+    """A text file's text. Archives and workbooks stay as bytes."""
+    limits.within(len(data), limits.MAX_BYTES, "for a file")
+    if data.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")):
+        raise UnreadableFile("PDFs, pictures and documents cannot be read. Choose a spreadsheet or an export")
+    content = data if is_archive(data) or is_workbook(data) else decode(data)
+    if not content or content.isspace():
+        raise UnreadableFile("it is empty")
+    return content
+
+
+def load_table(file: str, data: bytes, sheet: str | None = None) -> Table:
+    """Of a workbook, the sheet that is named, or else the one with most in it."""
+    with reading(file):
+        return as_table(file, open_file(data), sheet)
+
+
+def as_table(file: str, content: str | bytes, sheet: str | None = None) -> Table:
+    if isinstance(content, bytes):
+        return _workbook_table(file, content, sheet)
+    if is_json(content):
+        return Table(file, "json", _kept(_json_rows(content)))
+    if re.match(r"\s*<[!?a-zA-Z]", content):
+        page = _HtmlTables()
+        page.read(content)
+        if not page.tables:
+            raise UnreadableFile("it is HTML or XML without a table of answers")
+        return Table(file, "html", _kept(_numbered(max(page.tables, key=_size))))
+    return Table(file, "csv", _kept(_csv_rows(content)))
+
+
+def _workbook_table(file: str, data: bytes, sheet: str | None) -> Table:
+    if not is_workbook(data):
+        raise UnreadableFile("it is a zip file or a document, not a spreadsheet")
+    sheets = {name: rows for name, rows in read_workbook(data).items() if rows}
+    if sheet and sheet not in sheets:
+        raise UnreadableFile(f"it has no sheet called {quoted(sheet)}")
+    chosen = sheet or max(sheets, key=lambda name: _size(sheets[name]), default="")
+    others = tuple(name for name in sheets if name != chosen)
+    return Table(file, "workbook", _kept(_numbered(sheets.get(chosen, []))), chosen, others)
+
+
+def _size(rows: list[list[str]]) -> int:
+    return sum(sum(map(len, row)) for row in rows if sum(map(bool, row)) > 1)
+
+
+def _numbered(rows: Iterable[list[str]]) -> Iterator[Row]:
+    return (Row(number, cells) for number, cells in enumerate(rows, 1))
+
+
+def _kept(rows: Iterable[Row]) -> list[Row]:
+    kept, cells = [], 0
+    for count, row in enumerate(rows):
+        cells += len(row.cells)
+        with reading(row=row.number):
+            limits.within(count, limits.MAX_ROWS, "rows")
+            limits.within(len(row.cells), limits.MAX_COLUMNS, "columns")
+            limits.within(cells, limits.MAX_CELLS, "cells")
+            limits.within(
+                max(map(len, row.cells), default=0), limits.MAX_CELL_CHARACTERS, "characters a cell"
+            )
+        if not all(map(_RULED_LINE.fullmatch, row.cells)):
+            kept.append(row)
+    if not kept:
+        raise UnreadableFile("it is empty")
+    return kept
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Lazily, since `io.StringIO` would copy the whole text at four bytes a character."""
+    for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text):
+        if line.end() - line.start() > limits.MAX_CELL_CHARACTERS:  # Before the reader makes a list of it.
+            limits.within(
+                max(map(line[0].count, _SEPARATORS)), limits.MAX_CELL_CHARACTERS, "separators a row"
+            )
+        yield line[0]
+
+
+def _csv_rows(text: str) -> Iterator[Row]:
+    stated = re.match(r'"?sep=([,;\t|:])"?[,;]*\r?\n', text)
+    text = text[stated.end() :] if stated else text
+    separator = stated[1] if stated else max(_SEPARATORS, key=lambda s: _regularity(text[:100_000], s))
+    number = 0
+    try:
+        reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+        for number, cells in enumerate(reader, 1):
+            if not (cells and cells[0].startswith("# ") and not any(cells[1:])):
+                yield Row(number, cells)
+    except csv.Error as error:
+        cause = (
+            "a quotation mark is not closed, or is followed by more text. Save it again from a spreadsheet"
+        )
+        if "field limit" in str(error):
+            cause = (
+                f"a cell is past the limit of {limits.MAX_CELL_CHARACTERS:,} characters, or a quote is open"
+            )
+        raise UnreadableFile(cause, row=number + 1) from None
+
+
+def _regularity(sample: str, separator: str) -> tuple[int, int]:
+    """How many rows share one width. `csv.Sniffer` is misled by title rows and by commas in prose."""
+    rows = islice(
+        csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True), 50
+    )
+    widths = Counter(len(row) for row in rows if len(row) > 1 and not row[0].endswith('"'))
+    return max(((count * min(width, 3), width) for width, count in widths.items()), default=(0, 0))
+
+
+def _json_rows(text: str) -> Iterator[Row]:
+    items = list(json_items(text))
+    for number, item in items:
+        if not isinstance(item, dict) or any(isinstance(value, dict | list) for value in item.values()):
+            raise UnreadableFile("a record of plain values was expected here", row=number)
+    keys = list(dict.fromkeys(key for _, item in items for key in item))
+    yield Row(0, keys)
+    for number, item in items:
+        yield Row(number, ["" if item.get(key) is None else str(item[key]) for key in keys])
+
+
+class _HtmlTables(Html):
+    """Keeps a cell's own line breaks, which is how Moodle writes an answer's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tables: list[list[list[str]]] = []
+        self.parts: list[str] | None = None
+        self.tags = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.tags += 1
+        limits.within(self.tags, limits.MAX_CELLS, "cells")
+        if tag in ("table", "tr", "td", "th"):
+            self.handle_endtag("td")
+        if tag == "table":
+            self.tables.append([])
+        elif tag == "tr" and self.tables:
+            self.tables[-1].append([])
+            limits.within(len(self.tables[-1]), limits.MAX_ROWS + 1, "rows")
+        elif tag in ("td", "th") and self.tables and self.tables[-1]:
+            self.parts = []
+        elif tag in ("br", "p", "li", "div"):
+            self.handle_data("\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("table", "tr", "td", "th") and self.parts is not None:
+            self.tables[-1][-1].append("".join(self.parts))
+            self.parts = None
+
+    def handle_data(self, data: str) -> None:
+        if self.parts is not None:
+            self.parts.append(data)
+
+    def close(self) -> None:
+        super().close()
+        if self.parts is not None:
+            raise UnreadableFile(
+                "it stops in the middle of a cell. Download it again", row=len(self.tables[-1])
+            )

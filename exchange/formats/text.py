@@ -1,0 +1,38 @@
+"""Bytes to text, and text to the form in which it is compared."""
+
+import re
+import unicodedata
+
+from charset_normalizer import from_bytes
+
+from exchange.errors import UnreadableFile
+
+# What LMSs and spreadsheets write. A longer list makes short Western files come out in a neighbour's letters.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
+_NOT_WORD = re.compile(r"[\W_]+")
+
+
+def decode(data: bytes) -> str:
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise UnreadableFile("it is not text in a known encoding, nor a spreadsheet. Save it as CSV UTF-8")
+    return str(match).removeprefix("\ufeff")
+
+
+def clean(text: str) -> str:
+    """The same words are the same string, whichever system saved them."""
+    if not (text.isascii() and text.isprintable()):
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+        text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+    return text.strip()
+
+
+def fold(text: str) -> str:
+    """Letters and digits alone, without case or accents: how headings and names are compared."""
+    return _NOT_WORD.sub("", unicodedata.normalize("NFKD", text).casefold())
+
+
+def folded(words: str) -> frozenset[str]:
+    """A vocabulary, written with commas between its entries."""
+    return frozenset(fold(word) for word in words.split(","))

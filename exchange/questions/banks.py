@@ -1,0 +1,84 @@
+"""Tells the kinds of question file apart, and reads whichever one it is given."""
+
+import re
+from collections import Counter
+
+from exchange.errors import UnreadableFile, listed, quoted, reading
+from exchange.formats.archives import is_workbook
+from exchange.formats.markup import parse_xml
+from exchange.formats.records import field_name, is_json, json_items
+from exchange.formats.tables import as_table, open_file
+from exchange.limits import MAX_BANK_BYTES, within
+from exchange.questions.drafts import Bank
+from exchange.questions.gift import is_gift, read_gift
+from exchange.questions.moodle_xml import read_moodle_xml
+from exchange.questions.own_file import is_own_file, read_own_file
+from exchange.questions.qti import read_qti, read_qti_zip
+from exchange.questions.spreadsheet import read_question_sheet
+
+
+def read_bank(file: str, data: bytes) -> Bank:
+    with reading(file):
+        return as_bank(file, open_file(data))
+
+
+def is_bank(content: str | bytes) -> bool:
+    """Whether this can only be questions. A table may hold either questions or answers."""
+    if isinstance(content, bytes):
+        return not is_workbook(content)
+    if is_json(content):
+        first = next(json_items(content), (0, None))[1] if '"max' in content[:100_000].lower() else None
+        fields = set(map(field_name, first)) if isinstance(first, dict) else set()
+        return "max_score" in fields and "text" not in fields
+    return _is_xml(content) or is_own_file(content) or is_gift(content)
+
+
+def as_bank(file: str, content: str | bytes) -> Bank:
+    within(len(content), MAX_BANK_BYTES, "for a file of questions")
+    return finished(_read(file, content))
+
+
+def finished(bank: Bank) -> Bank:
+    """Refuses an empty bank, and says what was left out of a full one."""
+    skipped = listed([quoted(name, 30) for name in bank.skipped])
+    if not bank.drafts:
+        raise UnreadableFile(
+            "it holds no essay or short-answer questions" + (f", only {skipped}" if skipped else "")
+        )
+    if skipped:
+        bank.warnings.append(f"Left out, as they are not written answers: {skipped}.")
+    if bare := [quoted(draft.name or draft.id, 30) for draft in bank.drafts if not draft.markable]:
+        bank.warnings.append(
+            f"These need a model answer or a scheme before they can be marked: {listed(bare)}."
+        )
+    seen: Counter[str] = Counter()
+    for index, draft in enumerate(bank.drafts):
+        seen[draft.id] += 1
+        if seen[draft.id] > 1:
+            if draft.id != draft.name:
+                raise UnreadableFile(f"two questions have the id {quoted(draft.id)}")
+            # An LMS lets questions share a name.
+            bank.drafts[index] = draft.model_copy(update={"id": f"{draft.id} ({seen[draft.id]})"})
+    return bank
+
+
+def _is_xml(text: str) -> bool:
+    return bool(
+        re.match(r"\s*<", text) and re.search(r"<(?:\w+:)?(?:quiz|questestinterop)[\s>/]", text[:5000])
+    )
+
+
+def _read(file: str, content: str | bytes) -> Bank:
+    if isinstance(content, bytes):
+        return read_question_sheet(as_table(file, content)) if is_workbook(content) else read_qti_zip(content)
+    if is_json(content):
+        bank = Bank("Question records")
+        for row, item in json_items(content):
+            bank.add(item, row)
+        return bank
+    if _is_xml(content):
+        root = parse_xml(content)
+        return read_moodle_xml(root) if root.tag == "quiz" else read_qti([root])
+    if is_own_file(content):
+        return read_own_file(content)
+    return read_gift(content) if is_gift(content) else read_question_sheet(as_table(file, content))

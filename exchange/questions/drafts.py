@@ -1,0 +1,87 @@
+"""A question as a file gives it, which may not yet have anything to mark against."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from exchange.errors import UnreadableFile, quoted
+from exchange.formats.records import validate
+from exchange.formats.values import read_mark
+from exchange.marking_notes import draft_scheme
+from scoring.records import Marks, Point, Question, Record
+
+
+class Draft(Record):
+    id: str = Field(min_length=1)
+    name: str = ""
+    prompt: str = ""
+    max_score: Marks = Field(gt=0, le=1_000_000)
+    references: tuple[str, ...] = ()
+    scheme: tuple[Point, ...] = ()
+    groups: dict[str, Annotated[int, Field(ge=1)]] = {}
+    step: Marks | None = Field(default=None, gt=0)
+    language: str = "en"
+    feedback: str = Field(default="", description="What the LMS shows every student afterwards.")
+    notes: str = Field(default="", description="Marking notes that did not become points.")
+
+    @property
+    def markable(self) -> bool:
+        return any(text.strip() for text in self.references) or any(p.weight > 0 for p in self.scheme)
+
+    def question(self) -> Question:
+        if not self.markable:
+            raise UnreadableFile(f"question {quoted(self.id)} has no model answer or scheme to mark against")
+        try:
+            return validate(Question, dict(self) | {"scheme": self.scheme})
+        except UnreadableFile as error:
+            raise UnreadableFile(f"question {quoted(self.id)}: {error.cause}") from None
+
+
+@dataclass
+class Bank:
+    kind: str
+    drafts: list[Draft] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # Questions that are not written answers.
+    in_quiz_order: bool = True
+
+    def add(self, fields: dict[str, Any], row: int | None = None) -> None:
+        self.drafts.append(validate(Draft, fields, row))
+
+
+def worth(text: str | None) -> Decimal:
+    """A question that a bank gives no marks is worth one, until the teacher says otherwise."""
+    return read_mark(text or "")[0] or Decimal(1)
+
+
+def from_notes(notes: str, max_score: Decimal | None) -> dict[str, Any]:
+    """A draft's fields, from marking notes."""
+    draft = draft_scheme(notes, max_score)
+    return {
+        "max_score": max_score or draft.total or 1,
+        "scheme": draft.points,
+        "groups": draft.groups,
+        "references": draft.references,
+        "notes": "\n".join(draft.remarks),
+    }
+
+
+def from_accepted(answers: list[tuple[str, Decimal, str]], max_score: Decimal) -> dict[str, Any]:
+    """A draft's fields, from a short-answer question's accepted answers, percentages and feedback."""
+    # Moodle's * matches anything, and \* is a star.
+    plain = [(t.replace("\\*", "\0").replace("*", " ").replace("\0", "*"), p, f) for t, p, f in answers]
+    earning = [
+        (" ".join(text.split()), percent, said)
+        for text, percent, said in plain
+        if text.strip() and percent > 0
+    ]
+    fields: dict[str, Any] = {"references": tuple(text for text, percent, _ in earning if percent >= 100)}
+    if any(percent < 100 for _, percent, _ in earning):
+        fields["groups"] = {"answers": 1}
+        fields["scheme"] = tuple(
+            Point(text=text, weight=round(max_score * percent / 100, 2), group="answers", feedback=said)
+            for text, percent, said in earning
+        )
+    return fields

@@ -1,0 +1,104 @@
+"""Markalign's own question file: YAML that a teacher can read and edit, and that keeps all of a scheme."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Any
+
+import yaml
+
+from exchange.errors import UnreadableFile, quoted, reading
+from exchange.formats.records import field_name
+from exchange.limits import MAX_ELEMENTS, MAX_NESTING, within
+from exchange.questions.drafts import Bank, Draft
+from scoring.records import Point, Question
+
+_HEADING = """\
+# Markalign questions. Give each one model answers (references), a scheme of weighted points, or both.
+# A negative weight marks a misconception. `groups` says how many points of each "any N of" group count.
+"""
+_KNOWN = [*Draft.model_fields, *Point.model_fields]
+
+
+def is_own_file(text: str) -> bool:
+    return bool(re.search(r"(?im)^(?:questions\s*:\s*(?:#.*|\[\]\s*)?$|- (?:id|prompt)\s*: )", text[:5000]))
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes marks as exact numbers, and text of several lines as a block."""
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_data(self, data: Any) -> Any:
+        if isinstance(data, Decimal):
+            digits = f"{data.normalize():f}"
+            return self.represent_scalar(f"tag:yaml.org,2002:{'float' if '.' in digits else 'int'}", digits)
+        if isinstance(data, str):
+            # YAML would read its rarer line breaks as ordinary ones, unless they are escaped.
+            style = '"' if re.search("[\x85\u2028\u2029]", data) else "|" if "\n" in data else None
+            return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+        return super().represent_data(data)
+
+
+def write_questions(questions: Iterable[Question | Draft]) -> bytes:
+    entries = [question.model_dump(exclude_defaults=True) for question in questions]
+    for entry in entries:
+        if "scheme" in entry:
+            entry["scheme"] = [{"text": point["text"], "weight": 1} | point for point in entry["scheme"]]
+    body = yaml.dump({"questions": entries}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+    return (_HEADING + body).encode()
+
+
+def read_own_file(text: str) -> Bank:
+    try:
+        _check_size(text)
+        root = yaml.compose(text, Loader=yaml.CBaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise UnreadableFile(
+            f"{getattr(error, 'problem', None) or 'it holds a character that is not allowed'}. "
+            "Indent with spaces, and put quotes around text that holds a colon",
+            row=mark.line + 1 if mark else None,
+        ) from None
+    if isinstance(root, yaml.MappingNode):
+        root = next((node for key, node in root.value if field_name(str(key.value)) == "questions"), None)
+    if not isinstance(root, yaml.SequenceNode):
+        raise UnreadableFile("it has no list of questions")
+    bank = Bank("Markalign questions")
+    for node in root.value:
+        with reading(row=node.start_mark.line + 1):
+            bank.add(_plain(node))
+    return bank
+
+
+def _check_size(text: str) -> None:
+    depth = 0
+    for count, event in enumerate(yaml.parse(text, Loader=yaml.CBaseLoader)):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        within(depth, MAX_NESTING, "levels of nesting")
+        within(count, MAX_ELEMENTS, "values")
+        if isinstance(event, yaml.AliasEvent):  # A few aliases can stand for billions of values.
+            row = event.start_mark.line + 1 if event.start_mark else None
+            raise UnreadableFile("text that starts with * needs quotes around it", row=row)
+
+
+def _plain(node: yaml.Node, free_keys: bool = False) -> Any:
+    """Every value stays text until a field gives it a type, so the answers "no" and "007" are kept."""
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(child) for child in node.value]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value
+    fields: dict[str, Any] = {}
+    for key, child in node.value:
+        name, row = str(key.value) if free_keys else field_name(str(key.value)), key.start_mark.line + 1
+        if name in fields:
+            raise UnreadableFile(
+                f"{quoted(name)} is given twice. Start each question and point with a dash", row=row
+            )
+        if not free_keys and name not in _KNOWN and (meant := get_close_matches(name[:40], _KNOWN, 1, 0.8)):
+            raise UnreadableFile(f"{quoted(name)} is not a field. Did you mean {quoted(meant[0])}?", row=row)
+        left_empty = child.value in ("", "~", "null") and not child.style
+        fields[name] = None if left_empty else _plain(child, free_keys=name == "groups")
+    return fields

@@ -1,0 +1,137 @@
+"""Questions in a spreadsheet: a row for each question, or for each point of its scheme."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from exchange.answers.headings import Sample, question_number
+from exchange.answers.layout import Column, Layout
+from exchange.answers.recognise import find_header
+from exchange.answers.responses import data_rows
+from exchange.errors import UnreadableFile, reading
+from exchange.formats.records import validate
+from exchange.formats.tables import Table
+from exchange.formats.text import clean, fold, folded
+from exchange.formats.values import read_mark
+from exchange.questions.drafts import Bank, from_notes
+from scoring.records import Point, reachable_marks
+
+_WORDS = {
+    "id": "id, question id, number, no, question number, question no, qid, q",
+    "name": "name, title, question name",
+    "prompt": "prompt, question, question text, frage, pregunta",
+    "max_score": "max score, marks, mark, points, max, max mark, max marks, maximum, maximum mark, max points, "
+    "maximum marks, out of, points possible, total marks, punkte",
+    "reference": "reference, references, reference answer, model answer, model answers, right answer, answer, "
+    "correct answer, sample answer, expected answer, musterlösung",
+    "notes": "scheme, mark scheme, marking scheme, marking notes, notes, rubric, grader information, criteria",
+    "text": "point, marking point, scheme point, criterion, key point",
+    "weight": "weight, point weight, point marks",
+    "alternatives": "alternatives, also accept, accept",
+    "group": "group",
+    "needed": "any, any of, needed",
+    "feedback": "feedback",
+    "hint": "hint",
+    "step": "step",
+    "language": "language",
+}
+_FIELDS = {word: name for name, words in _WORDS.items() for word in folded(words)}
+Cells = dict[str, list[str]]
+
+
+def _fields(sample: Sample) -> list[str]:
+    return [_FIELDS.get(re.sub(r"[0-9]+$", "", fold(heading)), "") for heading in sample.headings]
+
+
+def holds_questions(table: Table) -> bool:
+    """Whether a sheet is plainly questions, and not students' answers."""
+    sample = find_header(table)
+    fields = set(_fields(sample))
+    about_students = {"answer", "email", "first_name", "last_name", "submitted"} & set(sample.named)
+    return (
+        "prompt" in fields
+        and bool(fields & {"max_score", "reference", "notes", "text"})
+        and not about_students
+    )
+
+
+def read_question_sheet(table: Table) -> Bank:
+    sample = find_header(table)
+    fields = _fields(sample)
+    if "prompt" not in fields and not ("id" in fields and {"reference", "notes", "text"} & set(fields)):
+        raise UnreadableFile(
+            "no questions were found. A spreadsheet of questions needs the headings Question, Marks, and "
+            "Model answer or Marking notes",
+            row=sample.header.number,
+        )
+    if {"email", "last_name"} & set(sample.named) or "student" in map(fold, sample.headings):
+        raise UnreadableFile("it holds students' answers, not questions")
+    columns = tuple(Column(heading=heading) for heading in sample.headings)
+    questions: dict[str, list[tuple[int, Cells]]] = defaultdict(list)
+    key = ""
+    for row in data_rows(table, Layout(kind="spreadsheet", header_row=sample.header.number, columns=columns)):
+        cells: Cells = defaultdict(list)
+        for name, text in zip(fields, map(clean, row.cells), strict=False):
+            cells[name] += [text] if text else []
+        # A row that names no question carries on the one above, as merged cells do.
+        key = _first(cells, "id") or _first(cells, "prompt") or key
+        questions[key].append((row.number, cells))
+    bank = Bank("Spreadsheet of questions")
+    for number, rows in enumerate(questions.values(), 1):
+        with reading(row=rows[0][0]):
+            bank.add(_question(number, rows, marks_are_weights="text" in fields and "weight" not in fields))
+    return bank
+
+
+def _first(cells: Cells, name: str) -> str:
+    return next(iter(cells[name]), "")
+
+
+def _question(number: int, rows: list[tuple[int, Cells]], marks_are_weights: bool) -> dict[str, Any]:
+    whole: Cells = defaultdict(list)
+    points, groups = [], {}
+    for row, cells in rows:
+        if marks_are_weights:
+            cells["weight"] = cells.pop("max_score", [])
+        with reading(row=row):
+            points += [_point(cells)] if cells["text"] else []
+            if cells["group"] and cells["needed"]:
+                groups[cells["group"][0]] = int(read_mark(cells["needed"][0])[0] or 0)
+        for name, texts in cells.items():
+            whole[name] += texts
+    prompt = _first(whole, "prompt")
+    if (
+        len(set(whole["prompt"])) > 1
+        and len(rows) > 1
+        and len({_first(c, "prompt") for _, c in rows} - {""}) > 1
+    ):
+        raise UnreadableFile("two different questions have this id", row=rows[-1][0])
+    max_score = read_mark(_first(whole, "max_score"))[0]
+    fields = from_notes("\n".join(dict.fromkeys(whole["notes"])), max_score)
+    fields["scheme"], fields["groups"] = (*points, *fields["scheme"]), groups | fields["groups"]
+    return fields | {
+        "id": _first(whole, "id")
+        or (prompt if question_number(prompt) else "")
+        or _first(whole, "name")
+        or str(number),
+        "name": _first(whole, "name"),
+        "prompt": "" if question_number(prompt) else whole["prompt"][-1] if prompt else "",
+        "max_score": max_score
+        if max_score is not None
+        else reachable_marks(fields["scheme"], fields["groups"]) or 1,
+        "references": (*dict.fromkeys(whole["reference"]), *fields["references"]),
+        "step": read_mark(_first(whole, "step"))[0],
+        "language": _first(whole, "language") or None,
+        "feedback": "" if points else _first(whole, "feedback"),
+    }
+
+
+def _point(cells: Cells) -> Point:
+    if len(cells["text"]) > 1:
+        raise UnreadableFile("give each point a row of its own, or put them all under Marking notes")
+    wordings = (part.strip() for text in cells["alternatives"] for part in re.split(r"[\n|;]", text))
+    fields: dict[str, Any] = {
+        name: _first(cells, name) or None for name in ("text", "group", "feedback", "hint")
+    }
+    weight = read_mark(_first(cells, "weight"))[0]
+    return validate(Point, fields | {"weight": weight, "alternatives": tuple(filter(None, wordings))})

@@ -1,0 +1,78 @@
+"""Matches a file's students to a course's members, by id or email and never by name."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rapidfuzz import fuzz, process
+
+from exchange.answers.students import Student
+from exchange.formats.text import fold
+
+_SUGGESTIONS = 3
+_LIKENESS = 80
+
+
+@dataclass(frozen=True)
+class Member:
+    key: str
+    name: str = ""
+    email: str = ""
+    # Ids that an export may show. Leave out Moodle's `sub`: a school's own 17 is not Moodle's user 17.
+    ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Match:
+    member: str | None = None
+    by: Literal["id", "email"] | None = None
+    reason: str = ""  # Why there is no member.
+    suggestions: tuple[str, ...] = ()  # Members' keys, for the teacher to choose from.
+
+
+def match_students(students: Sequence[Student], members: Iterable[Member]) -> dict[str, Match]:
+    """A match for every student's key. No member is given to two students."""
+    members = list(members)
+    by_id: dict[str, set[str]] = defaultdict(set)
+    by_email: dict[str, set[str]] = defaultdict(set)
+    for member in members:
+        for known_id in member.ids:
+            by_id[_plain(known_id)].add(member.key)
+        by_email[_plain(member.email)].add(member.key)
+    by_id[""], by_email[""] = set(), set()
+    matches = {
+        s.key: _match(by_id[_plain(s.id)] | by_id[_plain(s.sis_id)], by_email[_plain(s.email)])
+        for s in students
+    }
+    claims = Counter(match.member for match in matches.values())
+    free = {member.key: _sorted_name(member.name) for member in members if claims[member.key] != 1}
+    for student in students:
+        match = matches[student.key]
+        if match.member is not None and claims[match.member] > 1:
+            reason = "Another student in the file has the same id or email address."
+            matches[student.key] = Match(reason=reason, suggestions=(match.member,))
+        elif match.member is None and not match.suggestions and (name := _sorted_name(student.name)):
+            alike = process.extract(name, free, scorer=fuzz.ratio, limit=_SUGGESTIONS, score_cutoff=_LIKENESS)
+            matches[student.key] = replace(match, suggestions=tuple(key for _, _, key in alike))
+    return matches
+
+
+def _match(with_id: set[str], with_email: set[str]) -> Match:
+    agreed = with_id & with_email if with_id and with_email else with_id | with_email
+    if len(agreed) == 1:
+        return Match(next(iter(agreed)), "id" if len(with_id) == 1 else "email")
+    if not with_id and not with_email:
+        return Match(reason="Nobody in the course has this id or email address.")
+    reason = "Several people have this id or email address."
+    if not agreed:
+        reason = "The id and the email address belong to different people."
+    return Match(reason=reason, suggestions=tuple(sorted(with_id | with_email)))
+
+
+def _plain(text: str) -> str:
+    return text.strip().casefold()
+
+
+def _sorted_name(name: str) -> str:
+    return " ".join(sorted(map(fold, name.replace(",", " ").split())))
