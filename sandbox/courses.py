@@ -64,6 +64,7 @@ class Activity:
     url: str
     description: str = ""
     custom: dict[str, str] = field(default_factory=dict)
+    left_behind: int = 0  # Columns of a duplicate's original, which Moodle still counts as the link's.
     # Moodle's activity has none of these settings.
     published: bool = True
     due: datetime | None = None
@@ -110,7 +111,9 @@ class Activity:
     def duplicate(self) -> Activity:
         """A new link with the same custom values. Columns that the tool added stay behind."""
         own = [column for column in self.columns if column.own]
-        return self.copy_to(self.course, f"{self.title} (copy)", own)
+        twin = self.copy_to(self.course, f"{self.title} (copy)", own)
+        twin.left_behind += len(self.columns) - len(own)
+        return twin
 
     def copy_to(self, course: Course, title: str, columns: list[Column]) -> Activity:
         twin = replace(self, id=course.site.next_id("activity"), course=course, title=title)
@@ -183,8 +186,7 @@ class Course:
     def copy_column(self, column: Column, activity: Activity | None) -> None:
         label = activity.title if activity and column.own else column.label
         kept = {"own": column.own, "resource_id": column.resource_id, "tag": column.tag}
-        # Moodle's copies lose `submissionReview`.
-        self.add_column(column.tool, label, column.maximum, activity=activity, **kept)
+        self.add_column(column.tool, label, column.maximum, activity=activity, review=column.review, **kept)
 
     def copy(self, title: str | None = None) -> Course:
         """Next year's course: activities, columns and teachers, but no students or grades."""

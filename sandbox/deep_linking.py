@@ -1,7 +1,9 @@
 """Turns a tool's signed deep-linking response into activities and columns."""
 
+from datetime import UTC, datetime
+
 from sandbox.courses import Activity, Course
-from sandbox.records import RefusalError, Tool, is_number
+from sandbox.records import RefusalError, Tool, is_number, parse_time
 from sandbox.vocabulary import DEEP_LINKING, LTI, Json
 
 
@@ -46,6 +48,8 @@ def _add(course: Course, tool: Tool, item: Json) -> Activity:
         description=item.get("text", ""),
         custom=custom,
     )
+    if course.site.kind == "canvas" and (due := parse_time(item.get("submission", {}).get("endDateTime"))):
+        activity.due = datetime.fromtimestamp(due, UTC)
     for column in activity.columns:
         column.resource_id, column.tag = line_item.get("resourceId", ""), line_item.get("tag", "")
         column.review = line_item.get("submissionReview")

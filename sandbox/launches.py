@@ -1,6 +1,6 @@
 """The claims of a launch that every platform sends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from sandbox.courses import Activity, Course
@@ -30,6 +30,7 @@ class Launch:
     activity: Activity | None = None
     message_type: str = RESOURCE_LINK_REQUEST
     for_user: Person | None = None
+    custom: dict[str, str] = field(default_factory=dict)
 
 
 def launch_claims(launch: Launch, nonce: str) -> Json:
@@ -65,9 +66,7 @@ def launch_claims(launch: Launch, nonce: str) -> Json:
 
 def _custom(launch: Launch) -> dict[str, str | None]:
     """Custom values with their variables expanded. An unknown variable stays as its literal name."""
-    values = launch.tool.custom | (launch.activity.custom if launch.activity else {})
-    if launch.for_user and launch.activity and launch.activity.column.review:
-        values |= launch.activity.column.review.get("custom", {})
+    values = launch.tool.custom | (launch.activity.custom if launch.activity else {}) | launch.custom
     variables = _shared_variables(launch) | launch.course.site.variables(launch)
     return {key: variables.get(value, value) for key, value in values.items()}
 

@@ -125,13 +125,13 @@ class MoodleSite(Site):
 
     def launch_column(self, activity: Activity) -> Column | None:
         """Once two line items point at one link, launches name neither."""
-        return activity.columns[0] if len(activity.columns) == 1 else None
+        return activity.columns[0] if len(activity.columns) == 1 and not activity.left_behind else None
 
     def aim_at_work(self, launch: Launch, activity: Activity, student: Person) -> None:
-        # Without `submissionReview` on the line item, the link opens the activity as usual.
-        if (review := activity.column.review) is not None:
-            launch.message_type, launch.for_user = REVIEW_REQUEST, student
-            launch.target = review.get("url") or launch.target
+        launch.message_type, launch.for_user = REVIEW_REQUEST, student
+        if (column := self.launch_column(activity)) and column.review:
+            launch.target = column.review.get("url") or launch.target
+            launch.custom = column.review.get("custom", {})
 
     def member(self, person: Person) -> Json:
         return {"lis_person_sourcedid": "", "ext_user_username": person.username}

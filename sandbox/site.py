@@ -30,14 +30,14 @@ class Site(ABC):
     roster_versions: ClassVar[list[str]]
     review_label: ClassVar[str]
     id_token_seconds: ClassVar[int]
-    gradebook_class: ClassVar[Callable[["Site"], Gradebook]]
+    gradebook_class: ClassVar[type[Gradebook]]
 
     def __init__(self, base_url: str, slug: str, name: str, seed: int) -> None:
         self.slug, self.name, self.url = slug, name, f"{base_url}/{slug}"
         self.lock = threading.RLock()
         self.clock: Callable[[], float] = time.time
         self.edit_claims: Callable[[Json], object] | None = None
-        self.gradebook = type(self).gradebook_class(self)
+        self.gradebook = self.gradebook_class(self)
         self.faults = Faults(f"{seed}/{slug}")
         self.calls: Counter[str] = Counter()
         self.people: dict[int, Person] = {}

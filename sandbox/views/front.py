@@ -11,20 +11,15 @@ from sandbox.views.current import current_site
 blueprint = Blueprint("front", __name__)
 
 
-def _progress(course: Course, student: Person) -> str:
-    grades = [column.grade(student) for column in course.columns]
-    if any(grade.set_by == "tool" or grade.attempts for grade in grades):
-        return "answered"
-    if any(student in activity.answered for activity in course.activities):
-        return "answered"
-    return "opened" if any(student in activity.opened for activity in course.activities) else "waiting"
-
-
 def by_progress(course: Course) -> dict[str, list[Person]]:
     """The students, by what the LMS can tell of their work."""
+    answered = {post.person for column in course.columns for post in column.posts}
+    answered = answered.union(*(activity.answered for activity in course.activities))
+    opened = set[Person]().union(*(activity.opened for activity in course.activities))
     students: dict[str, list[Person]] = {"waiting": [], "opened": [], "answered": []}
     for student in course.people("student"):
-        students[_progress(course, student)].append(student)
+        stage = "answered" if student in answered else "opened" if student in opened else "waiting"
+        students[stage].append(student)
     return students
 
 
