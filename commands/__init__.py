@@ -8,6 +8,7 @@ import click
 COMMANDS = (
     "demo",
     "evaluate",
+    "keys",
     "lms",
     "read",
     "score",

@@ -18,7 +18,7 @@ def check_connection(lms: Registration, platform_keys: PlatformKeys, connector: 
     except LmsError as error:
         return [
             f"Its keys at {lms.keys_url} cannot be read. {error.explanation} Check the address, that this "
-            "machine can reach it, and that its certificate is trusted (REQUESTS_CA_BUNDLE adds an authority)."
+            "machine can reach it, and that its certificate is trusted (see REQUESTS_CA_BUNDLE)."
         ]
     faults = [] if keys else [f"{lms.keys_url} lists no {ALGORITHM} key. Check the address."]
     return faults + _clock_faults(reply.headers.get("Date", "")) + _token_faults(lms, connector)

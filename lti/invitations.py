@@ -34,7 +34,7 @@ def require_open(database: Database, secret: str) -> None:
 
 @contextmanager
 def redeeming(database: Database, secret: str) -> Iterator[str]:
-    """Yield the LMS's name, shutting out other users of the link. A failure leaves it open for another try."""
+    """Yield the LMS's name, shutting out other users of the link. A failure leaves it open again."""
     with database.writing() as session, session.begin():
         name = session.scalar(
             update(Invitation).where(_open(secret)).values(used_at=now()).returning(Invitation.name)
