@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
+from exchange.answers.headings import question_number
 from exchange.answers.moodle import STEER
 from exchange.answers.recognise import recognise
 from exchange.answers.responses import Asked, Response, Responses, read_responses
@@ -95,7 +96,8 @@ def _holds_answer_records(text: str) -> bool:
     if not is_json(text) or '"question' not in text[:200_000].lower() or text.lstrip().startswith("[["):
         return False
     first = next(json_items(text), (0, None))[1]
-    return isinstance(first, dict) and {"id", "question", "text"} <= set(map(field_name, first))
+    fields = set(map(field_name, first)) if isinstance(first, dict) else set()
+    return {"id", "question"} <= fields and ("text" in fields or not fields & {"answer", "response"})
 
 
 def _answers_in(path: Path) -> Responses | list[Answer]:
@@ -124,11 +126,8 @@ def _paired(found: Responses, bank: Bank) -> tuple[list[Answer], list[str]]:
     ids = match_questions(found.questions, bank.drafts, numbered=bank.in_quiz_order)
     notes = list(found.warnings)
     if unmatched := [quoted(asked.prompt or asked.key) for asked in found.questions if asked.key not in ids]:
-        choices = listed([quoted(draft.id, 40) for draft in bank.drafts])
         problem = f"no question can be matched for certain to the answers under {listed(unmatched)}"
-        remedy = f"Head each column with its question's text or id ({choices})"
-        if found.layout.kind == "moodle-quiz" and not any(asked.prompt for asked in found.questions):
-            remedy = f"{STEER}. Or head each response column with its question's id ({choices})"
+        remedy = _how_to_match(found, bank)
         if not ids:
             raise UnreadableFile(f"{problem}. {remedy}")
         notes.append(f"Not marked: {problem}. {remedy}.")
@@ -145,6 +144,19 @@ def _paired(found: Responses, bank: Bank) -> tuple[list[Answer], list[str]]:
         for answer in found.answers
         if (question := ids.get(answer.question))
     ], notes
+
+
+def _how_to_match(found: Responses, bank: Bank) -> str:
+    ids = [
+        quoted(draft.id, 40) for draft in bank.drafts if bank.in_quiz_order or not question_number(draft.id)
+    ]
+    if found.layout.kind == "moodle-quiz" and not any(asked.prompt for asked in found.questions):
+        return STEER + (
+            f". Or head each response column with its question's id ({listed(ids)})" if ids else ""
+        )
+    if found.layout.kind == "moodle-worksheet":
+        return "A worksheet answers one question, so give a file that holds that question alone"
+    return "Label the answers with their question's text" + (f" or id ({listed(ids)})" if ids else "")
 
 
 def _rescaled(answer: Response, asked: Asked, maximum: Decimal) -> Decimal | None:

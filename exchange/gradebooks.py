@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from exchange.answers.layout import Role
 from exchange.answers.recognise import recognise
-from exchange.answers.responses import data_rows
+from exchange.answers.rows import data_rows
 from exchange.answers.students import Student, group_by_student
 from exchange.errors import UnreadableFile, listed, reading
 from exchange.formats.tables import load_table
@@ -28,6 +28,7 @@ def fill_worksheet(file: str, data: bytes, grades: Mapping[str, Grade]) -> bytes
 
     Only the graded rows and the columns that Moodle reads are written. Moodle stores whatever it is sent, so an
     untouched row would round its grade and strip its comment, and a backslash in an answer voids the upload.
+    The time marked is copied, not renewed: it is how Moodle protects a grade that was changed since.
     """
     table = load_table(file, data)
     layout = recognise(table)
@@ -51,8 +52,6 @@ def fill_worksheet(file: str, data: bytes, grades: Mapping[str, Grade]) -> bytes
             )
         cells: dict[Role, Cell] = {role: row.cell(index).replace("\\", "") for role, index in columns.items()}
         cells["mark"] = _scaled(grade, read_mark(maximum)[0] or Decimal(0))
-        # The time is copied, not renewed: it is how Moodle protects a grade that was changed since.
-        cells["marked_at"] = "" if cells["marked_at"] in ("-", "'-") else cells["marked_at"]
         # An empty cell would erase the comment that is there.
         cells["feedback"] = _as_html(grade.feedback or row.cell(layout.index("feedback")))
         filled.append([cells[role] for role in columns])
@@ -72,7 +71,10 @@ def _as_html(feedback: str) -> str:
 
 
 def canvas_gradebook(title: str, out_of: Decimal, marks: Iterable[tuple[Student, Decimal | None]]) -> bytes:
-    """For Grades > Import. Students without a mark are left out, since an empty cell would clear a grade."""
+    """For Grades > Import. A `Student.id` must be Canvas's own or empty, because Canvas trusts it first.
+
+    Students without a mark are left out, since an empty cell would clear a grade.
+    """
     rows: list[list[Cell]] = [["    Points Possible", "", "", "", "", out_of]]
     rows += [[s.name, s.id, s.sis_id, s.email, "", mark] for s, mark in marks if mark is not None]
     return write_csv(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title], rows)

@@ -36,8 +36,8 @@ def match_questions(
     for column in asked:
         number = question_number(column.key)
         candidates = by_text.get(_wording(column.prompt), [])
-        if numbered or not number:
-            labelled = by_id.get(column.key.casefold()) or by_number.get(number, [])
+        if numbered or not (number and column.key[0].isdigit()):
+            labelled = by_id.get(column.key.casefold()) or by_number.get(number if numbered else "", [])
             if len(candidates) > 1:
                 candidates = [question for question in candidates if question in labelled]
             elif not candidates:

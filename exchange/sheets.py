@@ -25,7 +25,7 @@ def write_csv(header: Sequence[str], rows: Rows, *, bom: bool = True) -> bytes:
 def csv_cell(cell: Cell) -> str:
     """CSV has no types, so an apostrophe is the only way to keep a spreadsheet from running `=cmd()`."""
     if isinstance(cell, str):
-        return f"'{cell}" if _FORMULA.match(cell) else cell
+        return f"'{cell}" if _FORMULA.match(cell) and cell != "-" else cell
     if isinstance(cell, Decimal):
         return f"{cell.normalize():f}"
     if isinstance(cell, datetime):

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from exchange.answers.headings import Sample
 from exchange.answers.layout import Column, Role
+from exchange.errors import UnreadableFile
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import fold, folded
 from exchange.formats.values import is_number, read_mark
@@ -19,17 +20,16 @@ _MARKED_BY_CANVAS = folded(
 def classic_columns(sample: Sample) -> list[Column] | None:
     """Each question is a pair: "<id>: <text>", then the points that it is worth."""
     headings, questions = sample.headings, {}
-    for index, (heading, points) in enumerate(pairwise(headings)):
-        if (found := _CLASSIC_QUESTION.fullmatch(heading)) and is_number(points):
+    for index, (heading, points) in enumerate(pairwise([*headings, ""])):
+        if found := _CLASSIC_QUESTION.fullmatch(heading):
+            worth = read_mark(points)[0] if is_number(points) else None
             questions[index] = Column(
-                heading=heading,
-                role="answer",
-                question=found[1],
-                prompt=found[2],
-                max_score=read_mark(points)[0],
+                heading=heading, role="answer", question=found[1], prompt=found[2], max_score=worth
             )
-            questions[index + 1] = Column(heading=points, role="mark", question=found[1])
-    return _with_students(sample, questions)
+            if worth is not None:
+                questions[index + 1] = Column(heading=points, role="mark", question=found[1])
+    is_paired = any(column.role == "mark" for column in questions.values())
+    return _with_students(sample, questions) if is_paired else None
 
 
 def new_quizzes_columns(sample: Sample) -> list[Column] | None:
@@ -37,7 +37,7 @@ def new_quizzes_columns(sample: Sample) -> list[Column] | None:
     headings, questions = sample.headings, {}
     for index in range(len(headings) - 4):
         if fold(headings[index]) == "itemid" and fold(headings[index + 1]) == "itemtype":
-            key = next(iter(sample.values(index)), f"column {index + 3}")
+            key = next(iter(sample.values(index)), f"column {index + 3}").removesuffix(".0")
             written = not {fold(kind) for kind in sample.values(index + 1)} & _MARKED_BY_CANVAS
             roles: list[Role] = ["ignore", "ignore", "answer", "mark", "mark_status"]
             for at, role in enumerate(roles, index):
@@ -45,6 +45,9 @@ def new_quizzes_columns(sample: Sample) -> list[Column] | None:
                 prompt = html_to_text(text) if text.startswith("<") else text
                 used = role if written else "ignore"
                 questions[at] = Column(heading=headings[at], role=used, question=key, prompt=prompt)
+    items = [fold(heading) for heading in headings].count("itemtype")
+    if "earnedpoints" in map(fold, headings) and len(questions) != 5 * items:
+        raise UnreadableFile("columns of this Canvas report were moved or removed. Download it again")
     return _with_students(sample, questions)
 
 

@@ -40,7 +40,7 @@ _WORDS: dict[Role, str] = {
     "max_mark": "max, max score, max mark, max marks, max points, maximum, maximum mark, maximum marks, "
     "maximum grade, maximum score, out of, points possible, marks available",
     "marked_at": "last modified (grade)",
-    "feedback": "feedback, feedback comments, comment, comments",
+    "feedback": "feedback, feedback comments, comment, comments, remarks",
     "ignore": "total, total points, total score, total marks, quiz feedback, grade posted time, class, group, "
     "last modified time, section, form, year, set, course, cohort, teacher, duration, time taken, gold, notes, "
     "language, department, institution, school, gender, age, klasse, classe, gruppe, groupe, grupo",

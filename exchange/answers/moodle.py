@@ -29,10 +29,14 @@ def quiz_columns(sample: Sample) -> list[Column] | None:
     questions = _numbered_columns(sample, others, after=started + 2)
     if not grades and not any(role_named(re.sub(r"\d", "", c.heading)) for c in questions.values()):
         return None
-    # A heading that the teacher changed to a question's id.
+    # A heading that the teacher changed to a question's id. Before question 1 is only the overall feedback.
+    first = min((i for i, column in questions.items() if column.question == "1"), default=0)
     for index in others:
-        renamed = grades and index > grades[0] > started and index not in questions
-        if renamed and not sample.named[index] and len(set(sample.values(index))) > 1:
+        if (
+            grades
+            and index > max(grades[0], first) > started
+            and not (index in questions or sample.named[index])
+        ):
             questions[index] = Column(heading=headings[index], role="answer", question=headings[index])
     if not any(column.role == "answer" for column in questions.values()):
         raise UnreadableFile(f"this Moodle report has no column of responses. {STEER}")
@@ -50,13 +54,10 @@ def _attempt_roles(sample: Sample) -> dict[int, Role]:
         if sample.holds_dates(started) and (
             sample.holds_dates(started + 1) or not sample.values(started + 1)
         ):
-            return sample.identity_roles(range(2, started - 1)) | {
-                0: "last_name",
-                1: "first_name",
-                started - 1: "status",
-                started: "started",
-                started + 1: "submitted",
-            }
+            roles: dict[int, Role] = {0: "last_name", 1: "first_name", started - 1: "status"}
+            roles |= {started: "started", started + 1: "submitted"}
+            roles |= {i: role for i, role in sample.identity_roles(range(started - 1)).items() if i > 1}
+            return roles | {index: "email" for index in (0, 1) if sample.holds_emails(index)}
     return {}
 
 

@@ -1,6 +1,5 @@
 """A table and its layout give students, questions, the answers that count, and what to warn about."""
 
-import hashlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -9,16 +8,16 @@ from exchange.answers.attempts import Attempts
 from exchange.answers.headings import question_number
 from exchange.answers.layout import Layout
 from exchange.answers.moodle import STEER
+from exchange.answers.rows import data_rows
+from exchange.answers.slots import Slot, slots_of
 from exchange.answers.students import Student, group_by_student
 from exchange.answers.wording import looks_cut, restore
 from exchange.errors import UnreadableFile, listed, quoted, reading
 from exchange.formats.tables import Row, Table
-from exchange.formats.text import clean, fold, folded
-from exchange.formats.values import is_number, read_mark
+from exchange.formats.text import clean, fold
+from exchange.formats.values import read_mark
 from exchange.limits import MAX_ANSWERS, within
 from scoring.records import Answer
-
-_SUMMARIES = folded("total, totals, grand total, sum, average, mean, overall average, points possible")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,58 +66,11 @@ def read_responses(table: Table, layout: Layout) -> Responses:
         return _Reader(table, layout).read()
 
 
-def data_rows(table: Table, layout: Layout) -> list[Row]:
-    """The rows under the header, without totals and repeats of the header. A ragged row is refused."""
-    width = len(layout.columns)
-    needed = max((at + 1 for at, column in enumerate(layout.columns) if column.role == "answer"), default=0)
-    header = next((row.cells for row in table.rows if row.number == layout.header_row), None)
-    rows = []
-    for row in table.rows:
-        if row.number <= layout.header_row or row.cells == header or _is_summary(row):
-            continue
-        if any(cell.strip() for cell in row.cells[width:]):
-            cause = f"it has {len(row.cells)} cells under {width} headings"
-            raise UnreadableFile(f"{cause}. Put quotes around text that holds the separator", row=row.number)
-        if len(row.cells) < needed and layout.kind != "spreadsheet":
-            raise UnreadableFile("the row is cut short. Download the file again", row=row.number)
-        rows.append(row)
-    return rows
-
-
-def _is_summary(row: Row) -> bool:
-    label, *rest = [cell for cell in row.cells[:12] if cell.strip()] or [""]
-    return len(label) < 20 and fold(label) in _SUMMARIES and all(is_number(c) or not fold(c) for c in rest)
-
-
-class _Slot:
-    """The columns that belong to one column of answers."""
-
-    def __init__(self, layout: Layout, index: int, rows: list[Row]) -> None:
-        self.answer, self.column = index, layout.columns[index]
-        self.prompt, self.reference, self.mark, self.max_mark, self.mark_status = (
-            layout.index(role, self.column.question)
-            for role in ("prompt", "reference", "mark", "max_mark", "mark_status")
-        )
-        self.question = layout.index("question")
-        prompts = set() if self.prompt is None else {row.cell(self.prompt) for row in rows}
-        # A random question puts different questions in one column, and one question in several columns.
-        self.varies = len({fold(prompt) for prompt in prompts} - {""}) > 1
-
-    def key(self, row: Row) -> str:
-        if self.question is not None:
-            if key := clean(row.cell(self.question)):
-                return key
-            raise UnreadableFile("it does not say which question it answers", row=row.number)
-        if self.varies:
-            return "q-" + hashlib.sha256(fold(row.cell(self.prompt)).encode()).hexdigest()[:8]
-        return self.column.question
-
-
 class _Reader:
     def __init__(self, table: Table, layout: Layout) -> None:
         self.table, self.layout = table, layout
         self.rows = data_rows(table, layout)
-        self.slots = [_Slot(layout, i, self.rows) for i, c in enumerate(layout.columns) if c.role == "answer"]
+        self.slots = slots_of(layout, self.rows)
         self.attempts = Attempts(layout, self.rows)
         self.answer_id = layout.index("answer_id")
         self.flattened = layout.kind.startswith("moodle") and table.format != "html"
@@ -156,7 +108,7 @@ class _Reader:
         slot = self.slots[0]
         if self.answer_id is not None and self.layout.index("attempt") is None:
             return [[row] for row in rows]
-        if slot.question is None and not (slot.varies and self.layout.kind != "moodle-quiz"):
+        if not slot.varies or len(self.slots) > 1 or self.layout.kind == "moodle-quiz":
             return [rows] if rows else []
         by_question = defaultdict(list)
         for row in rows:
@@ -178,7 +130,7 @@ class _Reader:
             answer = Response(own_id or f"{student.key}:{key}", student.key, key, text, mark, row.number, cut)
             self.found.answers.append(answer)
 
-    def _asked(self, slot: _Slot, key: str, row: Row) -> Asked:
+    def _asked(self, slot: Slot, key: str, row: Row) -> Asked:
         prompt, reference = (
             restore(row.cell(i), self.layout.kind, self.flattened) for i in (slot.prompt, slot.reference)
         )
@@ -196,7 +148,7 @@ class _Reader:
             heading = self.layout.columns[index or 0].heading
             raise UnreadableFile(f"under {quoted(heading)}, {error.cause}", row=row.number) from None
 
-    def _mark(self, slot: _Slot, row: Row, asked: Asked) -> Decimal | None:
+    def _mark(self, slot: Slot, row: Row, asked: Asked) -> Decimal | None:
         mark = self._number(row, slot.mark)[0]
         if slot.mark_status is not None and fold(row.cell(slot.mark_status)) != "graded":
             return None
@@ -235,6 +187,9 @@ class _Reader:
             f"{listed(self.attempts.unordered)}.": self.attempts.unordered,
             f"Marks below 0 or above the maximum are left out, in rows: {listed(self.unusable_marks)}.": (
                 self.unusable_marks
+            ),
+            "In this language, drafts cannot be told from submitted work, so they are included.": (
+                kind == "moodle-worksheet" and self.layout.index("status") is None
             ),
             "A mark of 0 is read as not yet marked, because this export writes both alike.": zeros,
             f"Only the sheet {quoted(self.table.sheet)} was read, not {listed(self.table.other_sheets)}.": (

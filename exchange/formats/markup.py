@@ -16,6 +16,7 @@ from exchange.limits import MAX_CELLS, MAX_ELEMENTS, MAX_NESTING, within
 _BLOCKS = frozenset({"p", "div", "br", "li", "ul", "ol", "tr", "pre", "blockquote", "hr"})
 _BLOCKS |= {f"h{level}" for level in range(1, 7)}
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
 _JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 
 
@@ -49,17 +50,23 @@ def parse_xml(text: str) -> Element:
 
 def parse_json(text: str) -> Any:
     """Numbers are kept as written, so that a mark stays exact and an id keeps its digits."""
+    if len(text) > MAX_CELLS or text.count("[") + text.count("{") > MAX_NESTING:
+        _check_json_size(text)
+    try:
+        return _JSON.decode(text)
+    except json.JSONDecodeError as error:
+        row = error.lineno if "\n" in text else None
+        raise UnreadableFile(f"the JSON is damaged ({error.msg}, column {error.colno})", row=row) from None
+
+
+def _check_json_size(text: str) -> None:
     structure = _JSON_STRING.sub("", text)
-    within(structure.count(",") + structure.count("["), MAX_CELLS, "values")
+    within(structure.count(","), MAX_CELLS, "values")
+    within(structure.count("[") + structure.count("{"), MAX_ELEMENTS, "lists and records")
     depth = 0
     for bracket in re.finditer(r"[\[\]{}]", structure):
         depth += 1 if bracket[0] in "[{" else -1
         within(depth, MAX_NESTING, "levels of nesting")
-    try:
-        return json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=str)
-    except json.JSONDecodeError as error:
-        row = error.lineno if "\n" in text else None
-        raise UnreadableFile(f"the JSON is damaged ({error.msg}, column {error.colno})", row=row) from None
 
 
 class Html(HTMLParser):

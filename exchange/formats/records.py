@@ -1,36 +1,39 @@
 """Records from JSON Lines, or from a JSON list."""
 
-import io
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from exchange.errors import UnreadableFile, reading
 from exchange.formats.markup import parse_json
+from exchange.formats.text import lines
 from exchange.formats.values import is_number, read_mark
 from exchange.limits import MAX_ROWS, within
 
 Model = TypeVar("Model", bound=BaseModel)
+_COMMENT = re.compile(r"^(?:#|//).*", re.MULTILINE)
 _MARKS = frozenset({"mark", "max_score", "weight", "step", "gold"})
 
 
 def is_json(text: str) -> bool:
-    start = "".join(text[:200].split())
+    start = "".join(_COMMENT.sub("", text[:2000]).split())
     return start.startswith(('{"', "{}", "[{", "[[", "[]", "{'"))
 
 
 def json_items(text: str) -> Iterator[tuple[int, Any]]:
     """Each record with its line, or with its place in a list."""
-    first = text.lstrip()[: 1 << 20].partition("\n")[0].rstrip()
+    first = _COMMENT.sub("", text[:2000]).lstrip().partition("\n")[0].rstrip()
     if first.startswith("{") and first != "{":
-        for row, line in enumerate(io.StringIO(text, newline=None), 1):
+        for row, line in enumerate(lines(text), 1):
             within(row, MAX_ROWS, "rows")
-            if line.strip():
+            if line.strip() and not _COMMENT.match(line):
                 with reading(row=row):
                     item = parse_json(line.strip())
                 yield row, item
-    elif first:
+    elif text.strip():
         whole = parse_json(text)
         # Moodle wraps its rows in a list of sheets.
         items = whole if isinstance(whole, list) else [whole]
@@ -51,6 +54,7 @@ def validate(model: type[Model], item: Any, row: int | None = None) -> Model:
         raise UnreadableFile(f"{field}: {cause}" if field else cause, row=row) from None
 
 
+@lru_cache(maxsize=256)
 def field_name(key: str) -> str:
     return "_".join(key.lower().replace("-", " ").split())
 
@@ -58,6 +62,8 @@ def field_name(key: str) -> str:
 def _as_typed(item: dict[str, Any]) -> dict[str, Any]:
     """Forgives "Max score", a decimal comma, and null for a field that is left out."""
     fields = {field_name(key): value for key, value in item.items() if value is not None}
+    if "text" in item:
+        fields.setdefault("text", "")
     for name in _MARKS & fields.keys():
         if fields[name] == "":
             del fields[name]

@@ -14,10 +14,11 @@ from exchange.errors import UnreadableFile, quoted, reading
 from exchange.formats.archives import is_archive, is_workbook
 from exchange.formats.markup import Html
 from exchange.formats.records import is_json, json_items
-from exchange.formats.text import decode
+from exchange.formats.text import decode, lines
 from exchange.formats.workbooks import read_workbook
 
 _SEPARATORS = ",;\t|"
+_FENCE = re.compile(r"```\w*\r?\n")
 _RULED_LINE = re.compile(r"[-=_\s]*")
 
 
@@ -46,6 +47,8 @@ def open_file(data: bytes) -> str | bytes:
     content = data if is_archive(data) or is_workbook(data) else decode(data)
     if not content or content.isspace():
         raise UnreadableFile("it is empty")
+    if isinstance(content, str) and (fence := _FENCE.match(content)):  # As pasted from a chat or a wiki.
+        return "\n" + content[fence.end() :].rstrip().removesuffix("```")
     return content
 
 
@@ -106,25 +109,26 @@ def _kept(rows: Iterable[Row]) -> list[Row]:
     return kept
 
 
-def _lines(text: str) -> Iterator[str]:
-    """Lazily, since `io.StringIO` would copy the whole text at four bytes a character."""
-    for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text):
-        if line.end() - line.start() > limits.MAX_CELL_CHARACTERS:  # Before the reader makes a list of it.
-            limits.within(
-                max(map(line[0].count, _SEPARATORS)), limits.MAX_CELL_CHARACTERS, "separators a row"
-            )
-        yield line[0]
+def _bounded_lines(text: str, separator: str) -> Iterator[str]:
+    """Refuses a line of millions of cells before the reader makes a list of them."""
+    for line in lines(text):
+        if len(line) > limits.MAX_CELLS // 10:
+            limits.within(line.count(separator), limits.MAX_CELLS // 10, "separators in a row")
+        yield line
 
 
 def _csv_rows(text: str) -> Iterator[Row]:
     stated = re.match(r'"?sep=([,;\t|:])"?[,;]*\r?\n', text)
     text = text[stated.end() :] if stated else text
     separator = stated[1] if stated else max(_SEPARATORS, key=lambda s: _regularity(text[:100_000], s))
-    number = 0
+    number, has_columns = 0, _regularity(text[:100_000], separator)[0] >= 4
     try:
-        reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(
+            _bounded_lines(text, separator), delimiter=separator, skipinitialspace=True, strict=True
+        )
         for number, cells in enumerate(reader, 1):
-            if not (cells and cells[0].startswith("# ") and not any(cells[1:])):
+            is_comment = cells and cells[0].startswith("# ") and not any(cells[1:])
+            if not (is_comment and has_columns):
                 yield Row(number, cells)
     except csv.Error as error:
         cause = (

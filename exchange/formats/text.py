@@ -2,22 +2,33 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 
 from charset_normalizer import from_bytes
 
 from exchange.errors import UnreadableFile
 
-# What LMSs and spreadsheets write. A longer list makes short Western files come out in a neighbour's letters.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+# What spreadsheets write besides UTF-8. Given more choices, a lone ° or ’ is taken for Chinese or Japanese.
+_OTHER_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    # Detection is only for what is not UTF-8: it garbles valid UTF-8 that has a few accents or an emoji.
+    if b"\0" not in data[:4]:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    match = from_bytes(data, cp_isolation=_OTHER_ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         raise UnreadableFile("it is not text in a known encoding, nor a spreadsheet. Save it as CSV UTF-8")
     return str(match).removeprefix("\ufeff")
+
+
+def lines(text: str) -> Iterator[str]:
+    """With their endings, and lazily: `io.StringIO` would copy the text at four bytes a character."""
+    return (line[0] for line in re.finditer(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n", text))
 
 
 def clean(text: str) -> str:

@@ -10,7 +10,7 @@ from exchange.errors import UnreadableFile, quoted
 from exchange.formats.text import fold, folded
 
 # A mark is never in the thousands, so a comma is always a decimal comma.
-_NUMBER = r"[-+]?(?:[0-9]{1,6}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})"
+_NUMBER = r"[-+]?(?:[0-9]{1,6}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:E[-+]?0?[0-3])?"
 _MARK = re.compile(rf"({_NUMBER}) ?(?:/ ?({_NUMBER}))? ?(?:marks?|points?|pts?)?", re.IGNORECASE)
 _NO_MARK = folded("n/a, none, null, nan, not yet graded, not graded, ungraded, requires grading, absent, ex")
 _NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d\d?)[./-] ?(\d\d?)[./-] ?\d{2,4}")

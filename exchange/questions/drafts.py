@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from exchange.errors import UnreadableFile, quoted
 from exchange.formats.records import validate
@@ -17,7 +17,7 @@ class Draft(Record):
     id: str = Field(min_length=1)
     name: str = ""
     prompt: str = ""
-    max_score: Marks = Field(gt=0, le=1_000_000)
+    max_score: Marks = Field(gt=0)
     references: tuple[str, ...] = ()
     scheme: tuple[Point, ...] = ()
     groups: dict[str, Annotated[int, Field(ge=1)]] = {}
@@ -25,6 +25,13 @@ class Draft(Record):
     language: str = "en"
     feedback: str = Field(default="", description="What the LMS shows every student afterwards.")
     notes: str = Field(default="", description="Marking notes that did not become points.")
+
+    @model_validator(mode="after")
+    def _has_ordinary_marks(self) -> Self:
+        for amount in (self.max_score, self.step, *(point.weight for point in self.scheme)):
+            if amount and not -6 <= amount.adjusted() < 6:
+                raise ValueError(f"{amount:.3g} is too large or too small for a mark")
+        return self
 
     @property
     def markable(self) -> bool:
@@ -34,7 +41,7 @@ class Draft(Record):
         if not self.markable:
             raise UnreadableFile(f"question {quoted(self.id)} has no model answer or scheme to mark against")
         try:
-            return validate(Question, dict(self) | {"scheme": self.scheme})
+            return validate(Question, dict(self))
         except UnreadableFile as error:
             raise UnreadableFile(f"question {quoted(self.id)}: {error.cause}") from None
 

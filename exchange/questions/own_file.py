@@ -22,7 +22,12 @@ _KNOWN = [*Draft.model_fields, *Point.model_fields]
 
 
 def is_own_file(text: str) -> bool:
-    return bool(re.search(r"(?im)^(?:questions\s*:\s*(?:#.*|\[\]\s*)?$|- (?:id|prompt)\s*: )", text[:5000]))
+    return bool(
+        re.search(
+            r"(?im)^(?:questions\s*:\s*(?:#.*|\[\]\s*)?$|- (?:id|prompt)\s*: )",
+            text[:5000].replace("\r", "\n"),
+        )
+    )
 
 
 class _Dumper(yaml.SafeDumper):

@@ -7,7 +7,7 @@ from typing import Any
 from exchange.answers.headings import Sample, question_number
 from exchange.answers.layout import Column, Layout
 from exchange.answers.recognise import find_header
-from exchange.answers.responses import data_rows
+from exchange.answers.rows import data_rows
 from exchange.errors import UnreadableFile, reading
 from exchange.formats.records import validate
 from exchange.formats.tables import Table
@@ -76,7 +76,9 @@ def read_question_sheet(table: Table) -> Bank:
         # A row that names no question carries on the one above, as merged cells do.
         key = _first(cells, "id") or _first(cells, "prompt") or key
         questions[key].append((row.number, cells))
-    bank = Bank("Spreadsheet of questions")
+    # Without ids, questions are numbered by their rows, which says nothing of a quiz's order.
+    numbered = "id" in fields or all(map(question_number, questions))
+    bank = Bank("Spreadsheet of questions", in_quiz_order=numbered)
     for number, rows in enumerate(questions.values(), 1):
         with reading(row=rows[0][0]):
             bank.add(_question(number, rows, marks_are_weights="text" in fields and "weight" not in fields))
@@ -100,11 +102,7 @@ def _question(number: int, rows: list[tuple[int, Cells]], marks_are_weights: boo
         for name, texts in cells.items():
             whole[name] += texts
     prompt = _first(whole, "prompt")
-    if (
-        len(set(whole["prompt"])) > 1
-        and len(rows) > 1
-        and len({_first(c, "prompt") for _, c in rows} - {""}) > 1
-    ):
+    if len({_first(cells, "prompt") for _, cells in rows} - {""}) > 1:
         raise UnreadableFile("two different questions have this id", row=rows[-1][0])
     max_score = read_mark(_first(whole, "max_score"))[0]
     fields = from_notes("\n".join(dict.fromkeys(whole["notes"])), max_score)

@@ -1,0 +1,51 @@
+"""A column of answers with the columns that belong to it, and which question each of its cells answers."""
+
+import hashlib
+
+from exchange.answers.layout import Layout
+from exchange.errors import UnreadableFile
+from exchange.formats.tables import Row
+from exchange.formats.text import clean
+
+
+class Slot:
+    def __init__(self, layout: Layout, index: int, rows: list[Row]) -> None:
+        self.answer, self.column = index, layout.columns[index]
+        self.prompt, self.reference, self.mark, self.max_mark, self.mark_status = (
+            layout.index(role, self.column.question)
+            for role in ("prompt", "reference", "mark", "max_mark", "mark_status")
+        )
+        self.question = layout.index("question")
+        self._keys: dict[str, str] = {}
+        if self.question is not None:
+            spellings: dict[str, str] = {}  # "q1" and "Q1" are one question, under its first spelling.
+            for cell in dict.fromkeys(row.cell(self.question) for row in rows):
+                self._keys[cell] = spellings.setdefault(_wording(cell), clean(cell))
+        elif self.prompt is not None:
+            for cell in {row.cell(self.prompt) for row in rows}:
+                digest = hashlib.sha256(_wording(cell).encode()).hexdigest()
+                self._keys[cell] = f"q-{digest[:8]}" if _wording(cell) not in ("", "-") else ""
+        self.questions = set(self._keys.values()) - {""}
+        self.varies = self.question is not None or len(self.questions) > 1
+
+    def key(self, row: Row) -> str:
+        if not self.varies:
+            return self.column.question
+        if key := self._keys[row.cell(self.prompt if self.question is None else self.question)]:
+            return key
+        raise UnreadableFile("it does not say which question it answers", row=row.number)
+
+
+def slots_of(layout: Layout, rows: list[Row]) -> list[Slot]:
+    """Random questions put several questions in one column and one question in several, so text names them."""
+    slots = [
+        Slot(layout, index, rows) for index, column in enumerate(layout.columns) if column.role == "answer"
+    ]
+    drawn = {question for slot in slots if slot.varies for question in slot.questions}
+    for slot in slots:
+        slot.varies = slot.varies or not drawn.isdisjoint(slot.questions)
+    return slots
+
+
+def _wording(cell: str) -> str:
+    return " ".join(clean(cell).casefold().split()).removesuffix(".")
