@@ -32,7 +32,7 @@ PLOT = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--marks", type=click.IntRange(0), default=0, metavar="K",
-              help="Play a teacher who marks K answers to each question, and report on the rest.")  # fmt: skip
+              help="Play a teacher who marks K answers a question; report on the rest.")  # fmt: skip
 @click.option("--order", type=click.Choice(["priority", "random"]), default="priority", show_default=True,
               help="How that teacher picks the next answer.")  # fmt: skip
 @click.option(

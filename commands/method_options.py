@@ -10,11 +10,11 @@ import click
 from click.core import ParameterSource
 
 from commands.terminal import one_line_errors
-from exchange.errors import UnreadableFile, reading
+from exchange.errors import UnreadableFile
 from exchange.formats.text import clean, decode
 from scoring.methods import METHODS, without_scheme
 from scoring.models import ModelError
-from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options, UnusableInput
+from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options, UnusableInputError
 from scoring.records import Question
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -34,7 +34,7 @@ OPTIONS = (
     click.option("--dimensions", type=click.IntRange(1, 2000), default=Options.dimensions, show_default=True,
                  help="LSA's K, or the size of paragraph vectors."),
     click.option("--material", type=FILE, multiple=True,
-                 help="Course material to train LSA or paragraph vectors on, as plain text. May be repeated."),
+                 help="Plain-text course material for LSA or paragraph vectors. May be repeated."),
     click.option("--by-paragraph", is_flag=True,
                  help="With LSA or paragraph vectors, compare paragraphs and not whole texts."),
     click.option("--neighbours", type=click.IntRange(1, 1000), default=Options.neighbours, show_default=True,
@@ -59,7 +59,7 @@ def with_method(command: Callable[..., None]) -> Callable[..., None]:
     def run(method: str, no_scheme: bool, **arguments: Any) -> None:
         _note_unused(method)
         chosen = {name: arguments.pop(name) for name in USED_BY}
-        with one_line_errors(UnreadableFile, UnusableInput, ModelError):
+        with one_line_errors(UnreadableFile, UnusableInputError, ModelError):
             chosen["material"] = tuple(map(_read_material, chosen["material"]))
             command(method=Method(method, Options(**chosen), no_scheme), **arguments)
 
@@ -76,5 +76,7 @@ def _note_unused(method: str) -> None:
 
 
 def _read_material(path: Path) -> str:
-    with reading(path.name):
+    try:
         return clean(decode(path.read_bytes()))
+    except UnreadableFile:
+        raise UnreadableFile("course material must be saved as plain text", file=path.name) from None

@@ -1,6 +1,7 @@
 """`markalign score`: propose marks for a file of answers."""
 
 import shutil
+import sys
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -40,8 +41,7 @@ def score(questions_file: Path, answers_file: Path, form: str, method: Method) -
         results = score_answers(method.name, method.options, method.view_of(questions), answers, advance)
     asked = {question.id: question for question in questions}
     if form == "jsonl":
-        output = click.get_binary_stream("stdout")
-        output.writelines(f"{result.model_dump_json()}\n".encode() for result in results)
+        sys.stdout.buffer.writelines(f"{result.model_dump_json()}\n".encode() for result in results)
     elif form == "csv":
         rows = (_csv_row(asked[a.question], a, result) for a, result in zip(answers, results, strict=True))
         click.echo(write_csv(CSV_HEADER, rows, bom=False), nl=False)

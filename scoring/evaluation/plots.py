@@ -17,13 +17,12 @@ def save_scatter(report: Report, method: str, path: Path) -> None:
         (round(pair.second / pair.max_score, 2), round(pair.first / pair.max_score * 50) / 50)
         for pair in report.pairs
     )
+    human, scores = zip(*dots, strict=True)
     area = min(30, 600 / max(dots.values()))
     figure = Figure(figsize=(6, 6), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], color="grey", linestyle="--", linewidth=1)
-    axes.scatter(
-        *zip(*dots, strict=True), s=[max(4, area * n) for n in dots.values()], alpha=0.5, linewidths=0
-    )
+    axes.scatter(human, scores, s=[max(4, area * n) for n in dots.values()], alpha=0.5, linewidths=0)
     axes.set(xlabel="Human mark", ylabel="Score", title=f"{method}: {len(report.pairs):,} answers")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))

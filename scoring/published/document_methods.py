@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from scoring.published.comparison import Comparison, Floats
-from scoring.published.options import Options, UnusableInput
+from scoring.published.comparison import Comparison, cosines_between
+from scoring.published.options import Options, UnusableInputError
 from scoring.published.spaces import Document, Space, lsa_space, paragraph_vector_space
 from scoring.published.tokens import paragraphs, stems
 
@@ -28,7 +28,7 @@ def train(method: str, texts: Iterable[str], language: str, options: Options) ->
 
     material = {stems(part, language) for text in options.material for part in paragraphs(text)} - {()}
     if options.material and len(material) < 2:
-        raise UnusableInput("the course material needs at least two different paragraphs to learn from")
+        raise UnusableInputError("the course material needs at least two different paragraphs to learn from")
     own = {document for text in texts for document in documents_of(text)} - {()}
     if not own:
         return TextSpace(lambda documents: np.zeros((len(documents), 1)), documents_of)
@@ -46,10 +46,10 @@ class DocumentBatch:
         self._starts = np.cumsum([0, *map(len, documents)])[:-1]
 
     def cosine(self, reference: str) -> Comparison | None:
-        """By paragraph, each of the reference's takes its best cosine in the answer, and they are averaged."""
+        """By paragraph: the mean, over the reference's paragraphs, of each one's best cosine."""
         vectors = self._space.space(self._space.documents_of(reference))
         vectors = vectors[vectors.any(axis=1)]
         if not len(vectors):
             return None
-        cosines: Floats = vectors @ self._vectors.T
+        cosines = cosines_between(vectors, self._vectors)
         return Comparison(np.maximum.reduceat(cosines, self._starts, axis=1).mean(axis=0))

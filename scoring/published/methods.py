@@ -1,6 +1,7 @@
 """Runs a published method over questions and their answers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from gensim.models import KeyedVectors
 
@@ -28,10 +29,10 @@ def published_proposer(
     answers: Sequence[Answer],
     progress: Progress,
 ) -> Proposer:
-    texts = _texts_by_language(questions, answers)
     if method in WORD_METHODS:
-        read = word_reader(method, _word_vectors(texts, options))
+        read = word_reader(method, word_vectors(questions, answers, options.vectors))
     else:
+        texts = _texts_by_language(questions, answers)
         spaces = {language: train(method, own, language, options) for language, own in texts.items()}
         if method == "lsa-nearest":
             return _nearest_proposer(spaces, options, questions, answers, progress)
@@ -65,15 +66,17 @@ def score_with(
     return in_order(answers, (list(score_class(*pair)) for pair in by_question(questions, answers)))
 
 
-def _word_vectors(texts: dict[str, set[str]], options: Options) -> dict[str, KeyedVectors]:
-    if options.vectors:
-        return dict.fromkeys(texts, load_vectors(options.vectors))
-    return {
-        language: encoder_vectors(
-            (word for text in own for word in open_class_words(text, language)), language
-        )
-        for language, own in texts.items()
+def word_vectors(
+    questions: Sequence[Question], answers: Sequence[Answer], file: Path | None
+) -> dict[str, KeyedVectors]:
+    """For each language, vectors for the words that it uses."""
+    words = {
+        language: {word for text in texts for word in open_class_words(text, language)}
+        for language, texts in _texts_by_language(questions, answers).items()
     }
+    if file:
+        return dict.fromkeys(words, load_vectors(file, set().union(*words.values())))
+    return {language: encoder_vectors(own, language) for language, own in words.items()}
 
 
 def _document_reader(spaces: dict[str, TextSpace]) -> Reader:

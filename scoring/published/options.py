@@ -7,7 +7,7 @@ WORD_METHODS = ("vecalign-asym", "vecalign", "vector-sum", "wmd")
 DOCUMENT_METHODS = ("paragraph-vectors", "lsa", "lsa-nearest")
 
 
-class UnusableInput(ValueError):
+class UnusableInputError(ValueError):
     """A method cannot work with what it was given. The message is written for the user."""
 
 

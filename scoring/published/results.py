@@ -33,11 +33,12 @@ def credit_points(question: Question, compare: Compare, count: int) -> Credits:
         comparisons = [found for text in (point.text, *point.alternatives) if (found := compare(text))]
         if not comparisons:
             flags = (UNKNOWN_REFERENCE,)
-        for similarities, spans in comparisons:
+        for similarities, find_evidence in comparisons:
             credits = similarities.round(DIGITS).clip(0, 1)
             better = np.flatnonzero(credits > table[:, column])
             table[better, column] = credits[better]
-            if spans is not None:
+            if find_evidence is not None:
+                spans = find_evidence()
                 for row in better.tolist():
                     evidence[row][column] = spans[row]
     return Credits(table, evidence, flags)
@@ -59,11 +60,13 @@ def results_of(
 ) -> list[Result]:
     """These methods do not know how often they are right, so `confidence` is 0."""
     points = question.points
+    # In a weighted average, weights that add up to more than the maximum all shrink alike.
+    scale = float(question.max_score / reachable_marks(points, question.groups))
     results = []
     rows = zip(answers, scores.round(DIGITS).tolist(), credits.table.tolist(), credits.evidence, strict=True)
     for answer, score, made, evidence in rows:
         mark = on_step(question, Decimal(str(score)))
-        awards = [mark] if len(points) == 1 else award(question, made, mark)
+        awards = [mark] if len(points) == 1 else award(question, [credit * scale for credit in made], mark)
         shown = [
             PointResult(text=point.text, weight=point.weight, awarded=awarded, evidence=spans, credit=credit)
             for point, awarded, spans, credit in zip(points, awards, evidence, made, strict=True)

@@ -7,6 +7,7 @@ from gensim.corpora import Dictionary
 from gensim.matutils import corpus2csc
 from gensim.models import Doc2Vec, LogEntropyModel, LsiModel
 from gensim.models.doc2vec import TaggedDocument
+from threadpoolctl import threadpool_limits
 
 from scoring.published.comparison import Floats, unit_rows
 
@@ -24,7 +25,9 @@ def lsa_space(corpus: Sequence[Document], dimensions: int) -> Space:
     counts = [dictionary.doc2bow(document) for document in corpus]
     weighting = LogEntropyModel(counts)
     factors = min(dimensions, len(corpus), len(dictionary))
-    model = LsiModel(weighting[counts], factors, dictionary, random_seed=SEED)
+    # At this size, BLAS threads that compete with other work for the cores make it many times slower.
+    with threadpool_limits(1):
+        model = LsiModel(weighting[counts], factors, dictionary, random_seed=SEED)
     basis = model.projection.u[:, :factors]
 
     def project(documents: Sequence[Document]) -> Floats:

@@ -4,12 +4,13 @@ As in the paper, closed-class words and words that have no vector are dropped.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 from gensim.models import KeyedVectors
 
-from scoring.published.comparison import Comparison, Floats, unit_rows
+from scoring.published.comparison import Comparison, Floats, cosines_between, unit_rows
 from scoring.published.tokens import WORDS, open_class_word, open_class_words
 from scoring.records import Span
 
@@ -23,26 +24,23 @@ class WordBatch:
     def __init__(self, vectors: KeyedVectors, texts: Sequence[str], language: str) -> None:
         self._vectors = vectors
         self._language = language
-        self._count = len(texts)
-        rows: dict[str, int] = {}
-
-        @cache
-        def row_of(token: str) -> int | None:
-            word = open_class_word(token, language)
-            return rows.setdefault(word, len(rows)) if word and word in vectors else None
-
-        self._places = [
-            (number, start, end, token, row)
-            for number, text in enumerate(texts)
-            for start, end in WORDS.span_tokenize(text)
-            if (row := row_of(token := text[start:end])) is not None
-        ]
-        self._vocabulary = list(rows)
+        self._texts = texts
+        tokens = [WORDS.tokenize(text) for text in texts]
+        run = list(chain.from_iterable(tokens))
+        words = {token: open_class_word(token, language) for token in dict.fromkeys(run)}
+        known = {token: word for token, word in words.items() if word and word in vectors.key_to_index}
+        self._vocabulary = list(known.values())
         self._table = self._look_up(self._vocabulary)
         self._units = unit_rows(self._table)
-        self._rows = np.array([place[4] for place in self._places], dtype=np.intp)
-        owners = np.array([place[0] for place in self._places], dtype=np.intp)
-        self._worded, self._starts, self._lengths = np.unique(owners, return_index=True, return_counts=True)
+        row_of = dict.fromkeys(words, -1) | {token: row for row, token in enumerate(known)}
+        rows = np.fromiter(map(row_of.__getitem__, run), dtype=np.intp, count=len(run))
+        self._kept = np.flatnonzero(rows >= 0)
+        self._rows = rows[self._kept]
+        self._owners = np.repeat(np.arange(len(texts)), list(map(len, tokens)))[self._kept]
+        lengths = np.bincount(self._owners)
+        self._worded = np.flatnonzero(lengths)
+        self._lengths = lengths[self._worded]
+        self._starts = self._lengths.cumsum() - self._lengths
         self._spans: dict[int, Span] = {}
 
     def vecalign_asym(self, reference: str) -> Comparison | None:
@@ -58,7 +56,7 @@ class WordBatch:
 
         def cosines(words: list[str]) -> Floats:
             sums = np.add.reduceat(self._table[self._rows], self._starts)
-            return unit_rows(sums) @ unit_rows(self._look_up(words).sum(axis=0))
+            return cosines_between(unit_rows(sums), unit_rows(self._look_up(words).sum(axis=0)))
 
         return self._without_evidence(reference, cosines)
 
@@ -76,32 +74,37 @@ class WordBatch:
     def _align(self, reference: str, symmetric: bool) -> Comparison | None:
         if not (words := self._known_words(reference)):
             return None
-        cosines = (unit_rows(self._look_up(words)) @ self._units.T)[:, self._rows]
+        cosines = cosines_between(unit_rows(self._look_up(words)), self._units)[:, self._rows]
         best = np.maximum.reduceat(cosines, self._starts, axis=1)
         similarities = best.mean(axis=0)
         if symmetric:
             backwards = np.add.reduceat(cosines.max(axis=0), self._starts) / self._lengths
             similarities = (similarities + backwards) / 2
-        needed = np.repeat(np.maximum(best, EVIDENCE_COSINE), self._lengths, axis=1)
-        return Comparison(self._for_all(similarities), self._evidence((cosines >= needed).any(axis=0)))
+        return Comparison(self._for_all(similarities), partial(self._evidence, cosines, best))
 
-    def _evidence(self, aligned: Floats) -> list[tuple[Span, ...]]:
-        evidence: list[list[Span]] = [[] for _ in range(self._count)]
-        for index in np.flatnonzero(aligned).tolist():
-            number, start, end, token, _ = self._places[index]
+    def _evidence(self, cosines: Floats, best: Floats) -> list[tuple[Span, ...]]:
+        needed = np.repeat(np.maximum(best, EVIDENCE_COSINE), self._lengths, axis=1)
+        aligned = (cosines >= needed).any(axis=0)
+        evidence: list[list[Span]] = [[] for _ in self._texts]
+        for number, index in zip(self._owners[aligned].tolist(), self._kept[aligned].tolist(), strict=True):
             if index not in self._spans:
-                self._spans[index] = Span(start=start, end=end, text=token)
+                start, end = self._places[index]
+                self._spans[index] = Span(start=start, end=end, text=self._texts[number][start:end])
             evidence[number].append(self._spans[index])
         return [tuple(spans) for spans in evidence]
+
+    @cached_property
+    def _places(self) -> list[tuple[int, int]]:
+        return [place for text in self._texts for place in WORDS.span_tokenize(text)]
 
     def _without_evidence(self, reference: str, measure: Callable[[list[str]], Floats]) -> Comparison | None:
         if not (words := self._known_words(reference)):
             return None
-        return Comparison(self._for_all(measure(words) if self._places else np.zeros(0)))
+        return Comparison(self._for_all(measure(words) if len(self._rows) else np.zeros(0)))
 
     def _for_all(self, similarities: Floats) -> Floats:
         """Answers without a known word are like nothing."""
-        padded = np.zeros(self._count)
+        padded = np.zeros(len(self._texts))
         padded[self._worded] = similarities
         return padded
 
@@ -109,5 +112,5 @@ class WordBatch:
         return [word for word in open_class_words(text, self._language) if word in self._vectors]
 
     def _look_up(self, words: list[str]) -> Floats:
-        table = [self._vectors.get_vector(word) for word in words]
-        return np.array(table, dtype=np.float64).reshape(len(words), self._vectors.vector_size)
+        rows = [self._vectors.key_to_index[word] for word in words]
+        return np.asarray(self._vectors.vectors[rows], dtype=np.float64)

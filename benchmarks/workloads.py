@@ -1,0 +1,62 @@
+"""The answers that the speed benchmark times, drawn from a graded set."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from exchange.graded_sets import read_graded_set
+from scoring.classes import by_question
+from scoring.records import Answer, Question
+
+# About one class. A sample is drawn a class at a time, as answers reach the product.
+CLASS_SIZE = 30
+
+
+class Workload(NamedTuple):
+    questions: list[Question]
+    answers: list[Answer]
+
+    @property
+    def classes(self) -> list[tuple[Question, list[str]]]:
+        return [(question, [answer.text for answer in own]) for question, own in by_question(*self)]
+
+
+def load(folder: Path) -> Workload:
+    """Without repeats of an answer, so that no side can gain by remembering one."""
+    questions, graded = read_graded_set(folder)
+    return Workload(questions, list({answer.text: answer.ungraded() for answer in graded}.values()))
+
+
+def sample(workload: Workload, size: int) -> Workload:
+    batches = [
+        own[start : start + CLASS_SIZE]
+        for _, own in by_question(*workload)
+        for start in range(0, len(own), CLASS_SIZE)
+    ]
+    random.Random(0).shuffle(batches)
+    return Workload(workload.questions, [answer for batch in batches for answer in batch][:size])
+
+
+def spliced(workload: Workload, size: int, distinct: int) -> Workload:
+    """New answers, `distinct` of them different: each the start of a real one and the end of another."""
+    chance = random.Random(0)
+    classes = workload.classes
+    made: dict[str, str] = {}
+    while len(made) < distinct:
+        question, texts = chance.choice(classes)
+        made[_splice(texts, chance)] = question.id
+    pool = list(made.items())
+    drawn = pool + chance.choices(pool, k=size - distinct)
+    answers = [Answer(id=str(number), question=name, text=text) for number, (text, name) in enumerate(drawn)]
+    return Workload(workload.questions, answers)
+
+
+def _splice(texts: Sequence[str], chance: random.Random) -> str:
+    first, second = (text.split(" ") for text in chance.choices(texts, k=2))
+    return " ".join(first[: chance.randint(1, len(first))] + second[chance.randrange(len(second)) :])
+
+
+def largest_class(workload: Workload) -> Workload:
+    question, own = max(by_question(*workload), key=lambda pair: len(pair[1]))
+    return Workload([question], own)
