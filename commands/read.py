@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from commands.terminal import one_line, one_line_errors
 from exchange.answers.responses import Responses
 from exchange.errors import listed, quoted
 from exchange.files import UnreadableFile, read_file
@@ -29,10 +30,8 @@ _TABLE_ROWS = 200
 )
 def read(file: Path, form: str) -> None:
     """Show the answers or questions in FILE, whichever kind of export it is."""
-    try:
+    with one_line_errors(UnreadableFile):
         found = read_file(file)
-    except UnreadableFile as error:
-        raise click.ClickException(_printable(str(error))) from None
     if isinstance(found, Bank):
         _tell([f"{found.kind}. Questions: {len(found.drafts):,}.", *found.warnings])
         _show_questions(found.drafts, form)
@@ -103,13 +102,13 @@ def _write_lines(lines: Iterable[str]) -> None:
 
 
 def _print_table(header: Sequence[str], rows: Sequence[Sequence[str]], count: int) -> None:
-    from rich.console import Console  # Only a table pays for the import.
+    from rich.console import Console  # Its tables wrap, so an answer is shown whole.
     from rich.table import Column, Table
     from rich.text import Text
 
     table = Table(*(Column(heading, overflow="fold") for heading in header))
     for row in rows:
-        table.add_row(*(Text(_printable(cell)) for cell in row))
+        table.add_row(*(Text("\n".join(map(one_line, cell.split("\n")))) for cell in row))
     Console().print(table)
     if count > len(rows):
         _tell([f"These are the first {len(rows)} of {count:,}. Use --format jsonl for all of them."])
@@ -117,9 +116,4 @@ def _print_table(header: Sequence[str], rows: Sequence[Sequence[str]], count: in
 
 def _tell(lines: Iterable[str]) -> None:
     for line in lines:
-        click.echo(_printable(line), err=True)
-
-
-def _printable(text: str) -> str:
-    """A student's text must not steer the terminal."""
-    return "".join(character if character.isprintable() or character == "\n" else " " for character in text)
+        click.echo(one_line(line), err=True)

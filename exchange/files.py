@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
+from exchange.answer_checks import fitting
 from exchange.answers.headings import question_number
 from exchange.answers.moodle import STEER
 from exchange.answers.recognise import recognise
@@ -32,14 +33,14 @@ def read_records(path: Path, model: type[Model]) -> list[Model]:
         return _records(content, model)
 
 
-def read_file(path: Path) -> Bank | Responses | list[Answer]:
+def read_file(path: Path, answer_model: type[Answer] = Answer) -> Bank | Responses | list[Answer]:
     """Questions, an export's answers, or answer records: whichever the file holds."""
     with reading(path.name):
         content = _open(path)
         if is_bank(content):
             return as_bank(path.name, content)
         if isinstance(content, str) and _holds_answer_records(content):
-            return _records(content, Answer)
+            return _answer_records(content, answer_model)
         table = as_table(path.name, content)
         del content  # A large file need not be held twice.
         if holds_questions(table):
@@ -64,15 +65,17 @@ def read_pair(questions: Path, answers: Path) -> tuple[list[Question], list[Answ
     """Questions, the answers to them under those questions' ids, and notes for the person who asked."""
     with reading(questions.name):
         bank = as_bank(questions.name, _open(questions))
-    found = _answers_in(answers)
+    found = _answers_in(answers, fitting(Answer, {draft.id: draft.max_score for draft in bank.drafts}))
     with reading(answers.name):
-        records, notes = (_checked(found, bank), []) if isinstance(found, list) else _paired(found, bank)
+        records, notes = (found, []) if isinstance(found, list) else _paired(found, bank)
     with reading(questions.name):
         markable = {draft.id: draft.question() for draft in bank.drafts if draft.markable}
         answered = {answer.question for answer in records}
         bare = [quoted(d.name or d.id) for d in bank.drafts if d.id in answered and not d.markable]
         if bare and not answered & markable.keys():
             raise _nothing_to_mark_against(bare)
+    with reading(answers.name):
+        _check_credits(records, markable)
     if bare:
         notes.append(f"Not marked: {_nothing_to_mark_against(bare)}.")
     return list(markable.values()), [answer for answer in records if answer.question in markable], notes
@@ -92,6 +95,15 @@ def _records(text: str, model: type[Model]) -> list[Model]:
     return [validate(model, item, row) for row, item in json_items(text)]
 
 
+def _answer_records(text: str, model: type[Answer]) -> list[Answer]:
+    answers: dict[tuple[str, str], Answer] = {}
+    for row, item in json_items(text):
+        answer = validate(model, item, row)
+        if answers.setdefault((answer.question, answer.id), answer) is not answer:
+            raise UnreadableFile(f"the id {quoted(answer.id)} is used twice", row=row)
+    return list(answers.values())
+
+
 def _holds_answer_records(text: str) -> bool:
     if not is_json(text) or '"question' not in text[:200_000].lower() or text.lstrip().startswith("[["):
         return False
@@ -100,8 +112,8 @@ def _holds_answer_records(text: str) -> bool:
     return {"id", "question"} <= fields and ("text" in fields or not fields & {"answer", "response"})
 
 
-def _answers_in(path: Path) -> Responses | list[Answer]:
-    found = read_file(path)
+def _answers_in(path: Path, model: type[Answer] = Answer) -> Responses | list[Answer]:
+    found = read_file(path, model)
     if isinstance(found, Bank):
         raise UnreadableFile("it holds questions, not answers. The questions come first", file=path.name)
     return found
@@ -111,15 +123,12 @@ def _nothing_to_mark_against(names: list[str]) -> UnreadableFile:
     return UnreadableFile(f"there is no model answer or scheme for {listed(names)}. {_ADD_A_SCHEME}")
 
 
-def _checked(answers: list[Answer], bank: Bank) -> list[Answer]:
-    known = {draft.id for draft in bank.drafts}
+def _check_credits(answers: list[Answer], questions: dict[str, Question]) -> None:
     for answer in answers:
-        if answer.question not in known:
-            raise UnreadableFile(
-                f"answer {quoted(answer.id)} is to question {quoted(answer.question)}, which is not among the "
-                f"questions ({listed([quoted(draft.id, 30) for draft in bank.drafts])})"
-            )
-    return answers
+        if answer.credits is not None and answer.question in questions:
+            points = len(questions[answer.question].points)
+            if len(answer.credits) != points:
+                raise UnreadableFile(f"answer {quoted(answer.id)} needs {points} credits, one for each point")
 
 
 def _paired(found: Responses, bank: Bank) -> tuple[list[Answer], list[str]]:

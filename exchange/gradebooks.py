@@ -26,8 +26,8 @@ class Grade:
 def fill_worksheet(file: str, data: bytes, grades: Mapping[str, Grade]) -> bytes:
     """Grades are keyed by `Student.key`, and scaled to the assignment's maximum.
 
-    Only the graded rows and the columns that Moodle reads are written. Moodle stores whatever it is sent, so an
-    untouched row would round its grade and strip its comment, and a backslash in an answer voids the upload.
+    Only the graded rows and the columns that Moodle reads are written. Moodle stores whatever it is sent:
+    an untouched row would round its grade and strip its comment. A backslash in an answer voids the upload.
     The time marked is copied, not renewed: it is how Moodle protects a grade that was changed since.
     """
     table = load_table(file, data)

@@ -5,63 +5,30 @@ or a remark for a human marker. Remarks are handed back, so nothing that was wri
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_NOTES
+from exchange.notes_grammar import (
+    ANY,
+    BULLET,
+    CLAUSE,
+    EACH,
+    MAXIMUM,
+    MODEL,
+    PENALTY,
+    RULE,
+    SENTENCE,
+    TOTAL,
+    WEIGHTED,
+    amount,
+    statements,
+    tidy,
+    weight_in,
+    wordings_in,
+)
 from scoring.records import Point, reachable_marks
-
-_COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_AMOUNTS = {word: str(n) for n, word in enumerate(_COUNTS)}
-_AMOUNTS |= {"a": "1", "no": "0", "½": "0.5", "1/2": "0.5", "half": "0.5", "half a": "0.5"}
-_DIGITS = r"(?:1/2|[0-9]{1,3}(?:[.,][0-9]{1,2})?|[.][0-9]{1,2}|½)"
-_N = rf"(?:{_DIGITS}|(?:half a|half|{'|'.join(_COUNTS)}|a|no)\b)"
-_UNIT = r"(?:marks?|points?|pts?|mks?)\b"
-_ACCEPT = r"(?:also )?(?:accept|allow)(?: also)?\b"
-_REJECT = r"(?:(?:do not|don['’]t|never) (?:accept|allow|credit)|reject|no (?:marks?|credit) for)\b"
-_IGNORE = r"(?:ignore|note|nb|n\.b\.)(?=[ :])"
-
-
-def _pattern(expression: str) -> re.Pattern[str]:
-    return re.compile(expression, re.IGNORECASE)
-
-
-_BULLET = _pattern(r"(?:[•●◦▪‣·] ?|[-*–—] |\(?(?:[0-9]{1,2}|[a-h]|[ivx]{2,4}|i)[.)] |MP ?[0-9]+[:.]? )")
-_BRACKETED = rf"[(\[](?P<n>[-+−–]?{_DIGITS}) ?(?:{_UNIT})?[)\]]"
-_WEIGHTED = (
-    _pattern(rf"(?:award |give )?(?P<n>\+?{_N}) ?{_UNIT} ?(?:[:=–—-]|for\b|if\b) ?(?P<text>.+)"),
-    _pattern(rf"(?P<n>\+?{_DIGITS}) ?(?:marks?|pts?) (?P<text>.+)"),
-    _pattern(rf"(?P<text>.+?) {_BRACKETED}[.;,]?"),
-    _pattern(rf"{_BRACKETED}:? ?(?P<text>.+)"),
-    _pattern(rf"(?P<text>.+?)(?: ?[:=,]| [–—-]| for) ?(?P<n>-?{_N}) ?{_UNIT}[.;]?"),
-)
-_PENALTY = _pattern(
-    rf"(?:[-−–]|(?:deduct|subtract|minus|lose|take off) )(?P<n>{_N}) ?"
-    rf"(?:{_UNIT} ?(?:for\b|if\b|:)?|for\b|if\b|:) ?(?P<text>.+)"
-)
-_ANY = _pattern(
-    rf"(?:\bany (?P<n>{_N})(?: \w+){{0,2}}? ?(?:of\b|from\b|:|$)"
-    rf"|^(?P<m>{_N}) (?:of|from)(?= ?:| the following| these))"
-    r"(?: the following| these)?(?: points| reasons)?"
-)
-_EACH = _pattern(rf"(?P<n>{_N}) ?{_UNIT},? (?:for )?(?:each|per)\b")
-_MAXIMUM = _pattern(rf"\b(?:max(?:imum)?\.?(?: of)?|up to(?: a maximum of)?):? (?P<n>{_DIGITS})")
-_TOTAL = _pattern(
-    rf"[(\[]?(?:(?:total|max(?:imum)?)\.?:? {_N}(?: {_UNIT})?|{_N} {_UNIT}(?: total| max)?)[)\].]?"
-)
-_MODEL = _pattern(r"(?:model|sample|example|ideal|expected|suggested) (?:answer|response) ?: ?(?P<text>.*)")
-_RULE = _pattern(
-    rf"[(\[]?(?:(?P<reject>{_REJECT})|(?P<accept>{_ACCEPT}|(?-i:OR)\b)|{_IGNORE}):? ?(?P<text>.*)"
-)
-_BREAK = _pattern(
-    rf"(?<=[.;,]) (?=(?:[-−]?{_DIGITS}|one|two) ?{_UNIT} ?(?::|for\b)|[-−]{_DIGITS} for\b)"
-    rf"|(?<=[.;,)\]]) (?={_ACCEPT}|{_REJECT}|{_IGNORE})| (?=[(\[](?:{_ACCEPT}|{_REJECT}|{_IGNORE}))"
-)
-_AFTER_WEIGHT = _pattern(rf"(?<=\S) {_BRACKETED}[.;,]?(?= |$)")
-_SENTENCE = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)(?<!approx\.)(?<=[.!?]) (?![a-z])|; |(?<=。)")
-_CLAUSE = _pattern(r",? (?:because|so that|therefore) |, (?:so|and|but|which means(?: that)?) ")
 
 
 @dataclass(frozen=True)
@@ -112,31 +79,31 @@ class _Reader:
     def read_line(self, line: str) -> None:
         if not line and self.items and self.items[-1].group == self.group:
             self.group = None
-        bullet = _BULLET.match(line)
-        for statement in _statements(line[bullet.end() :] if bullet else line):
+        bullet = BULLET.match(line)
+        for statement in statements(line[bullet.end() :] if bullet else line):
             if not (self._rule(statement) or self._heading(statement, bool(bullet))):
                 self._point(statement, bool(bullet))
 
     def _rule(self, statement: str) -> bool:
-        if penalty := _PENALTY.fullmatch(statement):
-            self.penalties.append(_Item(_tidy(penalty["text"]), -_amount(penalty["n"])))
-        elif (rule := _RULE.fullmatch(statement)) and not _ANY.search(statement):
+        if penalty := PENALTY.fullmatch(statement):
+            self.penalties.append(_Item(tidy(penalty["text"]), -amount(penalty["n"])))
+        elif (rule := RULE.fullmatch(statement)) and not ANY.search(statement):
             text = rule["text"].rstrip(".)]") if statement[0] in "([" else rule["text"]
             kind = "reject" if rule["reject"] else "accept" if rule["accept"] else "remark"
-            if _tidy(text):
+            if tidy(text):
                 self._apply(kind, text, statement)
             else:
                 self.under = kind
-        elif model := _MODEL.fullmatch(statement):
+        elif model := MODEL.fullmatch(statement):
             self.references.append(model["text"])
             self.under = "model"
         else:
-            return bool(_TOTAL.fullmatch(statement))
+            return bool(TOTAL.fullmatch(statement))
         return True
 
     def _apply(self, kind: str, text: str, statement: str) -> None:
-        wordings = _wordings(text)
-        vague = re.match(r"(?i)(any|other|equivalent|converse|reverse|similar|ecf)\b", text)
+        wordings = wordings_in(text)
+        vague = re.match(r"(?i)(the )?(any|other|equivalent|converse|reverse|similar|ecf)\b", text)
         if kind == "reject" and wordings:
             # As in an examiner's scheme, a rejected wording cancels a mark. Its size is settled at the end.
             self.penalties.append(_Item(wordings[0], alternatives=wordings[1:]))
@@ -147,16 +114,16 @@ class _Reader:
 
     def _heading(self, statement: str, bulleted: bool) -> bool:
         head, _, listed = statement.partition(":")
-        choice, each, most = _ANY.search(statement), _EACH.search(head), _MAXIMUM.search(head)
+        choice, each, most = ANY.search(statement), EACH.search(head), MAXIMUM.search(head)
         if not (choice or each):
             if statement.endswith(":") and not bulleted:
                 self.each, self.group, self.under = None, None, "points"
                 self.remarks.append(statement)
             return statement.endswith(":") and not bulleted
-        needed = int(_amount(choice["n"] or choice["m"])) if choice else 0
-        self.each = _amount(each["n"]) if each else _weight_in(head, needed)
+        needed = int(amount(choice["n"] or choice["m"])) if choice else 0
+        self.each = amount(each["n"]) if each else weight_in(head, needed)
         if most and not choice and self.each:
-            needed = int(_amount(most["n"]) / self.each)
+            needed = int(amount(most["n"]) / self.each)
         self.group, self.under = f"group {len(self.groups) + 1}" if needed else None, "points"
         if self.group:
             self.groups[self.group] = needed
@@ -171,15 +138,15 @@ class _Reader:
         return True
 
     def _point(self, statement: str, bulleted: bool) -> None:
-        stated = next(filter(None, (pattern.fullmatch(statement) for pattern in _WEIGHTED)), None)
+        stated = next(filter(None, (pattern.fullmatch(statement) for pattern in WEIGHTED)), None)
         if not stated and self.under == "model":
             self.references[-1] = f"{self.references[-1]}\n{statement}".strip()
         elif not stated and self.under in ("accept", "reject", "remark"):
             self._apply(self.under, statement, statement)
         elif not (stated or bulleted or self.under):
             self.items.append(_Item(statement, prose=True))
-        elif wordings := [*filter(None, map(_tidy, (stated["text"] if stated else statement).split(" OR ")))]:
-            weight = _amount(stated["n"]) if stated else self.each
+        elif wordings := [*filter(None, map(tidy, (stated["text"] if stated else statement).split(" OR ")))]:
+            weight = amount(stated["n"]) if stated else self.each
             if weight is not None and weight < 0:
                 self.penalties.append(_Item(wordings[0], weight, None, wordings[1:]))
             else:
@@ -213,50 +180,15 @@ class _Reader:
         return DraftScheme(points, groups, tuple(filter(None, self.references)), tuple(self.remarks))
 
 
-def _statements(line: str) -> Iterator[str]:
-    """One line may hold several: "It is denatured (1) and changes shape (1). Do not accept killed"."""
-    for part in _BREAK.split(line):
-        start = 0
-        ends = [] if _ANY.search(part) else [weight.end() for weight in _AFTER_WEIGHT.finditer(part)]
-        for end in (*ends, len(part)):
-            if statement := part[start:end].strip():
-                yield re.sub(r"^(?:and|so|then) ", "", statement) if start else statement
-            start = end
-
-
-def _amount(text: str) -> Decimal:
-    text = re.sub("[−–]", "-", text.lower()).lstrip("+")
-    size = Decimal(_AMOUNTS.get(text.lstrip("-"), text.lstrip("-")).replace(",", "."))
-    return -size if text.startswith("-") else size
-
-
-def _weight_in(heading: str, needed: int) -> Decimal | None:
-    """In "2 marks for any two of", each is worth one."""
-    stated = re.search(rf"(?<!any )(?<![\w.])({_N}) ?{_UNIT}|[(\[]({_DIGITS})[)\]]", heading, re.IGNORECASE)
-    return round(_amount(stated[1] or stated[2]) / needed, 2).normalize() if stated and needed else None
-
-
-def _tidy(text: str) -> str:
-    text = re.sub(r"(?i)^(?:saying|stating|mentioning|noting|explaining)(?: that)? ", "", text.strip())
-    text = text.rstrip(".;, ").lstrip(":;, ")
-    whole = re.fullmatch(r"[\"“'‘]([^\"“”]*)[\"”'’]", text)
-    return whole[1].strip() if whole else text
-
-
-def _wordings(text: str) -> list[str]:
-    parts = re.findall(r"[\"“]([^\"“”]+)[\"”]", text) or re.split(r"(?i),? or | / |; ", text)
-    return [wording for wording in map(_tidy, parts) if wording]
-
-
 def _split_model_answer(lines: list[_Item], max_score: Decimal | None) -> list[_Item]:
     """A point for each sentence, or for each clause where there are more marks than sentences."""
-    by_clause = sum(len(_SENTENCE.split(line.text)) for line in lines) < (max_score or 2)
+    by_clause = sum(len(SENTENCE.split(line.text)) for line in lines) < (max_score or 2)
     items: list[_Item] = []
     for line in lines:
-        for sentence in _SENTENCE.split(line.text):
-            clauses = _CLAUSE.split(sentence)
+        for sentence in SENTENCE.split(line.text):
+            clauses = CLAUSE.split(sentence)
             whole_clauses = by_clause and all(len(clause.split()) >= 3 for clause in clauses)
-            items += [_Item(text) for text in map(_tidy, clauses if whole_clauses else [sentence]) if text]
+            items += [_Item(text) for text in map(tidy, clauses if whole_clauses else [sentence]) if text]
         if items:
             items[-1].alternatives += line.alternatives
     return items

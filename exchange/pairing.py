@@ -14,7 +14,7 @@ from scoring.records import Question
 
 Known = Question | Draft
 _NUMBERING = re.compile(r"(?i)^\s*(?:q(?:uestion)? ?)?[0-9]{1,3}[a-z]?[.):] ")
-# Moodle's exports change case, emphasis, spacing and superscripts. Signs and digits still tell questions apart.
+# Moodle changes case, emphasis, spacing and superscripts. Signs and digits still tell questions apart.
 _DECORATION = re.compile(r"[^\w<>=+/%-]|_")
 _STRIPPED_BY_MOODLE = re.compile(r"<(?!\s)[^>]*(?:>|$)")
 _SAME_QUESTION = 60
@@ -25,7 +25,7 @@ def match_questions(
 ) -> dict[str, str]:
     """Each column's key with its question's id: by text, then by id or name, then by number.
 
-    Pass `numbered=False` for a bank that is not in quiz order, where a question called "2" need not be second.
+    Pass `numbered=False` for a bank that is not in quiz order, where "2" need not be second.
     """
     by_text = _index(
         questions, lambda q: {_wording(q.prompt), _wording(_STRIPPED_BY_MOODLE.sub("", q.prompt))}

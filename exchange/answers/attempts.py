@@ -46,8 +46,8 @@ class Attempts:
             return attempts[end]
         if orders[0][end] != orders[-1][end]:
             raise UnreadableFile(
-                f"which attempt counts depends on whether {quoted(self._times(attempts[-1])[0])} has its day or "
-                "its month first. Choose that in the preview, or write the dates like 2027-01-31",
+                f"which attempt counts depends on whether {quoted(self._times(attempts[-1])[0])} has its "
+                "day or its month first. Choose that in the preview, or write the dates like 2027-01-31",
                 row=attempts[-1].number,
             )
         return orders[0][end]

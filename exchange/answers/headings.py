@@ -10,40 +10,44 @@ from exchange.formats.text import clean, fold, folded
 from exchange.formats.values import is_date
 
 _WORDS: dict[Role, str] = {
-    "id": "id, student id, user id, learner id, pupil id, canvas id, student number, student no, candidate, "
-    "candidate number, candidate no, username, user, login, login id, sis login id, roll number, roll no, "
-    "anmeldename, nom d'utilisateur, nombre de usuario, gebruikersnaam",
-    "sis_id": "sis id, sis user id, id number, matrikelnummer, id-nummer, numéro d'identification, número de id",
-    "email": "email, email address, mail, student email, e-mail-adresse, adresse de courriel, adresse e-mail, "
-    "courriel, correo, correo electrónico, dirección de correo, e-mailadres",
-    "name": "name, full name, student, student name, your name, pupil, pupil name, learner, respondent, nom, "
-    "nom complet, vollständiger name, nombre completo, nome completo, naam, élève, étudiant, alumno, schüler",
+    "id": "id, student id, user id, learner id, pupil id, canvas id, student number, student no, "
+    "candidate, candidate number, candidate no, username, user, login, login id, sis login id, "
+    "roll number, roll no, anmeldename, nom d'utilisateur, nombre de usuario, gebruikersnaam",
+    "sis_id": "sis id, sis user id, id number, matrikelnummer, id-nummer, numéro d'identification, "
+    "número de id",
+    "email": "email, email address, mail, student email, e-mail-adresse, adresse de courriel, "
+    "adresse e-mail, courriel, correo, correo electrónico, dirección de correo, e-mailadres",
+    "name": "name, full name, student, student name, your name, pupil, pupil name, learner, respondent, "
+    "nom, nom complet, vollständiger name, nombre completo, nome completo, naam, élève, étudiant, alumno, "
+    "schüler",
     "first_name": "first name, firstname, given name, forename, vorname, prénom, nombre, nome, voornaam",
-    "last_name": "last name, surname, family name, nachname, nom de famille, apellidos, apellido, cognome, "
-    "sobrenome, achternaam",
+    "last_name": "last name, surname, family name, nachname, nom de famille, apellidos, apellido, "
+    "cognome, sobrenome, achternaam",
     "participant": "identifier",
     "status": "status, state",
     "started": "started, started on, start time",
-    "submitted": "submitted, submitted at, submitted on, completed, completion time, timestamp, date, time, "
-    "date submitted, last modified (submission), zeitstempel, horodateur, marca temporal",
+    "submitted": "submitted, submitted at, submitted on, completed, completion time, timestamp, date, "
+    "time, date submitted, last modified (submission), zeitstempel, horodateur, marca temporal",
     "attempt": "attempt, attempt number, attempt no, versuch, tentative, intento",
     "answer_id": "answer id, response id, submission id",
-    "question": "question, question id, question number, question no, qid, q, item, frage, pregunta, vraag, "
-    "domanda, questão",
+    "question": "question, question id, question number, question no, qid, q, item, frage, pregunta, "
+    "vraag, domanda, questão",
     "prompt": "prompt, question text",
-    "answer": "answer, answers, text, response, student answer, student response, answer text, response text, "
-    "online text, your answer, antwort, réponse, respuesta, resposta, risposta, antwoord, ответ",
+    "answer": "answer, answers, text, response, student answer, student response, answer text, "
+    "response text, online text, your answer, antwort, réponse, respuesta, resposta, risposta, antwoord, "
+    "ответ",
     "reference": "right answer, model answer, correct answer, reference, references, reference answer, "
     "expected answer, desired answer, richtige antwort, réponse correcte, respuesta correcta",
-    "mark": "mark, marks, score, grade, points, teacher mark, teacher's mark, existing mark, marks awarded, "
-    "punkte, bewertung, nota, puntos, puntuación, calificación, cijfer",
+    "mark": "mark, marks, score, grade, points, teacher mark, teacher's mark, existing mark, "
+    "marks awarded, punkte, bewertung, nota, puntos, puntuación, calificación, cijfer",
     "max_mark": "max, max score, max mark, max marks, max points, maximum, maximum mark, maximum marks, "
     "maximum grade, maximum score, out of, points possible, marks available",
     "marked_at": "last modified (grade)",
     "feedback": "feedback, feedback comments, comment, comments, remarks",
-    "ignore": "total, total points, total score, total marks, quiz feedback, grade posted time, class, group, "
-    "last modified time, section, form, year, set, course, cohort, teacher, duration, time taken, gold, notes, "
-    "language, department, institution, school, gender, age, klasse, classe, gruppe, groupe, grupo",
+    "ignore": "total, total points, total score, total marks, quiz feedback, grade posted time, class, "
+    "group, last modified time, section, form, year, set, course, cohort, teacher, duration, time taken, "
+    "gold, notes, language, department, institution, school, gender, age, klasse, classe, gruppe, groupe, "
+    "grupo",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in folded(words)}
 _EMAIL = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")

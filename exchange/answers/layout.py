@@ -73,7 +73,7 @@ class Layout(Record):
         return next((index for index, fit in enumerate(fits) if fit), None)
 
     def remap(self, roles: Mapping[int, Role]) -> Self:
-        """A new mark or right answer joins the answer on its left; new question text, the one on its right."""
+        """A mark or right answer joins the answer on its left; question text, the one on its right."""
         columns = [Column(**{**dict(c), "role": roles.get(i, c.role)}) for i, c in enumerate(self.columns)]
         answers: dict[int, str] = {}
         for index, column in enumerate(columns):

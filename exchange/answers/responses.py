@@ -152,7 +152,7 @@ class _Reader:
         mark = self._number(row, slot.mark)[0]
         if slot.mark_status is not None and fold(row.cell(slot.mark_status)) != "graded":
             return None
-        # These write 0 for an answer that nobody has marked yet, which must not be learned as a teacher's 0.
+        # These also write 0 for an answer that nobody has marked yet.
         if mark is None or (mark == 0 and self.layout.kind in ("canvas-classic", "form")):
             return None
         if mark < 0 or (asked.max_score and mark > asked.max_score):

@@ -37,7 +37,7 @@ class Slot:
 
 
 def slots_of(layout: Layout, rows: list[Row]) -> list[Slot]:
-    """Random questions put several questions in one column and one question in several, so text names them."""
+    """A random question may be in any column, beside other questions, so it is named by its text."""
     slots = [
         Slot(layout, index, rows) for index, column in enumerate(layout.columns) if column.role == "answer"
     ]

@@ -8,11 +8,15 @@ from exchange.formats.text import clean
 
 _FLATTENED_BREAK = re.compile(r" {3,}")
 _SYMBOL = r"(?:[A-Za-zΔα-ω][0-9]?|p[HK][a-z]?|[ΔA-Z][A-Z]|\[\w+[+-]?\])"
-_CONDITION = r"(?i:if|when|whenever|while|where|because|since|until|unless|as|so|and|or|but|that|for|at)"
-_ENDS_ON_SYMBOL = re.compile(rf"(?:^|[;:,(] ?|\b{_CONDITION} (?:the |its )?){_SYMBOL}$")
-_ENDS_MID_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|until|while) (?:the |its )?\w+$|\([^()]{1,30}$")
-# T<Topt ... T>Topt leaves "TTopt"; pH<7 ... pH>7 leaves "pH7".
-_GLUED = re.compile(r"([A-Z])\1[a-z]{2,}|pH[0-9]|(?:[Ii]f|[Ww]hen) [a-z][0-9]+\b")
+_LEADS_TO_SYMBOL = (
+    r"[;:,(]|\b(?i:if|when|while|where|because|since|until|unless|as|so|and|or|but|that|for|at)"
+)
+_SCARRED_ENDING = re.compile(
+    rf"(?:^|(?:{_LEADS_TO_SYMBOL}) ?(?:the |its )?\b){_SYMBOL}$"
+    r"|\b(?i:if|when|unless|until|while) (?:the |its )?\w+$|\([^()]+$"
+)
+# T<Topt ... T>Topt leaves "TTopt"; pH<7 ... pH>7 leaves "pH7". Apart, because each alone is searched quickly.
+_GLUED = [re.compile(scar) for scar in (r"([A-Z])\1[a-z]{2}", r"pH[0-9]", r" [a-z][0-9]+\b(?<=[fn] ..)")]
 
 
 def restore(cell: str, kind: Kind, flattened: bool) -> str:
@@ -33,5 +37,5 @@ def looks_cut(cell: str) -> bool:
     # Moodle trims an answer first and writes a blank as a dash, so only a cut leaves a space or nothing.
     if not cell or (cell.endswith(" ") and cell.strip() != "-"):
         return True
-    ending = cell[-60:]
-    return bool(_ENDS_ON_SYMBOL.search(ending) or _ENDS_MID_CONDITION.search(ending) or _GLUED.search(cell))
+    ending = " ".join(cell[-40:].rsplit(None, 3)[-3:])
+    return bool(_SCARRED_ENDING.search(ending)) or any(scar.search(cell) for scar in _GLUED)

@@ -121,7 +121,7 @@ def _csv_rows(text: str) -> Iterator[Row]:
     stated = re.match(r'"?sep=([,;\t|:])"?[,;]*\r?\n', text)
     text = text[stated.end() :] if stated else text
     separator = stated[1] if stated else max(_SEPARATORS, key=lambda s: _regularity(text[:100_000], s))
-    number, has_columns = 0, _regularity(text[:100_000], separator)[0] >= 4
+    number, has_columns = 0, _regularity(text[:100_000], separator)[0] > 0
     try:
         reader = csv.reader(
             _bounded_lines(text, separator), delimiter=separator, skipinitialspace=True, strict=True
@@ -143,11 +143,11 @@ def _csv_rows(text: str) -> Iterator[Row]:
 
 def _regularity(sample: str, separator: str) -> tuple[int, int]:
     """How many rows share one width. `csv.Sniffer` is misled by title rows and by commas in prose."""
-    rows = islice(
-        csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True), 50
-    )
+    reader = csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True)
+    rows = list(islice(filter(None, reader), 50))
     widths = Counter(len(row) for row in rows if len(row) > 1 and not row[0].endswith('"'))
-    return max(((count * min(width, 3), width) for width, count in widths.items()), default=(0, 0))
+    shared = [(count, width) for width, count in widths.items() if count >= min(2, len(rows))]
+    return max(shared, default=(0, 0))
 
 
 def _json_rows(text: str) -> Iterator[Row]:

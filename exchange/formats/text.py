@@ -33,10 +33,10 @@ def lines(text: str) -> Iterator[str]:
 
 def clean(text: str) -> str:
     """The same words are the same string, whichever system saved them."""
-    if not (text.isascii() and text.isprintable()):
+    if not text.isprintable():
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-        text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
-    return text.strip()
+        text = _CONTROLS.sub("", text)
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def fold(text: str) -> str:

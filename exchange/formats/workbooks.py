@@ -1,7 +1,7 @@
 """Reads xlsx, xls and ods in a process of its own, under a cap on memory.
 
 Calamine allocates the whole rectangle that a sheet claims, and aborts the process when it cannot. A file of
-two kilobytes can claim seventeen billion cells, so it must never run inside the server.
+two kilobytes can claim three gigabytes of cells, so it must never run inside the server.
 """
 
 import contextlib
@@ -21,10 +21,9 @@ from exchange.formats.archives import is_archive, open_archive, unpack
 
 Sheets = dict[str, list[list[str]]]
 _BARE_FORMULA = re.compile(rb'<c (r="\w+")[^<>]*><f>([^<]*)</f>(?:<v ?/>|<v>(?:#NAME\?)?</v>)?</c>')
-_TOO_LARGE = (
-    f"it needs more than the limit of {limits.WORKBOOK_MEMORY // limits.MEGABYTE} MB of memory or "
-    f"{limits.WORKBOOK_SECONDS} seconds to open. Look for a stray cell far from the rest, or save it as CSV"
-)
+_ADVICE = "Look for a stray cell far from the rest, or save it as CSV"
+_TOO_LARGE = f"it is past the limit on memory or time for opening a workbook. {_ADVICE}"
+_DAMAGED = f"it is damaged, or claims more than the limit of {limits.MAX_CELLS:,} cells. {_ADVICE}"
 
 
 def read_workbook(data: bytes) -> Sheets:
@@ -41,7 +40,7 @@ def read_workbook(data: bytes) -> Sheets:
         raise UnreadableFile(_TOO_LARGE) from None
     if child.returncode:
         out_of_memory = child.returncode < 0 or b"MemoryError" in child.stderr
-        raise UnreadableFile(_TOO_LARGE if out_of_memory else "it is damaged, or is not a spreadsheet")
+        raise UnreadableFile(_TOO_LARGE if out_of_memory else _DAMAGED)
     result: Sheets | str = marshal.loads(child.stdout)
     if isinstance(result, str):
         raise UnreadableFile(result)
@@ -103,11 +102,18 @@ def _as_text(cell: object) -> str:
     return str(getattr(cell, "value", cell))  # An error cell's value is its text, such as #NAME?.
 
 
-if __name__ == "__main__":
+def _main() -> None:
+    data = sys.stdin.buffer.read()
+    # A small file has no honest need of the whole allowance.
+    memory = min(limits.WORKBOOK_MEMORY, 384 * limits.MEGABYTE + 100 * len(data))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with contextlib.suppress(ValueError):  # macOS has no such cap.
-        resource.setrlimit(resource.RLIMIT_AS, (limits.WORKBOOK_MEMORY, limits.WORKBOOK_MEMORY))
+    with contextlib.suppress(ValueError):  # A lower cap is already in force, or this is macOS.
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     try:
-        sys.stdout.buffer.write(marshal.dumps(_read_sheets(sys.stdin.buffer.read())))
+        sys.stdout.buffer.write(marshal.dumps(_read_sheets(data)))
     except UnreadableFile as refusal:
         sys.stdout.buffer.write(marshal.dumps(refusal.cause))
+
+
+if __name__ == "__main__":
+    _main()

@@ -20,7 +20,7 @@ class Draft(Record):
     max_score: Marks = Field(gt=0)
     references: tuple[str, ...] = ()
     scheme: tuple[Point, ...] = ()
-    groups: dict[str, Annotated[int, Field(ge=1)]] = {}
+    groups: dict[str, Annotated[int, Field(ge=1)]] = Field(default={})
     step: Marks | None = Field(default=None, gt=0)
     language: str = "en"
     feedback: str = Field(default="", description="What the LMS shows every student afterwards.")

@@ -32,7 +32,8 @@ def _assessments(data: bytes) -> Iterator[Element]:
 
 
 def read_qti(roots: Iterable[Element]) -> Bank:
-    bank, seen = Bank("Canvas QTI"), set()
+    bank = Bank("Canvas QTI")
+    seen: set[str] = set()
     for item in (item for root in roots for item in root.iter("item")):
         ident = item.get("ident") or f"item {len(seen) + 1}"
         if ident not in seen:  # A course export holds each quiz twice.

@@ -20,11 +20,12 @@ _WORDS = {
     "id": "id, question id, number, no, question number, question no, qid, q",
     "name": "name, title, question name",
     "prompt": "prompt, question, question text, frage, pregunta",
-    "max_score": "max score, marks, mark, points, max, max mark, max marks, maximum, maximum mark, max points, "
-    "maximum marks, out of, points possible, total marks, punkte",
-    "reference": "reference, references, reference answer, model answer, model answers, right answer, answer, "
-    "correct answer, sample answer, expected answer, musterlösung",
-    "notes": "scheme, mark scheme, marking scheme, marking notes, notes, rubric, grader information, criteria",
+    "max_score": "max score, marks, mark, points, max, max mark, max marks, maximum, maximum mark, "
+    "max points, maximum marks, out of, points possible, total marks, punkte",
+    "reference": "reference, references, reference answer, model answer, model answers, right answer, "
+    "answer, correct answer, sample answer, expected answer, musterlösung",
+    "notes": "scheme, mark scheme, marking scheme, marking notes, notes, rubric, grader information, "
+    "criteria",
     "text": "point, marking point, scheme point, criterion, key point",
     "weight": "weight, point weight, point marks",
     "alternatives": "alternatives, also accept, accept",

@@ -1,0 +1,67 @@
+from decimal import Decimal
+
+import pytest
+
+from exchange.answers.students import Student
+from exchange.errors import UnreadableFile
+from exchange.gradebooks import Grade, canvas_gradebook, fill_worksheet
+from exchange.sheets import write_csv, write_xlsx
+from tests.exchange.samples import rows_of, sample, unzipped
+
+ROW = ["=cmd()", " +1", "@x", "-5", Decimal("-0.50"), 100, None]
+
+
+def fill(grades, name="moodle-worksheet-graded.csv"):
+    return rows_of(fill_worksheet("sheet.csv", sample(name), grades))
+
+
+def test_csv_guards_text_and_leaves_numbers():
+    assert rows_of(write_csv(["=h"], [ROW])) == [
+        ["'=h"],
+        ["'=cmd()", "' +1", "'@x", "'-5", "-0.5", "100", ""],
+    ]
+
+
+def test_xlsx_has_no_formulas_and_real_numbers():
+    sheet = unzipped(write_xlsx(["=h"], [ROW]))["xl/worksheets/sheet1.xml"].decode()
+
+    assert "<f>" not in sheet
+    assert "<t>=cmd()</t>" in sheet
+    assert "<v>-0.5</v>" in sheet
+
+
+def test_the_worksheet_holds_only_graded_rows_scaled_and_escaped():
+    header, row = fill({"student3@example.com": Grade(Decimal(2), Decimal(3), '=pH<7\nC:\\"')})
+
+    assert dict(zip(header, row, strict=True)) == {
+        "Identifier": "Participant 11",
+        "Full name": "Chloé Müller",
+        "Email address": "student3@example.com",
+        "Grade": "6.66667",
+        "Last modified (grade)": "Saturday, 2 January 2027, 7:30 AM",
+        "Feedback comments": "<p>=pH&lt;7<br>C:&#92;&quot;</p>",
+    }
+
+
+def test_sending_no_feedback_erases_no_comment():
+    silent, spoken = Grade(Decimal(1), Decimal(1)), Grade(Decimal(1), Decimal(1), "Good")
+
+    assert "Feedback comments" not in fill({"student3@example.com": silent})[0]
+    assert fill({"student3@example.com": silent, "student1@example.com": spoken})[1][-1] == "<p>over max</p>"
+
+
+def test_a_grade_is_never_dropped_or_written_into_the_wrong_file():
+    with pytest.raises(UnreadableFile, match="no row for nobody"):
+        fill({"nobody": Grade(Decimal(1), Decimal(1))})
+    with pytest.raises(UnreadableFile, match="not a Moodle grading worksheet"):
+        fill({}, "moodle-responses.csv")
+
+
+def test_canvas_gradebook_leaves_out_students_without_a_mark():
+    marks = [(Student("a", "4101", "S-1", name="Ana"), Decimal(0)), (Student("b", "4102"), None)]
+
+    assert rows_of(canvas_gradebook("Water", Decimal(10), marks)) == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Water"],
+        ["    Points Possible", "", "", "", "", "10"],
+        ["Ana", "4101", "S-1", "", "", "0"],
+    ]
