@@ -141,12 +141,10 @@ def _is_about_student(sample: Sample, index: int, roles: list[Role | None]) -> b
 
 def _stem(heading: str) -> tuple[Role | None, str]:
     """Splits "Q1 mark", "Points - Why?" and "Why? [Score]" into a role and what it is about."""
-    for form in (
-        r"(?P<text>.+?)[ _:(\[-]+(?P<word>[^\W\d_]+)[)\]]?",
-        r"(?P<word>[^\W\d_]+)[ _:-]*(?P<text>.+)",
-    ):
-        if (found := re.fullmatch(form, heading[:1000])) and (
-            role := role_named(found["word"])
-        ) in _SIDE_ROLES:
-            return role, found["text"].removeprefix("for ")
+    last = re.search(r"(?<![ _:(\[-])[ _:(\[-]++([^\W\d_]+)[)\]]?$", heading)
+    if last and last.start() and (role := role_named(last[1])) in _SIDE_ROLES:
+        return role, heading[: last.start()]
+    first = re.match(r"([^\W\d_]++)[ _:-]*+(?=.)", heading)
+    if first and (role := role_named(first[1])) in _SIDE_ROLES:
+        return role, heading[first.end() :].removeprefix("for ")
     return None, heading

@@ -173,7 +173,7 @@ class _Reader:
         cut = sorted({answer.row for answer in found.answers if answer.cut})
         zeros = kind in ("canvas-classic", "form") and any(answer.mark for answer in found.answers)
         warnings = {
-            f"Moodle drops text after a < in this kind of download. {STEER}, which keeps it.": self.may_be_cut,
+            f"Moodle drops text after a < in this download. {STEER}, which keeps it.": self.may_be_cut,
             f"Answers look cut in rows: {listed(cut)}.": cut,
             "Moodle's downloads flatten superscripts: 10³ arrives as 103.": kind.startswith("moodle"),
             f"Left out, with nothing submitted: {listed([s.name or s.key for s in found.unfinished])}.": (

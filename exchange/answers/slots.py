@@ -1,21 +1,21 @@
 """A column of answers with the columns that belong to it, and which question each of its cells answers."""
 
 import hashlib
+from collections import defaultdict
 
-from exchange.answers.layout import Layout
+from exchange.answers.layout import Column, Layout, Role
 from exchange.errors import UnreadableFile
 from exchange.formats.tables import Row
 from exchange.formats.text import clean
 
 
 class Slot:
-    def __init__(self, layout: Layout, index: int, rows: list[Row]) -> None:
-        self.answer, self.column = index, layout.columns[index]
-        self.prompt, self.reference, self.mark, self.max_mark, self.mark_status = (
-            layout.index(role, self.column.question)
-            for role in ("prompt", "reference", "mark", "max_mark", "mark_status")
+    def __init__(self, column: Column, places: dict[Role, int], rows: list[Row]) -> None:
+        self.column, self.answer = column, places["answer"]
+        self.question, self.prompt, self.reference, self.mark, self.max_mark, self.mark_status = (
+            places.get(role)
+            for role in ("question", "prompt", "reference", "mark", "max_mark", "mark_status")
         )
-        self.question = layout.index("question")
         self._keys: dict[str, str] = {}
         if self.question is not None:
             spellings: dict[str, str] = {}  # "q1" and "Q1" are one question, under its first spelling.
@@ -38,8 +38,15 @@ class Slot:
 
 def slots_of(layout: Layout, rows: list[Row]) -> list[Slot]:
     """A random question may be in any column, beside other questions, so it is named by its text."""
+    places: dict[str, dict[Role, int]] = defaultdict(dict)
+    for index, column in enumerate(layout.columns):
+        places[column.question].setdefault(column.role, index)
+    asking = layout.index("question")
+    shared: dict[Role, int] = {} if asking is None else {"question": asking}
     slots = [
-        Slot(layout, index, rows) for index, column in enumerate(layout.columns) if column.role == "answer"
+        Slot(column, places[column.question] | shared | {"answer": index}, rows)
+        for index, column in enumerate(layout.columns)
+        if column.role == "answer"
     ]
     drawn = {question for slot in slots if slot.varies for question in slot.questions}
     for slot in slots:

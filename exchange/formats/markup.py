@@ -2,6 +2,7 @@
 
 import json
 import re
+from html import unescape
 from html.parser import HTMLParser
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -73,7 +74,8 @@ class Html(HTMLParser):
     def read(self, html: str) -> None:
         try:
             self.feed(html)
-            self.close()
+            # What is left never closes. The parser would take quadratic time to find that it is text.
+            self.handle_data(unescape(self.rawdata))
         except (AssertionError, ValueError) as error:  # How the standard parser refuses a broken declaration.
             if isinstance(error, UnreadableFile):
                 raise

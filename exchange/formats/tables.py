@@ -95,15 +95,15 @@ def _kept(rows: Iterable[Row]) -> list[Row]:
     kept, cells = [], 0
     for count, row in enumerate(rows):
         cells += len(row.cells)
-        with reading(row=row.number):
+        try:
             limits.within(count, limits.MAX_ROWS, "rows")
-            limits.within(len(row.cells), limits.MAX_COLUMNS, "columns")
             limits.within(cells, limits.MAX_CELLS, "cells")
-            limits.within(
-                max(map(len, row.cells), default=0), limits.MAX_CELL_CHARACTERS, "characters a cell"
-            )
-        if not all(map(_RULED_LINE.fullmatch, row.cells)):
-            kept.append(row)
+            limits.within(len(row.cells), limits.MAX_COLUMNS, "columns")
+            if not all(map(_RULED_LINE.fullmatch, row.cells)):
+                limits.within(max(map(len, row.cells)), limits.MAX_CELL_CHARACTERS, "characters a cell")
+                kept.append(row)
+        except UnreadableFile as error:
+            raise UnreadableFile(error.cause, row=row.number) from None
     if not kept:
         raise UnreadableFile("it is empty")
     return kept
@@ -182,6 +182,7 @@ class _HtmlTables(Html):
             limits.within(len(self.tables[-1]), limits.MAX_ROWS + 1, "rows")
         elif tag in ("td", "th") and self.tables and self.tables[-1]:
             self.parts = []
+            limits.within(len(self.tables[-1][-1]), limits.MAX_COLUMNS, "columns")
         elif tag in ("br", "p", "li", "div"):
             self.handle_data("\n")
 
@@ -194,8 +195,8 @@ class _HtmlTables(Html):
         if self.parts is not None:
             self.parts.append(data)
 
-    def close(self) -> None:
-        super().close()
+    def read(self, html: str) -> None:
+        super().read(html)
         if self.parts is not None:
             raise UnreadableFile(
                 "it stops in the middle of a cell. Download it again", row=len(self.tables[-1])

@@ -24,7 +24,7 @@ def is_gift(text: str) -> bool:
     lines = (line.strip() for line in text[:20_000].splitlines())
     first = next((line for line in lines if line and not line.startswith("//")), "")
     return first.startswith(("::", "$CATEGORY:")) or bool(
-        re.fullmatch(r"[^{}]+\{\s*(?:(?:[=~#]|T\b|F\b|TRUE|FALSE)[^{}]*\}?[^{}]*|\}[^{},;]*|)", first)
+        re.fullmatch(r"[^{}]+\{\s*(?:(?:[=~#]|T\b|F\b|TRUE|FALSE)[^{}]*+\}?[^{}]*|\}[^{},;]*|)", first)
     )
 
 

@@ -37,6 +37,7 @@ ANSWERS = {
     "columns": (b"a," * 3000, "2,000 columns"),
     "one endless row": (b"a," * 1_000_000, "limit"),
     "one endless cell": (b"Name,Q1\nAl," + b"x" * 200_000, "131,072 characters"),
+    "HTML that never closes": (b"<table><tr><td>" + b"<a " * 100_000, "middle of a cell"),
     "deep JSON": (b"[" * 100_000, "100 levels"),
 }
 BANKS = {
