@@ -34,7 +34,7 @@ class Connection:
     deployments: Sequence[str] = ()
 
 
-def connected() -> Select[tuple[Registration]]:
+def connected() -> Select[Registration]:
     return select(Registration).where(Registration.disconnected_at.is_(None)).order_by(Registration.id)
 
 

@@ -10,7 +10,8 @@ from typing import Any
 import jwt
 from pydantic import ValidationError
 from pylti1p3.exception import LtiException
-from pylti1p3.message_validators import get_validators
+from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
+from pylti1p3.message_validators.resource_message import ResourceMessageValidator
 from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 
@@ -18,7 +19,7 @@ from lti import registrations
 from lti.addresses import safe_origin
 from lti.claims import KINDS, Claims, read_launch
 from lti.errors import Fixer, LaunchError, LmsError, Problem
-from lti.launch import Launch
+from lti.launch import Kind, Launch
 from lti.login import LOGIN_SECONDS, Login
 from lti.platform_keys import ALGORITHM, PlatformKeys
 from lti.platforms import dialect_of
@@ -29,6 +30,13 @@ from runtime.settings import Settings
 
 LEEWAY_SECONDS = 60
 MAX_TOKEN_CHARACTERS = 200_000
+
+VALIDATORS = {
+    Kind.RESOURCE: ResourceMessageValidator(),
+    Kind.DEEP_LINK: DeepLinkMessageValidator(),
+    # pylti1p3's own check of a review insists on a line item, which Moodle sometimes leaves out.
+    Kind.REVIEW: ResourceMessageValidator(),
+}
 
 # In order, the more particular first.
 REFUSALS: tuple[tuple[type[jwt.PyJWTError], Problem, Fixer], ...] = (
@@ -130,8 +138,7 @@ def _check_message(signed: dict[str, Any]) -> Claims:
         raise LaunchError(Problem.UNSUPPORTED, Fixer.LMS_ADMIN)
     try:
         claims = Claims.model_validate(signed)
-        validators: list[Any] = get_validators()  # type: ignore[no-untyped-call]
-        next(each for each in validators if each.can_validate(signed)).validate(signed)
+        VALIDATORS[KINDS[claims.message_type]].validate(signed)
     except ValidationError as error:
         claim = "/".join(map(str, error.errors()[0]["loc"]))
         raise LaunchError(Problem.MALFORMED, Fixer.LMS_ADMIN, claim) from None

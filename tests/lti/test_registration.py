@@ -1,0 +1,155 @@
+"""Connecting an LMS, by invitation and by hand."""
+
+import json
+from datetime import timedelta
+from urllib.parse import urlencode
+
+import pytest
+from click.testing import CliRunner
+
+from app import main
+from lti.errors import Problem
+from lti.invitations import invite
+from lti.registrations import connected
+from lti.vocabulary import SCOPES, TOOL_CONFIGURATION
+from sandbox import Browser
+from sandbox.registration import add_tool_from_json, begin
+from tests.lti.school import assert_refused
+from tests.lti.stub import CAPTURED_CLIENT
+
+
+@pytest.fixture
+def registered(database):
+    def registered():
+        with database.reading() as session:
+            return list(session.scalars(connected()))
+
+    return registered
+
+
+@pytest.fixture
+def markalign(settings, database, monkeypatch):
+    for command in ("lms", "keys"):
+        monkeypatch.setattr(f"commands.{command}.open_database", lambda: (settings, database))
+    return lambda *arguments, **options: CliRunner().invoke(main, arguments, **options)
+
+
+@pytest.fixture
+def recorded_moodle(stub, tool, database, settings):
+    """Visits a fresh invitation as the recorded Moodle did, with changes to its configuration."""
+    capture = stub.capture("registration")
+    stub.replay(capture["registration"])
+
+    def visit(link=None, **changes):
+        stub.say(
+            "/mod/lti/openid-configuration.php", capture["openid_configuration"]["response"]["body"] | changes
+        )
+        link = link or invite(database, settings, "College")
+        return Browser().open(f"{link}&{urlencode(capture['initiation_query'])}")
+
+    return visit
+
+
+def launch_at(site, arrivals):
+    course = site.add_course("Biology")
+    Browser().launch(course.add_activity("Osmosis"), course.enrol("Ana García"))
+    return arrivals[-1][0]
+
+
+@pytest.mark.parametrize("kind", ["moodle", "canvas"])
+def test_an_invitation_connects_one_lms(kind, practice, tool, markalign, registered, arrivals, lms):
+    link, site = markalign("lms", "invite", "Our school").stdout.strip(), practice.add_site(kind)
+    assert_refused(Browser().open(link), Problem.NOT_REGISTERING)
+    Browser().register(site, link)
+    assert_refused(Browser().open(begin(site, link)), Problem.BAD_INVITATION)
+    (registration,) = registered()
+    assert (registration.name, registration.platform) == ("Our school", kind)
+    launch = launch_at(site, arrivals)
+    assert (launch.name, launch.lms_user_id, bool(launch.email)) == ("Ana García", "1", True)
+    assert lms.check(registration.id) == []
+
+
+def test_the_recorded_moodle_registers(recorded_moodle, stub, registered):
+    assert "Press Activate" in recorded_moodle().words
+    (registration,) = registered()
+    assert (registration.client_id, registration.learns_deployments) == (CAPTURED_CLIENT, False)
+    request = stub.requests[-1]
+    assert request.headers["Authorization"] == "Bearer JWT-REMOVED"
+    tool = request.json[TOOL_CONFIGURATION]
+    assert tool["target_link_uri"].split("/")[2] == tool["domain"]
+    assert set(request.json["scope"].split()) == SCOPES.keys()
+
+
+def test_nothing_is_fetched_without_a_live_invitation(recorded_moodle, stub, tool, database, settings):
+    for link in (f"{tool}/lti/register?invitation=guess", invite(database, settings, "Late", timedelta(0))):
+        assert_refused(recorded_moodle(link), Problem.BAD_INVITATION)
+    assert not stub.requests
+
+
+def test_a_failure_leaves_the_invitation_open(recorded_moodle, stub, database, settings, registered):
+    link = invite(database, settings, "College")
+    assert_refused(recorded_moodle(link, issuer="https://another.invalid"), Problem.UNSAFE_ADDRESS)
+    for changes in ({"jwks_uri": "keys"}, {"issuer": None}, {"registration_endpoint": f"{stub.url}/gone"}):
+        assert_refused(recorded_moodle(link, **changes), Problem.REGISTRATION_FAILED)
+    assert not registered()
+    assert recorded_moodle(link).status == 200
+
+
+def test_an_invitation_cannot_replace_a_known_lmss_keys(recorded_moodle, stub, registered):
+    recorded_moodle()
+    assert_refused(recorded_moodle(jwks_uri=f"{stub.url}/other-keys"), Problem.REGISTRATION_FAILED)
+    assert registered()[0].keys_url.endswith("/certs.php")
+
+
+def test_moodle_by_hand(practice, tool, markalign, arrivals):
+    site = practice.add_site("moodle")
+    client = site.add_tool(tool).client_id
+    result = markalign("lms", "add", "moodle", "College", "--url", f"{site.url}/", "--client-id", client)
+    assert f"{tool}/lti/jwks" in result.output
+    assert launch_at(site, arrivals).platform == "moodle"
+
+
+def test_canvas_by_hand(practice, tool, markalign, arrivals):
+    site = practice.add_site("canvas")
+    configuration = json.loads(markalign("lms", "canvas-config").output)
+    assert Browser().get(f"{tool}/lti/canvas.json").json() == configuration
+    client = add_tool_from_json(site, configuration).client_id
+    markalign("lms", "add", "canvas", "School", "--url", site.url, "--client-id", client, "--self-hosted")
+    assert launch_at(site, arrivals).name == "Ana García"
+
+
+def test_the_hosted_canvas_preset_is_stored(markalign, registered):
+    markalign("lms", "add", "canvas", "School", "--url", "https://school.invalid", "--client-id", "1")
+    (registration,) = registered()
+    assert registration.issuer == "https://canvas.instructure.com"
+    assert registration.origins == ["https://school.invalid", "https://sso.canvaslms.com"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["moodle"], "--url"),
+        (["moodle", "--url", "http://lms.invalid"], "not an https address"),
+        (["other", "--issuer", "x"], "--authorize-url, --token-url, --keys-url"),
+    ],
+)
+def test_bad_details_are_explained(markalign, registered, arguments, complaint):
+    result = markalign("lms", "add", *arguments, "College", "--client-id", "1")
+    assert (result.exit_code != 0, complaint in result.output, registered()) == (True, True, [])
+
+
+def test_removing_asks_first_and_deletes_nothing(markalign, stub, database, settings, registered):
+    assert "lms invite" in markalign("lms", "list").output
+    number = str(stub.connect(database, settings))
+    markalign("lms", "remove", number, input="n\n")
+    assert registered()
+    assert "courses are kept" in markalign("lms", "remove", number, "--yes").output
+    assert not registered()
+    assert "disconnected" in markalign("lms", "list").output
+    assert "no connected LMS" in markalign("lms", "remove", number, "--yes").output
+
+
+def test_keys_are_listed_and_rotated(markalign):
+    markalign("keys", "rotate")
+    newer, older = markalign("keys", "list").output.splitlines()
+    assert ("signing" in newer, "published until" in older) == (True, True)
