@@ -2,9 +2,10 @@
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,6 +16,7 @@ from exchange.sheets import Cell, write_csv
 from scoring.methods import score_answers
 from scoring.records import Answer, Question, Result
 
+TABLE_HEADER = ("Id", "Question", "Student", "Mark", "Points", "Confidence", "Flags", "Answer")
 CSV_HEADER = (
     "id", "question", "student", "score", "proposed", "max_score", "confidence", "flags", "priority",
     "points", "text",
@@ -37,16 +39,21 @@ def score(questions_file: Path, answers_file: Path, form: str, method: Method) -
     questions, answers, notes = read_pair(questions_file, answers_file)
     for note in notes:
         click.echo(one_line(note), err=True)
+    asked = {question.id: question for question in questions}
     with progress_bar("Scoring", len(answers)) as advance:
         results = score_answers(method.name, method.options, method.view_of(questions), answers, advance)
-    asked = {question.id: question for question in questions}
+        # Each result is written down as it comes, which takes far less memory than keeping it.
+        rows = [ROW[form](asked[a.question], a, result) for a, result in zip(answers, results, strict=True)]
     if form == "jsonl":
-        sys.stdout.buffer.writelines(f"{result.model_dump_json()}\n".encode() for result in results)
+        sys.stdout.buffer.writelines(rows)
     elif form == "csv":
-        rows = (_csv_row(asked[a.question], a, result) for a, result in zip(answers, results, strict=True))
         click.echo(write_csv(CSV_HEADER, rows, bom=False), nl=False)
     else:
-        _print_results(asked, answers, results)
+        _print_rows(rows)
+
+
+def _jsonl_row(_question: Question, _answer: Answer, result: Result) -> bytes:
+    return f"{result.model_dump_json()}\n".encode()
 
 
 def _csv_row(question: Question, answer: Answer, result: Result) -> list[Cell]:
@@ -57,21 +64,22 @@ def _csv_row(question: Question, answer: Answer, result: Result) -> list[Cell]:
     ]  # fmt: skip
 
 
-def _print_results(asked: dict[str, Question], answers: Sequence[Answer], results: Sequence[Result]) -> None:
-    columns = {
-        "Id": [result.id for result in results],
-        "Question": [result.question for result in results],
-        "Student": [answer.student or "" for answer in answers],
-        "Mark": [f"{_plain(r.proposed)} / {_plain(asked[r.question].max_score)}" for r in results],
-        "Points": [_sum_shown(result) for result in results],
-        "Confidence": [f"{result.confidence:.0%}" if result.confidence else "" for result in results],
-        "Flags": [", ".join(result.flags) for result in results],
-        "Answer": [answer.text or " " for answer in answers],
-    }
-    shown = {name: cells for name, cells in columns.items() if any(cells) or not results}
-    numbers = [index for index, name in enumerate(shown) if name in ("Mark", "Confidence")]
+def _table_row(question: Question, answer: Answer, result: Result) -> list[str]:
+    mark = f"{_plain(result.proposed)} / {_plain(question.max_score)}"
+    confidence = f"{result.confidence:.0%}" if result.confidence else ""
+    return [
+        result.id, result.question, answer.student or "", mark, _sum_shown(result), confidence,
+        ", ".join(result.flags), answer.text,
+    ]  # fmt: skip
+
+
+def _print_rows(rows: list[list[str]]) -> None:
+    """Columns with nothing in them are left out."""
+    used = [i for i, name in enumerate(TABLE_HEADER) if name == "Answer" or any(row[i] for row in rows)]
+    header = [TABLE_HEADER[i] for i in used]
+    numbers = [i for i, name in enumerate(header) if name in ("Mark", "Confidence")]
     width = shutil.get_terminal_size(fallback=(160, 24)).columns
-    print_table(list(shown), list(zip(*shown.values(), strict=True)), numbers, width)
+    print_table(header, [[row[i] for i in used] for row in rows], numbers, width)
 
 
 def _sum_shown(result: Result) -> str:
@@ -82,3 +90,10 @@ def _sum_shown(result: Result) -> str:
 
 def _plain(amount: Decimal) -> str:
     return f"{amount.normalize():f}"
+
+
+ROW: dict[str, Callable[[Question, Answer, Result], Any]] = {
+    "table": _table_row,
+    "csv": _csv_row,
+    "jsonl": _jsonl_row,
+}

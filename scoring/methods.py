@@ -1,6 +1,6 @@
 """Every scoring method behind one call. A method's libraries are imported only when it runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from scoring.classes import Progress, Proposer, by_question, in_order
 from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options
@@ -15,12 +15,12 @@ def score_answers(
     questions: Sequence[Question],
     answers: Sequence[Answer],
     progress: Progress,
-) -> list[Result]:
+) -> Iterable[Result]:
     """Results in the order of the answers."""
     if method == "auto":
         from scoring.scorer import Scorer
 
-        return list(Scorer().score(questions, answers, progress))
+        return Scorer().score(questions, answers, progress)
     return proposer(method, options, questions, answers, progress)(answers)
 
 

@@ -32,7 +32,7 @@ def results(method, asked, texts, marks=None, **options):
         Answer(id=str(number), question=asked.id, text=text, mark=(marks or {}).get(text))
         for number, text in enumerate(texts)
     ]
-    return score_answers(method, Options(**options), [asked], answers, lambda _count: None)
+    return list(score_answers(method, Options(**options), [asked], answers, lambda _count: None))
 
 
 def scores(*arguments, **options):
