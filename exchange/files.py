@@ -1,6 +1,5 @@
 """Files on disk as the records that scoring takes, whatever kind of file they are."""
 
-from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from exchange.answer_checks import fitting
 from exchange.answers.headings import question_number
 from exchange.answers.moodle import STEER
 from exchange.answers.recognise import recognise
-from exchange.answers.responses import Asked, Response, Responses, read_responses
+from exchange.answers.responses import Response, Responses, read_responses
 from exchange.errors import UnreadableFile, listed, quoted, reading
 from exchange.formats.records import Model, field_name, is_json, json_items, validate
 from exchange.formats.tables import as_table, open_file
@@ -20,6 +19,7 @@ from exchange.questions.spreadsheet import holds_questions, read_question_sheet
 from scoring.records import Answer, Question
 
 __all__ = ["UnreadableFile", "read_answers", "read_file", "read_pair", "read_questions", "read_records"]
+_PLACES = 7
 _ADD_A_SCHEME = (
     "Write it out with `markalign read FILE --format yaml`, add `references` or a `scheme`, and use that file"
 )
@@ -144,15 +144,24 @@ def _paired(found: Responses, bank: Bank) -> tuple[list[Answer], list[str]]:
         notes.append(
             f"Each student's last finished attempt counts; earlier ones left out: {found.superseded:,}."
         )
-    asked = {question.key: question for question in found.questions}
     maximums = {draft.id: draft.max_score for draft in bank.drafts}
-    return [
-        replace(
-            answer, question=question, mark=_rescaled(answer, asked[answer.question], maximums[question])
-        ).record()
-        for answer in found.answers
-        if (question := ids.get(answer.question))
-    ], notes
+    answers = [answer for answer in found.answers if answer.question in ids]
+    # A quiz may give a question other marks than its bank does.
+    scales = {
+        a.key: maximums[ids[a.key]] / (a.max_score or maximums[ids[a.key]])
+        for a in found.questions
+        if a.key in ids
+    }
+    for answer in answers:
+        maximum = maximums[ids[answer.question]]
+        if answer.mark and round(answer.mark * scales.get(answer.question, 0), _PLACES) > maximum:
+            cause = f"the mark {answer.mark} is above the question's maximum of {maximum}"
+            if found.layout.kind == "spreadsheet":
+                raise UnreadableFile(cause, row=answer.row)
+            question = quoted(ids[answer.question])
+            notes.append(f"Existing marks for {question} are not used: in row {answer.row}, {cause}.")
+            del scales[answer.question]
+    return [_record(answer, ids[answer.question], scales.get(answer.question)) for answer in answers], notes
 
 
 def _how_to_match(found: Responses, bank: Bank) -> str:
@@ -168,12 +177,8 @@ def _how_to_match(found: Responses, bank: Bank) -> str:
     return "Label the answers with their question's text" + (f" or id ({listed(ids)})" if ids else "")
 
 
-def _rescaled(answer: Response, asked: Asked, maximum: Decimal) -> Decimal | None:
-    """A quiz may give a question other marks than its bank does."""
-    if answer.mark is not None and asked.max_score and asked.max_score != maximum:
-        return round(answer.mark * maximum / asked.max_score, 4)
-    if answer.mark is not None and answer.mark > maximum:
-        raise UnreadableFile(
-            f"the mark {answer.mark} is above the question's maximum of {maximum}", row=answer.row
-        )
-    return answer.mark
+def _record(answer: Response, question: str, scale: Decimal | None) -> Answer:
+    mark = (
+        None if answer.mark is None or scale is None else round(answer.mark * scale, _PLACES).normalize() + 0
+    )
+    return Answer(id=answer.id, question=question, text=answer.text, student=answer.student, mark=mark)

@@ -11,23 +11,31 @@ _WORTH = re.compile(
     r" ?(?:[(\[](?:/|out of |max )?|out of |/)([0-9]+(?:[.,][0-9]+)?) ?(marks?|points?|pts?)?[)\]]?$"
 )
 _ASKS = re.compile(r"(?i)(?:what is|what's|enter|please enter) your (.+)")
+_FORM_SCORE = re.compile(r"[0-9.,]+ / [0-9]+")  # As Google writes it in every language.
 _SIDE_ROLES = ("mark", "max_mark", "feedback", "reference", "answer")
 
 
 def is_form(sample: Sample) -> bool:
-    return _is_microsoft_form(sample) or sample.holds_dates(0)
+    return (
+        bool(_microsoft_roles(sample)) or sample.holds_dates(0) or "timestamp" in map(fold, sample.headings)
+    )
 
 
-def _is_microsoft_form(sample: Sample) -> bool:
-    return sample.named[:1] == ["id"] and (
-        sample.named[1:3] == ["started", "submitted"] or (sample.holds_dates(1) and sample.holds_dates(2))
+def _microsoft_roles(sample: Sample) -> dict[int, Role]:
+    """Its ID counts responses and is nobody's id."""
+    if "ID" not in map(str.upper, sample.headings):
+        return {}
+    counter = [heading.upper() for heading in sample.headings].index("ID")
+    if {"started", "submitted"} <= set(sample.named):
+        return {counter: "ignore"}
+    return (
+        {0: "ignore", 1: "started", 2: "submitted"} if sample.holds_dates(1) and sample.holds_dates(2) else {}
     )
 
 
 def plain_columns(sample: Sample) -> list[Column]:
-    roles = [_role(sample, index) for index in range(len(sample.headings))]
-    if _is_microsoft_form(sample):
-        roles[:3] = ["ignore", "started", "submitted"]  # Its ID counts responses, and is nobody's id.
+    known = _microsoft_roles(sample)
+    roles = [known.get(index) or _role(sample, index) for index in range(len(sample.headings))]
     _keep_fullest(sample, roles)
     if "answer" in roles and ("question" in roles or "prompt" in roles or roles.count("answer") == 1):
         asked = any(
@@ -49,6 +57,8 @@ def _role(sample: Sample, index: int) -> Role | None:
         return "id"
     if role is None and sample.holds_dates(index) and all(":" in value for value in values):
         return "submitted"
+    if role is None and values and "?" not in heading and all(map(_FORM_SCORE.fullmatch, values)):
+        return "mark" if _stem(heading)[0] is None and not question_number(heading) else None
     if role == "participant":
         return "id"
     if role is None and not heading and all(map(is_number, values)):

@@ -1,6 +1,7 @@
 """A column of answers with the columns that belong to it, and which question each of its cells answers."""
 
 import hashlib
+import unicodedata
 from collections import defaultdict
 
 from exchange.answers.layout import Column, Layout, Role
@@ -55,4 +56,4 @@ def slots_of(layout: Layout, rows: list[Row]) -> list[Slot]:
 
 
 def _wording(cell: str) -> str:
-    return " ".join(clean(cell).casefold().split()).removesuffix(".")
+    return " ".join(unicodedata.normalize("NFKC", clean(cell)).casefold().split()).removesuffix(".")

@@ -21,7 +21,8 @@ def decode(data: bytes) -> str:
         with suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig")
     match = from_bytes(data, cp_isolation=_OTHER_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    # No Western word has five accented letters in a row: that is another alphabet, misread.
+    if match is None or re.search("[À-ÿ]{5}", str(match)):
         raise UnreadableFile("it is not text in a known encoding, nor a spreadsheet. Save it as CSV UTF-8")
     return str(match).removeprefix("\ufeff")
 

@@ -113,3 +113,15 @@ def test_a_missing_file_is_a_plain_error(tmp_path):
 
     assert (result.exit_code, result.stdout) == (1, "")
     assert "none.csv: it cannot be opened" in result.stderr
+
+
+def test_marks_on_an_unknown_scale_are_not_learned():
+    _, answers, notes = read_pair(FILES / "questions.csv", FILES / "canvas-new-quizzes-student-analysis.csv")
+
+    assert [(answer.question, answer.mark) for answer in answers] == [("ice", None), ("ph", None)] * 2
+    assert "Existing marks for “ice” are not used: in row 2" in notes[0]
+
+
+def test_a_typed_mark_above_the_maximum_is_refused(saved):
+    with pytest.raises(UnreadableFile, match="row 2: the mark 9 is above"):
+        read_pair(FILES / "questions.csv", saved("a.csv", "student,question,answer,mark\ns1,ice,x,9\n"))

@@ -70,6 +70,7 @@ def test_a_row_for_each_answer():
     [
         ("id,question,text\na1,q1,x\na2,Q1,y\n", {"a1": "x", "a2": "y"}),
         ("id,question,answer\n7,a,x\n7,b,y\n", {"7:a": "x", "7:b": "y"}),
+        ("Idő,Pontszám,Miért?\n2027.01.14. 9:05:00,0 / 4,x\n", {"row 2:Miért?": "x"}),
         ("Name,Answer,Mark\nAl Bo,x,1\n", {"Al Bo:1": "x"}),
         ("Answer\nmean\n# of cells\n", {"row 2:1": "mean", "row 3:1": "# of cells"}),
         ("Uczeń,Dlaczego?\nAl Bo,x\n", {"Al Bo:Dlaczego?": "x"}),
@@ -144,8 +145,9 @@ def test_a_date_that_decides_the_attempt_is_never_guessed():
         (sample("moodle-responses-full.html")[:-40], "stops in the middle"),
         (sample("moodle-responses-full.xlsx")[:-40], "damaged"),
         (b"%PDF-1.7", "PDFs"),
+        (as_csv([*CLASSIC, ["Иванов", *CLASSIC[1][1:]]]).decode().encode("cp1251", "ignore"), "CSV UTF-8"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_files_name_the_cause(content, message):
     with pytest.raises(UnreadableFile, match=message):
@@ -159,3 +161,16 @@ def test_a_layout_survives_json_and_can_be_remapped():
     found = read_responses(table, Layout.model_validate_json(stored).remap({0: "id", 2: "mark"}))
 
     assert (texts(found), marks(found)) == ({"s1:Why?": "because"}, {"s1:Why?": 2})
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Nuë Vüdî-Façmäné", "utf-8"),
+        ("Noto 👨‍🔧 ✅", "utf-8"),
+        ("it’s 80 °C", "cp1252"),
+        ("лёд", "utf-16-le"),
+    ],
+)
+def test_a_few_unusual_letters_are_not_garbled(text, encoding):
+    assert texts(read(f"Name,Q1\nAl,{text}\n".encode(encoding))) == {"Al:Q1": text}
