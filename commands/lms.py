@@ -13,7 +13,7 @@ from sqlalchemy import select
 from commands.context import open_database
 from lti import invitations, registrations
 from lti.addresses import KEYS_PATH, LAUNCH_PATH, site_of
-from lti.platforms import DIALECTS, canvas, moodle
+from lti.platforms import DIALECTS, canvas
 from lti.registrations import Connection, RegistrationError
 from lti.tables import Registration
 from lti.tool_description import canvas_developer_key, login_url
@@ -44,7 +44,7 @@ def invite(name: str, days: int) -> None:
 @click.argument("platform", type=click.Choice(list(DIALECTS)))
 @click.argument("name")
 @click.option("--client-id", required=True, help="As the LMS shows it.")
-@click.option("--url", help="The address at which people use the LMS.")
+@click.option("--url", required=True, help="The address at which people use the LMS.")
 @click.option("--self-hosted", is_flag=True, help="A Canvas that Instructure does not host.")
 @click.option(
     "--environment",
@@ -59,15 +59,15 @@ def invite(name: str, days: int) -> None:
 @click.option("--token-url")
 @click.option("--keys-url")
 @click.option("--token-audience", help="If the LMS wants something other than the token URL.")
-def add(platform: str, url: str | None, self_hosted: bool, environment: str, **given: Any) -> None:
+def add(platform: str, url: str, self_hosted: bool, environment: str, **given: Any) -> None:
     """Connect an LMS by hand, or change or reconnect one that is known."""
-    url = url and url.rstrip("/")
-    fields = _preset(platform, url, self_hosted, environment) | {
+    url = url.rstrip("/")
+    fields = DIALECTS[platform].endpoints(url, self_hosted, environment) | {
         name: value for name, value in given.items() if value is not None
     }
     if missing := [f"--{name.replace('_', '-')}" for name in ENDPOINTS if name not in fields]:
         raise click.UsageError(f"This LMS also needs {', '.join(missing)}.")
-    fields["origins"] = [*given["origins"], *filter(None, [url])]
+    fields["origins"] = [*given["origins"], url]
     settings, database = open_database()
     try:
         added = registrations.connect(database, settings, Connection(platform=platform, **fields))
@@ -80,16 +80,6 @@ def add(platform: str, url: str | None, self_hosted: bool, environment: str, **g
     click.echo(f"  Public keys:        {settings.public_url}{KEYS_PATH}")
 
 
-def _preset(platform: str, url: str | None, self_hosted: bool, environment: str) -> dict[str, Any]:
-    if platform not in (moodle.Moodle.name, canvas.Canvas.name):
-        return {}
-    if not url:
-        raise click.UsageError("Give the LMS's address with --url.")
-    if platform == moodle.Moodle.name:
-        return moodle.endpoints(url)
-    return canvas.endpoints(url if self_hosted else None, environment)
-
-
 @lms.command("list")
 def list_all() -> None:
     """Show every LMS, connected or not."""
@@ -100,11 +90,12 @@ def list_all() -> None:
         click.echo("No LMS is connected. Start with: markalign lms invite NAME")
         return
     table = Table(box=None)
-    for heading in ("Number", "Name", "Platform", "Client id", "Addresses", "State"):
+    for heading in ("Number", "Name", "Platform", "Issuer and client id", "Addresses", "State"):
         table.add_column(heading, overflow="fold")
     for each in known:
         state = "disconnected" if each.disconnected_at else "connected"
-        cells = (str(each.id), each.name, each.platform, each.client_id, "\n".join(each.origins), state)
+        identity = f"{each.issuer}\n{each.client_id}"
+        cells = (str(each.id), each.name, each.platform, identity, "\n".join(each.origins), state)
         table.add_row(*map(Text, cells))
     Console().print(table)
 

@@ -62,7 +62,9 @@ class Logins:
         deployment = hints.get("lti_deployment_id") or hints.get("deployment_id") or ""
         with self._database.reading() as session:
             found = list(session.scalars(query))
-            for site in (hints.get("site"), hints.get("canvas_domain"), site_of(referrer)):
+            # By its sign-in address alone, since an LMS can claim any further origin that it likes.
+            found = [lms for lms in found if site_of(lms.authorize_url) == hints.get("site")] or found
+            for site in (hints.get("canvas_domain"), site_of(referrer)):
                 found = [lms for lms in found if site in map(site_of, lms.origins)] or found
             if len(found) > 1 and deployment.isprintable():
                 found = [lms for lms in found if has_deployment(session, lms, deployment)] or found

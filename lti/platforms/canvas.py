@@ -30,18 +30,6 @@ PHRASES = {
 }
 
 
-def endpoints(self_hosted_url: str | None = None, environment: str = "production") -> dict[str, str]:
-    """Hosted schools all sign in through one shared domain; a self-hosted site, through its own."""
-    prefix = ENVIRONMENTS[environment]
-    base = self_hosted_url or f"https://sso.{prefix}canvaslms.com"
-    return {
-        "issuer": f"https://canvas.{prefix}instructure.com",
-        "authorize_url": f"{base}/api/lti/authorize_redirect",
-        "token_url": f"{base}/login/oauth2/token",
-        "keys_url": f"{base}/api/lti/security/jwks",
-    }
-
-
 class Canvas(Dialect):
     name = "canvas"
     shares_issuer = True
@@ -90,6 +78,19 @@ class Canvas(Dialect):
     def adjust(self, launch: Launch, claims: Mapping[str, Any]) -> Launch:
         in_student_view = launch.custom.get("student_view") == "true"
         return replace(launch, is_test_student=launch.is_test_student or in_student_view)
+
+    def endpoints(
+        self, url: str, self_hosted: bool = False, environment: str = "production"
+    ) -> dict[str, str]:
+        """Hosted schools all sign in through one shared domain; a self-hosted site, through its own."""
+        prefix = ENVIRONMENTS[environment]
+        base = url if self_hosted else f"https://sso.{prefix}canvaslms.com"
+        return {
+            "issuer": f"https://canvas.{prefix}instructure.com",
+            "authorize_url": f"{base}/api/lti/authorize_redirect",
+            "token_url": f"{base}/login/oauth2/token",
+            "keys_url": f"{base}/api/lti/security/jwks",
+        }
 
     def configuration(self, launch_url: str) -> dict[str, Any]:
         message = {"type": "LtiDeepLinkingRequest", "target_link_uri": launch_url, "placements": [PLACEMENT]}

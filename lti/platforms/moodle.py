@@ -16,15 +16,6 @@ from lti.vocabulary import CLAIM
 PROVISIONAL = N_("Provisional grade, marked automatically. Your teacher has not yet reviewed it.")
 
 
-def endpoints(site_url: str) -> dict[str, str]:
-    return {
-        "issuer": site_url,
-        "authorize_url": f"{site_url}/mod/lti/auth.php",
-        "token_url": f"{site_url}/mod/lti/token.php",
-        "keys_url": f"{site_url}/mod/lti/certs.php",
-    }
-
-
 class Moodle(Dialect):
     name = "moodle"
     comments_append = False
@@ -64,3 +55,13 @@ class Moodle(Dialect):
         # Every guest is the same Learner, and would read the answers of the guest before.
         is_guest = (claims.get(f"{CLAIM}/ext") or {}).get("user_username") == "guest"
         return replace(launch, role=Role.NONE) if is_guest else launch
+
+    def endpoints(
+        self, url: str, self_hosted: bool = False, environment: str = "production"
+    ) -> dict[str, str]:
+        return {
+            "issuer": url,
+            "authorize_url": f"{url}/mod/lti/auth.php",
+            "token_url": f"{url}/mod/lti/token.php",
+            "keys_url": f"{url}/mod/lti/certs.php",
+        }

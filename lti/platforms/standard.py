@@ -52,7 +52,7 @@ class Dialect:
         return self.compose(message) is not None
 
     def erases_grade(self, message: ScoreMessage) -> bool:
-        """Whether the post replaces what the gradebook holds, so that it must be read first."""
+        """Whether the post replaces what the gradebook holds, a teacher's own grade included."""
         return self.sends(message) and message.score is not None
 
     def blanks_result(self, message: ScoreMessage) -> bool:
@@ -79,6 +79,12 @@ class Dialect:
 
     def adjust(self, launch: Launch, claims: Mapping[str, Any]) -> Launch:
         return launch
+
+    def endpoints(
+        self, url: str, self_hosted: bool = False, environment: str = "production"
+    ) -> dict[str, str]:
+        """The issuer and service addresses that follow from the address at which people use this LMS."""
+        return {}
 
     def configuration(self, launch_url: str) -> dict[str, Any]:
         """This LMS's part of the tool configuration in Dynamic Registration."""

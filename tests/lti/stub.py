@@ -7,7 +7,7 @@ from pathlib import Path
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
-from lti.platforms import moodle
+from lti.platforms import dialect_of
 from lti.registrations import Connection, connect
 
 CAPTURES = Path(__file__).parents[1] / "sandbox" / "captures"
@@ -50,9 +50,10 @@ class Stub:
         self.say(url.removeprefix(self.url), reply["body"], status, reply["headers"])
         return url
 
-    def connect(self, database, settings, platform="moodle"):
+    def connect(self, database, settings):
         self.replay(self.capture("token"))
-        connection = Connection("Stub", platform, client_id=CAPTURED_CLIENT, **moodle.endpoints(self.url))
+        endpoints = dialect_of("moodle").endpoints(self.url)
+        connection = Connection("Stub", "moodle", client_id=CAPTURED_CLIENT, **endpoints)
         return connect(database, settings, connection).id
 
     def count(self, path):

@@ -130,7 +130,10 @@ def test_the_hosted_canvas_preset_is_stored(markalign, registered):
     [
         (["moodle"], "--url"),
         (["moodle", "--url", "http://lms.invalid"], "not an https address"),
-        (["other", "--issuer", "x"], "--authorize-url, --token-url, --keys-url"),
+        (
+            ["other", "--url", "https://lms.invalid", "--issuer", "x"],
+            "--authorize-url, --token-url, --keys-url",
+        ),
     ],
 )
 def test_bad_details_are_explained(markalign, registered, arguments, complaint):

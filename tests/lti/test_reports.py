@@ -123,6 +123,8 @@ def test_self_hosted_sites_share_a_client_id_too(open_school, database, settings
         assert first.id != second.id
         hints = {"iss": first.site.issuer, "client_id": same["client_id"], "login_hint": "1"}
         assert_refused(Browser().navigate("POST", f"{tool}/lti/login", hints), Problem.AMBIGUOUS_LMS)
+        hints["site"] = elsewhere.url.removeprefix("http://")
+        assert Browser().navigate("POST", f"{tool}/lti/login", hints).url.startswith(second.site.auth_url)
         # One site's signature is worth nothing in the other's name.
         first.site.sign = second.site.sign
         assert_refused(first.open(), Problem.BAD_SIGNATURE)
