@@ -1,0 +1,464 @@
+"""Create the first tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "invitations",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.Column("used_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_invitations")),
+    )
+    op.create_table(
+        "registrations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("platform", sa.Text(), nullable=False),
+        sa.Column("issuer", sa.Text(), nullable=False),
+        sa.Column("client_id", sa.Text(), nullable=False),
+        sa.Column("authorize_url", sa.Text(), nullable=False),
+        sa.Column("token_url", sa.Text(), nullable=False),
+        sa.Column("keys_url", sa.Text(), nullable=False),
+        sa.Column("token_audience", sa.Text(), nullable=True),
+        sa.Column("origins", sa.JSON(), nullable=False),
+        sa.Column("learns_deployments", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("disconnected_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_registrations")),
+        sa.UniqueConstraint(
+            "issuer",
+            "client_id",
+            "authorize_url",
+            name=op.f("uq_registrations_issuer_client_id_authorize_url"),
+        ),
+    )
+    op.create_table(
+        "spent_logins",
+        sa.Column("nonce", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("nonce", name=op.f("pk_spent_logins")),
+    )
+    with op.batch_alter_table("spent_logins", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_spent_logins_expires_at"), ["expires_at"], unique=False)
+
+    op.create_table(
+        "tool_keys",
+        sa.Column("generation", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kid", sa.Text(), nullable=False),
+        sa.Column("public_pem", sa.Text(), nullable=False),
+        sa.Column("sealed_private_pem", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("published_until", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("generation", name=op.f("pk_tool_keys")),
+    )
+    op.create_table(
+        "courses",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("registration_id", sa.Integer(), nullable=False),
+        sa.Column("context_id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("line_items_url", sa.Text(), nullable=True),
+        sa.Column("roster_url", sa.Text(), nullable=True),
+        sa.Column("roster_read_at", sa.DateTime(), nullable=True),
+        sa.Column("roster_problem", sa.Text(), nullable=True),
+        sa.Column("visited_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["registration_id"], ["registrations.id"], name=op.f("fk_courses_registration_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_courses")),
+        sa.UniqueConstraint(
+            "registration_id", "context_id", name=op.f("uq_courses_registration_id_context_id")
+        ),
+    )
+    op.create_table(
+        "deployments",
+        sa.Column("registration_id", sa.Integer(), nullable=False),
+        sa.Column("deployment_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["registration_id"],
+            ["registrations.id"],
+            name=op.f("fk_deployments_registration_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("registration_id", "deployment_id", name=op.f("pk_deployments")),
+    )
+    op.create_table(
+        "members",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("sub", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("lms_user_id", sa.Text(), nullable=False),
+        sa.Column("sourced_id", sa.Text(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum("INSTRUCTOR", "ASSISTANT", "STUDENT", name="role", native_enum=False, length=24),
+            nullable=False,
+        ),
+        sa.Column(
+            "roster_role",
+            sa.Enum("INSTRUCTOR", "ASSISTANT", "STUDENT", name="role", native_enum=False, length=24),
+            nullable=True,
+        ),
+        sa.Column("enrolled", sa.Boolean(), nullable=False),
+        sa.Column("launched_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_members_course_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_members")),
+        sa.UniqueConstraint("course_id", "sub", name=op.f("uq_members_course_id_sub")),
+    )
+    with op.batch_alter_table("members", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_members_sub"), ["sub"], unique=False)
+
+    op.create_table(
+        "assignments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("link_id", sa.Text(), nullable=True),
+        sa.Column("link_title", sa.Text(), nullable=False),
+        sa.Column("handle", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=True),
+        sa.Column("line_item_url", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("instructions", sa.Text(), nullable=False),
+        sa.Column(
+            "passback",
+            sa.Enum("PROVISIONAL", "HOLD", "PRACTICE", name="passback", native_enum=False, length=24),
+            nullable=True,
+        ),
+        sa.Column("show_provisional", sa.Boolean(), nullable=False),
+        sa.Column("takes_answers", sa.Boolean(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("accepts_late", sa.Boolean(), nullable=False),
+        sa.Column("assistants_approve", sa.Boolean(), nullable=False),
+        sa.Column("appeal_days", sa.Integer(), nullable=False),
+        sa.Column("appeal_cap", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["members.id"], name=op.f("fk_assignments_author_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_assignments_course_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_assignments")),
+        sa.UniqueConstraint("course_id", "link_id", name=op.f("uq_assignments_course_id_link_id")),
+    )
+    with op.batch_alter_table("assignments", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_assignments_author_id"), ["author_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_assignments_handle"), ["handle"], unique=False)
+
+    op.create_table(
+        "allowances",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("lms_due_at", sa.DateTime(), nullable=True),
+        sa.Column("lms_lock_at", sa.DateTime(), nullable=True),
+        sa.Column("lms_attempts", sa.Integer(), nullable=True),
+        sa.Column("extended_to", sa.DateTime(), nullable=True),
+        sa.Column("extra_attempts", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_allowances_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_allowances_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_allowances")),
+    )
+    with op.batch_alter_table("allowances", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_allowances_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "questions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("copied_from_id", sa.Integer(), nullable=True),
+        sa.Column("word_limit", sa.Integer(), nullable=True),
+        sa.Column("prompt", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.Column("strictness", sa.JSON(), nullable=True),
+        sa.Column("changes_told", sa.Integer(), nullable=False),
+        sa.Column("changes_learnt", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_questions_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["copied_from_id"],
+            ["questions.id"],
+            name=op.f("fk_questions_copied_from_id"),
+            ondelete="SET NULL",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
+    )
+    with op.batch_alter_table("questions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_questions_assignment_id"), ["assignment_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_questions_copied_from_id"), ["copied_from_id"], unique=False)
+
+    op.create_table(
+        "submissions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("current", sa.Boolean(), nullable=False),
+        sa.Column("receipt", sa.Text(), nullable=False),
+        sa.Column("submitted_at", sa.DateTime(), nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("approved_at", sa.DateTime(), nullable=True),
+        sa.Column("approved_by_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["approved_by_id"],
+            ["members.id"],
+            name=op.f("fk_submissions_approved_by_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_submissions_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_submissions_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_submissions")),
+        sa.UniqueConstraint(
+            "assignment_id",
+            "member_id",
+            "attempt",
+            name=op.f("uq_submissions_assignment_id_member_id_attempt"),
+        ),
+        sa.UniqueConstraint("receipt", name=op.f("uq_submissions_receipt")),
+    )
+    with op.batch_alter_table("submissions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_submissions_approved_by_id"), ["approved_by_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_submissions_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "visits",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("secret_hash", sa.Text(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum("INSTRUCTOR", "ASSISTANT", "STUDENT", name="role", native_enum=False, length=24),
+            nullable=False,
+        ),
+        sa.Column("deep_link", sa.JSON(), nullable=True),
+        sa.Column("locale", sa.Text(), nullable=True),
+        sa.Column("timezone", sa.Text(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_visits_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_visits_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_visits")),
+    )
+    with op.batch_alter_table("visits", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_visits_assignment_id"), ["assignment_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_visits_expires_at"), ["expires_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_visits_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "answers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("current", sa.Boolean(), nullable=False),
+        sa.Column("unread", sa.Boolean(), nullable=False),
+        sa.Column("looks_cut", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_answers_question_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_answers_submission_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_answers")),
+        sa.UniqueConstraint(
+            "submission_id", "question_id", name=op.f("uq_answers_submission_id_question_id")
+        ),
+    )
+    with op.batch_alter_table("answers", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_answers_question_id_current_fingerprint"),
+            ["question_id", "current", "fingerprint"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_answers_unread_question_id"), ["unread", "question_id"], unique=False
+        )
+
+    op.create_table(
+        "deliveries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("submission_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column(
+            "stage",
+            sa.Enum("SUBMITTED", "PROVISIONAL", "FINAL", name="stage", native_enum=False, length=24),
+            nullable=False,
+        ),
+        sa.Column("score", sa.BigInteger(), nullable=True),
+        sa.Column("out_of", sa.BigInteger(), nullable=True),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "WAITING",
+                "CONFIRMED",
+                "CONFLICT",
+                "REFUSED",
+                name="deliverystate",
+                native_enum=False,
+                length=24,
+            ),
+            nullable=False,
+        ),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_deliveries_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_deliveries_member_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"],
+            ["submissions.id"],
+            name=op.f("fk_deliveries_submission_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
+        sa.UniqueConstraint("assignment_id", "member_id", name=op.f("uq_deliveries_assignment_id_member_id")),
+    )
+    with op.batch_alter_table("deliveries", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_deliveries_member_id"), ["member_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_deliveries_state_due_at"), ["state", "due_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_deliveries_submission_id"), ["submission_id"], unique=False)
+
+    op.create_table(
+        "events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("actor_id", sa.Integer(), nullable=True),
+        sa.Column("submission_id", sa.Integer(), nullable=True),
+        sa.Column("question_id", sa.Integer(), nullable=True),
+        sa.Column("detail", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["actor_id"], ["members.id"], name=op.f("fk_events_actor_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_events_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_events_question_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name=op.f("fk_events_submission_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
+    )
+    with op.batch_alter_table("events", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_events_actor_id"), ["actor_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_events_assignment_id"), ["assignment_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_events_question_id"), ["question_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_events_submission_id"), ["submission_id"], unique=False)
+
+    op.create_table(
+        "scheme_versions",
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_scheme_versions_question_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("question_id", "version", name=op.f("pk_scheme_versions")),
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("proposed", sa.BigInteger(), nullable=True),
+        sa.Column(
+            "how",
+            sa.Enum(
+                "SINGLY",
+                "IDENTICAL",
+                "GROUP",
+                "AUDIT",
+                "BULK",
+                "APPEAL",
+                "IMPORTED",
+                name="how",
+                native_enum=False,
+                length=24,
+            ),
+            nullable=False,
+        ),
+        sa.Column("by_id", sa.Integer(), nullable=True),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("mark", sa.BigInteger(), nullable=False),
+        sa.Column("out_of", sa.BigInteger(), nullable=False),
+        sa.Column("awards", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["answers.id"], name=op.f("fk_decisions_answer_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["by_id"], ["members.id"], name=op.f("fk_decisions_by_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("answer_id", name=op.f("pk_decisions")),
+    )
+    with op.batch_alter_table("decisions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_decisions_by_id"), ["by_id"], unique=False)
+
+    op.create_table(
+        "proposals",
+        sa.Column("model_version", sa.Text(), nullable=False),
+        sa.Column("reading", sa.LargeBinary(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("priority", sa.Double(), nullable=False),
+        sa.Column("flags", sa.JSON(), nullable=False),
+        sa.Column("flagged", sa.Boolean(), nullable=False),
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("mark", sa.BigInteger(), nullable=False),
+        sa.Column("out_of", sa.BigInteger(), nullable=False),
+        sa.Column("awards", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["answers.id"], name=op.f("fk_proposals_answer_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("answer_id", name=op.f("pk_proposals")),
+    )
