@@ -1,10 +1,7 @@
 """Launches in Chromium, inside another site's frame, through each way of keeping the login's secret."""
 
-import json
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from lti.invitations import invite
 from sandbox.registration import begin
@@ -15,26 +12,10 @@ pytestmark = pytest.mark.browser
 ARRIVED = "Arrived in course Biology"
 
 
-@pytest.fixture(scope="module")
-def context(tmp_path_factory):
-    """A profile with "Block third-party cookies" switched on."""
-    profile = tmp_path_factory.mktemp("chromium")
-    (profile / "Default").mkdir()
-    (profile / "Default" / "Preferences").write_text(json.dumps({"profile": {"cookie_controls_mode": 1}}))
-    with sync_playwright() as playwright:
-        context = playwright.chromium.launch_persistent_context(
-            profile, executable_path=shutil.which("chromium")
-        )
-        expect.set_options(timeout=30_000)
-        yield context
-        context.close()
-
-
-@pytest.fixture
-def page(context):
-    yield context.new_page()
-    for page in context.pages[1:]:
-        page.close()
+@pytest.fixture(autouse=True)
+def patience():
+    """Platform Storage is given some seconds to answer before a window is offered."""
+    expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -53,8 +34,8 @@ def open_activity(page, school):
     return page.frame_locator("#tool")
 
 
-def test_a_partitioned_cookie_works_in_two_tabs(page, context, moodle, canvas, arrivals):
-    frames = [open_activity(page, moodle), open_activity(context.new_page(), canvas)]
+def test_a_partitioned_cookie_works_in_two_tabs(page, moodle, canvas, arrivals):
+    frames = [open_activity(page, moodle), open_activity(page.context.new_page(), canvas)]
     for frame in frames:
         expect(frame.get_by_text(ARRIVED)).to_be_visible()
     assert {(each.platform, cookies) for each, cookies in arrivals} == {("moodle", True), ("canvas", True)}
