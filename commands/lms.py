@@ -5,9 +5,6 @@ from datetime import timedelta
 from typing import Any
 
 import click
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 from sqlalchemy import select
 
 from commands.context import open_database
@@ -88,16 +85,12 @@ def list_all() -> None:
         known = session.scalars(select(Registration).order_by(Registration.id)).all()
     if not known:
         click.echo("No LMS is connected. Start with: markalign lms invite NAME")
-        return
-    table = Table(box=None)
-    for heading in ("Number", "Name", "Platform", "Issuer and client id", "Addresses", "State"):
-        table.add_column(heading, overflow="fold")
     for each in known:
         state = "disconnected" if each.disconnected_at else "connected"
-        identity = f"{each.issuer}\n{each.client_id}"
-        cells = (str(each.id), each.name, each.platform, identity, "\n".join(each.origins), state)
-        table.add_row(*map(Text, cells))
-    Console().print(table)
+        click.secho(f"{each.id}  {each.name} ({each.platform}, {state})", bold=True)
+        click.echo(f"   Issuer:     {each.issuer}")
+        click.echo(f"   Client id:  {each.client_id}")
+        click.echo(f"   Addresses:  {' '.join(each.origins)}")
 
 
 @lms.command()
