@@ -1,0 +1,1 @@
+"""Assignments, schemes, answers, decisions, approval and history: the rules and their tables."""

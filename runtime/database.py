@@ -1,10 +1,12 @@
 """The engine, sessions and column types, alike on SQLite and PostgreSQL."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import (
     JSON,
@@ -19,7 +21,9 @@ from sqlalchemy import (
     create_engine,
     event,
     make_url,
+    select,
 )
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Session
 
 MARK_PLACES = 6
@@ -71,6 +75,7 @@ class Base(DeclarativeBase):
         Decimal: ExactMarks,
         dict[str, Any]: JSON,
         list[str]: JSON,
+        list[dict[str, Any]]: JSON,
     }
 
 
@@ -87,6 +92,39 @@ class Database:
     def writing(self) -> Session:
         """Use as `with database.writing() as session, session.begin():`."""
         return Session(self._writing_engine, expire_on_commit=False)
+
+
+@contextmanager
+def transaction(session: Session) -> Iterator[None]:
+    """Turn a reading session into a writing one for a block, which commits whole or not at all.
+
+    Rows loaded earlier are read again on first use, so the block acts on what is true now.
+    """
+    session.rollback()
+    session.expire_all()
+    session.connection(execution_options={"writing": True})
+    try:
+        yield
+        session.commit()
+    except BaseException:
+        session.rollback()
+        raise
+
+
+Row = TypeVar("Row", bound=Base)
+
+
+def get_or_create(session: Session, table: type[Row], key: dict[str, Any], **initial: Any) -> Row:
+    """The row with this unique key, even if another process is making it at the same moment."""
+    query = select(table).filter_by(**key)
+    if (row := session.scalar(query)) is not None:
+        return row
+    try:
+        with session.begin_nested():
+            session.add(row := table(**key, **initial))
+    except IntegrityError:
+        return session.scalars(query).one()
+    return row
 
 
 def _engine(address: str) -> Engine:

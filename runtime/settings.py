@@ -24,6 +24,9 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = Field(
         default=None, description="A PostgreSQL URL. Without one, SQLite in the data folder."
     )
+    models_dir: Path | None = Field(
+        default=None, description="A folder made by `markalign models --into`, for a closed network."
+    )
 
     @field_validator("public_url")
     @classmethod

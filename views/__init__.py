@@ -1,0 +1,16 @@
+"""The pages: thin Flask blueprints over `coursework`, `lti` and `exchange`."""
+
+# Modules with a `blueprint`. Those of a visit are served under /v/<visit id>.
+OPEN_PAGES = (
+    "launch",
+    "registration",
+)
+VISIT_PAGES = (
+    "authoring",
+    "desk",
+    "history",
+    "imports",
+    "insight",
+    "overview",
+    "student",
+)

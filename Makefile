@@ -1,0 +1,27 @@
+PYTHON ?= python3
+VENV := .venv
+
+.PHONY: install demo test lint
+
+install: $(VENV)/installed
+
+$(VENV)/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Markalign needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --disable-pip-version-check --requirement requirements.txt
+	$(VENV)/bin/pip install --disable-pip-version-check --quiet --no-deps --editable .
+	@touch $@
+
+demo: install
+	@$(VENV)/bin/markalign demo
+
+test: install
+	@command -v chromium chromium-browser >/dev/null || $(VENV)/bin/playwright install chromium
+	$(VENV)/bin/markalign models
+	$(VENV)/bin/pytest --numprocesses 2 $(TESTS)
+
+lint: install
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports

@@ -1,0 +1,64 @@
+"""One person's change to one assignment: its lock, its rights and its line in the history."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+
+from flask_babel import gettext as _
+from sqlalchemy import inspect, select
+from sqlalchemy.orm import Session
+
+from coursework.errors import MissingError
+from coursework.tables import Assignment, Event, Role
+from runtime.database import transaction
+
+
+@dataclass(frozen=True)
+class Actor:
+    member_id: int
+    role: Role
+
+    def may_approve(self, assignment: Assignment) -> bool:
+        return self.role is Role.INSTRUCTOR or (self.role is Role.ASSISTANT and assignment.assistants_approve)
+
+
+@dataclass(frozen=True)
+class Change:
+    """An open transaction that holds the assignment's lock. Background work has no actor."""
+
+    session: Session
+    assignment: Assignment
+    actor: Actor | None
+
+    @property
+    def actor_id(self) -> int | None:
+        return self.actor.member_id if self.actor else None
+
+    def record(
+        self, kind: str, submission_id: int | None = None, question_id: int | None = None, **detail: object
+    ) -> None:
+        """Add to the history. `detail` takes marks, counts and codes, never a person's name or words."""
+        self.session.add(
+            Event(
+                assignment_id=self.assignment.id,
+                kind=kind,
+                actor_id=self.actor_id,
+                submission_id=submission_id,
+                question_id=question_id,
+                detail={key: str(v) if isinstance(v, Decimal) else v for key, v in detail.items()},
+            )
+        )
+
+
+@contextmanager
+def changing(session: Session, assignment: Assignment, actor: Actor | None = None) -> Iterator[Change]:
+    """Changes to one assignment take turns, so no rule has to reason about another running beside it."""
+    (assignment_id,) = inspect(assignment).identity or ()
+    with transaction(session):
+        locked = session.scalar(
+            select(Assignment).where(Assignment.id == assignment_id).with_for_update(key_share=True)
+        )
+        if locked is None:
+            raise MissingError(_("This activity has been deleted."))
+        yield Change(session, locked, actor)

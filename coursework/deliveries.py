@@ -1,0 +1,77 @@
+"""Writing down what the gradebook is owed, in the same transaction as its cause."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from decimal import Decimal
+from typing import NamedTuple
+
+from flask_babel import force_locale
+from sqlalchemy import select
+
+from coursework.changes import Change
+from coursework.grades import grade_of, gradebook_feedback
+from coursework.lookups import WITH_MARKED_ANSWERS
+from coursework.tables import Delivery, DeliveryState, Passback, Stage, Submission
+from runtime.database import now
+from runtime.queue import Job, wake
+
+# While a teacher marks, proposals move with every decision. The gradebook gets the settled number.
+PROVISIONAL_SETTLES = timedelta(minutes=2)
+
+
+class Owed(NamedTuple):
+    stage: Stage
+    score: Decimal | None = None
+    out_of: Decimal | None = None
+    comment: str = ""
+
+
+def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
+    """Bring these submissions' deliveries in line with their grades. Safe to call when nothing changed."""
+    session, assignment = change.session, change.assignment
+    if assignment.passback not in (Passback.PROVISIONAL, Passback.HOLD) or not submission_ids:
+        return
+    rows = session.execute(
+        select(Submission, Delivery)
+        .outerjoin(
+            Delivery,
+            (Delivery.assignment_id == Submission.assignment_id)
+            & (Delivery.member_id == Submission.member_id),
+        )
+        .where(Submission.id.in_(submission_ids), Submission.current)
+        .options(WITH_MARKED_ANSWERS)
+    )
+    for submission, delivery in rows.all():
+        if delivery is None:
+            delivery = Delivery(assignment_id=assignment.id, member_id=submission.member_id, revision=0)
+            session.add(delivery)
+        if _update(delivery, submission.id, _owed(submission, assignment.passback)):
+            wake(session, Job.DELIVER, assignment.id)
+
+
+def _owed(submission: Submission, passback: Passback) -> Owed:
+    grade = grade_of(submission)
+    if grade and grade.decided and submission.approved_at:
+        # The comment must not depend on which marker's language was in use when it was last built.
+        with force_locale("en"):
+            return Owed(Stage.FINAL, grade.score, grade.out_of, gradebook_feedback(submission))
+    if grade and passback is Passback.PROVISIONAL and not grade.doubtful:
+        return Owed(Stage.PROVISIONAL, grade.score, grade.out_of)
+    return Owed(Stage.SUBMITTED)
+
+
+def _update(delivery: Delivery, submission_id: int, owed: Owed) -> bool:
+    before = Owed(delivery.stage, delivery.score, delivery.out_of, delivery.comment)
+    same_attempt = delivery.submission_id == submission_id
+    if same_attempt and before == owed:
+        return False
+    settling = same_attempt and before.stage is owed.stage is Stage.PROVISIONAL
+    if not settling:
+        delivery.due_at = now()
+    elif delivery.state is not DeliveryState.WAITING:
+        delivery.due_at = now() + PROVISIONAL_SETTLES
+    delivery.submission_id = submission_id
+    delivery.stage, delivery.score, delivery.out_of, delivery.comment = owed
+    delivery.revision += 1
+    delivery.state, delivery.failures, delivery.reason = DeliveryState.WAITING, 0, None
+    return True

@@ -1,0 +1,59 @@
+"""Finding, or making, the course, member and assignment that a launch is about."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from coursework.changes import Change
+from coursework.copies import copy_into, original_of
+from coursework.tables import Assignment, Course, Member, Role
+from runtime.database import get_or_create
+
+
+def course_for(session: Session, registration_id: int, context_id: str) -> Course:
+    return get_or_create(session, Course, {"registration_id": registration_id, "context_id": context_id})
+
+
+def member_for(session: Session, course: Course, sub: str, role: Role) -> Member:
+    member = get_or_create(session, Member, {"course_id": course.id, "sub": sub}, role=role)
+    # A teacher who switches to a student's view does not join the class.
+    if not (role is Role.STUDENT and member.roster_role is Role.INSTRUCTOR):
+        member.role = role
+    member.enrolled = True
+    return member
+
+
+def assignment_for(
+    session: Session,
+    member: Member,
+    role: Role,
+    link_id: str,
+    link_title: str,
+    handle: str | None,
+    earlier_courses: Sequence[str],
+) -> Assignment | None:
+    """The link's assignment. None where only an instructor could bring it into being."""
+    linked = select(Assignment).filter_by(course_id=member.course_id, link_id=link_id)
+    if assignment := session.scalar(linked):
+        return assignment
+    # A whole class may open a new link in the same second.
+    session.execute(select(Course.id).filter_by(id=member.course_id).with_for_update(key_share=True))
+    if assignment := session.scalar(linked):
+        return assignment
+    unclaimed = select(Assignment).filter_by(course_id=member.course_id, link_id=None, handle=handle or "")
+    if assignment := session.scalar(unclaimed):
+        assignment.link_id = link_id
+        return assignment
+    teaching = role is Role.INSTRUCTOR
+    original = original_of(session, member, teaching, link_title, handle, earlier_courses)
+    if original is None and not teaching:
+        return None
+    assignment = Assignment(course_id=member.course_id, link_id=link_id, title=link_title)
+    assignment.author_id = member.id if teaching else original and original.author_id
+    session.add(assignment)
+    session.flush()
+    if original is not None:
+        assignment.handle = handle or assignment.handle
+        copy_into(Change(session, assignment, None), original)
+    return assignment

@@ -1,0 +1,57 @@
+"""A submission's grade, which is always derived from its answers, and the words that go with it."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from flask_babel import gettext as _
+
+from coursework.tables import Answer, Submission
+
+
+@dataclass(frozen=True)
+class Grade:
+    """Out of the questions that the student was given, each as it stood when it was marked."""
+
+    score: Decimal
+    out_of: Decimal
+    decided: bool
+    doubtful: bool
+
+
+def grade_of(submission: Submission) -> Grade | None:
+    """None until every answer has a mark. Load the submission `WITH_MARKED_ANSWERS`."""
+    markings = [marking for answer in submission.answers if (marking := answer.marking)]
+    if not markings or len(markings) < len(submission.answers):
+        return None
+    return Grade(
+        score=sum((marking.mark for marking in markings), Decimal(0)),
+        out_of=sum((marking.out_of for marking in markings), Decimal(0)),
+        decided=all(answer.decision for answer in submission.answers),
+        doubtful=any(needs_a_look(answer) for answer in submission.answers),
+    )
+
+
+def needs_a_look(answer: Answer) -> bool:
+    return answer.decision is None and answer.proposal is not None and answer.proposal.flagged
+
+
+def plain(marks: Decimal) -> str:
+    """2.5 and 10, never 2.500000 or 1E+1."""
+    return f"{marks.normalize() + 0:f}"
+
+
+def gradebook_feedback(submission: Submission) -> str:
+    """Plain text for the LMS. It leaves out the scheme, which an LMS may e-mail or show to others."""
+    numbers = {question.id: n for n, question in enumerate(submission.assignment.questions, start=1)}
+    lines = [submission.comment] if submission.comment else []
+    for answer in sorted(submission.answers, key=lambda answer: numbers[answer.question_id]):
+        if decision := answer.decision:
+            line = _(
+                "Question %(number)s: %(mark)s of %(out_of)s.",
+                number=numbers[answer.question_id],
+                mark=plain(decision.mark),
+                out_of=plain(decision.out_of),
+            )
+            lines.append(f"{line} {decision.comment}".strip())
+    lines.append(_("Approved by your teacher. Open the activity to see each point."))
+    return "\n".join(lines)

@@ -1,0 +1,73 @@
+"""Adding questions and changing their schemes. Every change is a new version; old ones are kept."""
+
+import secrets
+from collections.abc import Iterable
+from typing import Any
+
+from flask_babel import gettext as _
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from coursework.changes import Change
+from coursework.errors import RefusedError
+from coursework.submissions import wake_scorer
+from coursework.tables import Answer, Question, SchemeVersion
+from scoring import records
+
+MAX_QUESTIONS = 100
+# Wording for students, which the scorer does not read.
+UNSCORED = {"id": True, "scheme": {"__all__": {"feedback", "hint"}}}
+
+
+def add_question(change: Change, scheme: records.Question, word_limit: int | None = None) -> Question:
+    questions = change.assignment.questions
+    if len(questions) >= MAX_QUESTIONS:
+        raise RefusedError(_("An activity can have up to %(limit)s questions.", limit=MAX_QUESTIONS))
+    position = max((question.position for question in questions), default=0) + 1
+    question = Question(
+        position=position, word_limit=word_limit, prompt=scheme.prompt, version=1, content=_content(scheme)
+    )
+    questions.append(question)
+    change.session.flush()
+    _keep_version(change, question)
+    return question
+
+
+def revise_scheme(change: Change, question: Question, scheme: records.Question) -> None:
+    """Make `scheme` the current one and have the answers scored again. Decisions stand."""
+    before, content = question.scheme, _content(scheme)
+    if content == question.content:
+        return
+    question.content, question.prompt = content, scheme.prompt
+    if question.scheme.model_dump(exclude=UNSCORED) == before.model_dump(exclude=UNSCORED):  # type: ignore[arg-type]
+        change.session.get_one(SchemeVersion, (question.id, question.version)).content = content
+        change.record("feedback reworded", question_id=question.id, version=question.version)
+        return
+    question.version += 1
+    _keep_version(change, question)
+    change.session.execute(
+        update(Answer).filter_by(question_id=question.id, current=True).values(unread=True)
+    )
+    wake_scorer(change)
+
+
+def schemes_by_version(
+    session: Session, question_ids: Iterable[int]
+) -> dict[tuple[int, int], records.Question]:
+    """Every scheme that these questions have had, by question id and version."""
+    versions = session.scalars(select(SchemeVersion).where(SchemeVersion.question_id.in_(question_ids)))
+    return {(row.question_id, row.version): row.scheme for row in versions}
+
+
+def _content(scheme: records.Question) -> dict[str, Any]:
+    content = scheme.model_dump(mode="json", exclude={"id"})
+    for point in content["scheme"]:
+        point["id"] = point["id"] or secrets.token_hex(4)
+    return content
+
+
+def _keep_version(change: Change, question: Question) -> None:
+    change.session.add(
+        SchemeVersion(question_id=question.id, version=question.version, content=question.content)
+    )
+    change.record("scheme saved", question_id=question.id, version=question.version)

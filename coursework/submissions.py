@@ -1,0 +1,58 @@
+"""Storing an attempt. Whether a student may make one is decided before this."""
+
+import hashlib
+import unicodedata
+from collections.abc import Mapping
+from datetime import datetime
+
+from sqlalchemy import select, update
+
+from coursework.changes import Change
+from coursework.deliveries import owe_grades
+from coursework.tables import Answer, Passback, Submission
+from runtime.database import now
+from runtime.queue import Job, wake
+
+
+def fingerprint(text: str) -> str:
+    """Equal for the same words. Case and signs are kept: CO is not Co, and -5 is not 5."""
+    words = " ".join(unicodedata.normalize("NFC", text).split())
+    return hashlib.blake2b(words.encode(), digest_size=12).hexdigest()
+
+
+def new_answer(question_id: int, text: str) -> Answer:
+    # PostgreSQL cannot store a NUL, and browsers send each line break as two characters.
+    text = text.replace("\0", "").replace("\r\n", "\n")
+    return Answer(question_id=question_id, text=text, fingerprint=fingerprint(text))
+
+
+def store_submission(
+    change: Change, member_id: int, texts: Mapping[int, str], submitted_at: datetime | None = None
+) -> Submission:
+    """Keep a new attempt, given its text for each question id. It replaces the last one for marking."""
+    session = change.session
+    last = session.scalar(
+        select(Submission).filter_by(assignment_id=change.assignment.id, member_id=member_id, current=True)
+    )
+    if last is not None:
+        last.current = False
+        session.execute(update(Answer).filter_by(submission_id=last.id).values(current=False, unread=False))
+    submission = Submission(
+        assignment_id=change.assignment.id,
+        member_id=member_id,
+        attempt=last.attempt + 1 if last else 1,
+        submitted_at=submitted_at or now(),
+        answers=[new_answer(question_id, text) for question_id, text in texts.items()],
+    )
+    session.add(submission)
+    session.flush()
+    change.record("submitted", submission.id, attempt=submission.attempt)
+    owe_grades(change, [submission.id])
+    wake_scorer(change)
+    return submission
+
+
+def wake_scorer(change: Change) -> None:
+    # In practice a student is watching for the result.
+    job = Job.PRACTISE if change.assignment.passback is Passback.PRACTICE else Job.SCORE
+    wake(change.session, job, change.assignment.id)

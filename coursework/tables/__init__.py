@@ -1,0 +1,28 @@
+"""Every coursework table. Deleting a row deletes what hangs from it, in the database itself."""
+
+from coursework.tables.answers import Answer, Decision, How, Proposal, Submission
+from coursework.tables.assignments import Allowance, Assignment, Passback, Question, SchemeVersion
+from coursework.tables.deliveries import Delivery, DeliveryState, Stage
+from coursework.tables.events import Event
+from coursework.tables.people import Course, Member, Role, Visit
+
+__all__ = [
+    "Allowance",
+    "Answer",
+    "Assignment",
+    "Course",
+    "Decision",
+    "Delivery",
+    "DeliveryState",
+    "Event",
+    "How",
+    "Member",
+    "Passback",
+    "Proposal",
+    "Question",
+    "Role",
+    "SchemeVersion",
+    "Stage",
+    "Submission",
+    "Visit",
+]

@@ -1,0 +1,120 @@
+"""What students wrote, what the scorer proposed for it, and what people decided."""
+
+import secrets
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from coursework.tables.assignments import Assignment, Question
+from coursework.tables.columns import choice, mention, owner
+from coursework.tables.people import Member
+from runtime.database import Base, now
+from scoring.records import PointResult
+
+
+class How(StrEnum):
+    """How a person reached a decision."""
+
+    SINGLY = "singly"
+    IDENTICAL = "identical"
+    GROUP = "group"
+    AUDIT = "audit"
+    BULK = "bulk"
+    APPEAL = "appeal"
+    IMPORTED = "imported"
+
+
+class Submission(Base):
+    """One attempt by one student. Only the `current` one is marked."""
+
+    __tablename__ = "submissions"
+    __table_args__ = (UniqueConstraint("assignment_id", "member_id", "attempt"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = owner("assignments")
+    member_id: Mapped[int] = owner("members", index=True)
+    attempt: Mapped[int]
+    current: Mapped[bool] = mapped_column(default=True)
+    receipt: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(8), unique=True)
+    submitted_at: Mapped[datetime] = mapped_column(default=now)
+    imported: Mapped[bool] = mapped_column(default=False)
+    comment: Mapped[str] = mapped_column(default="")
+    approved_at: Mapped[datetime | None]
+    approved_by_id: Mapped[int | None] = mention("members")
+
+    assignment: Mapped[Assignment] = relationship()
+    member: Mapped[Member] = relationship(foreign_keys=member_id)
+    answers: Mapped[list["Answer"]] = relationship(
+        back_populates="submission", cascade="all, delete-orphan", passive_deletes=True
+    )
+
+
+class Marking:
+    """Credit for each point of one scheme version. The awards add up to the mark."""
+
+    answer_id: Mapped[int] = owner("answers", primary_key=True)
+    version: Mapped[int]
+    mark: Mapped[Decimal]
+    out_of: Mapped[Decimal]
+    awards: Mapped[list[dict[str, Any]]]
+
+    @property
+    def points(self) -> list[PointResult]:
+        return [PointResult.model_validate(award) for award in self.awards]
+
+
+class Proposal(Marking, Base):
+    __tablename__ = "proposals"
+
+    model_version: Mapped[str]
+    reading: Mapped[bytes] = mapped_column(deferred=True)
+    score: Mapped[float]
+    confidence: Mapped[float]
+    priority: Mapped[float]
+    flags: Mapped[list[str]]
+    flagged: Mapped[bool]
+
+
+class Decision(Marking, Base):
+    """A person's marking. Rescoring never touches one."""
+
+    __tablename__ = "decisions"
+
+    comment: Mapped[str] = mapped_column(default="")
+    proposed: Mapped[Decimal | None] = mapped_column(doc="The proposal's mark at the time.")
+    how: Mapped[How] = choice(How)
+    by_id: Mapped[int | None] = mention("members")
+    decided_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Answer(Base):
+    __tablename__ = "answers"
+    __table_args__ = (
+        UniqueConstraint("submission_id", "question_id"),
+        Index(None, "question_id", "current", "fingerprint"),
+        Index(None, "unread", "question_id"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    submission_id: Mapped[int] = owner("submissions")
+    question_id: Mapped[int] = owner("questions")
+    text: Mapped[str]
+    fingerprint: Mapped[str] = mapped_column(doc="Equal for answers with the same words.")
+    current: Mapped[bool] = mapped_column(default=True, doc="As its submission; here to spare a join.")
+    unread: Mapped[bool] = mapped_column(default=True, doc="Owed a proposal under the current scheme.")
+    looks_cut: Mapped[bool] = mapped_column(default=False, doc="An export may have dropped some of it.")
+    revision: Mapped[int] = mapped_column(default=0, doc="Counts changes to its decision.")
+
+    submission: Mapped[Submission] = relationship(back_populates="answers")
+    question: Mapped[Question] = relationship()
+    proposal: Mapped[Proposal | None] = relationship(cascade="all, delete-orphan", passive_deletes=True)
+    decision: Mapped[Decision | None] = relationship(cascade="all, delete-orphan", passive_deletes=True)
+
+    @property
+    def marking(self) -> Decision | Proposal | None:
+        """What stands now: a person's decision, else a proposal made under the current scheme."""
+        return self.decision or (None if self.unread else self.proposal)

@@ -1,0 +1,21 @@
+"""Column shapes that many tables share."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Enum, ForeignKey
+from sqlalchemy.orm import MappedColumn, mapped_column
+
+
+def owner(table: str, **options: Any) -> MappedColumn[Any]:
+    """The row that this one belongs to, and is deleted with."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+def mention(table: str) -> MappedColumn[Any]:
+    """A row that this one refers to, and outlives."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="SET NULL"), index=True)
+
+
+def choice(values: type[StrEnum], **options: Any) -> MappedColumn[Any]:
+    return mapped_column(Enum(values, native_enum=False, length=24), **options)

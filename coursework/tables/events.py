@@ -1,0 +1,27 @@
+"""Append-only history."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from coursework.tables.columns import mention, owner
+from coursework.tables.people import Member
+from runtime.database import Base, now
+
+
+class Event(Base):
+    """Who did what, to whose work. It holds no name or text, so it can outlive an erased person."""
+
+    __tablename__ = "events"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = owner("assignments", index=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+    kind: Mapped[str]
+    actor_id: Mapped[int | None] = mention("members")
+    submission_id: Mapped[int | None] = mention("submissions")
+    question_id: Mapped[int | None] = mention("questions")
+    detail: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+    actor: Mapped[Member | None] = relationship()

@@ -1,0 +1,71 @@
+"""Courses, the people in them, and their visits."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from coursework.tables.columns import choice, owner
+from runtime.database import Base, now
+
+
+class Role(StrEnum):
+    INSTRUCTOR = "instructor"
+    ASSISTANT = "assistant"
+    STUDENT = "student"
+
+
+class Course(Base):
+    __tablename__ = "courses"
+    __table_args__ = (UniqueConstraint("registration_id", "context_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    registration_id: Mapped[int] = mapped_column(ForeignKey("registrations.id"))
+    context_id: Mapped[str]
+    title: Mapped[str] = mapped_column(default="")
+    line_items_url: Mapped[str | None]
+    roster_url: Mapped[str | None]
+    roster_read_at: Mapped[datetime | None]
+    roster_problem: Mapped[str | None]
+    visited_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Member(Base):
+    """One person in one course. `sub` is None for an imported student who matches nobody in the LMS."""
+
+    __tablename__ = "members"
+    __table_args__ = (UniqueConstraint("course_id", "sub"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = owner("courses")
+    sub: Mapped[str | None] = mapped_column(index=True)
+    name: Mapped[str] = mapped_column(default="")
+    email: Mapped[str] = mapped_column(default="")
+    lms_user_id: Mapped[str] = mapped_column(default="")
+    sourced_id: Mapped[str] = mapped_column(default="")
+    role: Mapped[Role] = choice(Role)
+    roster_role: Mapped[Role | None] = choice(Role)
+    enrolled: Mapped[bool] = mapped_column(default=True)
+    launched_at: Mapped[datetime | None]
+
+    course: Mapped[Course] = relationship()
+
+
+class Visit(Base):
+    """What one launch lets one person do, in one activity. Its id is in URLs, and is no secret."""
+
+    __tablename__ = "visits"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    secret_hash: Mapped[str]
+    member_id: Mapped[int] = owner("members", index=True)
+    assignment_id: Mapped[int] = owner("assignments", index=True)
+    role: Mapped[Role] = choice(Role)
+    deep_link: Mapped[dict[str, Any] | None]
+    locale: Mapped[str | None]
+    timezone: Mapped[str | None]
+    expires_at: Mapped[datetime] = mapped_column(index=True)
+
+    member: Mapped[Member] = relationship(lazy="joined", innerjoin=True)

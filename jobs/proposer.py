@@ -1,0 +1,76 @@
+"""The scorer, with everything that people's decisions have taught it about a question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from coursework import lessons
+from coursework.tables import Answer, Proposal, Question
+from scoring import records
+from scoring.proposing import Strictness, propose, strictness_of
+from scoring.reading import Reading
+from scoring.scorer import Scorer
+
+REMEMBERED_READINGS = 4_000
+
+
+@dataclass(frozen=True)
+class Taught:
+    """A scheme with its marked answers, ready to propose marks for others."""
+
+    scheme: records.Question
+    marked: list[records.Answer]
+    readings: list[Reading]
+    own: int
+    elsewhere: list[Strictness]
+
+    def propose(self, texts: Sequence[str], readings: Sequence[Reading]) -> list[records.Result]:
+        unmarked = [
+            records.Answer(id=f"new {index}", question=self.scheme.id, text=text)
+            for index, text in enumerate(texts)
+        ]
+        results = propose(self.scheme, self.marked + unmarked, [*self.readings, *readings], self.elsewhere)
+        return results[len(self.marked) :]
+
+    def strictness(self) -> Strictness:
+        return strictness_of(self.scheme, self.marked[: self.own], self.readings[: self.own])
+
+
+class Proposer:
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
+        self._read_one = lru_cache(maxsize=REMEMBERED_READINGS)(self._read)
+
+    def taught(self, session: Session, question: Question, draft: records.Question | None = None) -> Taught:
+        """For the question's current scheme, or for a `draft` of it that has not been saved."""
+        scheme = draft or question.scheme
+        own = lessons.decided_answers(session, [question.id])
+        stored = {} if draft else self.stored_readings(session, question, [answer.id for answer in own])
+        if draft is None:
+            # One that awaits its reading joins in when that is done.
+            own = [answer for answer in own if answer.id in stored]
+        seen = {answer.fingerprint for answer in own}
+        answers = own + [a for a in lessons.inherited_answers(session, question) if a.fingerprint not in seen]
+        as_json = scheme.model_dump_json()
+        readings = [stored[a.id] if a.id in stored else self._read_one(as_json, a.text) for a in answers]
+        elsewhere = [Strictness.model_validate(s) for s in lessons.strictness_elsewhere(session, question)]
+        return Taught(scheme, lessons.as_lessons(session, scheme, answers), readings, len(own), elsewhere)
+
+    def stored_readings(
+        self, session: Session, question: Question, answer_ids: Sequence[int]
+    ) -> dict[int, Reading]:
+        query = select(Proposal.answer_id, Proposal.reading).join(Answer)
+        query = query.where(Answer.id.in_(answer_ids), Proposal.version == question.version)
+        rows = session.execute(query.where(Proposal.model_version == self.scorer.version))
+        return {answer_id: Reading.from_bytes(reading) for answer_id, reading in rows}
+
+    def forget(self) -> None:
+        """Drop every student's words that memory holds."""
+        self._read_one.cache_clear()
+        self.scorer.forget()
+
+    def _read(self, scheme_json: str, text: str) -> Reading:
+        return self.scorer.read(records.Question.model_validate_json(scheme_json), [text])[0]

@@ -1,0 +1,157 @@
+"""Proposals: making them for new answers, and improving them when a person decides."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from coursework.changes import changing
+from coursework.decisions import teach_scorer
+from coursework.deliveries import owe_grades
+from coursework.lookups import WITH_MARKINGS
+from coursework.submissions import wake_scorer
+from coursework.tables import Answer, Assignment, Passback, Proposal, Question
+from jobs.proposer import Proposer
+from scoring import records
+from scoring.reading import Reading
+
+# A task gives way after this long, so that a huge import shares the scorer with everyone else.
+TURN_SECONDS = 0.5
+TURN_ANSWERS = 200
+READ_TOGETHER = 4
+LOOKS_CUT = "looks-cut"
+
+
+def score(session: Session, proposer: Proposer, assignment_id: int) -> None:
+    """Score some of the assignment's unread answers, oldest first, and come back for the rest."""
+    assignment = session.get(Assignment, assignment_id)
+    if assignment is None:
+        return
+    questions = {question.id: question for question in assignment.questions}
+    waiting = session.scalars(
+        select(Answer)
+        .where(Answer.unread, Answer.question_id.in_(questions))
+        .order_by(Answer.id)
+        .limit(TURN_ANSWERS)
+    ).all()
+    if not waiting:
+        return
+    made: dict[int, dict[str, Any]] = {}
+    for question_id, read in _read_for_a_turn(proposer, questions, waiting).items():
+        question, (answers, readings) = questions[question_id], zip(*read, strict=True)
+        taught = proposer.taught(session, question)
+        results = taught.propose([answer.text for answer in answers], readings)
+        for answer, reading, result in zip(answers, readings, results, strict=True):
+            made[answer.id] = _fields(result, answer.looks_cut) | {
+                "version": question.version,
+                "out_of": taught.scheme.max_score,
+                "model_version": proposer.scorer.version,
+                "reading": reading.to_bytes(),
+            }
+    _store(session, assignment, made)
+
+
+def learn(session: Session, proposer: Proposer, question_id: int) -> None:
+    """Bring a question's open proposals up to date with people's decisions."""
+    question = session.get(Question, question_id)
+    if question is None or question.changes_learnt >= question.changes_told:
+        return
+    told, version = question.changes_told, question.version
+    taught = proposer.taught(session, question)
+    strictness = taught.strictness().model_dump(mode="json")
+    rows = session.execute(
+        select(Answer.id, Answer.submission_id, Answer.text, Answer.looks_cut, Proposal.reading)
+        .add_columns(Proposal.mark, Proposal.flagged)
+        .join(Answer.proposal)
+        .where(Answer.question_id == question_id, Answer.current, ~Answer.unread, ~Answer.decision.has())
+        .where(Proposal.model_version == proposer.scorer.version)
+    ).all()
+    results = taught.propose([row.text for row in rows], [Reading.from_bytes(row.reading) for row in rows])
+    fields = [_fields(result, row.looks_cut) for row, result in zip(rows, results, strict=True)]
+    with changing(session, question.assignment) as change:
+        question = session.get(Question, question_id)
+        if question is None or question.changes_learnt >= told or question.version != version:
+            return
+        present = set(session.scalars(select(Answer.id).filter_by(question_id=question_id, current=True)))
+        pairs = [(row, new) for row, new in zip(rows, fields, strict=True) if row.id in present]
+        if pairs:
+            session.execute(update(Proposal), [{"answer_id": row.id} | new for row, new in pairs])
+        moved = [row for row, new in pairs if (row.mark, row.flagged) != (new["mark"], new["flagged"])]
+        if change.assignment.passback is Passback.PROVISIONAL:
+            owe_grades(change, [row.submission_id for row in moved])
+        question.changes_learnt = told
+        if strictness != question.strictness and (taught.own or question.strictness):
+            question.strictness = strictness
+            # Left for the sweep, so that the question being marked keeps the scorer's attention.
+            for neighbour in change.assignment.questions:
+                neighbour.changes_told += neighbour is not question
+
+
+def reread_after_upgrade(session: Session, proposer: Proposer) -> None:
+    """Readings by another model cannot be learnt from. Questions that are still being marked get new ones."""
+    outdated = Answer.proposal.has(Proposal.model_version != proposer.scorer.version)
+    being_marked = select(Answer.question_id).where(Answer.current, outdated, ~Answer.decision.has())
+    session.execute(
+        update(Answer)
+        .where(Answer.current, outdated, Answer.question_id.in_(being_marked))
+        .values(unread=True)
+    )
+
+
+def _read_for_a_turn(
+    proposer: Proposer, questions: dict[int, Question], waiting: Sequence[Answer]
+) -> dict[int, list[tuple[Answer, Reading]]]:
+    by_question = defaultdict(list)
+    for answer in waiting:
+        by_question[answer.question_id].append(answer)
+    ends = time.monotonic() + TURN_SECONDS
+    read = defaultdict(list)
+    for question_id, answers in by_question.items():
+        scheme = questions[question_id].scheme
+        for start in range(0, len(answers), READ_TOGETHER):
+            some = answers[start : start + READ_TOGETHER]
+            read[question_id] += zip(some, proposer.scorer.read(scheme, [a.text for a in some]), strict=True)
+            if time.monotonic() > ends:
+                return read
+    return read
+
+
+def _store(session: Session, assignment: Assignment, made: dict[int, dict[str, Any]]) -> None:
+    learnt_from = {question.id: question.changes_learnt for question in assignment.questions}
+    with changing(session, assignment) as change:
+        questions = {question.id: question for question in change.assignment.questions}
+        query = select(Answer).where(Answer.id.in_(made), Answer.unread).options(*WITH_MARKINGS)
+        answers = [
+            a for a in session.scalars(query) if questions[a.question_id].version == made[a.id]["version"]
+        ]
+        for answer in answers:
+            answer.proposal = answer.proposal or Proposal()
+            for name, value in made[answer.id].items():
+                setattr(answer.proposal, name, value)
+            answer.unread = False
+        for question in {questions[answer.question_id] for answer in answers if answer.decision} | {
+            # Another worker learnt something while these were being scored.
+            question
+            for question in questions.values()
+            if question.changes_learnt != learnt_from.get(question.id, 0)
+        }:
+            teach_scorer(change, question)
+        owe_grades(change, {answer.submission_id for answer in answers})
+        wake_scorer(change)
+
+
+def _fields(result: records.Result, looks_cut: bool) -> dict[str, Any]:
+    flags = [*map(str, result.flags), *([LOOKS_CUT] if looks_cut else [])]
+    return {
+        "mark": Decimal(result.proposed),
+        "awards": [point.model_dump(mode="json") for point in result.points],
+        "score": result.score,
+        "confidence": result.confidence,
+        "priority": result.priority,
+        "flags": flags,
+        "flagged": bool(flags),
+    }

@@ -1,0 +1,33 @@
+"""Queues again whatever the rows say is still owed, since Huey can lose a task."""
+
+from sqlalchemy import Select, select
+
+from coursework.tables import Answer, Assignment, Delivery, DeliveryState, Passback, Question
+from jobs.services import Services
+from runtime.database import now
+from runtime.queue import Job
+
+
+def owed() -> dict[Job, Select[int]]:
+    """For each job, the ids that it has work on."""
+    unread = select(Question.assignment_id).where(
+        Question.id.in_(select(Answer.question_id).where(Answer.unread))
+    )
+    unscored = select(Assignment.id).where(Assignment.id.in_(unread))
+    return {
+        Job.PRACTISE: unscored.where(Assignment.passback == Passback.PRACTICE),
+        Job.SCORE: unscored.where(Assignment.passback.is_distinct_from(Passback.PRACTICE)),
+        Job.LEARN: select(Question.id).where(Question.changes_learnt < Question.changes_told),
+        Job.DELIVER: select(Delivery.assignment_id).where(
+            Delivery.state == DeliveryState.WAITING, Delivery.due_at <= now()
+        ),
+    }
+
+
+def sweep(services: Services) -> None:
+    with services.session() as session:
+        work = [
+            (job, row_id) for job, query in owed().items() for row_id in session.scalars(query.distinct())
+        ]
+    for job, row_id in work:
+        services.queue.push(job, row_id)

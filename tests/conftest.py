@@ -1,0 +1,119 @@
+import os
+import secrets
+import shutil
+import socket
+
+import psycopg
+import pytest
+from playwright.sync_api import sync_playwright
+from sqlalchemy import make_url
+
+from app import create_app
+from jobs.services import Services
+from runtime.database import Database
+from runtime.schema import upgrade
+from runtime.settings import Settings
+from scoring.models import download
+from scoring.scorer import Scorer
+from tests.live import Live
+from tests.world import World
+
+# Name a PostgreSQL server here to run the suite on it. Each test gets a database of its own.
+POSTGRES = os.environ.get("MARKALIGN_TEST_POSTGRES")
+
+
+def _postgres(statement):
+    with psycopg.connect(POSTGRES, autocommit=True) as connection:
+        connection.execute(statement)
+
+
+def _postgres_url(name):
+    return make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Migrated once, and copied for each test: a file's path, or a PostgreSQL template's name."""
+    path, name = tmp_path_factory.mktemp("empty") / "markalign.db", f"empty_{secrets.token_hex(6)}"
+    if POSTGRES:
+        _postgres(f"create database {name}")
+    database = Database(_postgres_url(name) if POSTGRES else f"sqlite:///{path}")
+    upgrade(database)
+    database.engine.dispose()
+    yield name if POSTGRES else path
+    if POSTGRES:
+        _postgres(f"drop database {name} with (force)")
+
+
+@pytest.fixture
+def settings(tmp_path, empty_database):
+    name = f"test_{secrets.token_hex(6)}"
+    (tmp_path / "data").mkdir()
+    if POSTGRES:
+        _postgres(f"create database {name} template {empty_database}")
+    else:
+        shutil.copy(empty_database, tmp_path / "data")
+    yield Settings(
+        public_url="https://marks.example.edu",
+        secret_key=secrets.token_hex(32),
+        data_dir=tmp_path / "data",
+        database_url=_postgres_url(name) if POSTGRES else None,
+    )
+    if POSTGRES:
+        _postgres(f"drop database {name} with (force)")
+
+
+@pytest.fixture
+def database(settings):
+    database = Database(settings.database)
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def scorer():
+    download(["en"])
+    return Scorer()
+
+
+@pytest.fixture
+def world(settings, scorer):
+    """The tool without a server or an LMS: rows made directly, pages through Flask's test client."""
+    with World(create_app(settings), Services(settings), scorer) as world:
+        yield world
+
+
+@pytest.fixture
+def live(settings, scorer):
+    """The tool, a worker and a practice LMS, all running on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, Live(settings, listener, scorer) as live:
+        yield live
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    """With third-party cookies blocked, as more and more browsers come."""
+    browser = playwright.chromium.launch(
+        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+        args=["--test-third-party-cookie-phaseout", "--disable-quic"],
+    )
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """A tab that fails its test on a script error or a breach of the content security policy."""
+    context = chromium.new_context(viewport={"width": 1200, "height": 900})
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    yield page
+    context.close()
+    assert not faults
