@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 
-.PHONY: install demo test lint
+.PHONY: bench install demo test lint
 
 install: $(VENV)/installed
 
@@ -25,3 +25,13 @@ lint: install
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+# The peers need PyTorch, so they have an environment of their own.
+bench: .venv-bench/installed
+	$(if $(DATA),,$(error Name the folder of graded sets: make bench DATA=folder))
+	.venv-bench/bin/python -m benchmarks.speed "$(DATA)" $(ARGS)
+
+.venv-bench/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --disable-pip-version-check --quiet --constraint requirements.txt --editable '.[bench]'
+	@touch $@
