@@ -10,6 +10,7 @@ COMMANDS = (
     "evaluate",
     "keys",
     "lms",
+    "models",
     "read",
     "score",
     "serve",

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.encoder import Encoder, unit
-from scoring.neural.graph import Floats
+from scoring.neural.arrays import Floats
+from scoring.text.languages import ARTICLES
 from scoring.text.spelling import mend
 from scoring.text.words import Text, Word
 
@@ -21,6 +22,8 @@ SAME_WORD = 0.8
 CLEAR_MATCH = 0.55
 # The entailment model reads this many words of a long answer for each point.
 PASSAGE_WORDS = 40
+# A further sentence joins the passage if it adds this much to the alignment.
+LEAST_GAIN = 0.03
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ class Wording:
 
     embedded: Embedded
     prompt: Embedded
+    given: frozenset[str]
+    """Stems that earn little: the question's and, for a misconception, those of the right points too."""
+    is_part: bool
+    """One point among several, so that most of an answer is about something else."""
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
@@ -67,12 +74,18 @@ class Wording:
 
     @cached_property
     def is_new(self) -> NDArray[np.bool_]:
-        return np.array([word.stem not in self.prompt.text.stems for word in self.words])
+        return np.array([word.stem not in self.given for word in self.words])
 
     @cached_property
     def weights(self) -> Floats:
         weights = self.embedded.rarity * np.where(self.is_new, 1, GIVEN_WORD_WEIGHT)
         return np.asarray(weights / weights.sum(), dtype=np.float32)
+
+    @cached_property
+    def is_sentence(self) -> bool:
+        """Rather than a name, a formula or a list."""
+        words = self.embedded.text.words
+        return len(words) >= 4 and len(self.words) <= 0.85 * len(words)
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -104,6 +117,10 @@ class Alignment:
         return float(self.best @ self.wording.weights)
 
     @cached_property
+    def word_recall(self) -> float:
+        return float(self.same.any(axis=1) @ self.wording.weights)
+
+    @cached_property
     def by_sentence(self) -> Floats:
         """Each word's best match within each of the answer's sentences."""
         numbers = np.array([word.sentence for word in self.answer.text.content])
@@ -114,10 +131,10 @@ class Alignment:
 
     @cached_property
     def passage(self) -> list[Word]:
-        """The sentences that bear most on the point, in their own order. A short answer is taken whole."""
+        """The sentences that bear most on the point, in their own order. A model answer takes a short one whole."""
         text = self.answer.text
         room = max(PASSAGE_WORDS, min(2 * len(self.wording.embedded.text.words), 3 * PASSAGE_WORDS))
-        if len(text.words) <= room:
+        if len(text.words) <= room and not self.wording.is_part:
             return list(text.words)
         chosen: list[int] = []
         covered = np.zeros_like(self.best)
@@ -125,7 +142,7 @@ class Alignment:
             gains = np.maximum(self.by_sentence - covered, 0) @ self.wording.weights
             index = int(gains.argmax())
             room -= len(text.sentences[index])
-            if chosen and (room < 0 or gains[index] < 0.02):
+            if chosen and (room < 0 or gains[index] < LEAST_GAIN):
                 return [word for index in sorted(chosen) for word in text.sentences[index]]
             chosen.append(index)
             covered = np.maximum(covered, self.by_sentence[index])
@@ -142,6 +159,15 @@ class Alignment:
         partners: NDArray[np.intp] = (self.similarity + 0.15 * self.in_passage).argmax(axis=1)
         return partners
 
+    @cached_property
+    def is_verbatim(self) -> bool:
+        """The wording itself, give or take an article, a slip in spelling or a change of units."""
+        wanted, said = self.wording.embedded.text, self.answer.text
+        if len(wanted.content) != len(said.content) or not self.same.diagonal().all():
+            return False
+        # In a longer text, "to", "from" and "by" decide who does what.
+        return len(wanted.content) == 1 or _links(wanted) == _links(said)
+
     def evidence(self) -> tuple[tuple[int, int], ...]:
         """Where the matching words are. Neighbours join up across the glue between them."""
         words = self.answer.text.content
@@ -151,6 +177,10 @@ class Alignment:
             joins = place == before + 1 and words[place].sentence == words[before].sentence
             spans.append((spans.pop()[0] if joins else words[place].start, words[place].end))
         return tuple(spans)
+
+
+def _links(text: Text) -> list[str]:
+    return [word.text for word in text.words if not word.is_content and word.text not in ARTICLES]
 
 
 def align(wording: Wording, answer: Embedded, is_word: Callable[[str], bool]) -> Alignment:
@@ -174,4 +204,7 @@ def align(wording: Wording, answer: Embedded, is_word: Callable[[str], bool]) ->
             if word.quantity is not None:
                 same[row, place] = word.quantity.agrees_with(wanted.quantity)
                 similarity[row, place] = same[row, place]
+                if same[row, place] and wanted.quantity.unit and word.quantity.unit:
+                    # The units agree too, though one may be "minutes" and the other "hour".
+                    same[row + 1 : row + 2, place + 1 : place + 2] = True
     return Alignment(wording, answer, np.maximum(similarity, same * np.float32(SAME_WORD)), same, mended)

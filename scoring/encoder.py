@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring import models
+from scoring.neural.arrays import Floats
 from scoring.neural.bert import Bert
 from scoring.neural.checkpoint import Checkpoint
-from scoring.neural.graph import Floats
 
 # Both encoders were trained on texts of up to 128 tokens. Longer ones are read in several windows.
 WINDOW = 126

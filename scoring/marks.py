@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
+import numpy as np
+
+from scoring.neural.arrays import Doubles
 from scoring.records import Question
 
 ZERO = Decimal(0)
@@ -28,7 +31,10 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
     elif not ZERO <= mark <= question.max_score:
         raise ValueError(f"a mark must be from 0 to {question.max_score}")
     step = question.mark_step
-    lowest = [min(amount, ZERO) for amount in exact]
+    lowest = [
+        max(_rounded(amount, step), point.weight) if amount < 0 else ZERO
+        for amount, point in zip(exact, points, strict=True)
+    ]
     highest = [max(point.weight, ZERO) if index in counted else ZERO for index, point in enumerate(points)]
     if sum(highest, ZERO) < mark:
         # The points made in a group are its lighter ones, and the mark asks for more than they hold.
@@ -44,6 +50,14 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
         stride = abs(gap) if len(movable) == 1 else max(step, _rounded(abs(gap) / (2 * len(movable)), step))
         awards[index] += sign * min(stride, abs(gap), abs(limits[index] - awards[index]))
     return awards
+
+
+def award_many(question: Question, credits: Doubles) -> list[list[Decimal]]:
+    """`award` for each row, taking credits to the nearest tenth or so, since a class then shares most rows."""
+    levels = 1000 if len(question.points) == 1 else 10
+    rows = list(map(tuple, (np.rint(credits * levels) / levels).tolist()))
+    awards = {row: award(question, row) for row in set(rows)}
+    return [awards[row] for row in rows]
 
 
 def _rounded(amount: Decimal, step: Decimal) -> Decimal:
@@ -71,3 +85,17 @@ def _exact_awards(question: Question, credits: Sequence[float], counted: set[int
         awards[index] = max(min(amount, question.max_score - earned), -earned)
         earned += awards[index]
     return awards
+
+
+def expected_shares(question: Question, credits: Doubles) -> Doubles:
+    """`award`'s total as an unrounded share of full marks, for many answers at once: a row for each."""
+    points = question.points
+    amounts = credits * np.array([float(point.weight) for point in points])
+    earning = np.array([point.weight >= 0 for point in points])
+    earned = amounts[:, earning & [point.group is None for point in points]].sum(axis=1)
+    for name, needed in question.groups.items():
+        members = amounts[:, earning & [point.group == name for point in points]]
+        earned += np.sort(members, axis=1)[:, -needed:].sum(axis=1)
+    maximum = float(question.max_score)
+    shares: Doubles = np.maximum(np.minimum(earned, maximum) + amounts[:, ~earning].sum(axis=1), 0) / maximum
+    return shares

@@ -2,18 +2,43 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
-from scoring.marks import award
+import numpy as np
+
+from scoring.flags import Flag
+from scoring.learning import SUREST, Lesson, Sheet, Strictness, point_credits
+from scoring.likely_marks import likely_credits, shifted
+from scoring.marks import ZERO, award, award_many
+from scoring.neural.arrays import Doubles
 from scoring.reading import Reading
-from scoring.records import Answer, PointResult, Question, Record, Result, Span
+from scoring.records import Answer, Question, Result
+from scoring.twins import Decision, Twins, gather
+from scoring.weights import shipped
+
+__all__ = ["Strictness", "propose", "strictness_of"]
+
+# Learning costs the cube of the marks, and gains next to nothing past this many different answers.
+MOST_LESSONS = 400
+# What a mark would teach is judged on this many of the commonest answers.
+SAMPLE = 100
+ANSWERS_AT_ONCE = 2_000
+SAME_WORDS_CONFIDENCE = 0.99
+FLAGGED_CONFIDENCE = 0.5
 
 
-class Strictness(Record):
-    marks: int = 0
+class Outlook(NamedTuple):
+    awards: list[Decimal]
+    score: float
+    confidence: float
+    priority: float
+    credits: list[float]
 
 
 def strictness_of(question: Question, answers: Sequence[Answer], readings: Sequence[Reading]) -> Strictness:
-    return Strictness(marks=sum(answer.mark is not None for answer in answers))
+    """What these marks say of their teacher, to pass to `propose` for that teacher's other questions."""
+    marked = [(a, r) for a, r in zip(answers, readings, strict=True) if a.mark is not None or a.credits]
+    return _lesson(question, _teaching(gather(question, marked)), ()).strictness()
 
 
 def propose(
@@ -22,36 +47,107 @@ def propose(
     readings: Sequence[Reading],
     others: Sequence[Strictness] = (),
 ) -> list[Result]:
-    known = {answer.text: answer.mark for answer in answers if answer.mark is not None}
-    results = []
-    for answer, reading in zip(answers, readings, strict=True):
-        awards = award(
-            question, reading.credits, known.get(answer.text) if answer.mark is None else answer.mark
+    """A result for each answer, in order, learning from those that carry a `mark` or `credits`."""
+    groups = gather(question, zip(answers, readings, strict=True))
+    teaching = _teaching(groups)
+    lesson = _lesson(question, teaching, others)
+    undecided = [twins for twins in groups if not twins.decisions]
+    undecided.sort(key=lambda twins: -len(twins.members))
+    outlooks: dict[str, Outlook] = {}
+    for start in range(0, len(undecided), ANSWERS_AT_ONCE):
+        batch = undecided[start : start + ANSWERS_AT_ONCE]
+        found = _outlooks(question, batch, teaching, lesson, others)
+        outlooks.update(zip((twins.key for twins in batch), found, strict=True))
+    results: dict[int, Result] = {}
+    for twins in groups:
+        shared = outlooks.get(twins.key)
+        for place, answer, reading in twins.members:
+            outlook = shared or _following(question, twins, place, answer, reading)
+            results[place] = _result(question, answer, reading, outlook)
+    return [results[place] for place in range(len(answers))]
+
+
+def _teaching(groups: list[Twins]) -> list[Twins]:
+    """A blank's zero says nothing about the teacher."""
+    return [twins for twins in groups if twins.decisions and Flag.BLANK not in twins.reading.flags][
+        :MOST_LESSONS
+    ]
+
+
+def _lesson(question: Question, teaching: list[Twins], others: Sequence[Strictness]) -> Lesson:
+    shares = np.array([twins.mean_mark for twins in teaching]) / float(question.max_score)
+    return Lesson(
+        Sheet.of(question, [twins.reading for twins in teaching]), shares, others, shipped().learning
+    )
+
+
+def _outlooks(
+    question: Question,
+    batch: list[Twins],
+    teaching: list[Twins],
+    lesson: Lesson,
+    others: Sequence[Strictness],
+) -> list[Outlook]:
+    sheet = Sheet.of(question, [twins.reading for twins in batch])
+    blank = np.array([Flag.BLANK in twins.reading.flags for twins in batch])
+    flagged = np.array([bool(twins.reading.flags) for twins in batch]) & ~blank
+    copies = np.array([len(twins.members) for twins in batch], dtype=np.float64)
+    expected = lesson.expected(sheet)
+    # However strict the teacher, their own wording earns full marks.
+    expected = np.where(sheet.prior >= SUREST, np.maximum(expected, SUREST), expected) * ~blank
+    credits = shifted(question, _credits(question, sheet, teaching), expected) * ~blank[:, None]
+    likely = likely_credits(question, credits, lesson.dispersion(question, others))
+    confidence = np.minimum(likely.chances.prod(axis=1), np.where(flagged, FLAGGED_CONFIDENCE, 1))
+    teaches = lesson.usefulness(sheet, expected, slice(SAMPLE), copies[:SAMPLE])
+    priority = teaches + copies * expected * (1 - expected) * (1 + flagged)
+    columns = (expected * float(question.max_score), confidence, priority, credits)
+    return list(
+        map(Outlook, award_many(question, likely.credits), *(column.round(4).tolist() for column in columns))
+    )
+
+
+def _credits(question: Question, sheet: Sheet, teaching: list[Twins]) -> Doubles:
+    decided = [twins for twins in teaching if twins.usual.credits]
+    if not decided:
+        return sheet.credits
+    decisions = np.array([twins.usual.credits for twins in decided], dtype=np.float64)
+    return point_credits(
+        sheet, Sheet.of(question, [twins.reading for twins in decided]), decisions, shipped().learning
+    )
+
+
+def _following(question: Question, twins: Twins, place: int, answer: Answer, reading: Reading) -> Outlook:
+    """The teacher's own decision, or the one that they made on the same words."""
+    decision: Decision | None = twins.decisions.get(place)
+    confidence = 1.0
+    if decision is None:
+        decision, agreement = twins.precedent(answer.text)
+        confidence = round(SAME_WORDS_CONFIDENCE * agreement, 4)
+    credits = decision.filled(reading)
+    return Outlook(award(question, credits, decision.mark), float(decision.mark), confidence, 0, credits)
+
+
+def _result(question: Question, answer: Answer, reading: Reading, outlook: Outlook) -> Result:
+    text = answer.text
+    points = [
+        {
+            "text": point.text,
+            "weight": point.weight,
+            "awarded": awarded,
+            "credit": credit,
+            "evidence": [{"start": start, "end": end, "text": text[start:end]} for start, end in spans],
+        }
+        for point, awarded, credit, spans in zip(
+            question.points, outlook.awards, outlook.credits, reading.evidence, strict=True
         )
-        points = tuple(
-            PointResult(
-                text=point.text,
-                weight=point.weight,
-                awarded=awarded,
-                credit=credit,
-                evidence=tuple(Span(start=a, end=b, text=answer.text[a:b]) for a, b in spans),
-            )
-            for point, awarded, credit, spans in zip(
-                question.points, awards, reading.credits, reading.evidence, strict=True
-            )
-        )
-        sure = min(max(credit, 1 - credit) for credit in reading.credits)
-        mark = sum(awards, Decimal(0))
-        results.append(
-            Result(
-                id=answer.id,
-                question=question.id,
-                score=float(mark),
-                proposed=mark,
-                confidence=sure,
-                flags=reading.flags,
-                priority=1 - sure,
-                points=points,
-            )
-        )
-    return results
+    ]
+    return Result(
+        id=answer.id,
+        question=question.id,
+        score=outlook.score,
+        proposed=sum(outlook.awards, ZERO),
+        confidence=outlook.confidence,
+        flags=reading.flags,
+        priority=outlook.priority,
+        points=points,
+    )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 MEANING_SIZE = 384
 WORDING_SIZE = 256
 FINGERPRINT_SIZE = MEANING_SIZE + WORDING_SIZE
+TRAITS = 7
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,67 +1,87 @@
 """The product's scorer."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 
-import numpy as np
-
-from scoring.alignment import Wording, align, embed
-from scoring.encoder import Encoder
-from scoring.flags import Flag
-from scoring.proposing import propose
-from scoring.reading import FINGERPRINT_SIZE, WORDING_SIZE, Reading, packed
+from scoring import models
+from scoring.alignment import Alignment
+from scoring.classes import Progress, by_question, in_order
+from scoring.encoder import in_parallel
+from scoring.examiner import Examiner
+from scoring.proposing import propose, strictness_of
+from scoring.reading import Reading
 from scoring.records import Answer, Question, Result
-from scoring.text.languages import language_of
-from scoring.text.words import parse
+from scoring.toolkit import Toolkit
+from scoring.weights import WEIGHTS_FILE, shipped
+
+# Raise this when a change to the code alters readings but not the weights.
+REVISION = 1
+ANSWERS_BETWEEN_REPORTS = 200
 
 
 class Scorer:
-    version = "alignment-1"
+    """Models load on first use. One scorer can serve many threads."""
 
     def __init__(self, models_dir: Path | None = None, threads: int | None = None) -> None:
         self._models_dir = models_dir
         self._threads = threads
-        self._encoders: dict[bool, Encoder] = {}
+        self._toolkits: dict[models.Model, Toolkit] = {}
+        self._loading = Lock()
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever stored readings are no longer valid."""
+        return f"auto-{REVISION}-{sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:8]}"
 
     def read(self, question: Question, texts: Sequence[str]) -> list[Reading]:
-        language = language_of(question.language)
-        if (english := language.code == "en") not in self._encoders:
-            self._encoders[english] = Encoder(language.code, self._models_dir, self._threads)
-        encoder = self._encoders[english]
-        prompt = embed(parse(question.prompt, language), encoder)
-        points = [
-            [Wording(embed(parse(t, language), encoder), prompt) for t in (p.text, *p.alternatives)]
-            for p in question.points
-        ]
-        readings = []
-        for text in texts:
-            answer = embed(parse(text, language), encoder)
-            if not answer.text.words:
-                count = len(points)
-                readings.append(
-                    Reading((0.0,) * count, ((),) * count, (Flag.BLANK,), (), bytes(FINGERPRINT_SIZE))
-                )
-                continue
-            best = [
-                max((align(w, answer, lambda _: True) for w in p), key=lambda a: a.recall) for p in points
-            ]
-            credits = tuple(float(1 / (1 + np.exp(-10 * (a.recall - 0.55)))) for a in best)
-            fingerprint = packed(answer.meaning) + bytes(WORDING_SIZE)
-            readings.append(Reading(credits, tuple(a.evidence() for a in best), (), (), fingerprint))
-        return readings
+        """All the model work. A reading depends on the question and its own text, never on the batch."""
+        distinct = list(dict.fromkeys(texts))
+        work = partial(Examiner(question, self.toolkit(question.language)).read, weights=shipped())
+        readings = dict(zip(distinct, in_parallel(work, distinct, self._threads), strict=True))
+        return [readings[text] for text in texts]
 
-    def forget(self) -> None:
-        """Empty the caches."""
+    def align(self, question: Question, texts: Sequence[str]) -> list[list[Alignment | None]]:
+        """The first stage of `read` alone: Vecalign-asym for each text and point."""
+        return in_parallel(Examiner(question, self.toolkit(question.language)).align, texts, self._threads)
 
     def score(
-        self,
-        questions: Iterable[Question],
-        answers: Iterable[Answer],
-        progress: Callable[[int], None] | None = None,
+        self, questions: Iterable[Question], answers: Iterable[Answer], progress: Progress | None = None
     ) -> Iterator[Result]:
+        """A result for each answer, in order. Any marks among them are taken to be one teacher's."""
         answers = list(answers)
-        for question in questions:
-            own = [answer for answer in answers if answer.question == question.id]
-            yield from propose(question, own, self.read(question, [answer.text for answer in own]))
+        classes = [
+            (question, own, self._read_reporting(question, own, progress))
+            for question, own in by_question(list(questions), answers)
+        ]
+        habits = {each[0].id: habit for each in classes if (habit := strictness_of(*each)).marks}
+        results = (
+            propose(*each, others=[habit for name, habit in habits.items() if name != each[0].id])
+            for each in classes
+        )
+        yield from in_order(answers, results)
+
+    def forget(self) -> None:
+        """Drops every text, and all that was worked out from one, from memory."""
+        for toolkit in list(self._toolkits.values()):
+            toolkit.forget()
+
+    def toolkit(self, language: str) -> Toolkit:
+        model = models.encoder_for(language)
+        with self._loading:
+            if model not in self._toolkits:
+                self._toolkits[model] = Toolkit(language, self._models_dir)
+            return self._toolkits[model]
+
+    def _read_reporting(
+        self, question: Question, answers: list[Answer], progress: Progress | None
+    ) -> list[Reading]:
+        readings = []
+        for start in range(0, len(answers), ANSWERS_BETWEEN_REPORTS):
+            texts = [answer.text for answer in answers[start : start + ANSWERS_BETWEEN_REPORTS]]
+            readings += self.read(question, texts)
             if progress:
-                progress(len(own))
+                progress(len(texts))
+        return readings

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from onnx import TensorProto
 
+from scoring.neural.arrays import Floats
 from scoring.neural.checkpoint import Checkpoint
-from scoring.neural.graph import FUSED, Floats
+from scoring.neural.graph import FUSED
 
 
 class Bert:

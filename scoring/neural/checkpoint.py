@@ -8,7 +8,8 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from scoring.neural.graph import Floats, Graph
+from scoring.neural.arrays import Floats
+from scoring.neural.graph import Graph
 
 
 class Checkpoint:

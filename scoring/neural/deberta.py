@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto
 
+from scoring.neural.arrays import Floats
 from scoring.neural.checkpoint import Checkpoint
-from scoring.neural.graph import FUSED, Floats, Graph
+from scoring.neural.graph import FUSED, Graph
 
 # Word order is plainest to a linear probe part-way up.
 SYNTAX_LAYER = 5
@@ -17,8 +18,8 @@ SYNTAX_LAYER = 5
 
 class States(NamedTuple):
     logits: Floats
-    summary: Floats
-    """The first token's final vector, which the model's own classifier reads."""
+    final: Floats
+    """Every token's last vector."""
     syntax: Floats
     """Every token's vector at `SYNTAX_LAYER`."""
 
@@ -34,14 +35,9 @@ class Deberta:
         graph = checkpoint.graph()
         distances = _distance_vectors(graph)
         layers = [graph.norm("embedded", "embeddings.LayerNorm")]
-        count = graph.config["num_hidden_layers"]
-        for number in range(count):
+        for number in range(graph.config["num_hidden_layers"]):
             name, source = f"encoder.layer.{number}", layers[-1]
             attended = _attention(graph, source, f"{name}.attention.self", distances)
-            if number == count - 1:
-                source, attended = (
-                    graph.node("Gather", x, np.array([0]), axis=1) for x in (source, attended)
-                )
             layers.append(graph.after_attention(source, attended, name))
         whole_numbers = dict.fromkeys(("nearest", "furthest", "buckets", "buckets_back"), TensorProto.INT64)
         inputs = {"embedded": TensorProto.FLOAT, **whole_numbers}
@@ -53,7 +49,7 @@ class Deberta:
         final, syntax = self._session.run(None, {"embedded": self._checkpoint.embed(ids)[None], **inputs})
         pooled = self._pooler[0] @ final[0, 0] + self._pooler[1]
         gelu = 0.5 * pooled * (1 + np.tanh(0.7978846 * (pooled + 0.044715 * pooled**3)))
-        return States(self._classifier[0] @ gelu + self._classifier[1], final[0, 0], syntax[0])
+        return States(self._classifier[0] @ gelu + self._classifier[1], final[0], syntax[0])
 
 
 def _distance_vectors(graph: Graph) -> Floats:

@@ -14,7 +14,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-Floats = NDArray[np.float32]
+from scoring.neural.arrays import Floats
 
 # Seven bits. With eight, processors without VNNI overflow a 16-bit sum and give different marks.
 LARGEST_WEIGHT = 63

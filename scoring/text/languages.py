@@ -72,6 +72,7 @@ _LISTS = {
         "لا لم لن ليس ليست غير بدون دون عدم",
     ),
 }
+ARTICLES = frozenset(("a", "an", "the"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -107,7 +107,7 @@ def _word(match: regex.Match[str], folded: str, sentence: int, language: Languag
 def _punctuate(word: Word, mark: str, ends_sentence: bool, spaced: bool) -> None:
     if ends_sentence:
         if not word.trailing.endswith(". "):
-            word.trailing = word.trailing.rstrip(" ,")[:2] + ". "
+            word.trailing = word.trailing.rstrip(" ,.")[:2] + ". "
     elif len(word.trailing) < 4 and mark.isprintable():
         word.trailing += mark + " " * spaced
 

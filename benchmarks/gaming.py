@@ -1,0 +1,77 @@
+"""Measures how often gamed answers pass, and how often honest ones are flagged.
+
+python -m benchmarks.gaming DATA
+"""
+
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import click
+
+from benchmarks import gamed
+from commands.terminal import print_table, progress_bar
+from exchange.graded_sets import read_graded_set
+from scoring.classes import by_question
+from scoring.records import Answer
+from scoring.scorer import Scorer
+
+TEST_SETS = ("mohler", "scientsbank-test", "beetle-test", "powergrading", "saf-en")
+TARGET = 0.05
+HONEST = "honest"
+# So that a set with few questions and thousands of answers does not decide the figure alone.
+HONEST_A_QUESTION = 40
+
+
+def trials(folder: Path, scorer: Scorer):
+    """Each gamed or honest full-marks answer's kind, its share of full marks and its flags."""
+    classes = by_question(*read_graded_set(folder))
+    with progress_bar(folder.name, len(classes)) as advance:
+        for (question, graded), source in zip(classes, gamed.sources(classes), strict=True):
+            honest = [answer.text for answer in graded if answer.gold == question.max_score]
+            texts = [(kind, make(source)) for kind, make in gamed.KINDS.items()]
+            texts += [
+                (HONEST, text) for text in source.chance.sample(honest, min(len(honest), HONEST_A_QUESTION))
+            ]
+            answers = [
+                Answer(id=kind, question=question.id, text=text) for kind, text in texts if text is not None
+            ]
+            for result in scorer.score([question], answers):
+                yield result.id, result.proposed / question.max_score, result.flags
+            advance(1)
+
+
+def row(name: str, outcomes: list[bool]) -> list[str]:
+    return [name, str(len(outcomes)), f"{sum(outcomes) / len(outcomes):.1%}"]
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--only", multiple=True, default=TEST_SETS, help="Use these English sets alone.")
+def main(data: Path, only: tuple[str, ...]) -> None:
+    """DATA holds a folder for each graded set. Exits non-zero when a target is missed."""
+    scorer = Scorer()
+    passed, flagged, alarms = defaultdict(list), defaultdict(list), Counter()
+    for name in only:
+        for kind, share, flags in trials(data / name, scorer):
+            if kind == HONEST:
+                flagged[name].append(bool(flags))
+                alarms.update(flags)
+            else:
+                passed[kind].append(share > 0.5 and not flags)
+    missed = False
+    for title, table in (
+        ("Gamed: over half marks, unflagged", passed),
+        ("Honest full marks: flagged", flagged),
+    ):
+        everything = [outcome for outcomes in table.values() for outcome in outcomes]
+        rows = [*(row(*item) for item in table.items()), row(f"All (target: under {TARGET:.0%})", everything)]
+        print_table([title, "Answers", "Share"], rows, [1, 2])
+        click.echo()
+        missed |= sum(everything) >= TARGET * len(everything)
+    click.echo("False alarms: " + ", ".join(f"{flag} {count}" for flag, count in alarms.most_common()))
+    sys.exit(1 if missed else 0)
+
+
+if __name__ == "__main__":
+    main()

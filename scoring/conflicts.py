@@ -1,0 +1,132 @@
+"""Hard evidence that an answer has a point's words but not its sense."""
+
+from collections.abc import Sequence
+
+from scoring.alignment import Alignment
+from scoring.text.languages import ARTICLES
+from scoring.text.words import Word
+
+# Below this, an answer is in its own words, and the entailment model is the better judge.
+CLOSE_WORDING = 0.8
+_DENIALS = frozenset(("false", "untrue", "incorrect", "wrong", "myth"))
+_CLAUSE_OPENERS = frozenset(("but", "because", "so", "since", "whereas", "while", "and", "aber", "sondern"))
+# Words that leave the sense alone when their two sides change places.
+_SYMMETRIC = frozenset(("and", "or", "is", "are", "with", "=", "+", "*", "und", "oder", "ist", "و"))
+_TURNS = frozenset(("by", "of", "from"))
+
+
+def conflicts(alignment: Alignment) -> bool:
+    return is_negated(alignment) or swaps_roles(alignment) or changes_number(alignment)
+
+
+def denies(words: Sequence[Word], place: int) -> bool:
+    """Not the "No," that answers the question, nor the "not" of "not only"."""
+    word = words[place]
+    following = words[place + 1].text if place + 1 < len(words) else ""
+    if word.text in _DENIALS:
+        return following in ("that", "to")
+    return word.negates and following not in ("only", "just", "nur") and "," not in word.trailing
+
+
+def _denials_around(words: Sequence[Word], matched: set[int]) -> int:
+    """How many negations stand in the same clause as a matched word, and before it."""
+    total = pending = 0
+    for place, word in enumerate(words):
+        if denies(words, place):
+            pending += 1
+        elif word.start in matched:
+            total, pending = total + pending, 0
+        if word.text in _CLAUSE_OPENERS or word.trailing.strip() in (",", "."):
+            pending = 0
+    return total
+
+
+def is_negated(alignment: Alignment) -> bool:
+    """The point's own words, with a negation put in or taken out."""
+    wording, said = alignment.wording, alignment.answer.text
+    plain = [row for row, word in enumerate(wording.words) if not word.negates]
+    found = [row for row in plain if alignment.same[row].any()]
+    if not found or wording.weights[found].sum() < CLOSE_WORDING * wording.weights[plain].sum():
+        return False
+    wanted = _denials_around(wording.embedded.text.words, {wording.words[row].start for row in found})
+    given = _denials_around(said.words, {said.content[alignment.partners[row]].start for row in found})
+    if given < wanted:
+        # "Not moving" may have become "stops moving".
+        return sum(alignment.in_passage) <= len(wording.words)
+    return given > wanted
+
+
+def swaps_roles(alignment: Alignment) -> bool:
+    """ "The moon orbits the earth" for "The earth orbits the moon"."""
+    if alignment.word_recall < CLOSE_WORDING:
+        return False
+    wanted, said = (
+        [word.stem for word in words if word.text not in ARTICLES or word.is_content]
+        for words in (alignment.wording.embedded.text.words, alignment.passage)
+    )
+    if _TURNS.intersection(wanted) != _TURNS.intersection(said):
+        return False
+    content = alignment.wording.embedded.text.stems
+    listed = _listed(alignment.wording.embedded.text.words)
+    holders = dict(zip(_slots(said), said, strict=True))
+    moves = {
+        (stem, holders[slot])
+        for slot, stem in zip(_slots(wanted), wanted, strict=True)
+        if slot in holders and holders[slot] != stem and stem in content
+    }
+    if any((b, a) in moves and not {a, b} <= listed for a, b in moves):
+        return True
+    return alignment.wording.is_sentence and _turns_about_a_word(wanted, said, content, listed)
+
+
+def _slots(stems: list[str]) -> list[tuple[str, str]]:
+    return list(zip(["", *stems], [*stems[1:], ""], strict=False))
+
+
+def _listed(words: Sequence[Word]) -> set[str]:
+    """Words beside an "and" or a comma, whose order is free."""
+    stems = set()
+    for place, word in enumerate(words):
+        if word.text in _SYMMETRIC or "," in word.trailing:
+            stems.update(near.stem for near in words[max(place - 2, 0) : place + 3])
+    return stems
+
+
+def _turns_about_a_word(
+    wanted: list[str], said: list[str], content: frozenset[str], listed: set[str]
+) -> bool:
+    """Whole phrases change sides, as in "carbon dioxide turns into oxygen"."""
+    if sorted(wanted) != sorted(said):
+        return False
+    for place, pivot in enumerate(wanted):
+        if pivot in listed or wanted.count(pivot) > 1:
+            continue
+        other = said.index(pivot)
+        before, after = set(wanted[:place]) & content, set(wanted[place + 1 :]) & content
+        if (before - after) & set(said[other + 1 :]) and (after - before) & set(said[:other]):
+            return True
+    return False
+
+
+def changes_number(alignment: Alignment) -> bool:
+    """The point asks for a quantity, and the answer gives another in its place."""
+    wording, said = alignment.wording, alignment.answer.text.content
+    others = [
+        place
+        for place, word in enumerate(said)
+        if word.quantity and alignment.in_passage[place] and not alignment.same[:, place].any()
+    ]
+    for row, wanted in enumerate(wording.words):
+        if wanted.quantity is None or alignment.same[row].any() or not wording.is_new[row]:
+            continue
+        for place in others:
+            neighbours = [
+                alignment.same[row + side, place + side]
+                for side in (-1, 1)
+                if 0 <= row + side < len(wording.words) and 0 <= place + side < len(said)
+            ]
+            # "One" is as often a pronoun.
+            fits = any(neighbours) and "one" not in (wanted.text, said[place].text)
+            if fits or wording.weights[row] >= 0.3:
+                return True
+    return False

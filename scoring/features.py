@@ -1,0 +1,100 @@
+"""The measurements from which a point's credit is worked out."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from scoring.alignment import CLEAR_MATCH, Alignment
+from scoring.encoder import unit
+from scoring.neural.arrays import Floats
+from scoring.reading import WORDING_SIZE
+from scoring.text.words import Text
+
+
+def alignment_features(alignment: Alignment) -> dict[str, float]:
+    wording, answer, best = alignment.wording, alignment.answer, alignment.best
+    weights, inside = wording.weights, alignment.in_passage
+    new = wording.is_new if wording.is_new.any() else ~wording.is_new
+    new_weights = weights * new / weights[new].sum()
+    found = alignment.same.any(axis=1)
+    said = answer.rarity * inside
+    fresh = np.array([word.stem not in wording.prompt.text.stems for word in answer.text.content])
+    said_fresh = said * np.where(fresh, 1, 0.1)
+    used = alignment.similarity.max(axis=0)
+    meaning = answer.meaning if inside.all() else unit(said @ answer.vectors)
+    wanted, asked = wording.embedded.meaning, wording.prompt.meaning
+    return {
+        "recall": alignment.recall,
+        "new_recall": float(best @ new_weights),
+        "clear_recall": float(np.clip((best - 0.35) / 0.4, 0, 1) @ weights),
+        "word_recall": alignment.word_recall,
+        "new_word_recall": float(found @ new_weights),
+        "best_new": float(best[new].max()),
+        "worst_new": float(best[new].min()),
+        "precision": float(used @ said / said.sum()),
+        "new_precision": float(used @ said_fresh / said_fresh.sum()),
+        "cosine": float(meaning @ wanted),
+        "new_cosine": float(_beyond(meaning, asked) @ _beyond(wanted, asked)),
+        "question_cosine": float(meaning @ asked),
+        "freshness": float(fresh[inside].mean()),
+        "shortfall": max(0.0, math.log((len(best) + 1) / (inside.sum() + 1))),
+        "surplus": max(0.0, math.log((inside.sum() + 1) / (len(best) + 1))),
+        "point_length": math.log(min(int(new.sum()), 16)),
+        "pair_recall": pair_recall(alignment),
+        "disorder": disorder(alignment),
+    }
+
+
+def _beyond(meaning: Floats, asked: Floats) -> Floats:
+    """What a text says that its question did not."""
+    return unit(meaning - 0.9 * (meaning @ asked) * asked)
+
+
+def pair_recall(alignment: Alignment) -> float:
+    """How much of the point is matched by neighbours that stay neighbours."""
+    best, similarity = alignment.best, alignment.similarity
+    if min(similarity.shape) < 2:
+        return float(best.max()) * (len(best) == 1)
+    pairs = np.minimum(similarity[:-1, :-1], similarity[1:, 1:]).max(axis=1)
+    weights = alignment.wording.weights[:-1] + alignment.wording.weights[1:]
+    return float(pairs @ weights / weights.sum())
+
+
+def disorder(alignment: Alignment) -> float:
+    """The share of pairs of matched words that the answer puts the other way round."""
+    places = alignment.partners[alignment.best >= CLEAR_MATCH]
+    if len(places) < 2:
+        return 0.0
+    return float(np.triu(places[:, None] > places).sum() / math.comb(len(places), 2))
+
+
+def order_features(alignment: Alignment) -> dict[str, float]:
+    """Signs of words that were listed or shuffled rather than written."""
+    words, wanted = alignment.passage, alignment.wording.embedded.text.words
+    pairs = list(pairwise(words))
+    known = {
+        (a.stem, b.stem) for text in (wanted, alignment.wording.prompt.text.words) for a, b in pairwise(text)
+    }
+    vocabulary = {stem for pair in known for stem in pair}
+    borrowed = [(a.stem, b.stem) in known for a, b in pairs if {a.stem, b.stem} <= vocabulary]
+    glue = sum(not word.is_content for word in words) / len(words)
+    return {
+        "glue": glue,
+        "no_glue": float(glue == 0) * math.log(min(len(words), 12)),
+        "ends_in_glue": float(not words[-1].is_content),
+        "commas": sum("," in word.trailing for word in words) / len(words),
+        "broken_pairs": borrowed.count(False) / (len(pairs) + 2),
+        "kept_pairs": borrowed.count(True) / (len(pairs) + 2),
+        "disorder": disorder(alignment),
+        "length": math.log(min(len(words), 20)),
+    }
+
+
+def spelling_vector(text: Text) -> Floats:
+    """Which runs of three letters the content words hold, hashed into a short vector."""
+    letters = f" {' '.join(word.text for word in text.content)} ".encode(errors="replace")
+    codes = np.frombuffer(letters, dtype=np.uint8).astype(np.uint64)
+    runs = np.unique(codes[:-2] << np.uint64(16) | codes[1:-1] << np.uint64(8) | codes[2:])
+    hashed = (runs * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)).astype(np.int64)
+    return np.bincount((hashed >> 1) % WORDING_SIZE, 2 * (hashed & 1) - 1, WORDING_SIZE).astype(np.float32)

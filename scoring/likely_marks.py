@@ -1,0 +1,55 @@
+"""From an expected mark to the mark to show, and the chance that the teacher keeps it.
+
+A point that is 80% likely to be made deserves a tick, not 80% of one. So the teacher's credit for each
+point is taken to follow a beta distribution around the expected one, and the proposal is its median.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import betainc, betaincinv, expit, logit
+
+from scoring.learning import hedged_shares
+from scoring.neural.arrays import Doubles
+from scoring.records import Question
+
+# Medians and chances are looked up for credits in this many steps, as the functions behind them are slow.
+LEVELS = 500
+WIDEST_SHIFT = 16.0
+
+
+class Likely(NamedTuple):
+    """A row for each answer and a column for each point."""
+
+    credits: Doubles
+    chances: Doubles
+
+
+def shifted(question: Question, credits: Doubles, expected: Doubles) -> Doubles:
+    """The credits, all made kinder or harsher by the same odds until they come to the expected mark."""
+    odds = logit(np.clip(credits, 1e-3, 1 - 1e-3))
+    # A teacher's kindness is no evidence about a misconception.
+    earning = np.array([point.weight >= 0 for point in question.points])
+    shift, stride = np.zeros(len(odds)), WIDEST_SHIFT / 2
+    while stride > 0.01:
+        gap = expected - hedged_shares(question, expit(odds + shift[:, None] * earning))
+        shift, stride = shift + stride * np.sign(gap) * (np.abs(gap) > 0.01 * stride), stride / 2
+    moved: Doubles = expit(odds + shift[:, None] * earning)
+    return moved
+
+
+def likely_credits(question: Question, credits: Doubles, dispersion: float) -> Likely:
+    levels, places = np.unique(np.rint(credits * LEVELS), return_inverse=True)
+    mean = np.clip(levels / LEVELS, 1e-4, 1 - 1e-4)[:, None]
+    concentration = 1 / np.clip(dispersion, 0.02, 0.95) - 1
+    shape = (mean * concentration, (1 - mean) * concentration)
+    medians = betaincinv(*shape, 0.5)
+    steps = np.array(
+        [float(question.mark_step / max(abs(p.weight), question.mark_step)) for p in question.points]
+    )
+    nearest = np.minimum(np.rint(medians / steps) * steps, 1)
+    chances = betainc(*shape, np.minimum(nearest + steps / 2, 1)) - betainc(
+        *shape, np.maximum(nearest - steps / 2, 0)
+    )
+    places = places.reshape(credits.shape)
+    return Likely(medians[places, 0], chances[places, np.arange(len(steps))])

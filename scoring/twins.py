@@ -1,0 +1,102 @@
+"""Answers with the same words. They get the same mark, and teach the scorer once."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+from zlib import crc32
+
+from scoring.marks import ZERO, award
+from scoring.reading import Reading
+from scoring.records import Answer, Question
+
+
+class Decision(NamedTuple):
+    mark: Decimal
+    credits: tuple[float | None, ...]
+    """Empty where the teacher gave only a total."""
+    text: str
+
+    def filled(self, reading: Reading) -> list[float]:
+        """The teacher's credits, with the scorer's for any point that they left alone."""
+        if not self.credits:
+            return list(reading.credits)
+        return [
+            read if given is None else given
+            for given, read in zip(self.credits, reading.credits, strict=True)
+        ]
+
+
+@dataclass
+class Twins:
+    key: str
+    members: list[tuple[int, Answer, Reading]] = field(default_factory=list)
+    """Each with its place among the answers."""
+    decisions: dict[int, Decision] = field(default_factory=dict)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return min(self.members, key=lambda member: member[1].text)[2]
+
+    @property
+    def mean_mark(self) -> float:
+        return float(sum((decision.mark for decision in self.decisions.values()), ZERO) / len(self.decisions))
+
+    @cached_property
+    def usual(self) -> Decision:
+        return self._overall[0]
+
+    def precedent(self, text: str) -> tuple[Decision, float]:
+        """The decision to follow, and the share of decisions that agree. "CO" follows "CO" before "Co"."""
+        return self._by_text.get(text.strip(), self._overall)
+
+    @cached_property
+    def _overall(self) -> tuple[Decision, float]:
+        return _commonest(list(self.decisions.values()))
+
+    @cached_property
+    def _by_text(self) -> dict[str, tuple[Decision, float]]:
+        exact: dict[str, list[Decision]] = {}
+        for decision in self.decisions.values():
+            exact.setdefault(decision.text, []).append(decision)
+        return {text: _commonest(decisions) for text, decisions in exact.items()}
+
+
+def _commonest(decisions: list[Decision]) -> tuple[Decision, float]:
+    """A tie goes to the student."""
+    counts = Counter(decision.mark for decision in decisions)
+    chosen = max(
+        decisions, key=lambda decision: (counts[decision.mark], decision.mark, str(decision.credits))
+    )
+    return chosen, counts[chosen.mark] / len(decisions)
+
+
+def gather(question: Question, read: Iterable[tuple[Answer, Reading]]) -> list[Twins]:
+    """In an order that owes nothing to the answers' own, so that neither can a mark."""
+    groups: dict[str, Twins] = {}
+    for place, (answer, reading) in enumerate(read):
+        key = " ".join(answer.text.lower().split())
+        key = key.removesuffix(".") or key
+        twins = groups.get(key) or groups.setdefault(key, Twins(key))
+        twins.members.append((place, answer, reading))
+        if decision := _decision(question, answer, reading):
+            twins.decisions[place] = decision
+    return [groups[key] for key in sorted(groups, key=lambda key: (crc32(key.encode(errors="replace")), key))]
+
+
+def _decision(question: Question, answer: Answer, reading: Reading) -> Decision | None:
+    credits = answer.credits if answer.credits and any(c is not None for c in answer.credits) else ()
+    if answer.mark is None and not credits:
+        return None
+    if credits and len(credits) != len(question.points):
+        raise ValueError(
+            f"answer {answer.id} decides {len(credits)} points, but there are {len(question.points)}"
+        )
+    if answer.mark is None:
+        decision = Decision(ZERO, credits, answer.text.strip())
+        return decision._replace(mark=sum(award(question, decision.filled(reading)), ZERO))
+    if not ZERO <= answer.mark <= question.max_score:
+        raise ValueError(f"answer {answer.id} has a mark outside 0 to {question.max_score}")
+    return Decision(answer.mark, credits, answer.text.strip())

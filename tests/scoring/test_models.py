@@ -1,0 +1,35 @@
+import pytest
+from click.testing import CliRunner
+
+from commands.models import models as models_command
+from scoring import models
+from scoring.encoder import Encoder
+
+
+def test_english_needs_two_models_and_other_languages_share_one():
+    assert models.needed(["en-GB"]) == [models.ENGLISH, models.ENTAILMENT]
+    assert models.needed(["de", "ar"]) == [models.MULTILINGUAL]
+
+
+def test_a_chosen_folder_is_never_filled_behind_the_operators_back(tmp_path, monkeypatch):
+    monkeypatch.setenv(models.FOLDER_VARIABLE, str(tmp_path))
+    with pytest.raises(models.ModelError, match="markalign models --into"):
+        Encoder()
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_cached_model_needs_no_network(monkeypatch):
+    folder = models.locate(models.ENGLISH)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
+    assert models.locate(models.ENGLISH) == folder
+
+
+def test_a_filled_folder_works_until_a_file_is_cut_short(tmp_path):
+    assert CliRunner().invoke(models_command, ["--into", str(tmp_path)]).exit_code == 0
+    assert Encoder(models_dir=tmp_path).encode("a cell").vectors.shape == (2, 384)
+    with (tmp_path / models.ENGLISH.name / "model.safetensors").open("r+b") as weights:
+        weights.truncate(1_000_000)
+    with pytest.raises(models.ModelError, match="damaged"):
+        Encoder(models_dir=tmp_path)
+    for copy in tmp_path.rglob("*.safetensors"):
+        copy.unlink()

@@ -1,0 +1,147 @@
+"""Learning from marks, on made-up readings: no model is loaded."""
+
+import subprocess
+import sys
+from decimal import Decimal
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scoring.proposing import Strictness, propose, strictness_of
+from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading, packed
+from scoring.records import Answer, Point, Question
+
+WHOLE = Question(id="q", max_score=4, references=["model"])
+SCHEME = Question(id="q", max_score=2, scheme=[Point(text="a"), Point(text="b")])
+
+
+def reading(*credits, kind=0, variant=0, flags=()):
+    """Readings of one `kind` are alike."""
+    base, noise = (
+        np.random.default_rng(seed).normal(size=FINGERPRINT_SIZE) for seed in (kind, [kind, variant + 1])
+    )
+    return Reading(credits, (((0, 1),),) * len(credits), flags, (0.0,) * TRAITS, packed(base + 0.2 * noise))
+
+
+def answer(text, **decision):
+    return Answer(id=text, question="q", text=text, **decision)
+
+
+def run(question, *pairs, others=()):
+    return propose(question, [a for a, _ in pairs], [r for _, r in pairs], others)
+
+
+def marked_class(mark, count=8):
+    return [(answer(f"m{n}", mark=mark), reading(0.5, kind=10 + n)) for n in range(count)]
+
+
+def test_nothing_in_nothing_out():
+    assert propose(WHOLE, [], []) == []
+    assert strictness_of(WHOLE, [], []) == Strictness()
+
+
+def test_a_mark_moves_alike_answers_more_than_others():
+    _, alike, unlike = run(
+        WHOLE,
+        (answer("marked", mark=4), reading(0.3)),
+        (answer("alike"), reading(0.3, variant=1)),
+        (answer("unlike"), reading(0.3, kind=1)),
+    )
+    assert alike.score > unlike.score > 0.3 * 4
+
+
+def test_the_same_words_get_the_teachers_mark():
+    marked, twin = run(
+        WHOLE, (answer("The cell.", mark="0.7"), reading(0.9)), (answer("the  cell"), reading(0.9))
+    )
+    assert marked.proposed == twin.proposed == Decimal("0.7")
+    assert twin.priority == 0
+
+
+def test_case_decides_only_once_the_teacher_has_made_it_matter():
+    texts = [answer("CO", mark=4), answer("Co", mark=0), answer("CO"), answer("Co")]
+    assert [r.proposed for r in run(WHOLE, *((a, reading(0.9)) for a in texts))] == [4, 0, 4, 0]
+
+
+def test_strictness_carries_over_to_another_question():
+    def score_after(mark):
+        learnt = strictness_of(WHOLE, *zip(*marked_class(mark), strict=True))
+        stored = Strictness.model_validate_json(learnt.model_dump_json())
+        return run(WHOLE, (answer("new"), reading(0.5)), others=[stored])[0].score
+
+    assert score_after(1) < 1.8
+    assert score_after(3) > 2.2
+
+
+def test_a_point_decision_moves_that_point():
+    _, alike = run(
+        SCHEME,
+        (answer("marked", credits=(1, 0)), reading(0.4, 0.6)),
+        (answer("alike"), reading(0.4, 0.6, variant=1)),
+    )
+    assert [point.awarded for point in alike.points] == [1, 0]
+
+
+def test_likely_points_are_awarded_whole():
+    (result,) = run(SCHEME, (answer("x"), reading(0.9, 0.1)))
+    assert [point.awarded for point in result.points] == [1, 0]
+
+
+def test_a_kind_teacher_lifts_no_blank_and_a_harsh_one_lowers_no_model_answer():
+    assert run(WHOLE, (answer(""), reading(0.0, flags=("blank",))), *marked_class(4))[0].proposed == 0
+    assert run(WHOLE, (answer("model"), reading(0.995)), *marked_class(0))[0].proposed == 4
+
+
+def test_a_doubtful_common_answer_is_marked_first():
+    common = [(answer(f"c{n}"), reading(0.5, variant=n)) for n in range(5)]
+    lone, sure, first, *_ = run(
+        WHOLE, (answer("lone"), reading(0.5, kind=1)), (answer("sure"), reading(0.98, kind=2)), *common
+    )
+    assert first.priority > lone.priority > sure.priority
+
+
+def test_a_flag_caps_confidence():
+    assert run(WHOLE, (answer("x"), reading(0.99, flags=("hedged",))))[0].confidence <= 0.5
+
+
+@pytest.mark.parametrize(
+    ("pair", "message"),
+    [
+        ((answer("x", mark=9), reading(0.5, 0.5)), "outside 0 to 2"),
+        ((answer("x", credits=(1,)), reading(0.5, 0.5)), "decides 1 points"),
+        ((answer("x"), reading(0.5)), "another version of the scheme"),
+    ],
+)
+def test_mismatched_input_is_refused(pair, message):
+    with pytest.raises(ValueError, match=message):
+        run(SCHEME, pair)
+
+
+@settings(derandomize=True, max_examples=30, deadline=None, database=None)
+@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1), st.none() | st.integers(0, 2)), max_size=12))
+def test_order_changes_nothing_and_points_add_up(rows):
+    pairs = [
+        (answer(f"a{n}", mark=mark), reading(a, b, kind=n % 3, variant=n))
+        for n, (a, b, mark) in enumerate(rows)
+    ]
+    results = run(SCHEME, *pairs)
+    shuffled = run(SCHEME, *Random(0).sample(pairs, len(pairs)))
+    assert {r.id: r for r in results} == {r.id: r for r in shuffled}
+    for result in results:
+        assert sum(point.awarded for point in result.points) == result.proposed
+        assert 0 <= result.confidence <= 1
+
+
+def test_a_reading_survives_storage_and_damage_is_noticed():
+    original = reading(0.25, 0.5, flags=("hedged",))
+    assert Reading.from_bytes(original.to_bytes()) == original
+    with pytest.raises(ValueError):
+        Reading.from_bytes(original.to_bytes()[:-3])
+
+
+def test_proposing_loads_no_model_library():
+    check = "import sys, scoring.proposing; sys.exit(bool({'onnxruntime', 'nltk'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

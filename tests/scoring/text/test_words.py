@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scoring.text.languages import language_of
+from scoring.text.spelling import mend
+from scoring.text.words import LONGEST_SENTENCE, parse, plain
+
+ENGLISH = language_of("en-GB")
+
+
+def content(text):
+    return [word.text for word in parse(text, ENGLISH).content]
+
+
+def quantity(text, language="en"):
+    return parse(text, language_of(language)).words[0].quantity
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The bulb is not lit", ["bulb", "not", "lit"]),
+        ("Bulb A is in a path", ["bulb", "a", "path"]),
+        ("O(n^2)", ["o", "n", "^", "2"]),
+        ("1. heat\n2. light<br>", ["heat", "light"]),
+        ("because", ["because"]),
+        (";", [";"]),
+        ("ＤＮＡ he\u200blix", ["dna", "helix"]),
+    ],
+)
+def test_content_words(text, words):
+    assert content(text) == words
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "agree"),
+    [
+        ("1.5 V", "1500 mV", True),
+        ("1.5 V", "1.5", True),
+        ("1.5 V", "1.5 mV", False),
+        ("5 kg", "5 km", False),
+        ("435", "four hundred and thirty-five", True),
+        ("1,200", "1.2 x 10^3", True),
+        ("50%", "0.5", True),
+        ("1/4", ".25", True),
+        ("9.81", "9.8", True),
+        ("1914", "1918", False),
+        ("-5", "5", False),
+        ("2 hours", "120 minutes", True),
+    ],
+)
+def test_quantities(first, second, agree):
+    assert quantity(first).agrees_with(quantity(second)) is agree
+
+
+def test_german_numbers():
+    assert quantity("1.200,50", "de").value == 1200.5
+
+
+def test_case_spacing_and_a_last_full_stop_are_tidied_away():
+    assert plain(parse("the  CELL, it divides", ENGLISH).words) == plain(
+        parse("The cell, it divides.", ENGLISH).words
+    )
+
+
+def test_a_run_on_is_cut_into_sentences_and_loses_nothing():
+    text = parse("word " * 200, ENGLISH)
+    assert max(map(len, text.sentences)) == LONGEST_SENTENCE
+    assert len(text.words) == 200
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.text() | st.text("0123456789.,-/ex^ aone\n"))
+def test_words_lie_in_order_within_any_text(text):
+    edges = [edge for word in parse(text, ENGLISH).words for edge in (word.start, word.end)]
+    assert edges == sorted(edges)
+    assert all(0 <= edge <= len(text) for edge in edges)
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted", "mended"),
+    [
+        ("photosinthesis", "photosynthesis", True),
+        ("recieve", "receive", True),
+        ("affect", "effect", False),
+        ("trail", "trial", False),
+        ("hypotonic", "hypertonic", False),
+        ("alkene", "alkane", False),
+        ("sulfite", "sulfate", False),
+    ],
+)
+def test_only_slips_are_mended(written, wanted, mended):
+    assert bool(mend([written], [wanted], {"affect", "trail"}.__contains__)) is mended
