@@ -1,0 +1,81 @@
+"""Puts a class and its answers into the practice LMS and the tool, as if the students had just sat it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import select
+
+from coursework.changes import changing
+from coursework.entry import member_for
+from coursework.schemes import add_question
+from coursework.submissions import store_submission
+from coursework.tables import Assignment, Passback, Role
+from exchange.files import read_pair
+from jobs.services import Services
+from lti.invitations import invite
+from runtime.database import now
+from sandbox import Browser
+from sandbox.courses import Activity
+from sandbox.records import Person
+from sandbox.site import Site
+from scoring.records import Question
+from views.arrival import HANDLE
+
+QUESTIONS_AN_ACTIVITY = 7
+# Invented, like the sample class. A visitor enters as one of them to answer.
+YET_TO_ANSWER = ("Nadia Newcomer", "Lars Latimer", "Tomo Tardy")
+
+
+@dataclass(frozen=True)
+class Class:
+    title: str
+    questions: list[Question]
+    # By student's name, then by question id.
+    answers: dict[str, dict[str, str]]
+
+    @classmethod
+    def read(cls, folder: Path, title: str) -> "Class":
+        """Where answers name no student, the nth answer to each question is the nth student's."""
+        questions, answers, _notes = read_pair(folder / "questions.jsonl", folder / "answers.jsonl")
+        seen: Counter[str] = Counter()
+        by_student: dict[str, dict[str, str]] = defaultdict(dict)
+        for answer in answers:
+            seen[answer.question] += 1
+            by_student[answer.student or f"Student {seen[answer.question]:03}"][answer.question] = answer.text
+        return cls(title, questions, by_student)
+
+
+def seed_course(services: Services, site: Site, group: Class) -> None:
+    Browser().register(site, invite(services.database, services.settings, site.name))
+    course = site.add_course(group.title)
+    teacher = course.enrol("Tess Teacher", "teacher")
+    course.enrol("Ari Assistant", "assistant")
+    for name in YET_TO_ANSWER:
+        course.enrol(name)
+    students = {course.enrol(name): texts for name, texts in group.answers.items()}
+    for number, start in enumerate(range(0, len(group.questions), QUESTIONS_AN_ACTIVITY), start=1):
+        questions = group.questions[start : start + QUESTIONS_AN_ACTIVITY]
+        maximum = float(sum(question.max_score for question in questions))
+        activity = course.add_activity(f"Short answers {number}", maximum)
+        # A real launch, from which the tool learns the course, its roster and its gradebook column.
+        Browser().launch(activity, teacher)
+        _fill(services, activity, questions, students)
+
+
+def _fill(
+    services: Services, activity: Activity, questions: list[Question], students: dict[Person, dict[str, str]]
+) -> None:
+    with services.session() as session:
+        assignment = session.scalars(select(Assignment).order_by(Assignment.id.desc()).limit(1)).one()
+        with changing(session, assignment) as change:
+            assignment.passback, assignment.show_provisional = Passback.PROVISIONAL, True
+            assignment.opened_at = now()
+            activity.custom[HANDLE] = assignment.handle
+            stored_ids = {question.id: add_question(change, question).id for question in questions}
+            for person, texts in students.items():
+                if given := {stored_ids[key]: text for key, text in texts.items() if key in stored_ids}:
+                    member = member_for(session, assignment.course, person.sub, Role.STUDENT)
+                    member.name, member.email = person.name, person.email
+                    store_submission(change, member.id, given)
+                    activity.answered.add(person)
