@@ -4,9 +4,11 @@ from coursework.tables.answers import Answer, Decision, How, Proposal, Submissio
 from coursework.tables.assignments import Allowance, Assignment, Passback, Question, SchemeVersion
 from coursework.tables.deliveries import Delivery, DeliveryState, Stage
 from coursework.tables.events import Event
+from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.people import Course, Member, Role, Visit
 
 __all__ = [
+    "Alias",
     "Allowance",
     "Answer",
     "Assignment",
@@ -16,6 +18,8 @@ __all__ = [
     "DeliveryState",
     "Event",
     "How",
+    "Import",
+    "ImportState",
     "Member",
     "Passback",
     "Proposal",
@@ -24,5 +28,7 @@ __all__ = [
     "SchemeVersion",
     "Stage",
     "Submission",
+    "Upload",
     "Visit",
+    "WorksheetRow",
 ]
