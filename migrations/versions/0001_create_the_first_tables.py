@@ -159,6 +159,22 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_assignments_handle"), ["handle"], unique=False)
 
     op.create_table(
+        "aliases",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_aliases_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_aliases_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "digest", name=op.f("pk_aliases")),
+    )
+    with op.batch_alter_table("aliases", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_aliases_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
         "allowances",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("member_id", sa.Integer(), nullable=False),
@@ -180,6 +196,48 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("allowances", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_allowances_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "imports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("by_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("filename", sa.Text(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "READING",
+                "PREVIEW",
+                "STORING",
+                "DONE",
+                "FAILED",
+                name="importstate",
+                native_enum=False,
+                length=24,
+            ),
+            nullable=False,
+        ),
+        sa.Column("progress", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("held_until", sa.DateTime(), nullable=False),
+        sa.Column("choices", sa.JSON(), nullable=False),
+        sa.Column("preview", sa.JSON(), nullable=False),
+        sa.Column("outcome", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_imports_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["by_id"], ["members.id"], name=op.f("fk_imports_by_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
+    )
+    with op.batch_alter_table("imports", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_imports_assignment_id"), ["assignment_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_imports_by_id"), ["by_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_imports_state"), ["state"], unique=False)
 
     op.create_table(
         "questions",
@@ -277,6 +335,25 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_visits_assignment_id"), ["assignment_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_visits_expires_at"), ["expires_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_visits_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "worksheet_rows",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("cells", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_worksheet_rows_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_worksheet_rows_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_worksheet_rows")),
+    )
+    with op.batch_alter_table("worksheet_rows", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_worksheet_rows_member_id"), ["member_id"], unique=False)
 
     op.create_table(
         "answers",
@@ -404,6 +481,15 @@ def upgrade() -> None:
             ["question_id"], ["questions.id"], name=op.f("fk_scheme_versions_question_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("question_id", "version", name=op.f("pk_scheme_versions")),
+    )
+    op.create_table(
+        "uploads",
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("compressed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["import_id"], ["imports.id"], name=op.f("fk_uploads_import_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("import_id", name=op.f("pk_uploads")),
     )
     op.create_table(
         "decisions",
