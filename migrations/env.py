@@ -7,6 +7,7 @@ from sqlalchemy import TypeDecorator
 
 import coursework.tables  # noqa: F401
 import lti.tables  # noqa: F401
+import runtime.heartbeats  # noqa: F401
 from runtime.database import Base
 
 

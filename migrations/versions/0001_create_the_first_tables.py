@@ -9,6 +9,13 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "heartbeats",
+        sa.Column("worker", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.Column("failing_jobs", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("worker", name=op.f("pk_heartbeats")),
+    )
+    op.create_table(
         "invitations",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -198,6 +205,26 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_allowances_member_id"), ["member_id"], unique=False)
 
     op.create_table(
+        "gradebooks",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=True),
+        sa.Column("busy_until", sa.DateTime(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("check_wanted", sa.Boolean(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_gradebooks_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_gradebooks")),
+    )
+    with op.batch_alter_table("gradebooks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_gradebooks_check_wanted"), ["check_wanted"], unique=False)
+
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -309,6 +336,25 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_submissions_member_id"), ["member_id"], unique=False)
 
     op.create_table(
+        "unfinished_questions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_unfinished_questions_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_unfinished_questions")),
+    )
+    with op.batch_alter_table("unfinished_questions", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_unfinished_questions_assignment_id"), ["assignment_id"], unique=False
+        )
+
+    op.create_table(
         "visits",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("secret_hash", sa.Text(), nullable=False),
@@ -402,12 +448,14 @@ def upgrade() -> None:
         sa.Column("score", sa.BigInteger(), nullable=True),
         sa.Column("out_of", sa.BigInteger(), nullable=True),
         sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("was_final", sa.Boolean(), nullable=False),
         sa.Column(
             "state",
             sa.Enum(
                 "WAITING",
                 "CONFIRMED",
                 "CONFLICT",
+                "KEPT",
                 "REFUSED",
                 name="deliverystate",
                 native_enum=False,
@@ -418,6 +466,19 @@ def upgrade() -> None:
         sa.Column("due_at", sa.DateTime(), nullable=False),
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("intent", sa.JSON(), nullable=False),
+        sa.Column("stamped_at", sa.DateTime(), nullable=True),
+        sa.Column("posted_revision", sa.Integer(), nullable=True),
+        sa.Column("posted_score", sa.BigInteger(), nullable=True),
+        sa.Column("posted_out_of", sa.BigInteger(), nullable=True),
+        sa.Column("posted_comment", sa.Text(), nullable=False),
+        sa.Column("announced", sa.Text(), nullable=True),
+        sa.Column("blanked", sa.Boolean(), nullable=False),
+        sa.Column("lms_score", sa.BigInteger(), nullable=True),
+        sa.Column("lms_out_of", sa.BigInteger(), nullable=True),
+        sa.Column(
+            "ruling", sa.Enum("KEEP", "REPLACE", name="ruling", native_enum=False, length=24), nullable=True
+        ),
         sa.ForeignKeyConstraint(
             ["assignment_id"],
             ["assignments.id"],
@@ -482,6 +543,39 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("question_id", "version", name=op.f("pk_scheme_versions")),
     )
+    op.create_table(
+        "trials",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("failed", sa.Boolean(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=True),
+        sa.Column("result", sa.JSON(), nullable=True),
+        sa.Column("word_limit", sa.Integer(), nullable=True),
+        sa.Column("seen", sa.Text(), nullable=False),
+        sa.Column("last_answer_id", sa.Integer(), nullable=False),
+        sa.Column("tried", sa.Integer(), nullable=False),
+        sa.Column("moves", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_trials_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_trials_member_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_trials_question_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_trials")),
+    )
+    with op.batch_alter_table("trials", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_trials_assignment_id"), ["assignment_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_trials_member_id"), ["member_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_trials_question_id"), ["question_id"], unique=False)
+
     op.create_table(
         "uploads",
         sa.Column("import_id", sa.Integer(), nullable=False),
