@@ -45,17 +45,30 @@ def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
         if delivery is None:
             delivery = Delivery(assignment_id=assignment.id, member_id=submission.member_id, revision=0)
             session.add(delivery)
-        if _update(delivery, submission.id, _owed(submission, assignment.passback)):
+        # A later attempt's provisional number must not replace a grade that a person approved.
+        provisional = assignment.passback is Passback.PROVISIONAL and not delivery.was_final
+        if _update(delivery, submission.id, _owed(submission, provisional)):
             wake(session, Job.DELIVER, assignment.id)
 
 
-def _owed(submission: Submission, passback: Passback) -> Owed:
+def owe_every_grade(change: Change) -> None:
+    """For when the assignment's choice of passback has changed."""
+    current = select(Submission.id).filter_by(assignment_id=change.assignment.id, current=True)
+    owe_grades(change, change.session.scalars(current).all())
+
+
+def owe_every_grade(change: Change) -> None:
+    current = select(Submission.id).filter_by(assignment_id=change.assignment.id, current=True)
+    owe_grades(change, change.session.scalars(current).all())
+
+
+def _owed(submission: Submission, provisional: bool) -> Owed:
     grade = grade_of(submission)
     if grade and grade.decided and submission.approved_at:
         # The comment must not depend on which marker's language was in use when it was last built.
         with force_locale("en"):
             return Owed(Stage.FINAL, grade.score, grade.out_of, gradebook_feedback(submission))
-    if grade and passback is Passback.PROVISIONAL and not grade.doubtful:
+    if grade and provisional and not grade.doubtful:
         return Owed(Stage.PROVISIONAL, grade.score, grade.out_of)
     return Owed(Stage.SUBMITTED)
 
@@ -70,6 +83,10 @@ def _update(delivery: Delivery, submission_id: int, owed: Owed) -> bool:
         delivery.due_at = now()
     elif delivery.state is not DeliveryState.WAITING:
         delivery.due_at = now() + PROVISIONAL_SETTLES
+    # A teacher's ruling was about one attempt and, once approved, one mark.
+    if not same_attempt or (before.stage is Stage.FINAL and before.score != owed.score):
+        delivery.ruling = None
+    delivery.was_final = delivery.was_final or owed.stage is Stage.FINAL
     delivery.submission_id = submission_id
     delivery.stage, delivery.score, delivery.out_of, delivery.comment = owed
     delivery.revision += 1

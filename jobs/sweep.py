@@ -2,9 +2,9 @@
 
 from sqlalchemy import Select, select
 
-from coursework.tables import Answer, Assignment, Delivery, DeliveryState, Passback, Question
+from coursework.tables import Answer, Assignment, Passback, Question
+from jobs.delivery.turn import awaiting_a_turn
 from jobs.services import Services
-from runtime.database import now
 from runtime.queue import Job
 
 
@@ -18,9 +18,7 @@ def owed() -> dict[Job, Select[int]]:
         Job.PRACTISE: unscored.where(Assignment.passback == Passback.PRACTICE),
         Job.SCORE: unscored.where(Assignment.passback.is_distinct_from(Passback.PRACTICE)),
         Job.LEARN: select(Question.id).where(Question.changes_learnt < Question.changes_told),
-        Job.DELIVER: select(Delivery.assignment_id).where(
-            Delivery.state == DeliveryState.WAITING, Delivery.due_at <= now()
-        ),
+        Job.DELIVER: awaiting_a_turn(),
     }
 
 

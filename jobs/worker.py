@@ -1,19 +1,28 @@
 """A worker process: threads that run each lane's tasks, and the sweep."""
 
 import logging
+import os
+import socket
 import threading
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 
-from huey.consumer import Worker as HueyWorker
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from jobs import scoring
+from jobs.delivery.turn import deliver
+from jobs.housekeeping import tidy
 from jobs.proposer import Proposer
+from jobs.roster import read_roster
 from jobs.services import Services
+from jobs.setbacks import Setbacks
 from jobs.sweep import sweep
+from runtime import heartbeats
 from runtime.database import transaction
 from runtime.queue import Job, Lane
+from scoring.models import ModelError
 from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
@@ -21,12 +30,16 @@ log = logging.getLogger(__name__)
 THREADS = {Lane.SCORING: 1, Lane.LMS: 4, Lane.CHORES: 1}
 POLL_SECONDS = {Lane.SCORING: 0.05, Lane.LMS: 0.4, Lane.CHORES: 0.3}
 SWEEP_SECONDS = 5.0
+TIDY_SECONDS = 3600
+PAUSE_AFTER_FAILURE_SECONDS = 2
 
 
 class Worker:
     def __init__(self, services: Services, scorer: Scorer | None = None) -> None:
         self.services = services
         self._scorer = scorer
+        self._name = f"{socket.gethostname()}:{os.getpid()}"
+        self._setbacks = Setbacks()
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
         services.queue.handler = self.run
@@ -42,22 +55,60 @@ class Worker:
         handlers: dict[Job, Callable[[Session], None]] = {
             Job.PRACTISE: lambda session: scoring.score(session, self.proposer, row_id),
             Job.SCORE: lambda session: scoring.score(session, self.proposer, row_id),
+            Job.DELIVER: lambda session: deliver(session, self.services.lms, row_id),
+            Job.READ_ROSTER: lambda session: read_roster(session, self.services.lms, row_id),
             Job.LEARN: lambda session: scoring.learn(session, self.proposer, row_id),
         }
         with self.services.session() as session:
             handlers.get(job, lambda session: None)(session)
 
     def start(self) -> None:
-        for lane, huey in self.services.queue.lanes.items():
+        self.services.queue.handler = self._run_patiently
+        for lane in Lane:
             for _ in range(THREADS[lane]):
-                self._repeat(HueyWorker(huey, self._stopping, 0.01, POLL_SECONDS[lane], 1.5).loop, 0)
+                self._repeat(partial(self._take_task, lane), 0)
         self._repeat(lambda: sweep(self.services), SWEEP_SECONDS)
+        self._repeat(self._with_session(self._beat), heartbeats.BEAT_SECONDS)
+        self._repeat(self._with_session(tidy), TIDY_SECONDS)
 
     def stop(self) -> None:
         """Let the tasks in hand finish."""
         self._stopping.set()
         for thread in self._threads:
             thread.join()
+        with suppress(DBAPIError), self.services.session() as session:
+            heartbeats.sign_off(session, self._name)
+
+    def _take_task(self, lane: Lane) -> None:
+        huey = self.services.queue.lanes[lane]
+        if task := huey.dequeue():
+            task.execute()
+        elif not huey.storage.blocking:
+            self._stopping.wait(POLL_SECONDS[lane])
+
+    def _run_patiently(self, job: Job, row_id: int) -> None:
+        """A job that fails is still owed, so the sweep brings it back."""
+        key = job, row_id
+        if self._setbacks.is_waiting(key):
+            return
+        try:
+            self.run(job, row_id)
+        except Exception as error:
+            self._setbacks.failed(key)
+            advice = error if isinstance(error, ModelError) else "it will be tried again"
+            log.exception("%s failed for row %s: %s", job.name, row_id, advice)
+        else:
+            self._setbacks.succeeded(key)
+
+    def _beat(self, session: Session) -> None:
+        heartbeats.beat(session, self._name, len(self._setbacks))
+
+    def _with_session(self, step: Callable[[Session], object]) -> Callable[[], None]:
+        def run() -> None:
+            with self.services.session() as session:
+                step(session)
+
+        return run
 
     def _repeat(self, step: Callable[[], object], pause: float) -> None:
         def loop() -> None:
@@ -66,6 +117,7 @@ class Worker:
                     step()
                 except Exception:
                     log.exception("background work failed, and will be tried again")
+                    self._stopping.wait(PAUSE_AFTER_FAILURE_SECONDS)
                 self._stopping.wait(pause)
 
         self._threads.append(thread := threading.Thread(target=loop, daemon=True))

@@ -87,8 +87,9 @@ class Lms:
         return next((each for each in results if dialect_of(lms.platform).same_user(sub, each.sub)), None)
 
     def read_results(self, registration_id: int, line_item_url: str) -> dict[str, LmsResult]:
-        results = self._results(self._registration(registration_id), _service_url(line_item_url, "/results"))
-        return {result.sub: result for result in results}
+        lms = self._registration(registration_id)
+        url = _service_url(line_item_url, "/results", limit=dialect_of(lms.platform).results_page)
+        return {result.sub: result for result in self._results(lms, url)}
 
     def post_score(self, registration_id: int, line_item_url: str, message: ScoreMessage) -> bool:
         """False when this LMS is best told nothing. Even True does not mean that its gradebook changed."""

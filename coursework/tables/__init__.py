@@ -2,7 +2,8 @@
 
 from coursework.tables.answers import Answer, Decision, How, Proposal, Submission
 from coursework.tables.assignments import Allowance, Assignment, Passback, Question, SchemeVersion
-from coursework.tables.deliveries import Delivery, DeliveryState, Stage
+from coursework.tables.authoring import Trial, UnfinishedQuestion
+from coursework.tables.deliveries import Delivery, DeliveryState, Gradebook, Hitch, Ruling, Stage
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.people import Course, Member, Role, Visit
@@ -17,6 +18,8 @@ __all__ = [
     "Delivery",
     "DeliveryState",
     "Event",
+    "Gradebook",
+    "Hitch",
     "How",
     "Import",
     "ImportState",
@@ -25,10 +28,13 @@ __all__ = [
     "Proposal",
     "Question",
     "Role",
+    "Ruling",
     "SchemeVersion",
     "Stage",
     "Submission",
     "Upload",
+    "Trial",
+    "UnfinishedQuestion",
     "Visit",
     "WorksheetRow",
 ]

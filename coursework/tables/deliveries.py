@@ -3,6 +3,7 @@
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
+from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -23,7 +24,37 @@ class DeliveryState(StrEnum):
     WAITING = "waiting"
     CONFIRMED = "confirmed"
     CONFLICT = "conflict"
+    KEPT = "kept"
     REFUSED = "refused"
+
+
+class Ruling(StrEnum):
+    """What a teacher chose to do about a grade that was changed in the LMS."""
+
+    KEEP = "keep"
+    REPLACE = "replace"
+
+
+class Hitch(StrEnum):
+    """Reasons of the tool's own, beside those that an LMS gives."""
+
+    NO_COLUMN = "no_column"
+    UNMATCHED = "unmatched"
+    IGNORED = "ignored"
+
+
+class Gradebook(Base):
+    """An assignment's column in the LMS. One worker at a time talks to it."""
+
+    __tablename__ = "gradebooks"
+
+    assignment_id: Mapped[int] = owner("assignments", primary_key=True)
+    holder: Mapped[str | None]
+    busy_until: Mapped[datetime] = mapped_column(default=now, doc="A holder's lease, or else a pause.")
+    failures: Mapped[int] = mapped_column(default=0)
+    problem: Mapped[str | None]
+    check_wanted: Mapped[bool] = mapped_column(default=False, index=True)
+    checked_at: Mapped[datetime | None]
 
 
 class Delivery(Base):
@@ -42,11 +73,26 @@ class Delivery(Base):
     score: Mapped[Decimal | None]
     out_of: Mapped[Decimal | None]
     comment: Mapped[str] = mapped_column(default="")
+    was_final: Mapped[bool] = mapped_column(default=False, doc="If so, no provisional number may follow.")
 
     state: Mapped[DeliveryState] = choice(DeliveryState, default=DeliveryState.WAITING)
     due_at: Mapped[datetime] = mapped_column(default=now)
     failures: Mapped[int] = mapped_column(default=0)
     reason: Mapped[str | None]
+
+    intent: Mapped[dict[str, Any]] = mapped_column(default=dict, doc="A post that may have left, if any.")
+    stamped_at: Mapped[datetime | None]
+    posted_revision: Mapped[int | None]
+    posted_score: Mapped[Decimal | None]
+    posted_out_of: Mapped[Decimal | None]
+    posted_comment: Mapped[str] = mapped_column(default="")
+    announced: Mapped[str | None] = mapped_column(doc="The receipt of the last attempt that the LMS knows.")
+    blanked: Mapped[bool] = mapped_column(default=False, doc="Our own post hid the number from reading.")
+
+    # A grade in the LMS that the tool did not put there, on its column's scale.
+    lms_score: Mapped[Decimal | None]
+    lms_out_of: Mapped[Decimal | None]
+    ruling: Mapped[Ruling | None] = choice(Ruling)
 
     member: Mapped[Member] = relationship()
     submission: Mapped[Submission] = relationship()

@@ -33,6 +33,7 @@ PHRASES = {
 class Canvas(Dialect):
     name = "canvas"
     shares_issuer = True
+    results_page = "100"
     variables: ClassVar[Mapping[str, str]] = VARIABLES | {
         "canvas_user_id": "$Canvas.user.id",
         "due_at": "$Canvas.assignment.dueAt.iso8601",

@@ -31,6 +31,8 @@ class Dialect:
     comments_append = True
     # A post must be stamped at least this much later than the one before it.
     timestamp_grain = timedelta(milliseconds=1)
+    # How many results to ask for at once, where a page is small by default.
+    results_page: str | None = None
     # Whether a grade that a teacher typed in the LMS survives a post.
     keeps_teacher_override = False
     # Whether an assistant launches as a plain instructor, so that only the roster tells them apart.

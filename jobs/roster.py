@@ -1,0 +1,79 @@
+"""Keeping a course's members in step with the LMS's class list."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from coursework.tables import Assignment, Course, Member, Role
+from lti import roles
+from lti.client import Lms
+from lti.errors import LmsError
+from lti.records import RosterMember
+from runtime.database import now, transaction
+
+DETAILS = ("name", "email", "lms_user_id", "sourced_id")
+
+
+def read_roster(session: Session, lms: Lms, course_id: int) -> None:
+    course = session.get(Course, course_id)
+    if course is None or course.roster_url is None:
+        return
+    began, listed, problem = now(), [], None
+    try:
+        listed = _listed(session, lms, course, course.roster_url)
+    except LmsError as error:
+        problem = error.reason
+    with transaction(session):
+        # The strongest lock: it also holds back a launch that would add one of these people meanwhile.
+        course = session.scalar(select(Course).filter_by(id=course_id).with_for_update())
+        if course is None or (course.roster_read_at and course.roster_read_at > began):
+            return
+        course.roster_problem = problem
+        if problem is None:
+            course.roster_read_at = began
+            _merge(session, course, listed, began)
+
+
+def _listed(session: Session, lms: Lms, course: Course, url: str) -> list[RosterMember]:
+    registration_id, in_course = course.registration_id, Member.course_id == course.id
+    numbered = set(session.scalars(select(Member.sub).where(in_course, Member.lms_user_id != "")))
+    links = select(Assignment.link_id).where(
+        Assignment.course_id == course.id, Assignment.link_id.is_not(None)
+    )
+    link_id = session.scalar(links.order_by(Assignment.id.desc()).limit(1))
+    session.rollback()
+    listed = [
+        person
+        for person in lms.roster(registration_id, url)
+        if person.active and person.role is not roles.Role.NONE and not person.is_test_student
+    ]
+    lacking = any(person.lms_user_id is None and person.sub not in numbered for person in listed)
+    if lacking and link_id and "canvas_user_id" in lms.dialect(registration_id).variables:
+        # Only one activity's roster has the numeric ids, but it leaves out those not assigned that activity.
+        with suppress(LmsError):
+            ids = {person.sub: person.lms_user_id for person in lms.roster(registration_id, url, link_id)}
+            listed = [replace(person, lms_user_id=ids.get(person.sub)) for person in listed]
+    return listed
+
+
+def _merge(session: Session, course: Course, listed: list[RosterMember], began: datetime) -> None:
+    known = select(Member).where(Member.course_id == course.id, Member.sub.is_not(None))
+    unlisted = {member.sub: member for member in session.scalars(known)}
+    for person in listed:
+        member = unlisted.pop(person.sub, None) or Member(course_id=course.id, sub=person.sub)
+        session.add(member)
+        member.roster_role, member.enrolled = Role(person.role), True
+        # Moodle lists non-editing teachers as learners, so a launch as staff outranks the roster.
+        if member.launched_at is None or member.role is Role.STUDENT:
+            member.role = member.roster_role
+        for detail in DETAILS:
+            setattr(member, detail, getattr(person, detail) or getattr(member, detail) or "")
+    # An empty list is an LMS that will not tell, not a course that everyone has left.
+    for member in unlisted.values() if listed else ():
+        just_launched = member.launched_at is not None and member.launched_at >= began
+        # An administrator may teach here without ever being on the list.
+        if not just_launched and (member.role is Role.STUDENT or member.roster_role is not None):
+            member.enrolled = False
