@@ -1,6 +1,8 @@
 """The command line: each module holds one command, named after it."""
 
+import ast
 import importlib
+from importlib.resources import files
 
 import click
 
@@ -10,6 +12,7 @@ COMMANDS = (
     "evaluate",
     "keys",
     "lms",
+    "migrate",
     "models",
     "read",
     "score",
@@ -27,3 +30,14 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(importlib.import_module(f"commands.{cmd_name}"), cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _summary(name)) for name in COMMANDS])
+
+
+def _summary(name: str) -> str:
+    """The first sentence of a command's help, read from its source: importing them all takes seconds."""
+    module = ast.parse(files(__name__).joinpath(f"{name}.py").read_bytes())
+    function = next(node for node in module.body if isinstance(node, ast.FunctionDef) and node.name == name)
+    return click.Command(name, help=ast.get_docstring(function)).get_short_help_str(limit=120)

@@ -1,23 +1,62 @@
 """Settings and the database, for the commands that act on an install."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 from pydantic import ValidationError
+from sqlalchemy.exc import DBAPIError
 
 from runtime.database import Database
-from runtime.schema import upgrade
+from runtime.schema import NewerSchemaError, upgrade
 from runtime.settings import Settings
+from scoring import models
+
+FIRST_RUN = {
+    "public_url": "Set it to the address at which people reach the tool, such as https://marks.example.edu",
+    "secret_key": "There is no default. Make one with `openssl rand -hex 32`, and keep it for every later run",
+}
 
 
 def load_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        faults = (f"MARKALIGN_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
-        raise click.ClickException("\n".join(["Check these settings:", *faults])) from None
+        lines = ["Check these settings (docs/settings.md describes them all):"]
+        for fault in error.errors():
+            name, message = str(fault["loc"][0]), fault["msg"].removeprefix("Value error, ")
+            advice = f"not set. {FIRST_RUN[name]}" if fault["type"] == "missing" else message
+            lines.append(f"  MARKALIGN_{name.upper()}: {advice}")
+        raise click.ClickException("\n".join(lines)) from None
 
 
 def open_database() -> tuple[Settings, Database]:
     settings = load_settings()
-    database = Database(settings.database)
-    upgrade(database)
+    with explaining_database_errors():
+        database = Database(settings.database)
+        upgrade(database)
     return settings, database
+
+
+@contextmanager
+def explaining_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except NewerSchemaError as error:
+        raise click.ClickException(str(error)) from None
+    except (DBAPIError, OSError) as error:
+        # Later lines can quote a row.
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise click.ClickException(
+            f"The database cannot be used: {cause}. Check MARKALIGN_DATABASE_URL and that its server is "
+            "running or, for SQLite, that MARKALIGN_DATA_DIR can be written to and has room."
+        ) from None
+
+
+def fetch_models(settings: Settings) -> None:
+    """Make sure that the files are here, without loading them."""
+    try:
+        for model in models.needed(["en"]):
+            models.locate(model, settings.models_dir)
+    except models.ModelError as error:
+        raise click.ClickException(str(error)) from None

@@ -21,5 +21,4 @@ class Services:
 
     def close(self) -> None:
         self.database.engine.dispose()
-        for huey in self.queue.lanes.values():
-            huey.storage.close()
+        self.queue.close()

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Dialect,
     Engine,
     MetaData,
+    QueuePool,
     Text,
     TypeDecorator,
     create_engine,
@@ -28,6 +29,19 @@ from sqlalchemy.orm import DeclarativeBase, Session
 
 MARK_PLACES = 6
 SQLITE_WAIT_SECONDS = 30
+# A server that has vanished, rather than refused, must not hold a thread for the system's two hours.
+POSTGRESQL_PATIENCE: dict[str, Any] = {
+    "connect_timeout": 5,
+    "keepalives_idle": 20,
+    "tcp_user_timeout": 30_000,
+}
+# A request can hold two connections, so the pool can grow to twice the most threads that a process has.
+ENGINE_OPTIONS: dict[str, Any] = {
+    "poolclass": QueuePool,
+    "pool_size": 8,
+    "max_overflow": 24,
+    "hide_parameters": True,
+}
 
 
 def now() -> datetime:
@@ -130,12 +144,13 @@ def get_or_create(session: Session, table: type[Row], key: dict[str, Any], **ini
 def _engine(address: str) -> Engine:
     url = make_url(address)
     if url.get_backend_name() != "sqlite":
-        return create_engine(
-            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, hide_parameters=True
-        )
+        url = url.set(drivername="postgresql+psycopg")
+        return create_engine(url, pool_pre_ping=True, connect_args=POSTGRESQL_PATIENCE, **ENGINE_OPTIONS)
     if url.database:
         Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS}, hide_parameters=True)
+    engine = create_engine(
+        url, poolclass=QueuePool, connect_args={"timeout": SQLITE_WAIT_SECONDS}, **ENGINE_OPTIONS
+    )
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine

@@ -4,17 +4,20 @@ import logging
 import time
 from collections.abc import Callable
 from enum import Enum, StrEnum
+from threading import Lock
 
 from huey import Huey, PostgresHuey, SqliteHuey
 from sqlalchemy import event, make_url
 from sqlalchemy.orm import Session
 
+from runtime.database import POSTGRESQL_PATIENCE
 from runtime.settings import Settings
 
 log = logging.getLogger(__name__)
 
 # A task that has not started by now may have died with its worker, so it can be queued again.
 PRESUMED_LOST_SECONDS = 30
+TABLES_LOCK = 7_052_028
 
 
 class Lane(StrEnum):
@@ -43,18 +46,39 @@ class Job(Enum):
 
 class Queue:
     def __init__(self, settings: Settings) -> None:
-        self.lanes = {lane: _huey(settings, lane) for lane in Lane}
         self.handler: Callable[[Job, int], None] | None = None
-        self._tasks = {lane: huey.task(name="run")(self._runner()) for lane, huey in self.lanes.items()}
+        self._settings = settings
+        self._lanes: dict[Lane, Huey] = {}
+        self._tasks: dict[Lane, Callable[..., object]] = {}
+        self._opening = Lock()
+
+    @property
+    def lanes(self) -> dict[Lane, Huey]:
+        """Opened on first use, so that a process can start while the database is away."""
+        with self._opening:
+            if not self._lanes:
+                self._lanes = _open_lanes(self._settings)
+                for lane, huey in self._lanes.items():
+                    self._tasks[lane] = huey.task(name="run")(self._runner())
+        return self._lanes
+
+    def close(self) -> None:
+        for huey in self._lanes.values():
+            huey.storage.close()
+
+    def queued_times(self, lane: Lane) -> list[float]:
+        """When each task that is still waiting was queued."""
+        return [task.args[2] for task in self.lanes[lane].pending()]
 
     def push(self, job: Job, row_id: int) -> None:
         """Queue the job, unless it is waiting already. Never raises: the sweep makes up for a failure."""
-        huey, key = self.lanes[job.lane], f"{job.name}:{row_id}"
+        key = f"{job.name}:{row_id}"
         try:
+            huey = self.lanes[job.lane]
             queued_at = huey.get(key, peek=True)
             if queued_at is None or time.time() - queued_at > PRESUMED_LOST_SECONDS:
                 huey.put(key, time.time())
-                self._tasks[job.lane](job.name, row_id, priority=job.priority)
+                self._tasks[job.lane](job.name, row_id, time.time(), priority=job.priority)
         except Exception:
             log.exception("could not queue %s", key)
 
@@ -70,8 +94,8 @@ class Queue:
         event.listen(session, "after_commit", push_all)
         return session
 
-    def _runner(self) -> Callable[[str, int], None]:
-        def run(name: str, row_id: int) -> None:
+    def _runner(self) -> Callable[[str, int, float], None]:
+        def run(name: str, row_id: int, _queued_at: float) -> None:
             assert self.handler is not None, "only a worker runs tasks"
             job = Job[name]
             self.lanes[job.lane].delete(f"{name}:{row_id}")
@@ -85,12 +109,18 @@ def wake(session: Session, job: Job, row_id: int) -> None:
     session.info.setdefault("wake", set()).add((job, row_id))
 
 
-def _huey(settings: Settings, lane: Lane) -> Huey:
+def _open_lanes(settings: Settings) -> dict[Lane, Huey]:
     url = make_url(settings.database)
     if url.get_backend_name() == "sqlite":
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return SqliteHuey(
-            lane.value, filename=str(settings.data_dir / "queue.db"), results=False, fsync=False
-        )
+        file = str(settings.data_dir / "queue.db")
+        return {lane: SqliteHuey(lane.value, filename=file, results=False, fsync=False) for lane in Lane}
+    import psycopg  # Slow to import, and SQLite installs never need it.
+
     dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
-    return PostgresHuey(lane.value, dsn=dsn, results=False)
+    with psycopg.connect(dsn, **POSTGRESQL_PATIENCE) as connection:
+        # Huey makes its tables as it opens, and two processes that do so together collide.
+        connection.execute("SELECT pg_advisory_xact_lock(%s)", [TABLES_LOCK])
+        return {
+            lane: PostgresHuey(lane.value, dsn=dsn, results=False, **POSTGRESQL_PATIENCE) for lane in Lane
+        }

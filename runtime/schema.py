@@ -4,11 +4,16 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from runtime.database import Database
 
 MIGRATION_LOCK = 7_052_027
+
+
+class NewerSchemaError(Exception):
+    def __init__(self) -> None:
+        super().__init__("This database was made by a later version of Markalign. Install that version.")
 
 
 def alembic_config() -> Config:
@@ -17,14 +22,24 @@ def alembic_config() -> Config:
     return config
 
 
+def stored_revision(connection: Connection) -> str | None:
+    """None for a database that Markalign has never used."""
+    return MigrationContext.configure(connection).get_current_revision()
+
+
 def is_current(database: Database) -> bool:
     with database.engine.connect() as connection:
-        stored = MigrationContext.configure(connection).get_current_revision()
-    return stored == ScriptDirectory.from_config(alembic_config()).get_current_head()
+        stored = stored_revision(connection)
+    scripts = ScriptDirectory.from_config(alembic_config())
+    if stored is not None and stored not in {script.revision for script in scripts.walk_revisions()}:
+        raise NewerSchemaError
+    return stored == scripts.get_current_head()
 
 
 def upgrade(database: Database) -> None:
     """Run the migrations that are due, in one transaction. Processes that start together take turns."""
+    if is_current(database):
+        return
     with database.writing() as session, session.begin():
         if database.engine.dialect.name == "postgresql":
             session.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))

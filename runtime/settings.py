@@ -1,6 +1,7 @@
 """Every setting, read from `MARKALIGN_*` environment variables and checked at start."""
 
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -11,7 +12,9 @@ LOOPBACK_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="MARKALIGN_", hide_input_in_errors=True)
+    model_config = SettingsConfigDict(
+        env_prefix="MARKALIGN_", env_ignore_empty=True, hide_input_in_errors=True
+    )
 
     public_url: str = Field(description="The address at which browsers and LMSs reach the tool.")
     secret_key: SecretStr = Field(
@@ -27,6 +30,21 @@ class Settings(BaseSettings):
     models_dir: Path | None = Field(
         default=None, description="A folder made by `markalign models --into`, for a closed network."
     )
+    web_processes: int = Field(default=2, ge=1, le=64, description="Web processes that `serve` starts.")
+    web_threads: int = Field(default=8, ge=1, le=16, description="Requests that each serves at once.")
+    metrics_token: SecretStr | None = Field(
+        default=None, min_length=16, description="Opens /metrics to a client that sends it as a bearer token."
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        default="info", description="At `info`, every request is logged."
+    )
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgresql(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("postgresql://", "postgres://", "postgresql+")):
+            raise ValueError("give postgresql://USER:PASSWORD@HOST/DATABASE, or leave it unset for SQLite")
+        return url
 
     @field_validator("public_url")
     @classmethod

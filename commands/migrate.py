@@ -1,0 +1,12 @@
+"""`markalign migrate`: bring the database up to this version without starting anything."""
+
+import click
+
+from commands.context import open_database
+
+
+@click.command()
+def migrate() -> None:
+    """Create or upgrade the database's tables. `serve` and `worker` do this too."""
+    open_database()
+    click.echo("The database is up to date.")

@@ -1,0 +1,58 @@
+"""`markalign serve`: the production server."""
+
+import os
+import shutil
+import sys
+import tempfile
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+import views
+from app import create_app
+from commands.context import fetch_models, open_database
+from runtime.logs import start_logging
+from runtime.server import Companion, Server
+
+# Memory, where there is such a folder: a full disk must not stop web processes from reporting that they live.
+SHARED_MEMORY = Path("/dev/shm")
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--worker/--no-worker", default=True, help="Also score and send grades (the default).")
+def serve(host: str, port: int, worker: bool) -> None:
+    """Run the web server and, by default, a worker."""
+    settings, database = open_database()
+    database.engine.dispose()
+    if worker:
+        fetch_models(settings)
+    start_logging(settings.log_level)
+    master = os.getpid()
+    command = [sys.executable, "-P", "-c", "from app import main; main()", "worker", f"--parent={master}"]
+    scratch = tempfile.mkdtemp(prefix="markalign-", dir=SHARED_MEMORY if SHARED_MEMORY.is_dir() else None)
+    # prometheus_client reads this as it is imported, and then adds up every web process's counts.
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
+    _import_pages()
+    try:
+        Server(
+            partial(create_app, settings),
+            Companion(command) if worker else None,
+            bind=f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
+            workers=settings.web_processes,
+            threads=settings.web_threads,
+            worker_tmp_dir=scratch,
+        ).run()
+    finally:
+        # Web processes are forks, and leave by this way too.
+        if os.getpid() == master:
+            shutil.rmtree(scratch)
+
+
+def _import_pages() -> None:
+    """Once, before forking: web processes then share the memory, and a dead one is replaced at once."""
+    for name in (*views.OPEN_PAGES, *views.VISIT_PAGES):
+        import_module(f"views.{name}")

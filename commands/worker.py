@@ -1,0 +1,41 @@
+"""`markalign worker`: scoring, grades and chores, apart from the web server."""
+
+import logging
+import os
+import signal
+import threading
+
+import click
+
+from commands.context import fetch_models, open_database
+from jobs.services import Services
+from jobs.worker import Worker
+from runtime.logs import start_logging
+
+log = logging.getLogger(__name__)
+
+# Scoring can wait; on a shared machine, a student who is handing in cannot.
+NICENESS = 10
+
+
+@click.command()
+@click.option("--parent", type=int, hidden=True, help="Stop when this parent process has gone.")
+def worker(parent: int | None) -> None:
+    """Score answers and send grades, beside `serve --no-worker` or on another machine."""
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    settings, database = open_database()
+    database.engine.dispose()
+    if parent is None:
+        fetch_models(settings)
+    start_logging(settings.log_level)
+    os.nice(NICENESS)
+    running = Worker(services := Services(settings))
+    running.start()
+    log.info("the worker has started")
+    while not stopping.wait(1) and parent in (None, os.getppid()):
+        pass
+    running.stop()
+    services.close()
+    log.info("the worker has stopped")

@@ -1,0 +1,35 @@
+"""Deleting rows that have served their purpose."""
+
+from datetime import timedelta
+
+from sqlalchemy import delete, exists
+from sqlalchemy.orm import Session
+
+from coursework.tables import Assignment, Visit
+from lti.tables import Invitation, SpentLogin
+from runtime.database import now, transaction
+from runtime.heartbeats import Heartbeat
+
+# Another machine's clock may be behind, and it must still refuse a replayed launch.
+GRACE = timedelta(hours=1)
+ABANDONED_AFTER = timedelta(days=30)
+
+
+def tidy(session: Session) -> None:
+    lapsed = now() - GRACE
+    deletions = [
+        delete(Visit).where(Visit.expires_at < lapsed),
+        delete(SpentLogin).where(SpentLogin.expires_at < lapsed),
+        delete(Invitation).where(Invitation.expires_at < lapsed),
+        delete(Heartbeat).where(Heartbeat.seen_at < lapsed),
+        # Begun in the LMS's activity picker, and left before a question was written.
+        delete(Assignment).where(
+            Assignment.link_id.is_(None),
+            Assignment.created_at < now() - ABANDONED_AFTER,
+            ~Assignment.questions.any(),
+            ~exists().where(Visit.assignment_id == Assignment.id),
+        ),
+    ]
+    for deletion in deletions:
+        with transaction(session):
+            session.execute(deletion, execution_options={"synchronize_session": False})

@@ -1,0 +1,33 @@
+"""Which workers are alive, as each last told the database."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from runtime.database import Base, now, transaction
+
+BEAT_SECONDS = 15
+PRESUMED_DEAD = timedelta(minutes=1)
+
+
+class Heartbeat(Base):
+    __tablename__ = "heartbeats"
+
+    worker: Mapped[str] = mapped_column(primary_key=True, doc="Its host and process id.")
+    seen_at: Mapped[datetime]
+    failing_jobs: Mapped[int]
+
+
+def beat(session: Session, worker: str, failing_jobs: int) -> None:
+    with transaction(session):
+        session.merge(Heartbeat(worker=worker, seen_at=now(), failing_jobs=failing_jobs))
+
+
+def sign_off(session: Session, worker: str) -> None:
+    with transaction(session):
+        session.execute(delete(Heartbeat).filter_by(worker=worker))
+
+
+def living(session: Session) -> list[Heartbeat]:
+    return list(session.scalars(select(Heartbeat).where(Heartbeat.seen_at > now() - PRESUMED_DEAD)))
