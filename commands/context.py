@@ -14,7 +14,7 @@ from scoring import models
 
 FIRST_RUN = {
     "public_url": "Set it to the address at which people reach the tool, such as https://marks.example.edu",
-    "secret_key": "There is no default. Make one with `openssl rand -hex 32`, and keep it for every later run",
+    "secret_key": "There is no default. Make one with `openssl rand -hex 32`, and keep it for every run",
 }
 
 

@@ -148,9 +148,7 @@ def _engine(address: str) -> Engine:
         return create_engine(url, pool_pre_ping=True, connect_args=POSTGRESQL_PATIENCE, **ENGINE_OPTIONS)
     if url.database:
         Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = create_engine(
-        url, poolclass=QueuePool, connect_args={"timeout": SQLITE_WAIT_SECONDS}, **ENGINE_OPTIONS
-    )
+    engine = create_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS}, **ENGINE_OPTIONS)
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
