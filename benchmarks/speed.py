@@ -144,6 +144,7 @@ PARTS = {part.__name__: part for part in (encoding, auto, vecalign, marking, sca
 @click.option("--only", type=click.Choice(list(PARTS)), multiple=True, help="Run these parts alone.")
 def main(data: Path, sample: float, full: bool, only: tuple[str, ...]) -> None:
     """DATA holds the graded sets mohler and saf-en. Run this on an otherwise idle machine."""
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     click.echo(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
     missed = 0
     for name in only or PARTS:

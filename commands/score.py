@@ -39,17 +39,31 @@ def score(questions_file: Path, answers_file: Path, form: str, method: Method) -
     questions, answers, notes = read_pair(questions_file, answers_file)
     for note in notes:
         click.echo(one_line(note), err=True)
-    asked = {question.id: question for question in questions}
-    with progress_bar("Scoring", len(answers)) as advance:
-        results = score_answers(method.name, method.options, method.view_of(questions), answers, advance)
-        # Each result is written down as it comes, which takes far less memory than keeping it.
-        rows = [ROW[form](asked[a.question], a, result) for a, result in zip(answers, results, strict=True)]
+    rows = _scored_rows(method, questions, answers, ROW[form])
     if form == "jsonl":
         sys.stdout.buffer.writelines(rows)
     elif form == "csv":
         click.echo(write_csv(CSV_HEADER, rows, bom=False), nl=False)
     else:
         _print_rows(rows)
+
+
+def _scored_rows(
+    method: Method,
+    questions: list[Question],
+    answers: list[Answer],
+    row: Callable[[Question, Answer, Result], Any],
+) -> list[Any]:
+    """In the order of the answers. They are scored a question at a time, so few Result records are held."""
+    places = {question.id: place for place, question in enumerate(questions)}
+    order = sorted(range(len(answers)), key=lambda index: places[answers[index].question])
+    gathered = [answers[index] for index in order]
+    rows: list[Any] = [None] * len(answers)
+    with progress_bar("Scoring", len(answers)) as advance:
+        results = score_answers(method.name, method.options, method.view_of(questions), gathered, advance)
+        for index, answer, result in zip(order, gathered, results, strict=True):
+            rows[index] = row(questions[places[answer.question]], answer, result)
+    return rows
 
 
 def _jsonl_row(_question: Question, _answer: Answer, result: Result) -> bytes:

@@ -1,6 +1,7 @@
 """Answers gathered by question, and results put back in the answers' order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from scoring.records import Answer, Question, Result
 
@@ -20,7 +21,12 @@ def by_question(
     return [(question, gathered[question.id]) for question in questions if gathered[question.id]]
 
 
-def in_order(answers: Sequence[Answer], results: Iterable[Sequence[Result]]) -> list[Result]:
-    """Undoes `by_question`, given the results of each question in turn."""
-    queues = {batch[0].question: iter(batch) for batch in results}
-    return [next(queues[answer.question]) for answer in answers]
+def in_order(answers: Sequence[Answer], results: Iterable[Sequence[Result]]) -> Iterator[Result]:
+    """Undoes `by_question`, given the results of each question in turn. Takes each only when it is needed."""
+    batches = iter(results)
+    queues: dict[str, deque[Result]] = {}
+    for answer in answers:
+        while answer.question not in queues:
+            batch = next(batches)
+            queues[batch[0].question] = deque(batch)
+        yield queues[answer.question].popleft()

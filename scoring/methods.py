@@ -60,7 +60,7 @@ def _auto_proposer(questions: Sequence[Question], answers: Sequence[Answer], pro
             propose(question, own, read, [seen for name, seen in strictness.items() if name != question.id])
             for question, own, read in classes
         )
-        return in_order(marked, results)
+        return list(in_order(marked, results))
 
     return propose_all
 

@@ -63,7 +63,7 @@ def score_with(
             yield from results_of(question, batch, credits, weighted_average(question, credits.table))
             progress(len(batch))
 
-    return in_order(answers, (list(score_class(*pair)) for pair in by_question(questions, answers)))
+    return list(in_order(answers, (list(score_class(*pair)) for pair in by_question(questions, answers))))
 
 
 def word_vectors(
@@ -95,8 +95,10 @@ def _nearest_proposer(
         batch = DocumentBatch(spaces[question.language], [answer.text for answer in class_answers])
         classes[question.id] = NearestMarks(question, batch, len(class_answers), options.neighbours)
         progress(len(class_answers))
-    return lambda marked: in_order(
-        marked, (classes[question.id].propose(own) for question, own in by_question(questions, marked))
+    return lambda marked: list(
+        in_order(
+            marked, (classes[question.id].propose(own) for question, own in by_question(questions, marked))
+        )
     )
 
 

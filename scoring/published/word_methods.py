@@ -67,7 +67,7 @@ class WordBatch:
             answers = (
                 [self._vocabulary[row] for row in rows] for rows in np.split(self._rows, self._starts[1:])
             )
-            return 1 / (1 + np.array([self._vectors.wmdistance(words, answer) for answer in answers]))
+            return np.array([1 / (1 + self._vectors.wmdistance(words, answer)) for answer in answers])
 
         return self._without_evidence(reference, similarities)
 
