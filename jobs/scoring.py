@@ -84,6 +84,7 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
         if change.assignment.passback is Passback.PROVISIONAL:
             owe_grades(change, [row.submission_id for row in moved])
         question.changes_learnt = told
+        question.proposals_moved += len(moved)
         if strictness != question.strictness and (taught.own or question.strictness):
             question.strictness = strictness
             # Left for the sweep, so that the question being marked keeps the scorer's attention.

@@ -4,6 +4,7 @@ from coursework.tables.answers import Answer, Decision, How, Proposal, Submissio
 from coursework.tables.assignments import Allowance, Assignment, Passback, Question, SchemeVersion
 from coursework.tables.authoring import Trial, UnfinishedQuestion
 from coursework.tables.deliveries import Delivery, DeliveryState, Gradebook, Hitch, Ruling, Stage
+from coursework.tables.desk import Audit, AuditItem, Hold
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.people import Course, Member, Role, Visit
@@ -13,6 +14,8 @@ __all__ = [
     "Allowance",
     "Answer",
     "Assignment",
+    "Audit",
+    "AuditItem",
     "Course",
     "Decision",
     "Delivery",
@@ -20,6 +23,7 @@ __all__ = [
     "Event",
     "Gradebook",
     "Hitch",
+    "Hold",
     "How",
     "Import",
     "ImportState",
