@@ -279,6 +279,7 @@ def upgrade() -> None:
         sa.Column("strictness", sa.JSON(), nullable=True),
         sa.Column("changes_told", sa.Integer(), nullable=False),
         sa.Column("changes_learnt", sa.Integer(), nullable=False),
+        sa.Column("proposals_moved", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("fk_questions_assignment_id"), ondelete="CASCADE"
         ),
@@ -434,6 +435,20 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "audits",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_audits_question_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audits")),
+    )
+    with op.batch_alter_table("audits", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_audits_question_id"), ["question_id"], unique=False)
+
+    op.create_table(
         "deliveries",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -586,6 +601,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("import_id", name=op.f("pk_uploads")),
     )
     op.create_table(
+        "audit_items",
+        sa.Column("audit_id", sa.Integer(), nullable=False),
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("mark", sa.BigInteger(), nullable=False),
+        sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("agreed", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["answers.id"], name=op.f("fk_audit_items_answer_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["audit_id"], ["audits.id"], name=op.f("fk_audit_items_audit_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("audit_id", "answer_id", name=op.f("pk_audit_items")),
+    )
+    with op.batch_alter_table("audit_items", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_audit_items_answer_id"), ["answer_id"], unique=False)
+
+    op.create_table(
         "decisions",
         sa.Column("comment", sa.Text(), nullable=False),
         sa.Column("proposed", sa.BigInteger(), nullable=True),
@@ -622,6 +655,24 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("decisions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_decisions_by_id"), ["by_id"], unique=False)
+
+    op.create_table(
+        "holds",
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.Column("skipped_at", sa.DateTime(), nullable=True),
+        sa.Column("refused", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["answers.id"], name=op.f("fk_holds_answer_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_holds_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("answer_id", "member_id", name=op.f("pk_holds")),
+    )
+    with op.batch_alter_table("holds", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_holds_member_id"), ["member_id"], unique=False)
 
     op.create_table(
         "proposals",
