@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from coursework.changes import changing
 from coursework.decisions import teach_scorer
 from coursework.deliveries import owe_grades
+from coursework.desk.identical import follow_precedents
 from coursework.lookups import WITH_MARKINGS
 from coursework.submissions import wake_scorer
 from coursework.tables import Answer, Assignment, Passback, Proposal, Question
@@ -141,6 +142,7 @@ def _store(session: Session, assignment: Assignment, made: dict[int, dict[str, A
             if question.changes_learnt != learnt_from.get(question.id, 0)
         }:
             teach_scorer(change, question)
+        follow_precedents(change, answers)
         owe_grades(change, {answer.submission_id for answer in answers})
         wake_scorer(change)
 

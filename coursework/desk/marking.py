@@ -1,0 +1,110 @@
+"""Saving a card just as it was on screen, and taking it back."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Annotated
+
+from flask_babel import gettext as _
+from pydantic import BaseModel, Field
+
+from coursework.changes import Change
+from coursework.decisions import Verdict, decide, withdraw
+from coursework.desk import audits, holds
+from coursework.desk.dealing import GROUP_SIZE
+from coursework.desk.identical import followers_of
+from coursework.errors import OvertakenError, RefusedError
+from coursework.lookups import answers_in
+from coursework.tables import Answer, How
+
+RowId = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class Seen(BaseModel):
+    id: RowId
+    revision: int
+
+
+class Marked(BaseModel):
+    """A card as the marker left it."""
+
+    answers: list[Seen] = Field(max_length=GROUP_SIZE)
+    pulled: list[RowId] = Field(default=[], max_length=GROUP_SIZE)
+    version: int
+    credits: list[float]
+    mark: Decimal = Field(ge=0, lt=10**9)
+    comment: str = ""
+    identical: bool = True
+    """Whether identical answers get the mark too."""
+    shares_comment: bool = True
+
+
+def save(change: Change, card: Marked) -> list[Answer]:
+    """Returns every answer that now has this mark because of it."""
+    answers, pulled = _look_up(change, card)
+    holds.pull_out(change, pulled, card.mark)
+    followers = followers_of(change.session, answers) if card.identical else {}
+    copies = [(twin, answer) for answer in answers for twin in followers.get(answer.id, ())]
+    everything = [*answers, *(twin for twin, _answer in copies)]
+    if all(_is_saved(change, answer, seen, card) for answer, seen in zip(answers, card.answers, strict=True)):
+        return everything
+    blind = audits.blind_answer_ids(change.session, answers)
+    how = How.AUDIT if blind else How.GROUP if len(answers) + len(pulled) > 1 else How.SINGLY
+    seen_verdicts = [
+        Verdict(answer, seen.revision, card.version, card.credits, card.mark, card.comment)
+        for answer, seen in zip(answers, card.answers, strict=True)
+    ]
+    copied_verdicts = [
+        Verdict(twin, twin.revision, card.version, card.credits, card.mark, _comment_for(twin, answer, card))
+        for twin, answer in copies
+    ]
+    decide(change, seen_verdicts, how)
+    decide(change, copied_verdicts, How.IDENTICAL)
+    for answer in answers:
+        if answer.id in blind:
+            audits.count_blind_mark(change, answer, card.mark)
+    return everything
+
+
+def undo(change: Change, card: Marked) -> None:
+    """Take back a card that `save` gave first marks to. Its revisions are those after the save."""
+    answers, pulled = _look_up(change, card)
+    holds.put_back(change, pulled, card.mark)
+    followers = followers_of(change.session, answers)
+    taken_back = []
+    for answer, seen in zip(answers, card.answers, strict=True):
+        decision = answer.decision
+        if decision is None or decision.by_id != change.actor_id:
+            raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+        audits.forget_blind_mark(change, answer)
+        taken_back.append((answer, seen.revision))
+        taken_back += [
+            (twin, twin.revision)
+            for twin in followers[answer.id]
+            if twin.decision and twin.decision.how is How.IDENTICAL
+            if twin.decision.decided_at >= decision.decided_at
+        ]
+    withdraw(change, taken_back)
+
+
+def _look_up(change: Change, card: Marked) -> tuple[Sequence[Answer], Sequence[Answer]]:
+    ids = [*(seen.id for seen in card.answers), *card.pulled]
+    found = answers_in(change.session, change.assignment, ids)
+    if len({answer.question_id for answer in found}) != 1 or len(set(ids)) < len(ids):
+        raise RefusedError(_("Mark the answers to one question at a time."))
+    return found[: len(card.answers)], found[len(card.answers) :]
+
+
+def _is_saved(change: Change, answer: Answer, seen: Seen, card: Marked) -> bool:
+    """A browser that never got the reply sends the same card again."""
+    decision = answer.decision
+    return (
+        decision is not None
+        and (answer.revision, decision.by_id) == (seen.revision + 1, change.actor_id)
+        and (decision.mark, decision.comment) == (card.mark, card.comment.strip())
+        and [point["credit"] for point in decision.awards] == card.credits
+    )
+
+
+def _comment_for(twin: Answer, answer: Answer, card: Marked) -> str:
+    own, before = (each.decision.comment if each.decision else "" for each in (twin, answer))
+    return card.comment if card.shares_comment and own == before else own
