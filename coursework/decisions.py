@@ -55,7 +55,7 @@ def decide(change: Change, verdicts: Sequence[Verdict], how: How) -> None:
         decision.version, decision.out_of = verdict.seen_version, scheme.max_score
         decision.awards = [point.model_dump(mode="json") for point in points]
         decision.mark = sum((point.awarded for point in points), Decimal(0))
-        decision.comment = verdict.comment.replace("\0", "").strip()
+        decision.comment = checked_comment(verdict.comment)
         decision.how, decision.by_id, decision.decided_at = how, change.actor_id, now()
         answer.decision = decision
         answer.revision += 1
@@ -84,6 +84,23 @@ def withdraw(change: Change, answers: Sequence[tuple[Answer, int]]) -> None:
     _follow_up(change, [answer for answer, _revision in answers])
 
 
+def reword(change: Change, answer: Answer, seen_revision: int, comment: str) -> None:
+    """Change only a decision's comment. Its marks, scheme version and author stay as they are."""
+    _check_open(change, answer, seen_revision)
+    if answer.decision is None:
+        raise RefusedError(_("Mark this answer first."))
+    answer.decision.comment = checked_comment(comment)
+    answer.revision += 1
+    change.record("commented", answer.submission_id, answer.question_id)
+    owe_grades(change, [answer.submission_id])
+
+
+def checked_comment(comment: str) -> str:
+    if len(comment) > MAX_COMMENT_LENGTH:
+        raise RefusedError(_("Keep the comment under %(limit)s characters.", limit=MAX_COMMENT_LENGTH))
+    return comment.replace("\0", "").strip()
+
+
 def teach_scorer(change: Change, question: Question) -> None:
     question.changes_told += 1
     wake(change.session, Job.LEARN, question.id)
@@ -107,8 +124,6 @@ def _awarded_points(verdict: Verdict, scheme: records.Question) -> list[records.
     mark = verdict.mark
     if mark is not None and not (mark.is_finite() and 0 <= mark <= scheme.max_score):
         raise RefusedError(_("Give a mark from 0 to %(most)s.", most=plain(scheme.max_score)))
-    if len(verdict.comment) > MAX_COMMENT_LENGTH:
-        raise RefusedError(_("Keep the comment under %(limit)s characters.", limit=MAX_COMMENT_LENGTH))
     proposal = answer.proposal if answer.proposal and not answer.unread else None
     evidence = [point.evidence for point in proposal.points] if proposal else [()] * len(credits)
     awards = award(scheme, credits, None if mark is None else min(round(mark, 6), scheme.max_score))

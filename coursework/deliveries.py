@@ -57,11 +57,6 @@ def owe_every_grade(change: Change) -> None:
     owe_grades(change, change.session.scalars(current).all())
 
 
-def owe_every_grade(change: Change) -> None:
-    current = select(Submission.id).filter_by(assignment_id=change.assignment.id, current=True)
-    owe_grades(change, change.session.scalars(current).all())
-
-
 def _owed(submission: Submission, provisional: bool) -> Owed:
     grade = grade_of(submission)
     if grade and grade.decided and submission.approved_at:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from datetime import timedelta
-from decimal import Decimal
 
 from flask_babel import gettext as _
 from sqlalchemy import select, update
@@ -10,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
+from coursework.grades import plain
 from coursework.tables import Delivery, DeliveryState, Gradebook, Ruling, Submission
 from runtime.database import get_or_create, now
 from runtime.queue import Job, wake
@@ -57,14 +57,14 @@ def retry(change: Change, member_ids: Collection[int] | None = None) -> None:
     _end_pause(change)
 
 
-def settle(change: Change, submission: Submission, ruling: Ruling, seen: Decimal | None) -> None:
-    """Keep or replace the LMS's grade, which the teacher last saw as `seen`."""
+def settle(change: Change, submission: Submission, ruling: Ruling, seen: str) -> None:
+    """Keep or replace the LMS's grade, which the teacher last saw as `seen`: empty for a cleared one."""
     if change.actor is None or not change.actor.may_approve(change.assignment):
         raise ForbiddenError(_("Only someone who may approve marks can choose which grade stands."))
     delivery = delivery_of(change.session, submission)
     if delivery is None or delivery.state not in (DeliveryState.CONFLICT, DeliveryState.KEPT):
         raise OvertakenError(_("There is no longer a conflict over this grade."))
-    if delivery.lms_score != seen:
+    if seen != ("" if delivery.lms_score is None else plain(delivery.lms_score)):
         raise OvertakenError(_("The grade in the gradebook has changed again. Please look at it first."))
     if ruling is Ruling.REPLACE and delivery.score is None:
         raise RefusedError(_("Approve this work first, so that there is a mark to send."))

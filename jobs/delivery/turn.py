@@ -63,9 +63,10 @@ class Turn:
         self.addresses: tuple[str | None, str | None] = (None, None)
 
     def take(self) -> None:
-        class_size = self._begin()
-        if not class_size:
-            return
+        if class_size := self._begin():
+            self._exchange(class_size)
+
+    def _exchange(self, class_size: int) -> None:
         try:
             column = self._column()
             if column is None:
@@ -74,8 +75,8 @@ class Turn:
         except LmsError as error:
             return self._end(pause=error) if error.retryable else self._end(refusal=error.reason)
         ends = time.time() + TURN_SECONDS
-        if posts := self._plan(column, results):
-            self._end(posts, pause=column.send(posts, ends))
+        posts = self._plan(column, results)
+        return self._end(posts, pause=column.send(posts, ends)) if posts else None
 
     def _begin(self) -> int:
         """Take the lease if there is anything to ask of the LMS, and return the column's size if so."""

@@ -1,0 +1,164 @@
+"""Where every student in the class stands, from a fixed number of queries."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Row, Select, case, func, or_, select
+from sqlalchemy.orm import Session
+
+from coursework.tables import (
+    Allowance,
+    Answer,
+    Assignment,
+    Decision,
+    Delivery,
+    DeliveryState,
+    Member,
+    Passback,
+    Proposal,
+    Role,
+    Submission,
+)
+
+
+class Progress(StrEnum):
+    MISSING = "missing"
+    SCORING = "scoring"
+    TO_MARK = "to-mark"
+    READY = "ready"
+    APPROVED = "approved"
+
+
+SUBMITTED, TROUBLE = "submitted", "trouble"
+# One failed try is routine. More is worth a teacher's notice.
+FAILURES_WORTH_NOTICE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One line of the class list. `student` has a member's id, name, email and `enrolled`."""
+
+    student: Row[Any]
+    work: Row[Any] | None
+    delivery: Row[Any] | None
+    progress: Progress
+
+    @property
+    def score(self) -> Decimal | None:
+        return None if self.work is None or self.progress is Progress.SCORING else self.work.score
+
+    @property
+    def in_trouble(self) -> bool:
+        delivery = self.delivery
+        return delivery is not None and (
+            delivery.state in (DeliveryState.CONFLICT, DeliveryState.REFUSED)
+            or (delivery.state is DeliveryState.WAITING and delivery.failures >= FAILURES_WORTH_NOTICE)
+        )
+
+    @property
+    def kinds(self) -> list[str]:
+        """The filters that show this student."""
+        return [self.progress, *[SUBMITTED] * (self.work is not None), *[TROUBLE] * self.in_trouble]
+
+
+def standings(session: Session, assignment: Assignment) -> list[Standing]:
+    """Enrolled students, and anyone else who has submitted, in order of name."""
+    work = {row.member_id: row for row in session.execute(_work(assignment))}
+    deliveries = {}
+    if assignment.passback is not Passback.PRACTICE:
+        deliveries = {row.member_id: row for row in session.execute(_deliveries(assignment))}
+    members = select(Member.id, Member.name, Member.email, Member.enrolled, Member.role, Member.sub)
+    return [
+        Standing(member, work.get(member.id), deliveries.get(member.id), _progress(work.get(member.id)))
+        for member in sorted(session.execute(members.filter_by(course_id=assignment.course_id)), key=_by_name)
+        if member.id in work or (member.role is Role.STUDENT and member.enrolled and member.sub)
+    ]
+
+
+def tally(everyone: Sequence[Standing]) -> Counter[str]:
+    return Counter(kind for standing in everyone for kind in standing.kinds)
+
+
+def matching(everyone: Sequence[Standing], kind: str, search: str) -> list[Standing]:
+    chosen = [standing for standing in everyone if not kind or kind in standing.kinds]
+    for word in _folded(search).split():
+        chosen = [each for each in chosen if word in _folded(f"{each.student.name} {each.student.email}")]
+    return chosen
+
+
+def submissions_in_order(session: Session, assignment: Assignment) -> list[Row[Any]]:
+    """Each student's current submission, in the class list's order."""
+    query = (
+        select(
+            Member.id, Member.name, Member.email, Submission.id.label("submission_id"), Submission.approved_at
+        )
+        .join(Submission, Submission.member_id == Member.id)
+        .where(Submission.assignment_id == assignment.id, Submission.current)
+    )
+    return sorted(session.execute(query), key=_by_name)
+
+
+def late_members(session: Session, assignment: Assignment, submitted: dict[int, datetime]) -> set[int]:
+    """Those of these members whose work came after their own due date."""
+    query = select(Allowance).where(
+        Allowance.assignment_id == assignment.id, Allowance.member_id.in_(submitted)
+    )
+    own = {row.member_id: row.extended_to or row.lms_due_at for row in session.scalars(query)}
+    due = {member_id: own.get(member_id) or assignment.due_at for member_id in submitted}
+    return {member_id for member_id, moment in due.items() if moment and submitted[member_id] > moment}
+
+
+def _work(assignment: Assignment) -> Select[Any]:
+    """`grades.grade_of`, summed in the database: a class is too many answers to load."""
+    undecided = Decision.answer_id.is_(None)
+    return (
+        select(Submission.id, Submission.member_id, Submission.attempt, Submission.imported)
+        .add_columns(
+            Submission.submitted_at,
+            Submission.approved_at,
+            func.count(Answer.id).label("answers"),
+            func.count(Decision.answer_id).label("decided"),
+            func.count(case((undecided & or_(Answer.unread, Proposal.answer_id.is_(None)), 1))).label(
+                "unscored"
+            ),
+            func.count(case((undecided & Proposal.flagged, 1))).label("flagged"),
+            func.sum(func.coalesce(Decision.mark, Proposal.mark)).label("score"),
+            func.sum(func.coalesce(Decision.out_of, Proposal.out_of)).label("out_of"),
+        )
+        .outerjoin(Submission.answers)
+        .outerjoin(Answer.decision)
+        .outerjoin(Proposal, (Proposal.answer_id == Answer.id) & undecided)
+        .where(Submission.assignment_id == assignment.id, Submission.current)
+        .group_by(Submission.id)
+    )
+
+
+def _deliveries(assignment: Assignment) -> Select[Any]:
+    shown = ("member_id", "state", "stage", "reason", "failures", "lms_score", "lms_out_of", "posted_score")
+    return select(*(getattr(Delivery, name) for name in shown)).filter_by(assignment_id=assignment.id)
+
+
+def _progress(work: Row[Any] | None) -> Progress:
+    if work is None:
+        return Progress.MISSING
+    if work.unscored:
+        return Progress.SCORING
+    if work.decided < work.answers or not work.answers:
+        return Progress.TO_MARK
+    return Progress.APPROVED if work.approved_at else Progress.READY
+
+
+def _by_name(member: Row[Any]) -> tuple[str, int]:
+    return _folded(member.name or member.email), member.id
+
+
+def _folded(text: str) -> str:
+    """Without case or accents, so that "chloe" finds Chloé and sorts beside her."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))

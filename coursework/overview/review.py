@@ -1,0 +1,163 @@
+"""Marking one student's work: what the screen showed, what the marker changed, and recording just that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal, InvalidOperation
+from typing import NamedTuple
+
+from flask_babel import gettext as _
+from pydantic import BaseModel
+
+from coursework.changes import Change
+from coursework.decisions import Verdict, checked_comment, decide, reword
+from coursework.deliveries import owe_grades
+from coursework.errors import ForbiddenError, OvertakenError, RefusedError
+from coursework.grades import plain
+from coursework.tables import Answer, How, Submission
+from scoring import records
+from scoring.marks import award
+
+# A point that adds nothing, past a cap or in a full group, shows as made from this credit up.
+MADE = 0.75
+
+
+class Seen(BaseModel):
+    """An answer's marking as a page showed it. The page sends it back, since proposals move meanwhile."""
+
+    revision: int
+    version: int
+    credits: list[float] = []
+    shares: list[float] = []
+    mark: Decimal | None = None
+    comment: str = ""
+
+    @classmethod
+    def of(cls, answer: Answer) -> "Seen":
+        seen = cls(revision=answer.revision, version=answer.question.version)
+        seen.comment = answer.decision.comment if answer.decision else ""
+        proposal = None if answer.unread else answer.proposal
+        marking = next((m for m in (answer.decision, proposal) if m and m.version == seen.version), None)
+        if marking:
+            points = marking.points
+            seen.credits, seen.mark = [point.credit for point in points], marking.mark
+            seen.shares = [_share(point) for point in points]
+        return seen
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the form holds for one answer. `shares` is empty until an unscored answer is given some."""
+
+    seen: Seen
+    shares: list[float]
+    mark: str = ""
+    comment: str = ""
+    afresh: bool = False
+
+    @classmethod
+    def untouched(cls, answer: Answer) -> "Entry":
+        seen = Seen.of(answer)
+        return cls(seen, seen.shares, comment=seen.comment)
+
+    @property
+    def remarked(self) -> bool:
+        return self.afresh or self.shares != self.seen.shares or bool(self.mark.strip())
+
+    @property
+    def reworded(self) -> bool:
+        return self.comment.strip() != self.seen.comment
+
+    def over(self, answer: Answer) -> "Entry":
+        """The marker's changes, laid over the answer as it now stands."""
+        fresh = Entry.untouched(answer)
+        keeps_shares = self.remarked and self.seen.version == fresh.seen.version
+        return replace(
+            fresh,
+            shares=self.shares if keeps_shares else fresh.shares,
+            mark=self.mark,
+            comment=self.comment if self.reworded else fresh.comment,
+            afresh=self.afresh,
+        )
+
+    def verdict(self, answer: Answer) -> Verdict:
+        seen = self.seen
+        credits, mark = (seen.credits, seen.mark) if self.shares == seen.shares else (self.shares, None)
+        if self.mark.strip():
+            mark = _typed_mark(self.mark, answer.question.scheme.max_score)
+            credits = credits or [0.0] * len(answer.question.scheme.points)
+        if not credits:
+            raise RefusedError(_("An answer has not been scored yet. Give it a mark, or wait a moment."))
+        return Verdict(answer, seen.revision, seen.version, credits, mark, self.comment)
+
+
+class Sum(NamedTuple):
+    mark: Decimal | None
+    out_of: Decimal
+    awards: list[Decimal]
+
+
+def sum_for(answer: Answer, entry: Entry) -> Sum:
+    """The answer's marks if the entry were saved, with an award for each point of the current scheme."""
+    scheme, decision = answer.question.scheme, answer.decision
+    if not entry.remarked and decision:
+        points = decision.points if decision.version == answer.question.version else []
+        return Sum(decision.mark, decision.out_of, [point.awarded for point in points])
+    if not entry.remarked and not entry.seen.credits:
+        return Sum(None, scheme.max_score, [])
+    verdict = entry.verdict(answer)
+    credits, mark = verdict.credits, verdict.mark
+    fits = len(credits) == len(scheme.points) and all(0 <= credit <= 1 for credit in credits)
+    if entry.seen.version != answer.question.version or not fits or not 0 <= (mark or 0) <= scheme.max_score:
+        raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+    awards = award(scheme, credits, mark)
+    return Sum(sum(awards, Decimal(0)), scheme.max_score, awards)
+
+
+def save_entries(
+    change: Change, submission: Submission, entries: Mapping[int, Entry], accept_rest: bool
+) -> None:
+    """Record what the marker changed and, if asked, the proposals that they left as they saw them."""
+    verdicts = []
+    for answer in submission.answers:
+        entry = entries.get(answer.id)
+        if entry is None:
+            raise OvertakenError(_("The questions changed while you had this open. Please look again."))
+        if entry.remarked or (answer.decision is None and (entry.reworded or accept_rest)):
+            verdicts.append(entry.verdict(answer))
+        elif entry.reworded:
+            reword(change, answer, entry.seen.revision, entry.comment)
+        elif accept_rest and answer.revision != entry.seen.revision:
+            raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+    decide(change, verdicts, How.SINGLY)
+
+
+def save_comment(change: Change, submission: Submission, comment: str, seen: str) -> None:
+    """The comment on the work as a whole."""
+    comment = checked_comment(comment)
+    if comment in (seen, submission.comment):
+        return
+    if not submission.current:
+        raise OvertakenError(_("The student has sent a newer attempt, which is the one to mark."))
+    if submission.comment != seen:
+        raise OvertakenError(_("Someone changed the overall comment while you had it open."))
+    if submission.approved_at and change.actor and not change.actor.may_approve(change.assignment):
+        raise ForbiddenError(_("This mark has been approved. Only someone who may approve can change it."))
+    submission.comment = comment
+    change.record("commented", submission.id)
+    owe_grades(change, [submission.id])
+
+
+def _share(point: records.PointResult) -> float:
+    if point.awarded and point.weight:
+        return round(float(point.awarded / point.weight), 6)
+    return float(point.credit >= MADE)
+
+
+def _typed_mark(text: str, most: Decimal) -> Decimal:
+    try:
+        mark = round(Decimal(text.strip().replace(",", ".")), 6)
+        if 0 <= mark <= most:
+            return mark
+    except InvalidOperation:
+        pass
+    raise RefusedError(_("Give a mark from 0 to %(most)s.", most=plain(most)))

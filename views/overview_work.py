@@ -1,0 +1,146 @@
+"""One student's work. SpeedGrader and Moodle's grade analysis open this page too."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request, url_for
+from sqlalchemy import select
+from werkzeug import Response as Redirect
+
+from coursework import gradebook
+from coursework.approval import approve
+from coursework.errors import MissingError, RefusedError
+from coursework.grades import grade_of, plain
+from coursework.lookups import submission_in
+from coursework.overview import class_list
+from coursework.overview.review import Entry, Seen, save_comment, save_entries, sum_for
+from coursework.tables import Member, Ruling, Submission
+from views.access import STAFF, allow
+from views.context import change, db, here
+from views.errors import STATUSES
+
+
+def add_routes(blueprint: Blueprint) -> None:
+    path = "/work/<int(max=2147483647):submission_id>"
+    blueprint.get(path)(work)
+    blueprint.post(path)(save_work)
+    blueprint.post(f"{path}/total")(total_work)
+    blueprint.post(f"{path}/gradebook")(settle_work)
+
+
+@allow(*STAFF)
+def work(submission_id: int) -> str:
+    return _page(submission_in(db(), here().assignment, submission_id), {})
+
+
+@allow(*STAFF)
+def save_work(submission_id: int) -> Redirect | tuple[str, int]:
+    """Moving to another student comes through here too, so that it loses nothing."""
+    action, entries = request.form.get("action", "save"), _entries(submission_id)
+    try:
+        with change() as current:
+            submission = submission_in(db(), current.assignment, submission_id)
+            save_entries(current, submission, entries, accept_rest=action in ("marked", "approved"))
+            save_comment(current, submission, _typed("comment"), _typed("seen-comment"))
+            if action == "approved":
+                approve(current, [submission])
+    except MissingError:
+        raise
+    except RefusedError as error:
+        submission = submission_in(db(), here().assignment, submission_id)
+        return _page(submission, entries, str(error)), STATUSES.get(type(error), 422)
+    if other := request.form.get("go", type=int):
+        return redirect(url_for(".work", submission_id=other), 303)
+    return redirect(url_for(".work", submission_id=submission_id, done=action), 303)
+
+
+@allow(*STAFF)
+def total_work(submission_id: int) -> Response:
+    """The sums for a form that has not been saved, by the arithmetic that saving will use."""
+    entries = _entries(submission_id)
+    answers = submission_in(db(), here().assignment, submission_id).answers
+    sums = {
+        answer.id: sum_for(answer, entries.get(answer.id) or Entry.untouched(answer)) for answer in answers
+    }
+    marks = [each.mark for each in sums.values() if each.mark is not None]
+    return jsonify(
+        answers={
+            answer_id: {
+                "mark": None if each.mark is None else plain(each.mark),
+                "most": plain(each.out_of),
+                "awards": [plain(awarded) for awarded in each.awards],
+            }
+            for answer_id, each in sums.items()
+        },
+        total=plain(sum(marks, Decimal(0))) if len(marks) == len(sums) else None,
+        most=plain(sum((each.out_of for each in sums.values()), Decimal(0))),
+    )
+
+
+@allow(*STAFF)
+def settle_work(submission_id: int) -> Redirect:
+    ruling = request.form.get("ruling", type=Ruling)
+    with change() as current:
+        submission = submission_in(db(), current.assignment, submission_id)
+        if ruling is None:
+            gradebook.retry(current, [submission.member_id])
+        else:
+            gradebook.settle(current, submission, ruling, request.form.get("seen", ""))
+    if request.form.get("from") == "class":
+        return redirect(url_for(".show", only=class_list.TROUBLE), 303)
+    return redirect(url_for(".work", submission_id=submission_id), 303)
+
+
+def _typed(name: str) -> str:
+    return request.form.get(name, "").replace("\r\n", "\n").strip()
+
+
+def _entries(submission_id: int) -> dict[int, Entry]:
+    answers = submission_in(db(), here().assignment, submission_id).answers
+    sizes = {question.id: len(question.scheme.points) for question in here().assignment.questions}
+    try:
+        return {a.id: _entry(a.id, sizes[a.question_id]) for a in answers if f"seen-{a.id}" in request.form}
+    except ValueError:
+        abort(400)
+
+
+def _entry(answer_id: int, points: int) -> Entry:
+    seen = Seen.model_validate_json(request.form[f"seen-{answer_id}"])
+    shares = [request.form.get(f"point-{answer_id}-{index}") for index in range(len(seen.shares) or points)]
+    return Entry(
+        seen,
+        [float(share or 0) for share in shares] if any(shares) else seen.shares,
+        _typed(f"mark-{answer_id}"),
+        _typed(f"comment-{answer_id}"),
+        afresh=f"afresh-{answer_id}" in request.form,
+    )
+
+
+def _page(submission: Submission, typed: Mapping[int, Entry], error: str | None = None) -> str:
+    assignment = here().assignment
+    numbers = {question.id: number for number, question in enumerate(assignment.questions, start=1)}
+    answers = sorted(submission.answers, key=lambda answer: numbers[answer.question_id])
+    attempts = select(Submission).filter_by(assignment_id=assignment.id, member_id=submission.member_id)
+    markers = {answer.decision.by_id for answer in answers if answer.decision} | {submission.approved_by_id}
+    classmates = class_list.submissions_in_order(db(), assignment)
+    place = next(index for index, row in enumerate(classmates) if row.id == submission.member_id)
+    handed_in = {} if submission.imported else {submission.member_id: submission.submitted_at}
+    recommented = error and _typed("comment") != _typed("seen-comment")
+    return render_template(
+        "overview/work.html",
+        submission=submission,
+        grade=grade_of(submission),
+        answers=answers,
+        numbers=numbers,
+        entries={a.id: typed[a.id].over(a) if a.id in typed else Entry.untouched(a) for a in answers},
+        overtaken={a.id for a in answers if a.id in typed and typed[a.id].seen.revision != a.revision},
+        comment=_typed("comment") if recommented else submission.comment,
+        error=error,
+        markers={member.id: member for member in db().scalars(select(Member).where(Member.id.in_(markers)))},
+        attempts=db().scalars(attempts.order_by(Submission.attempt)).all(),
+        late=class_list.late_members(db(), assignment, handed_in),
+        delivery=gradebook.delivery_of(db(), submission),
+        classmates=classmates,
+        place=place,
+        waiting=next((r for r in classmates[place + 1 :] + classmates[:place] if not r.approved_at), None),
+    )
