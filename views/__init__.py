@@ -2,12 +2,15 @@
 
 # Modules with a `blueprint`. Those of a visit are served under /v/<visit id>.
 OPEN_PAGES = (
+    "health",
     "launch",
     "registration",
 )
 VISIT_PAGES = (
     "authoring",
+    "authoring_editor",
     "desk",
+    "exports",
     "history",
     "imports",
     "insight",

@@ -1,0 +1,40 @@
+"""How much a question may hold. Each limit is well above what a short-answer question needs."""
+
+from flask_babel import gettext as _
+
+from coursework.errors import RefusedError
+from scoring import records
+
+MAX_PROMPT = 10_000
+MAX_MODEL_ANSWERS = 50
+MAX_MODEL_ANSWER = 5_000
+MAX_POINTS = 40
+MAX_POINT = 1_000
+MAX_WORDINGS = 50
+MAX_NOTE = 2_000
+MAX_MARKS = 1_000
+MAX_WORD_LIMIT = 2_000
+# All of it is compared with every answer, so this is what bounds the scorer's work.
+MAX_SCORED_TEXT = 30_000
+
+
+def refuse_excess(scheme: records.Question) -> None:
+    points = scheme.scheme
+    wordings = [text for point in points for text in (point.text, *point.alternatives)]
+    notes = [text for point in points for text in (point.feedback, point.hint)]
+    measures = (
+        ([len(scheme.prompt)], MAX_PROMPT, _("characters in its wording")),
+        ([len(scheme.references)], MAX_MODEL_ANSWERS, _("model answers")),
+        (map(len, scheme.references), MAX_MODEL_ANSWER, _("characters in a model answer")),
+        ([len(points)], MAX_POINTS, _("points and misconceptions")),
+        (map(len, wordings), MAX_POINT, _("characters in a point")),
+        ([len(point.alternatives) for point in points], MAX_WORDINGS, _("other wordings of a point")),
+        (map(len, notes), MAX_NOTE, _("characters in a point's feedback or hint")),
+        ([scheme.max_score, *(abs(point.weight) for point in points)], MAX_MARKS, _("marks")),
+        ([sum(map(len, [*wordings, *scheme.references]))], MAX_SCORED_TEXT, _("characters in its scheme")),
+    )
+    for amounts, limit, things in measures:
+        if any(amount > limit for amount in amounts):
+            raise RefusedError(
+                _("A question can have up to %(limit)s %(things)s.", limit=f"{limit:,}", things=things)
+            )

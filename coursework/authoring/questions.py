@@ -1,0 +1,104 @@
+"""Editing, ordering and deleting an activity's questions, and finishing those that came from a file."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flask_babel import gettext as _
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from coursework.authoring.stamps import stamp
+from coursework.changes import Change
+from coursework.deliveries import owe_every_grade
+from coursework.errors import OvertakenError, RefusedError
+from coursework.lookups import found
+from coursework.schemes import MAX_QUESTIONS, add_question, revise_scheme
+from coursework.tables import Answer, Assignment, Question, UnfinishedQuestion
+from scoring import records
+
+
+def stamp_of(question: Question) -> str:
+    return stamp(question.content, question.word_limit)
+
+
+def check_unchanged(question: Question, seen: str) -> None:
+    if seen != stamp_of(question):
+        raise OvertakenError(
+            _("This question was changed in another tab, or by someone else, since you opened it.")
+        )
+
+
+def save_question(
+    change: Change, question: Question, scheme: records.Question, word_limit: int | None, seen: str
+) -> None:
+    if (question.scheme.model_dump(exclude={"id"}), question.word_limit) == (
+        scheme.model_dump(exclude={"id"}),
+        word_limit,
+    ):
+        return
+    check_unchanged(question, seen)
+    question.word_limit = word_limit
+    revise_scheme(change, question, scheme)
+
+
+def move_question(change: Change, question: Question, index: int) -> None:
+    """Put the question at this index among the others."""
+    order = [other for other in change.assignment.questions if other is not question]
+    order.insert(max(index, 0), question)
+    for position, each in enumerate(order, start=1):
+        each.position = position
+
+
+def answer_counts(session: Session, questions: Sequence[Question]) -> dict[int, int]:
+    """How many students' work answers each question, by its id."""
+    query = select(Answer.question_id, func.count()).where(Answer.current)
+    query = query.where(Answer.question_id.in_([question.id for question in questions]))
+    return {question_id: count for question_id, count in session.execute(query.group_by(Answer.question_id))}
+
+
+def answers_at_stake(session: Session, question: Question) -> int:
+    """Every answer that deleting the question would delete, earlier attempts included."""
+    return session.scalar(select(func.count(Answer.id)).filter_by(question_id=question.id)) or 0
+
+
+def delete_question(change: Change, question: Question, answers_seen: int) -> None:
+    """`answers_seen` is how many answers the instructor agreed to lose."""
+    assignment = change.assignment
+    answers = answers_at_stake(change.session, question)
+    if assignment.opened_at and len(assignment.questions) == 1:
+        raise RefusedError(_("This is the only question. Add the one that replaces it first."))
+    if answers > answers_seen:
+        raise OvertakenError(_("More answers have come in since you opened this page. Nothing was deleted."))
+    change.record("question deleted", number=assignment.questions.index(question) + 1, answers=answers)
+    assignment.questions.remove(question)
+    change.session.flush()
+    if answers:
+        owe_every_grade(change)
+
+
+def unfinished_questions(session: Session, assignment: Assignment) -> Sequence[UnfinishedQuestion]:
+    query = select(UnfinishedQuestion).filter_by(assignment_id=assignment.id)
+    return session.scalars(query.order_by(UnfinishedQuestion.id)).all()
+
+
+def unfinished_in(session: Session, assignment: Assignment, unfinished_id: int) -> UnfinishedQuestion:
+    return found(next((u for u in unfinished_questions(session, assignment) if u.id == unfinished_id), None))
+
+
+def keep_unfinished(change: Change, content: dict[str, Any]) -> None:
+    assignment = change.assignment
+    place = len(assignment.questions) + len(unfinished_questions(change.session, assignment))
+    if place >= MAX_QUESTIONS:
+        raise RefusedError(_("An activity can have up to %(limit)s questions.", limit=MAX_QUESTIONS))
+    change.session.add(UnfinishedQuestion(assignment_id=assignment.id, place=place, content=content))
+
+
+def finish_question(
+    change: Change, unfinished: UnfinishedQuestion, scheme: records.Question, word_limit: int | None
+) -> Question:
+    """It takes the place that it had in its file."""
+    waiting = unfinished_questions(change.session, change.assignment)
+    question = add_question(change, scheme, word_limit)
+    move_question(change, question, unfinished.place - waiting.index(unfinished))
+    change.session.delete(unfinished)
+    return question

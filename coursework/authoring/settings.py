@@ -1,0 +1,125 @@
+"""An activity's settings, and letting students in."""
+
+from dataclasses import asdict, dataclass, fields
+from datetime import datetime
+from decimal import Decimal
+from typing import Self
+
+from flask_babel import gettext as _
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from coursework.authoring.questions import unfinished_questions
+from coursework.authoring.stamps import stamp
+from coursework.changes import Change
+from coursework.deliveries import owe_every_grade
+from coursework.errors import OvertakenError, RefusedError
+from coursework.tables import Assignment, Delivery, DeliveryState, Passback, Stage, Submission
+from runtime.database import now
+
+
+class UnconfirmedError(RefusedError):
+    """The change affects work that has been handed in. The message says how."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    title: str
+    instructions: str
+    passback: Passback | None
+    show_provisional: bool
+    takes_answers: bool
+    attempts: int
+    due_at: datetime | None
+    accepts_late: bool
+    assistants_approve: bool
+    appeal_days: int
+    appeal_cap: int
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> Self:
+        return cls(**{field.name: getattr(assignment, field.name) for field in fields(cls)})
+
+    @property
+    def stamp(self) -> str:
+        return stamp(asdict(self))
+
+
+def save_settings(change: Change, choices: Choices, seen: str, confirmed: Passback | None = None) -> None:
+    """`confirmed` is the grade choice whose effect on existing work the instructor has accepted."""
+    assignment = change.assignment
+    before = Choices.of(assignment)
+    changed = [name for name, value in asdict(choices).items() if value != getattr(before, name)]
+    if not changed:
+        return
+    if seen != before.stamp:
+        raise OvertakenError(
+            _("These settings were changed in another tab, or by someone else, since you opened them.")
+        )
+    if "passback" in changed:
+        _check_switch(change, choices.passback, confirmed)
+    for name in changed:
+        setattr(assignment, name, getattr(choices, name))
+    change.record("settings changed", changed=changed, passback=choices.passback)
+    if "passback" in changed:
+        _owe_anew(change)
+
+
+def open_to_students(change: Change) -> None:
+    assignment = change.assignment
+    if unfinished_questions(change.session, assignment):
+        raise RefusedError(_("Some questions still need a model answer or points. Finish or delete them."))
+    if not assignment.questions:
+        raise RefusedError(_("Add at least one question first."))
+    if assignment.passback is None:
+        raise RefusedError(_("Choose what happens to grades before you approve them."))
+    if assignment.opened_at is None:
+        assignment.opened_at = now()
+        change.record("opened")
+
+
+def total_marks(assignment: Assignment) -> Decimal:
+    return sum((question.scheme.max_score for question in assignment.questions), Decimal(0))
+
+
+def handed_in(session: Session, assignment: Assignment) -> int:
+    query = select(func.count(Submission.id)).filter_by(assignment_id=assignment.id, current=True)
+    return session.scalar(query) or 0
+
+
+def _check_switch(change: Change, wanted: Passback | None, confirmed: Passback | None) -> None:
+    if wanted is None:
+        raise RefusedError(_("Choose what happens to grades before you approve them."))
+    if confirmed is not wanted and handed_in(change.session, change.assignment):
+        raise UnconfirmedError(_effect(change.assignment.passback, wanted))
+
+
+def _effect(before: Passback | None, after: Passback) -> str:
+    if after is Passback.PRACTICE:
+        return _(
+            "Students who have answered will see their automatic feedback at once, and can try again. "
+            "Grades already in the gradebook stay there, and no more will be posted."
+        )
+    if before is Passback.PRACTICE:
+        return _(
+            "Students have practised here and seen the feedback. Each one's latest practice attempt would "
+            "become graded work and go to the gradebook, and their practice would count against their "
+            "attempts. To start afresh instead, leave this as practice and duplicate the activity."
+        )
+    if after is Passback.PROVISIONAL:
+        return _("Provisional grades for the work already handed in will be posted straight away.")
+    return _("Provisional grades that are already in the gradebook stay there until you approve the work.")
+
+
+def _owe_anew(change: Change) -> None:
+    if change.assignment.passback is not Passback.PRACTICE:
+        owe_every_grade(change)
+        return
+    # A grade that a person approved is still owed; the scorer's own are not.
+    change.session.execute(
+        delete(Delivery).where(
+            Delivery.assignment_id == change.assignment.id,
+            Delivery.state != DeliveryState.CONFIRMED,
+            Delivery.stage != Stage.FINAL,
+        )
+    )
