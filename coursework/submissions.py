@@ -20,9 +20,13 @@ def fingerprint(text: str) -> str:
     return hashlib.blake2b(words.encode(), digest_size=12).hexdigest()
 
 
-def new_answer(question_id: int, text: str) -> Answer:
+def storable(text: str) -> str:
     # PostgreSQL cannot store a NUL, and browsers send each line break as two characters.
-    text = text.replace("\0", "").replace("\r\n", "\n")
+    return text.replace("\0", "").replace("\r\n", "\n")
+
+
+def new_answer(question_id: int, text: str) -> Answer:
+    text = storable(text)
     return Answer(question_id=question_id, text=text, fingerprint=fingerprint(text))
 
 

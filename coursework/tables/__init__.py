@@ -8,11 +8,14 @@ from coursework.tables.desk import Audit, AuditItem, Hold
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.people import Course, Member, Role, Visit
+from coursework.tables.students import Appeal, AppealState, Draft
 
 __all__ = [
     "Alias",
     "Allowance",
     "Answer",
+    "Appeal",
+    "AppealState",
     "Assignment",
     "Audit",
     "AuditItem",
@@ -20,6 +23,7 @@ __all__ = [
     "Decision",
     "Delivery",
     "DeliveryState",
+    "Draft",
     "Event",
     "Gradebook",
     "Hitch",
