@@ -190,6 +190,7 @@ def upgrade() -> None:
         sa.Column("lms_attempts", sa.Integer(), nullable=True),
         sa.Column("extended_to", sa.DateTime(), nullable=True),
         sa.Column("extra_attempts", sa.Integer(), nullable=False),
+        sa.Column("granted_attempt", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["assignment_id"],
             ["assignments.id"],
@@ -203,6 +204,26 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("allowances", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_allowances_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "drafts",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("texts", sa.JSON(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("tab", sa.Text(), nullable=False),
+        sa.Column("sequence", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_drafts_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_drafts_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_drafts")),
+    )
+    with op.batch_alter_table("drafts", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_drafts_member_id"), ["member_id"], unique=False)
 
     op.create_table(
         "gradebooks",
@@ -600,6 +621,43 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("import_id", name=op.f("pk_uploads")),
     )
+    op.create_table(
+        "appeals",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("point_id", sa.Text(), nullable=False),
+        sa.Column("point_text", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("mark_before", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum("OPEN", "UPHELD", "DECLINED", name="appealstate", native_enum=False, length=24),
+            nullable=False,
+        ),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("mark_after", sa.BigInteger(), nullable=True),
+        sa.Column("settled_at", sa.DateTime(), nullable=True),
+        sa.Column("settled_by_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["answers.id"], name=op.f("fk_appeals_answer_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"], ["assignments.id"], name=op.f("fk_appeals_assignment_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["settled_by_id"], ["members.id"], name=op.f("fk_appeals_settled_by_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_appeals")),
+        sa.UniqueConstraint("answer_id", "point_id", name=op.f("uq_appeals_answer_id_point_id")),
+    )
+    with op.batch_alter_table("appeals", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_appeals_assignment_id_state"), ["assignment_id", "state"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_appeals_settled_by_id"), ["settled_by_id"], unique=False)
+
     op.create_table(
         "audit_items",
         sa.Column("audit_id", sa.Integer(), nullable=False),
