@@ -40,9 +40,9 @@ __all__ = [
     "SchemeVersion",
     "Stage",
     "Submission",
-    "Upload",
     "Trial",
     "UnfinishedQuestion",
+    "Upload",
     "Visit",
     "WorksheetRow",
 ]

@@ -1,0 +1,80 @@
+"""Saving unsent answers: one statement, without the assignment's lock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flask_babel import gettext as _
+from sqlalchemy import ColumnElement, and_, or_
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from coursework.errors import RefusedError
+from coursework.tables import Draft
+
+# Well above what may be handed in, so that an answer which is too long is kept while it is cut down.
+MAX_DRAFT_CHARACTERS = 500_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What one open page holds, and what it knew of the saved draft."""
+
+    assignment_id: int
+    member_id: int
+    attempt: int
+    texts: Mapping[int, str]
+    tab: str
+    seen: int = 0
+    sequence: int = 0
+
+    @property
+    def can_be_kept(self) -> bool:
+        return sum(map(len, self.texts.values())) <= MAX_DRAFT_CHARACTERS
+
+
+def save_draft(session: Session, sheet: Sheet) -> int | None:
+    """The draft's new revision, or None where it holds something newer than the sheet."""
+    if not sheet.can_be_kept:
+        raise RefusedError(_("That is too long to save as a draft. Shorten it, or keep a copy of your own."))
+    later_edit = and_(Draft.tab == sheet.tab, Draft.sequence < sheet.sequence)
+    up_to_date = and_(Draft.tab != sheet.tab, Draft.revision == sheet.seen)
+    newer = or_(Draft.attempt < sheet.attempt, and_(Draft.attempt == sheet.attempt, later_edit | up_to_date))
+    texts = {str(question_id): text for question_id, text in sheet.texts.items()}
+    return _write(session, sheet, {"attempt": sheet.attempt, "texts": texts, "tab": sheet.tab}, newer)
+
+
+def close_draft(session: Session, sheet: Sheet) -> None:
+    _write(session, sheet, {"attempt": sheet.attempt + 1, "texts": {}, "tab": ""}, None)
+
+
+def draft_of(session: Session, assignment_id: int, member_id: int) -> Draft | None:
+    return session.get(Draft, (assignment_id, member_id), populate_existing=True)
+
+
+def texts_in(draft: Draft | None, attempt: int) -> dict[int, str]:
+    if draft is None or draft.attempt != attempt:
+        return {}
+    return {int(question_id): text for question_id, text in draft.texts.items()}
+
+
+def unseen_texts(draft: Draft | None, sheet: Sheet, attempt: int) -> dict[int, str]:
+    """What another tab has saved for `attempt` since this sheet last looked, where it differs."""
+    if draft is None or draft.tab == sheet.tab or draft.revision == sheet.seen:
+        return {}
+    saved = texts_in(draft, attempt)
+    return {key: text for key, text in saved.items() if text.strip() and text != sheet.texts.get(key, "")}
+
+
+def _write(
+    session: Session, sheet: Sheet, fields: dict[str, Any], only_if: ColumnElement[bool] | None
+) -> int | None:
+    insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
+    key = {"assignment_id": sheet.assignment_id, "member_id": sheet.member_id}
+    fields |= {"sequence": sheet.sequence}
+    statement = insert(Draft).values(revision=1, **key, **fields)
+    return session.scalar(
+        statement.on_conflict_do_update(
+            index_elements=list(key), set_=fields | {"revision": Draft.revision + 1}, where=only_if
+        ).returning(Draft.revision)
+    )

@@ -1,0 +1,83 @@
+"""What a student may see of their work. Until approval, nothing here carries any of the scheme."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Row, select
+from sqlalchemy.orm import Session
+
+from coursework.grades import Grade, grade_of
+from coursework.lookups import WITH_MARKED_ANSWERS, found
+from coursework.schemes import schemes_by_version
+from coursework.tables import Answer, Assignment, Decision, Delivery, DeliveryState, Passback, Submission
+from scoring import records
+
+
+@dataclass(frozen=True)
+class Returned:
+    """An answer as its writer sees it. `decision` and `scheme` are there only once it is approved."""
+
+    id: int
+    number: int
+    prompt: str
+    text: str
+    decision: Decision | None = None
+    scheme: records.Question | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        """Each point's feedback, but none for a misconception that the answer avoided."""
+        if self.decision is None or self.scheme is None:
+            return []
+        pairs = zip(self.scheme.points, self.decision.points, strict=True)
+        return [point.feedback if point.weight >= 0 or got.awarded else "" for point, got in pairs]
+
+    @property
+    def model_answers(self) -> list[str]:
+        """Those that are not on show already as a point."""
+        if self.scheme is None:
+            return []
+        shown = {point.text for point in self.scheme.points}
+        return [text for text in self.scheme.references if text.strip() and text not in shown]
+
+
+def returned_answers(session: Session, submission: Submission) -> list[Returned]:
+    questions = submission.assignment.questions
+    answers: dict[int, Answer] = {answer.question_id: answer for answer in submission.answers}
+    schemes = schemes_by_version(session, answers) if submission.approved_at else {}
+    returned = []
+    for number, question in enumerate(questions, start=1):
+        if (answer := answers.get(question.id)) is None:
+            continue
+        decision = answer.decision if submission.approved_at else None
+        scheme = schemes[question.id, decision.version] if decision else None
+        prompt = scheme.prompt if scheme else question.prompt
+        returned.append(Returned(answer.id, number, prompt, answer.text, decision, scheme))
+    return returned
+
+
+def visible_grade(submission: Submission) -> Grade | None:
+    """The approved grade, or a provisional one that the teacher shows and the scorer has no doubt of."""
+    assignment, grade = submission.assignment, grade_of(submission)
+    if grade is None or submission.approved_at:
+        return grade
+    shown = assignment.passback is Passback.PROVISIONAL and assignment.show_provisional
+    return grade if shown and submission.current and not grade.doubtful else None
+
+
+def overruled(session: Session, submission: Submission) -> bool:
+    """Whether the teacher chose to keep another grade, set in the LMS, for this approved attempt."""
+    kept = select(Delivery.id).filter_by(submission_id=submission.id, state=DeliveryState.KEPT)
+    return submission.approved_at is not None and session.scalar(kept) is not None
+
+
+def attempts_of(session: Session, assignment: Assignment, member_id: int) -> Sequence[Row]:  # type: ignore[type-arg]
+    """Each attempt's number and times, newest first."""
+    query = select(Submission.attempt, Submission.submitted_at, Submission.approved_at)
+    query = query.filter_by(assignment_id=assignment.id, member_id=member_id)
+    return session.execute(query.order_by(Submission.attempt.desc())).all()
+
+
+def attempt_in(session: Session, assignment: Assignment, member_id: int, attempt: int) -> Submission:
+    query = select(Submission).filter_by(assignment_id=assignment.id, member_id=member_id, attempt=attempt)
+    return found(session.scalar(query.options(WITH_MARKED_ANSWERS)))

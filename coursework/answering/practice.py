@@ -1,0 +1,57 @@
+"""Automatic feedback on a practice try. It never holds the text of a point that is still to be made."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from coursework.tables import Answer, Passback, Submission
+from scoring.records import Point, PointResult, Question
+
+
+@dataclass(frozen=True)
+class Check:
+    text: str
+    mark: Decimal
+    out_of: Decimal
+    unreliable: bool
+    # The points that moved the mark. Only one that was surely earned in full keeps its text.
+    found: list[PointResult]
+    hints: list[str]
+
+
+def checks_of(submission: Submission) -> dict[int, Check] | None:
+    """By question id; None while the scorer is still at work, and for all but practice."""
+    if submission.assignment.passback is not Passback.PRACTICE:
+        return None
+    if any(answer.unread or answer.proposal is None for answer in submission.answers):
+        return None
+    return {answer.question_id: _check(answer) for answer in submission.answers}
+
+
+def _check(answer: Answer) -> Check:
+    scheme, proposal = answer.question.scheme, answer.proposal
+    assert proposal is not None
+    results, unreliable = proposal.points, proposal.flagged and bool(answer.text.strip())
+    found = [
+        result if 0 < result.weight <= result.awarded and not unreliable else _unnamed(result)
+        for result in results
+        if result.awarded
+    ]
+    wanting = _wanting(scheme, results) if proposal.mark < proposal.out_of else []
+    hints = list(dict.fromkeys(point.hint for point in wanting if point.hint))
+    return Check(answer.text, proposal.mark, proposal.out_of, unreliable, found, hints)
+
+
+def _unnamed(result: PointResult) -> PointResult:
+    return result.model_copy(update={"text": ""})
+
+
+def _wanting(scheme: Question, results: list[PointResult]) -> list[Point]:
+    """Misconceptions shown and points missed, leaving out those of a group that has all it needs."""
+    pairs = list(zip(scheme.points, results, strict=True))
+    made = [point.group for point, result in pairs if 0 < point.weight <= result.awarded]
+    complete = {name for name, needed in scheme.groups.items() if made.count(name) >= needed}
+    return [
+        point
+        for point, result in pairs
+        if result.awarded < 0 or (result.awarded < point.weight and point.group not in complete)
+    ]

@@ -1,0 +1,90 @@
+"""One student's dates and attempts, and whether they may hand in now."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from flask_babel import gettext as _
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from coursework.tables import Allowance, Assignment, Passback, Submission
+from runtime.database import now
+
+MAX_PRACTICE_TRIES = 500
+
+
+@dataclass(frozen=True)
+class Terms:
+    due_at: datetime | None
+    closes_at: datetime | None
+    extended: bool
+    allowed: int
+    used: int
+    # The student has been shown the scheme, and no teacher has granted an attempt in spite of that.
+    finished: bool
+
+    @property
+    def next_attempt(self) -> int:
+        return self.used + 1
+
+    @property
+    def overdue(self) -> bool:
+        return self.is_late(now())
+
+    @property
+    def closed(self) -> bool:
+        return self.closes_at is not None and now() > self.closes_at
+
+    def is_late(self, when: datetime) -> bool:
+        return self.due_at is not None and when > self.due_at
+
+
+def due_date(assignment: Assignment, allowance: Allowance | None) -> datetime | None:
+    """The LMS's date for this student, else the assignment's. An extension can only make it later."""
+    if allowance is None:
+        return assignment.due_at
+    usual = allowance.lms_due_at or assignment.due_at
+    if allowance.extended_to and (limit := usual or allowance.lms_lock_at):
+        return max(limit, allowance.extended_to)
+    return usual
+
+
+def terms_from(
+    assignment: Assignment, allowance: Allowance | None, used: int = 0, released: bool = False
+) -> Terms:
+    own = allowance or Allowance(extra_attempts=0)
+    due_at = due_date(assignment, allowance)
+    lock_at = own.lms_lock_at and max(own.lms_lock_at, own.extended_to or own.lms_lock_at)
+    ends = [end for end in (lock_at, None if assignment.accepts_late else due_at) if end]
+    granted = own.granted_attempt == used + 1
+    allowed = max((own.lms_attempts or assignment.attempts) + own.extra_attempts, own.granted_attempt or 0)
+    return Terms(
+        due_at=due_at,
+        closes_at=min(ends, default=None),
+        extended=due_at is not None and due_at == own.extended_to,
+        allowed=MAX_PRACTICE_TRIES if assignment.passback is Passback.PRACTICE else allowed,
+        used=used,
+        finished=released and not granted,
+    )
+
+
+def terms_for(session: Session, assignment: Assignment, member_id: int) -> Terms:
+    key = {"assignment_id": assignment.id, "member_id": member_id}
+    counts = select(func.max(Submission.attempt), func.count(Submission.approved_at)).filter_by(**key)
+    used, approved = session.execute(counts).one()
+    return terms_from(assignment, session.get(Allowance, key), used or 0, approved > 0)
+
+
+def obstacle(assignment: Assignment, terms: Terms) -> str | None:
+    """Why the student cannot hand in now, if anything stops them."""
+    if not assignment.takes_answers:
+        return _("This activity takes no answers here. Your feedback appears once your teacher approves it.")
+    if assignment.opened_at is None or not assignment.questions:
+        return _("This activity is not open yet. There is nothing for you to do: come back later.")
+    if terms.finished:
+        return _("Your work has been marked and returned, so only your teacher can allow another attempt.")
+    if terms.used >= terms.allowed:
+        return _("You have no attempts left. Your teacher can allow another.")
+    if terms.closed:
+        return _("This activity has closed. Your teacher can give you more time.")
+    return None

@@ -1,0 +1,159 @@
+"""A student's pages: answering, the receipt, feedback and asking for another look."""
+
+from typing import Any
+
+from flask import Blueprint, get_template_attribute, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from werkzeug.exceptions import Unauthorized
+
+from coursework.answering import drafts, feedback
+from coursework.answering.handing_in import hand_in
+from coursework.answering.practice import checks_of
+from coursework.answering.terms import obstacle, terms_for, terms_from
+from coursework.appeals import make_appeal, standing_of
+from coursework.errors import RefusedError
+from coursework.lookups import current_submission, found
+from coursework.tables import Passback, Role, Submission
+from runtime.database import transaction
+from views.access import STAFF, allow
+from views.context import change, db, here
+from views.errors import STATUSES
+from views.student_form import blank_sheet, draw_form, form_page, sent_sheet, sent_texts
+
+blueprint = Blueprint("student", __name__)
+
+
+@blueprint.get("/answer")
+@allow(Role.STUDENT)
+def home() -> str:
+    last = _last_attempt()
+    if last is None or _practising(last):
+        return _form_page(last)
+    return _work_page(last)
+
+
+@blueprint.get("/answer/again")
+@allow(Role.STUDENT)
+def again() -> str:
+    return _form_page(_last_attempt())
+
+
+@blueprint.get("/answer/attempts/<int(max=1000000):attempt>")
+@allow(Role.STUDENT)
+def earlier(attempt: int) -> str:
+    return _work_page(feedback.attempt_in(db(), here().assignment, here().actor.member_id, attempt))
+
+
+@blueprint.post("/answer")
+@allow(Role.STUDENT)
+def submit() -> ResponseReturnValue:
+    sheet = sent_sheet()
+    try:
+        with change() as c:
+            hand_in(c, sheet, request.form["asked"], blanks_meant="blanks" in request.form)
+    except RefusedError as refusal:
+        if sheet.can_be_kept:
+            with transaction(db()):
+                drafts.save_draft(db(), sheet)
+        return _form_page(_last_attempt(), sent=sheet, refusal=refusal), STATUSES.get(type(refusal), 422)
+    receipt = url_for(".home")
+    return jsonify(next=receipt) if _wants_json() else redirect(receipt, 303)
+
+
+@blueprint.post("/answer/draft")
+@allow(Role.STUDENT)
+def autosave() -> ResponseReturnValue:
+    sheet = sent_sheet()
+    with transaction(db()):
+        revision = drafts.save_draft(db(), sheet)
+    if revision is not None:
+        return jsonify(revision=revision)
+    draft = found(drafts.draft_of(db(), sheet.assignment_id, sheet.member_id))
+    if draft.attempt != sheet.attempt:
+        return jsonify(error=_("You have handed in from another tab, so this text is not being saved.")), 409
+    if draft.tab == sheet.tab:
+        return jsonify(revision=draft.revision)
+    return jsonify(revision=draft.revision, texts=draft.texts), 409
+
+
+@blueprint.get("/answer/checked")
+@allow(Role.STUDENT)
+def checked() -> ResponseReturnValue:
+    """Practice feedback, as markup for each place on the page, once the scorer has finished."""
+    checks = checks_of(found(_last_attempt()))
+    if checks is None:
+        return jsonify(ready=False)
+    one, total = (get_template_attribute("student/practice.html", name) for name in ("check", "total"))
+    parts = {f"check-{question_id}": one(check) for question_id, check in checks.items()}
+    return jsonify(ready=True, parts=parts | {"check-total": total(checks)})
+
+
+@blueprint.post("/answer/appeals")
+@allow(Role.STUDENT)
+def appeal() -> ResponseReturnValue:
+    form = request.form
+    answer_id = form.get("answer", 0, type=int)
+    try:
+        with change() as c:
+            make_appeal(c, here().actor.member_id, answer_id, form.get("point", ""), form["reason"])
+    except RefusedError as refusal:
+        page = _work_page(found(_last_attempt()), refusal=refusal, appealed=answer_id, typed=form)
+        return page, STATUSES.get(type(refusal), 422)
+    return redirect(url_for(".home", done="appealed"), 303)
+
+
+@blueprint.get("/preview")
+@allow(*STAFF)
+def preview() -> str:
+    assignment = here().assignment
+    terms = terms_from(assignment, None)
+    # The questions are shown even before the activity opens, and after it closes.
+    hidden = not assignment.takes_answers or not assignment.questions
+    reason = obstacle(assignment, terms) if hidden else None
+    return draw_form(terms, blank_sheet(terms), preview=True, obstacle=reason, other={})
+
+
+@blueprint.errorhandler(401)
+def visit_ended(_error: Unauthorized) -> ResponseReturnValue:
+    """Answers sent without scripts after a visit has ended are handed back, to be copied."""
+    message = _("This visit has ended. Open the activity again from your course page; saved work is kept.")
+    if _wants_json():
+        return jsonify(error=message), 401
+    return render_template("student/ended.html", message=message, status=401, texts=sent_texts()), 401
+
+
+def _wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
+
+
+def _last_attempt() -> Submission | None:
+    return current_submission(db(), here().assignment, here().actor.member_id)
+
+
+def _practising(last: Submission) -> bool:
+    assignment = here().assignment
+    return assignment.passback is Passback.PRACTICE and assignment.takes_answers and not last.approved_at
+
+
+def _form_page(last: Submission | None, **refused: Any) -> str:
+    return form_page(terms_for(db(), here().assignment, here().actor.member_id), last, **refused)
+
+
+def _work_page(submission: Submission, **context: Any) -> str:
+    session, assignment = db(), here().assignment
+    terms = terms_for(session, assignment, submission.member_id)
+    draft = drafts.draft_of(session, assignment.id, submission.member_id)
+    return render_template(
+        "student/work.html",
+        submission=submission,
+        terms=terms,
+        may_try_again=obstacle(assignment, terms) is None,
+        has_draft=bool(drafts.texts_in(draft, terms.next_attempt)),
+        grade=feedback.visible_grade(submission),
+        kept=feedback.overruled(session, submission),
+        answers=feedback.returned_answers(session, submission),
+        attempts=feedback.attempts_of(session, assignment, submission.member_id) if terms.used > 1 else (),
+        appeals=standing_of(session, submission),
+        **context,
+    )

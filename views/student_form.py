@@ -1,0 +1,92 @@
+"""The answer form: reading what it sends, and drawing it with nothing lost."""
+
+import hmac
+import re
+import secrets
+from dataclasses import replace
+from typing import Any
+
+from flask import abort, render_template, request
+
+from coursework.answering import drafts
+from coursework.answering.drafts import Sheet
+from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS, BlanksError, excess, questions_digest
+from coursework.answering.practice import checks_of
+from coursework.answering.terms import Terms, obstacle
+from coursework.errors import RefusedError
+from coursework.schemes import MAX_QUESTIONS
+from coursework.submissions import storable
+from coursework.tables import Passback, Submission
+from views.context import db, here, services
+
+ANSWER_FIELD = re.compile(r"answer-([0-9]{1,12})")
+COUNT = re.compile(r"[0-9]{1,9}")
+TAB = re.compile(r"[\w-]{1,32}", re.ASCII)
+
+
+def sent_texts() -> dict[int, str]:
+    fields = ((ANSWER_FIELD.fullmatch(name), text) for name, text in request.form.items())
+    return {int(match[1]): storable(text) for match, text in fields if match}
+
+
+def sent_sheet() -> Sheet:
+    texts = sent_texts()
+    if len(texts) > MAX_QUESTIONS:
+        abort(400)
+    counts = {name: int(_field(name, COUNT)) for name in ("attempt", "seen", "sequence")}
+    return Sheet(here().assignment.id, here().actor.member_id, texts=texts, tab=_field("tab", TAB), **counts)
+
+
+def _field(name: str, shape: re.Pattern[str]) -> str:
+    value = request.form[name]
+    return value if shape.fullmatch(value) else abort(400)
+
+
+def blank_sheet(terms: Terms) -> Sheet:
+    return Sheet(here().assignment.id, here().actor.member_id, terms.next_attempt, {}, secrets.token_hex(8))
+
+
+def draw_form(terms: Terms, sheet: Sheet, **context: Any) -> str:
+    assignment = here().assignment
+    return render_template(
+        "student/form.html",
+        terms=terms,
+        sheet=sheet,
+        obstacle=context.pop("obstacle", obstacle(assignment, terms)),
+        practice=assignment.passback is Passback.PRACTICE,
+        marks={question.id: question.scheme.max_score for question in assignment.questions},
+        asked=questions_digest(assignment),
+        excess=excess,
+        most_characters=MAX_ANSWER_CHARACTERS,
+        **context,
+    )
+
+
+def form_page(
+    terms: Terms, last: Submission | None, sent: Sheet | None = None, refusal: RefusedError | None = None
+) -> str:
+    """The form holds what was just `sent`, else the draft, else the last attempt."""
+    sheet = blank_sheet(terms)
+    draft = drafts.draft_of(db(), sheet.assignment_id, sheet.member_id)
+    earlier = {answer.question_id: answer.text for answer in last.answers} if last else {}
+    texts = sent.texts if sent else earlier | drafts.texts_in(draft, sheet.attempt)
+    return draw_form(
+        terms,
+        replace(sheet, texts=texts, seen=draft.revision if draft else 0),
+        draft=draft,
+        restored=not sent and bool(drafts.texts_in(draft, sheet.attempt)),
+        other=drafts.unseen_texts(draft, sent, sheet.attempt) if sent else {},
+        last=last,
+        checks=checks_of(last) if last else None,
+        refusal=refusal,
+        blanks=isinstance(refusal, BlanksError),
+        copy_key=_copy_key(),
+    )
+
+
+def _copy_key() -> str:
+    """Names and encrypts the browser's copy of a draft, so that only this student's page can read it."""
+    assignment, member = here().assignment, here().visit.member
+    whose = f"draft:{assignment.id}:{assignment.handle}:{member.id}:{member.sub}"
+    secret = services().settings.secret_key.get_secret_value()
+    return hmac.new(secret.encode(), whose.encode(), "sha384").hexdigest()
