@@ -1,19 +1,23 @@
 """Files that an LMS takes back: Moodle's grading worksheet and Canvas's gradebook."""
 
 import html
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
-from exchange.answers.layout import Role
-from exchange.answers.recognise import recognise
+from exchange.answers.layout import Layout, Role
 from exchange.answers.rows import data_rows
 from exchange.answers.students import Student, group_by_student
-from exchange.errors import UnreadableFile, listed, reading
-from exchange.formats.tables import load_table
+from exchange.errors import UnreadableFile
+from exchange.formats.tables import Table
 from exchange.formats.text import clean
 from exchange.formats.values import is_number, read_mark
 from exchange.sheets import Cell, write_csv
+
+# For each role in a worksheet's row, its column's heading and the row's text.
+Cells = dict[str, list[str]]
+
+_SENT_BACK: tuple[Role, ...] = ("participant", "name", "email", "mark", "marked_at", "feedback")
 
 
 @dataclass(frozen=True)
@@ -23,39 +27,39 @@ class Grade:
     feedback: str = ""
 
 
-def fill_worksheet(file: str, data: bytes, grades: Mapping[str, Grade]) -> bytes:
-    """Grades are keyed by `Student.key`, and scaled to the assignment's maximum.
+def worksheet_cells(table: Table, layout: Layout) -> dict[str, Cells]:
+    """By `Student.key`, what must be kept of each row to fill it later. The answer is not part of that."""
+    columns = {role: index for role in (*_SENT_BACK, "max_mark") if (index := layout.index(role)) is not None}
+    return {
+        student.key: {role: [layout.columns[at].heading, rows[-1].cell(at)] for role, at in columns.items()}
+        for student, rows in group_by_student(data_rows(table, layout), layout).items()
+    }
+
+
+def fill_worksheet(graded: Sequence[tuple[Cells, Grade]]) -> bytes:
+    """At least one row, each with its grade, which is scaled to the assignment's maximum.
 
     Only the graded rows and the columns that Moodle reads are written. Moodle stores whatever it is sent:
     an untouched row would round its grade and strip its comment. A backslash in an answer voids the upload.
     The time marked is copied, not renewed: it is how Moodle protects a grade that was changed since.
     """
-    table = load_table(file, data)
-    layout = recognise(table)
-    with reading(file):
-        if layout.kind != "moodle-worksheet":
-            raise UnreadableFile("it is not a Moodle grading worksheet. Download one from the assignment")
-        students = {s.key: rows[-1] for s, rows in group_by_student(data_rows(table, layout), layout).items()}
-        if missing := [key for key in grades if key not in students]:
-            raise UnreadableFile(f"it has no row for {listed(missing)}. Download the worksheet again")
-    roles: list[Role] = ["participant", "name", "email", "mark", "marked_at"]
-    if any(grade.feedback for grade in grades.values()):
-        roles.append("feedback")
-    columns = {role: index for role in roles if (index := layout.index(role)) is not None}
+    spoken = any(grade.feedback for _cells, grade in graded)
+    headings = {tuple((role, cell[0]) for role, cell in cells.items()) for cells, _grade in graded}
+    if len(headings) > 1:
+        raise UnreadableFile("its rows came from worksheets with different headings. Import a fresh one")
+    first = graded[0][0]
+    roles = [role for role in _SENT_BACK if role in first and (spoken or role != "feedback")]
     filled = []
-    for key, grade in grades.items():
-        row = students[key]
-        maximum = row.cell(layout.index("max_mark"))
-        if not is_number(maximum):
-            raise UnreadableFile(
-                "the assignment must be graded in points, not on a scale", file=file, row=row.number
-            )
-        cells: dict[Role, Cell] = {role: row.cell(index).replace("\\", "") for role, index in columns.items()}
-        cells["mark"] = _scaled(grade, read_mark(maximum)[0] or Decimal(0))
+    for cells, grade in graded:
+        kept = {role: text for role, (_heading, text) in cells.items()}
+        if not is_number(maximum := kept.get("max_mark", "")):
+            raise UnreadableFile("the assignment must be graded in points, not on a scale")
+        row: dict[str, Cell] = {role: text.replace("\\", "") for role, text in kept.items()}
+        row["mark"] = _scaled(grade, read_mark(maximum)[0] or Decimal(0))
         # An empty cell would erase the comment that is there.
-        cells["feedback"] = _as_html(grade.feedback or row.cell(layout.index("feedback")))
-        filled.append([cells[role] for role in columns])
-    return write_csv([layout.columns[index].heading for index in columns.values()], filled)
+        row["feedback"] = _as_html(grade.feedback or kept.get("feedback", ""))
+        filled.append([row[role] for role in roles])
+    return write_csv([first[role][0] for role in roles], filled)
 
 
 def _scaled(grade: Grade, maximum: Decimal) -> Decimal:

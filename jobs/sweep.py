@@ -2,7 +2,9 @@
 
 from sqlalchemy import Select, select
 
+from coursework.imports import uploads
 from coursework.tables import Answer, Assignment, Passback, Question
+from jobs import trials
 from jobs.delivery.turn import awaiting_a_turn
 from jobs.services import Services
 from runtime.queue import Job
@@ -17,6 +19,9 @@ def owed() -> dict[Job, Select[int]]:
     return {
         Job.PRACTISE: unscored.where(Assignment.passback == Passback.PRACTICE),
         Job.SCORE: unscored.where(Assignment.passback.is_distinct_from(Passback.PRACTICE)),
+        Job.IMPORT: uploads.owed(),
+        Job.TRY: trials.awaiting(Job.TRY),
+        Job.PREVIEW: trials.awaiting(Job.PREVIEW),
         Job.LEARN: select(Question.id).where(Question.changes_learnt < Question.changes_told),
         Job.DELIVER: awaiting_a_turn(),
     }

@@ -11,9 +11,10 @@ from functools import cached_property, partial
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from jobs import scoring
+from jobs import scoring, trials
 from jobs.delivery.turn import deliver
 from jobs.housekeeping import tidy
+from jobs.imports.job import run_import
 from jobs.proposer import Proposer
 from jobs.roster import read_roster
 from jobs.services import Services
@@ -57,6 +58,9 @@ class Worker:
             Job.SCORE: lambda session: scoring.score(session, self.proposer, row_id),
             Job.DELIVER: lambda session: deliver(session, self.services.lms, row_id),
             Job.READ_ROSTER: lambda session: read_roster(session, self.services.lms, row_id),
+            Job.IMPORT: lambda session: run_import(session, row_id),
+            Job.TRY: lambda session: trials.run_trial(session, self.proposer, row_id),
+            Job.PREVIEW: lambda session: trials.run_trial(session, self.proposer, row_id),
             Job.LEARN: lambda session: scoring.learn(session, self.proposer, row_id),
         }
         with self.services.session() as session:

@@ -9,6 +9,8 @@ OPEN_PAGES = (
 VISIT_PAGES = (
     "authoring",
     "authoring_editor",
+    "authoring_sources",
+    "authoring_trials",
     "desk",
     "exports",
     "history",

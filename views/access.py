@@ -37,6 +37,16 @@ def allow(*roles: Role) -> Callable[[View], View]:
     return mark
 
 
+def accepts(size: int, fields: int = 1_000) -> Callable[[View], View]:
+    """Raise the limits on one route's requests, for visitors who have been let in."""
+
+    def mark(view: View) -> View:
+        vars(view)["limits"] = (size, fields)
+        return view
+
+    return mark
+
+
 def guard(app: Flask) -> None:
     public(app.view_functions["static"])
     app.url_value_preprocessor(_take_visit_id)
@@ -76,6 +86,8 @@ def _check_access() -> None:
     g.here = Here(visit, Actor(visit.member_id, visit.role), assignment, form_token(secret))
     if visit.role not in rule:
         raise ForbiddenError(_("Your role in this course does not include this page."))
+    if limits := getattr(current_app.view_functions[request.endpoint], "limits", None):
+        request.max_content_length, request.max_form_parts = limits
     if request.method not in ("GET", "HEAD", "OPTIONS") and not bearer:
         sent = request.headers.get("X-Form-Token") or request.form.get("form_token", "")
         if not hmac.compare_digest(sent.encode(), g.here.form_token.encode()):

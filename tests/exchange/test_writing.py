@@ -2,17 +2,25 @@ from decimal import Decimal
 
 import pytest
 
+from exchange.answers.recognise import recognise
 from exchange.answers.students import Student
 from exchange.errors import UnreadableFile
-from exchange.gradebooks import Grade, canvas_gradebook, fill_worksheet
+from exchange.formats.tables import load_table
+from exchange.gradebooks import Grade, canvas_gradebook, fill_worksheet, worksheet_cells
 from exchange.sheets import write_csv, write_xlsx
 from tests.exchange.samples import rows_of, sample, unzipped
 
 ROW = ["=cmd()", " +1", "@x", "-5", Decimal("-0.50"), 100, None]
 
 
-def fill(grades, name="moodle-worksheet-graded.csv"):
-    return rows_of(fill_worksheet("sheet.csv", sample(name), grades))
+def kept_rows():
+    table = load_table("sheet.csv", sample("moodle-worksheet-graded.csv"))
+    return worksheet_cells(table, recognise(table))
+
+
+def fill(grades):
+    rows = kept_rows()
+    return rows_of(fill_worksheet([(rows[key], grade) for key, grade in grades.items()]))
 
 
 def test_csv_guards_text_and_leaves_numbers():
@@ -50,11 +58,13 @@ def test_sending_no_feedback_erases_no_comment():
     assert fill({"student3@example.com": silent, "student1@example.com": spoken})[1][-1] == "<p>over max</p>"
 
 
-def test_a_grade_is_never_dropped_or_written_into_the_wrong_file():
-    with pytest.raises(UnreadableFile, match="no row for nobody"):
-        fill({"nobody": Grade(Decimal(1), Decimal(1))})
-    with pytest.raises(UnreadableFile, match="not a Moodle grading worksheet"):
-        fill({}, "moodle-responses.csv")
+def test_a_worksheet_that_moodle_would_misread_is_refused():
+    row, grade = kept_rows()["student3@example.com"], Grade(Decimal(1), Decimal(1))
+
+    with pytest.raises(UnreadableFile, match="not on a scale"):
+        fill_worksheet([(row | {"max_mark": ["Scale", "Poor, Good"]}, grade)])
+    with pytest.raises(UnreadableFile, match="different headings"):
+        fill_worksheet([(row, grade), (row | {"mark": ["Bewertung", ""]}, grade)])
 
 
 def test_canvas_gradebook_leaves_out_students_without_a_mark():

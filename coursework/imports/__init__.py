@@ -1,0 +1,1 @@
+"""Answers that were written elsewhere: what the teacher chose, what would change, and storing it."""

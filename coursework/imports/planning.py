@@ -1,0 +1,143 @@
+"""What a file would change. The slow comparison is done here, before any lock is taken."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from coursework.imports.records import Difference, Tally
+from coursework.submissions import fingerprint
+from coursework.tables import Answer, Assignment, Decision, Submission
+
+DIFFERENCES_SHOWN = 3
+
+
+class Written(NamedTuple):
+    """A question that the import will create has a negative id until then."""
+
+    question_id: int
+    text: str
+    mark: Decimal | None
+    looks_cut: bool
+
+
+@dataclass
+class Arrival:
+    """One student of the file. Without a `member_id` they are kept with no link to the gradebook."""
+
+    name: str
+    email: str = ""
+    sourced_id: str = ""
+    member_id: int | None = None
+    kept_as: int | None = None  # The unlinked member who has held their work until now.
+    alias: str | None = None
+    worksheet_cells: dict[str, Any] | None = None
+    answers: list[Written] = field(default_factory=list)
+
+    @property
+    def holder_id(self) -> int | None:
+        return self.kept_as or self.member_id
+
+
+class Standing(NamedTuple):
+    """A student's current submission."""
+
+    id: int
+    attempt: int
+    imported: bool
+    approved: bool
+
+
+class Stored(NamedTuple):
+    id: int
+    fingerprint: str
+    decided: bool
+
+
+@dataclass
+class Step:
+    """What to store for one student."""
+
+    arrival: Arrival
+    standing: Standing | None
+    new_attempt: bool = False
+    answers: list[tuple[Written, str]] = field(default_factory=list)  # Each with its fingerprint.
+    marked: list[Written] = field(default_factory=list)
+
+
+@dataclass
+class Plan:
+    steps: list[Step] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+    differences: list[Difference] = field(default_factory=list)
+
+
+def standings(session: Session, assignment: Assignment) -> dict[int, Standing]:
+    query = select(Submission.member_id, Submission.id, Submission.attempt, Submission.imported)
+    query = query.add_columns(Submission.approved_at.is_not(None))
+    rows = session.execute(query.where(Submission.assignment_id == assignment.id, Submission.current))
+    return {member_id: Standing(*rest) for member_id, *rest in rows}
+
+
+def plan_import(session: Session, assignment: Assignment, arrivals: Sequence[Arrival], replace: bool) -> Plan:
+    """With `replace`, a changed answer makes a new attempt. Work typed in the tool is never touched."""
+    plan, current, stored = Plan(), standings(session, assignment), _stored_answers(session, assignment)
+    for arrival in arrivals:
+        standing = current.get(arrival.holder_id or 0)
+        plan.steps.append(
+            step := Step(arrival, standing, new_attempt=standing is None and bool(arrival.answers))
+        )
+        plan.tally.linked += arrival.kept_as is not None
+        plan.tally.unlinked += arrival.member_id is None
+        if standing and not standing.imported:
+            plan.tally.typed += 1
+            continue
+        _compare(session, plan, step, stored[standing.id] if standing else {}, replace)
+        plan.tally.students += bool(step.answers or step.marked)
+        plan.tally.answers += len(step.answers)
+        plan.tally.marks += len(step.marked)
+        plan.tally.reopened += bool(standing and standing.approved and step.answers)
+    return plan
+
+
+def _stored_answers(session: Session, assignment: Assignment) -> dict[int, dict[int, Stored]]:
+    query = (
+        select(Answer.submission_id, Answer.question_id, Answer.id, Answer.fingerprint, Decision.answer_id)
+        .outerjoin(Decision)
+        .where(Answer.question_id.in_([question.id for question in assignment.questions]), Answer.current)
+    )
+    stored: dict[int, dict[int, Stored]] = defaultdict(dict)
+    for submission_id, question_id, answer_id, words, decided in session.connection().execute(query):
+        stored[submission_id][question_id] = Stored(answer_id, words, decided is not None)
+    return stored
+
+
+def _compare(session: Session, plan: Plan, step: Step, stored: Mapping[int, Stored], replace: bool) -> None:
+    for written in step.arrival.answers:
+        words, before = fingerprint(written.text), stored.get(written.question_id)
+        if before and before.fingerprint == words:
+            plan.tally.same += 1
+            if written.mark is not None and not before.decided:
+                step.marked.append(written)
+            continue
+        if before:
+            _note_difference(session, plan, step.arrival, before, written)
+            if not replace:
+                continue
+            plan.tally.replaced += 1
+            step.new_attempt = True
+        step.answers.append((written, words))
+        if written.mark is not None:
+            step.marked.append(written)
+
+
+def _note_difference(session: Session, plan: Plan, arrival: Arrival, before: Stored, after: Written) -> None:
+    plan.tally.changed += 1
+    plan.tally.changed_after_marking += before.decided
+    if len(plan.differences) < DIFFERENCES_SHOWN:
+        text = session.get_one(Answer, before.id).text
+        plan.differences.append(Difference(student=arrival.name, before=text[:300], after=after.text[:300]))

@@ -1,0 +1,97 @@
+"""What the preview page and the worker tell each other, through an import's row."""
+
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+# Chosen in place of a question's or a member's id.
+SKIP = "skip"
+NEW = "new"
+
+
+class NewQuestion(BaseModel):
+    """As typed, so that a mistake comes back to be mended."""
+
+    prompt: str = ""
+    max_score: str = ""
+    notes: str = ""
+
+
+class Choices(BaseModel):
+    """What the teacher has settled. Questions and students go by their keys in the file."""
+
+    sheet: str = ""
+    layout: dict[str, Any] | None = None
+    questions: dict[str, str] = {}
+    new_questions: dict[str, NewQuestion] = {}
+    students: dict[str, str] = {}
+    other_students: Literal["", "skip", "new"] = ""
+    keep_marks: bool = True
+    changed: Literal["", "keep", "replace"] = ""
+
+
+class Tally(BaseModel):
+    """What an import does. It names nobody, so it is kept afterwards."""
+
+    students: int = 0
+    answers: int = 0
+    marks: int = 0
+    same: int = 0
+    changed: int = 0
+    changed_after_marking: int = 0
+    replaced: int = 0
+    typed: int = 0
+    reopened: int = 0
+    linked: int = 0
+    unlinked: int = 0
+    skipped: int = 0
+    marks_too_high: int = 0
+
+
+class Pairing(BaseModel):
+    key: str
+    digest: str
+    prompt: str
+    max_score: Decimal | None
+    samples: list[str]
+    answers: int
+    marks: int
+    choice: str
+    new: NewQuestion
+    problem: str = ""
+
+
+class Stranger(BaseModel):
+    """A student of the file whom no id or email address matched."""
+
+    key: str
+    label: str
+    reason: str
+    suggestions: list[int]
+    choice: str
+
+
+class Difference(BaseModel):
+    student: str
+    before: str
+    after: str
+
+
+class Preview(BaseModel):
+    layout: dict[str, Any]
+    samples: list[str]
+    sheets: list[str]
+    students: int = 0
+    matched: int = 0
+    answers: int = 0
+    blanks: int = 0
+    cut: int = 0
+    marks: int = 0
+    superseded: int = 0
+    warnings: list[str] = []
+    pairings: list[Pairing] = []
+    strangers: list[Stranger] = []
+    free_members: list[tuple[int, str]] = []
+    differences: list[Difference] = []
+    tally: Tally = Tally()

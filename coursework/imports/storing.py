@@ -1,0 +1,237 @@
+"""Carrying out a plan, in one transaction and in few statements: others wait while it holds the lock.
+
+Every answer that it touches is left unread. The scorer then learns from the marks and works out what the
+gradebook is owed a few students at a time, which would take far too long for a whole class here.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from flask_babel import gettext as _
+from sqlalchemy import delete, insert, literal, select, update
+from sqlalchemy.orm import aliased
+
+from coursework.changes import Change
+from coursework.deliveries import owe_grades
+from coursework.errors import OvertakenError
+from coursework.imports.planning import Plan, Step, standings
+from coursework.submissions import wake_scorer
+from coursework.tables import (
+    Alias,
+    Answer,
+    Decision,
+    Delivery,
+    Event,
+    How,
+    Member,
+    Question,
+    Role,
+    Submission,
+    WorksheetRow,
+)
+from runtime.database import Base
+from scoring import records
+from scoring.marks import award
+
+# Steps, each with the id of its member or of its submission.
+Placed = list[tuple[Step, int]]
+
+
+def store_plan(change: Change, plan: Plan, questions: Mapping[int, Question]) -> None:
+    """`questions` has the question for each id that the plan uses."""
+    _check_still_true(change, plan)
+    people = _members(change, plan.steps)
+    _remember(change, people)
+    placed = _submissions(change, [(step, member) for step, member in people if step.answers or step.marked])
+    _answers(change, placed, {key: question.id for key, question in questions.items()})
+    _carry_over(change, [submission for step, submission in placed if step.new_attempt and step.standing])
+    _marks(change, placed, questions)
+    _record(change, plan, placed)
+    wake_scorer(change)
+
+
+def _insert(change: Change, table: type[Base], rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        change.session.connection().execute(insert(table), rows)
+
+
+def _check_still_true(change: Change, plan: Plan) -> None:
+    current = standings(change.session, change.assignment)
+    members = set(change.session.scalars(select(Member.id).filter_by(course_id=change.assignment.course_id)))
+    for step in plan.steps:
+        arrival = step.arrival
+        gone = arrival.member_id is not None and arrival.member_id not in members
+        taken = arrival.kept_as is not None and arrival.member_id in current
+        if gone or taken or current.get(arrival.holder_id or 0) != step.standing:
+            raise OvertakenError(_("Someone's work changed while the file was being read."))
+
+
+def _members(change: Change, steps: Sequence[Step]) -> Placed:
+    made = {
+        index: Member(
+            course_id=change.assignment.course_id,
+            role=Role.STUDENT,
+            name=step.arrival.name,
+            email=step.arrival.email,
+            sourced_id=step.arrival.sourced_id,
+        )
+        for index, step in enumerate(steps)
+        if step.arrival.member_id is None
+    }
+    change.session.add_all(made.values())
+    change.session.flush()
+    for step in steps:
+        if step.arrival.kept_as:
+            _hand_over(change, step)
+    return [(step, step.arrival.member_id or made[index].id) for index, step in enumerate(steps)]
+
+
+def _hand_over(change: Change, step: Step) -> None:
+    """Work that was kept without a link goes to the student whom it has turned out to belong to."""
+    session, kept_as = change.session, step.arrival.kept_as
+    theirs = {"assignment_id": change.assignment.id, "member_id": kept_as}
+    for table in (Delivery, WorksheetRow, Alias):
+        session.execute(delete(table).filter_by(**theirs))
+    session.execute(update(Submission).filter_by(**theirs).values(member_id=step.arrival.member_id))
+    other_work = select(Submission.id).filter_by(member_id=kept_as).exists()
+    session.execute(delete(Member).where(Member.id == kept_as, ~other_work))
+    if step.standing:
+        change.record("linked to roster", step.standing.id)
+        owe_grades(change, [step.standing.id])
+
+
+def _remember(change: Change, people: Placed) -> None:
+    here = {"assignment_id": change.assignment.id}
+    aliases = {step.arrival.alias: member for step, member in people if step.arrival.alias}
+    change.session.execute(delete(Alias).filter_by(**here).where(Alias.digest.in_(aliases)))
+    _insert(change, Alias, [here | {"digest": key, "member_id": member} for key, member in aliases.items()])
+    rows = {member: cells for step, member in people if (cells := step.arrival.worksheet_cells)}
+    change.session.execute(delete(WorksheetRow).filter_by(**here).where(WorksheetRow.member_id.in_(rows)))
+    _insert(change, WorksheetRow, [here | {"member_id": key, "cells": cells} for key, cells in rows.items()])
+
+
+def _submissions(change: Change, people: Placed) -> Placed:
+    session = change.session
+    outdone = [step.standing.id for step, _member in people if step.standing and step.new_attempt]
+    session.execute(update(Submission).where(Submission.id.in_(outdone)).values(current=False))
+    session.execute(
+        update(Answer).where(Answer.submission_id.in_(outdone)).values(current=False, unread=False)
+    )
+    grown = [s.standing.id for s, _member in people if s.standing and s.answers and not s.new_attempt]
+    session.execute(
+        update(Submission).where(Submission.id.in_(grown)).values(approved_at=None, approved_by_id=None)
+    )
+    attempts = [
+        {
+            "assignment_id": change.assignment.id,
+            "member_id": member,
+            "attempt": step.standing.attempt + 1 if step.standing else 1,
+            "imported": True,
+        }
+        for step, member in people
+        if step.new_attempt
+    ]
+    _insert(change, Submission, attempts)
+    current = standings(session, change.assignment)
+    return [(step, current[member].id) for step, member in people]
+
+
+def _answers(change: Change, placed: Placed, question_ids: Mapping[int, int]) -> None:
+    rows = [
+        {
+            "submission_id": submission_id,
+            "question_id": question_ids[written.question_id],
+            "text": written.text,
+            "fingerprint": words,
+            "looks_cut": written.looks_cut,
+            "current": True,
+            "unread": True,
+            "revision": 0,
+        }
+        for step, submission_id in placed
+        for written, words in step.answers
+    ]
+    _insert(change, Answer, rows)
+
+
+def _carry_over(change: Change, submission_ids: Sequence[int]) -> None:
+    """A new attempt keeps the last one's unchanged answers, and the decisions on them."""
+    new, old, copy = aliased(Submission), aliased(Submission), aliased(Answer)
+    previous = (old.assignment_id == new.assignment_id) & (old.member_id == new.member_id)
+    earlier = (
+        select(new.id)
+        .join_from(new, old, previous & (old.attempt == new.attempt - 1))
+        .join(Answer, Answer.submission_id == old.id)
+        .where(new.id.in_(submission_ids))
+    )
+    same_question = (copy.submission_id == new.id) & (copy.question_id == Answer.question_id)
+    kept = (Answer.question_id, Answer.text, Answer.fingerprint, Answer.looks_cut)
+    unchanged = earlier.add_columns(*kept).outerjoin(copy, same_question).where(copy.id.is_(None))
+    change.session.execute(insert(Answer).from_select([Answer.submission_id, *kept], unchanged))
+    decided = [column for column in Decision.__table__.columns if column.name != "answer_id"]
+    decisions = (
+        earlier.join(copy, same_question & (copy.fingerprint == Answer.fingerprint))
+        .join(Decision, Decision.answer_id == Answer.id)
+        .with_only_columns(copy.id, *decided)
+    )
+    change.session.execute(insert(Decision).from_select([Decision.answer_id, *decided], decisions))
+
+
+def _marks(change: Change, placed: Placed, questions: Mapping[int, Question]) -> None:
+    """One statement for each question and mark. A decision that is there already stands."""
+    given: dict[tuple[int, Decimal], list[int]] = defaultdict(list)
+    for step, submission_id in placed:
+        for written in step.marked:
+            given[written.question_id, written.mark or Decimal(0)].append(submission_id)
+    schemes = {key: question.scheme for key, question in questions.items()}
+    seen_before = {submission_id for step, submission_id in placed if not step.new_attempt}
+    connection = change.session.connection()
+    for (key, mark), submission_ids in given.items():
+        undecided = (Answer.question_id == questions[key].id, ~Answer.decision.has())
+        if seen := seen_before.intersection(submission_ids):
+            touched = update(Answer).where(*undecided, Answer.submission_id.in_(seen))
+            connection.execute(touched.values(unread=True, revision=Answer.revision + 1))
+        values = {
+            Decision.version: questions[key].version,
+            Decision.mark: mark,
+            Decision.out_of: schemes[key].max_score,
+            Decision.awards: _awards(schemes[key], mark),
+            Decision.how: How.IMPORTED,
+            Decision.by_id: change.actor_id,
+        }
+        rows = select(Answer.id, *(literal(value, column.type) for column, value in values.items()))
+        rows = rows.where(*undecided, Answer.submission_id.in_(submission_ids))
+        connection.execute(insert(Decision).from_select([Decision.answer_id, *values], rows))
+
+
+def _awards(scheme: records.Question, mark: Decimal) -> list[dict[str, Any]]:
+    """A file does not say which points earned a mark, so it is spread over them."""
+    credits = [float(mark / scheme.max_score) * (point.weight > 0) for point in scheme.points]
+    return [
+        records.PointResult(text=point.text, weight=point.weight, awarded=awarded, credit=credit).model_dump(
+            mode="json"
+        )
+        for point, awarded, credit in zip(scheme.points, award(scheme, credits, mark), credits, strict=True)
+    ]
+
+
+def _record(change: Change, plan: Plan, placed: Placed) -> None:
+    events = [
+        {
+            "assignment_id": change.assignment.id,
+            "kind": "answers imported",
+            "actor_id": change.actor_id,
+            "submission_id": submission_id,
+            "detail": {
+                "answers": len(step.answers),
+                "marks": len(step.marked),
+                "reopened": bool(step.standing and step.standing.approved and step.answers),
+            },
+        }
+        for step, submission_id in placed
+    ]
+    _insert(change, Event, events)
+    tally = plan.tally
+    change.record("file imported", students=tally.students, answers=tally.answers, marks=tally.marks)

@@ -1,0 +1,67 @@
+"""An activity's events, with the people that they mention."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, aliased
+
+from coursework.tables import Assignment, Event, Member, Submission
+
+HELD_AT_ONCE = 1_000
+
+
+class Line(NamedTuple):
+    """A person is None if there was none, or if they have been erased. The kind says which."""
+
+    id: int
+    at: datetime
+    kind: str
+    detail: dict[str, Any]
+    question_id: int | None
+    submission_id: int | None
+    actor: Member | None
+    student: Member | None
+
+
+def history(
+    session: Session,
+    assignment: Assignment,
+    member_id: int | None = None,
+    before: int | None = None,
+    limit: int | None = None,
+) -> Iterator[Line]:
+    """Newest first. Pages go by event id, so one does not shift while others mark."""
+    actor, student = aliased(Member), aliased(Member)
+    query = (
+        select(
+            Event.id,
+            Event.at,
+            Event.kind,
+            Event.detail,
+            Event.question_id,
+            Event.submission_id,
+            actor,
+            student,
+        )
+        .select_from(Event)
+        .outerjoin(actor, Event.actor_id == actor.id)
+        .outerjoin(Submission, Event.submission_id == Submission.id)
+        .outerjoin(student, Submission.member_id == student.id)
+        .order_by(Event.id.desc())
+        .limit(limit)
+    )
+    if member_id is None:
+        query = query.where(Event.assignment_id == assignment.id)
+    else:
+        query = query.where(Submission.assignment_id == assignment.id, Submission.member_id == member_id)
+    if before is not None:
+        query = query.where(Event.id < before)
+    return (Line(*row) for row in session.execute(query.execution_options(yield_per=HELD_AT_ONCE)))
+
+
+def students_with_work(session: Session, assignment: Assignment) -> list[Member]:
+    query = select(Member).join(Submission, Submission.member_id == Member.id)
+    query = query.where(Submission.assignment_id == assignment.id, Submission.current)
+    return list(session.scalars(query.order_by(Member.name, Member.id)))

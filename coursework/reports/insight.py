@@ -1,0 +1,173 @@
+"""What the marks say about each question. A decision counts where there is one, and a proposal otherwise."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row, Select, func, select
+from sqlalchemy.orm import Session
+
+from coursework.schemes import schemes_by_version
+from coursework.submissions import fingerprint
+from coursework.tables import Answer, Assignment, Decision, How, Proposal, Question
+from scoring import records
+
+MOST_BARS = 11
+MADE = 0.5
+REPEATS_SHOWN = 5
+# The others accept a proposal unseen, copy another decision, or never met a proposal.
+JUDGED = (How.SINGLY, How.GROUP, How.AUDIT, How.APPEAL)
+
+
+@dataclass
+class Summary:
+    """`kept`, `raised` and `lowered` count the proposals that a person looked at."""
+
+    answers: int = 0
+    scored: int = 0
+    decided: int = 0
+    total_share: Decimal = Decimal(0)
+    kept: int = 0
+    raised: int = 0
+    lowered: int = 0
+
+    @property
+    def judged(self) -> int:
+        return self.kept + self.raised + self.lowered
+
+    @property
+    def mean_share(self) -> Decimal:
+        return self.total_share / (self.scored or 1)
+
+
+@dataclass
+class Bar:
+    """Marks from `low` up to the next bar's."""
+
+    low: Decimal
+    decided: int = 0
+    proposed: int = 0
+
+    @property
+    def count(self) -> int:
+        return self.decided + self.proposed
+
+
+class PointShare(NamedTuple):
+    number: int
+    point: records.Point
+    made: int
+    of: int
+
+
+class Repeat(NamedTuple):
+    text: str
+    students: int
+
+
+@dataclass
+class Detail:
+    bars: list[Bar]
+    banded: bool
+    points: list[PointShare] = field(default_factory=list)
+    misconceptions: list[PointShare] = field(default_factory=list)
+    repeats: list[Repeat] = field(default_factory=list)
+    blanks: int = 0
+    imported_marks: int = 0
+
+
+def _standing(*columns: Any) -> Select[*tuple[Any, ...]]:
+    """Current answers, each with its decision or else with a proposal made under the current scheme."""
+    stands = (Proposal.answer_id == Answer.id) & ~Answer.unread & Decision.answer_id.is_(None)
+    return (
+        select(*columns)
+        .select_from(Answer)
+        .outerjoin(Decision)
+        .outerjoin(Proposal, stands)
+        .where(Answer.current)
+    )
+
+
+def _either(name: str) -> Any:
+    return func.coalesce(getattr(Decision, name), getattr(Proposal, name)).label(name)
+
+
+def summaries(session: Session, assignment: Assignment) -> dict[int, Summary]:
+    found = {question.id: Summary() for question in assignment.questions}
+    columns = (Answer.question_id, _either("mark"), _either("out_of"), Decision.how, Decision.proposed)
+    query = _standing(*columns, func.count()).where(Answer.question_id.in_(found)).group_by(*columns)
+    for question_id, mark, out_of, how, proposed, count in session.execute(query):
+        summary = found[question_id]
+        summary.answers += count
+        if mark is not None:
+            summary.scored += count
+            summary.total_share += count * mark / out_of
+        summary.decided += count * (how is not None)
+        if how in JUDGED and proposed is not None:
+            summary.kept += count * (mark == proposed)
+            summary.raised += count * (mark > proposed)
+            summary.lowered += count * (mark < proposed)
+    return found
+
+
+def detail_of(session: Session, question: Question) -> Detail:
+    scheme = question.scheme
+    columns = (
+        Answer.id,
+        Answer.fingerprint,
+        Decision.how,
+        *map(_either, ("mark", "out_of", "version", "awards")),
+    )
+    query = _standing(*columns).where(Answer.question_id == question.id)
+    rows = [row for row in session.connection().execute(query) if row.mark is not None]
+    detail = _charted(scheme, rows)
+    # A mark from a file says nothing of which points earned it.
+    itemised = [row for row in rows if row.how is not How.IMPORTED]
+    shares = _point_shares(session, question, itemised)
+    detail.points = [share for share in shares if share.point.weight >= 0]
+    detail.misconceptions = sorted((s for s in shares if s.point.weight < 0), key=lambda s: -s.made)
+    detail.imported_marks = len(rows) - len(itemised)
+    blank = fingerprint("")
+    detail.blanks = sum(row.fingerprint == blank for row in rows)
+    detail.repeats = _repeats(session, [r for r in rows if 2 * r.mark < r.out_of and r.fingerprint != blank])
+    return detail
+
+
+def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> Detail:
+    """A bar for each mark that can be given, or for each tenth of the marks where that would be too many."""
+    most = scheme.max_score
+    marks = Counter((row.mark * most / row.out_of, row.how is not None) for row in rows)
+    steps = int(most / scheme.mark_step)
+    exact = {n * scheme.mark_step for n in range(min(steps, MOST_BARS) + 1)} | {most} | {m for m, _ in marks}
+    banded = len(exact) > MOST_BARS
+    bars = [Bar(low) for low in ([most * n / 10 for n in range(11)] if banded else sorted(exact))]
+    for (mark, decided), count in marks.items():
+        bar = next(bar for bar in reversed(bars) if bar.low <= mark)
+        bar.decided += count * decided
+        bar.proposed += count * (not decided)
+    return Detail(bars, banded)
+
+
+def _point_shares(session: Session, question: Question, rows: Sequence[Row[Any]]) -> list[PointShare]:
+    """A decision made under an earlier scheme counts for the points that the two schemes share."""
+    versions = schemes_by_version(session, [question.id])
+    made: Counter[str] = Counter()
+    asked: Counter[str] = Counter()
+    for row in rows:
+        for point, awarded in zip(versions[question.id, row.version].points, row.awards, strict=True):
+            asked[point.id] += 1
+            made[point.id] += awarded["credit"] >= MADE
+    points = enumerate(question.scheme.points, start=1)
+    return [PointShare(number, point, made[point.id], asked[point.id]) for number, point in points]
+
+
+def _repeats(session: Session, rows: Sequence[Row[Any]]) -> list[Repeat]:
+    alike = defaultdict(list)
+    for row in rows:
+        alike[row.fingerprint].append(row.id)
+    common = sorted(alike.values(), key=len, reverse=True)[:REPEATS_SHOWN]
+    counts = {ids[0]: len(ids) for ids in common if len(ids) > 1}
+    texts = session.execute(select(Answer.id, Answer.text).where(Answer.id.in_(counts)))
+    return sorted((Repeat(text, counts[key]) for key, text in texts), key=lambda repeat: -repeat.students)

@@ -1,0 +1,1 @@
+"""Reading an uploaded file of answers, to preview it and then to store it."""

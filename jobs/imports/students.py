@@ -1,0 +1,148 @@
+"""Who each of a file's students is: matched by id or email, remembered, or left for the teacher."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from flask_babel import gettext as _
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from coursework.imports.planning import Arrival, standings
+from coursework.imports.records import NEW, SKIP, Choices, Stranger
+from coursework.tables import Alias, Assignment, Member, Role
+from exchange import roster
+from exchange.answers.responses import Responses
+from exchange.answers.students import Student
+
+
+@dataclass
+class Placement:
+    arrivals: dict[str, Arrival] = field(default_factory=dict)
+    strangers: list[Stranger] = field(default_factory=list)
+    free_members: list[tuple[int, str]] = field(default_factory=list)
+    skipped: int = 0
+    unsettled: int = 0
+
+
+def digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+def place_students(session: Session, assignment: Assignment, found: Responses, choices: Choices) -> Placement:
+    return _Placer(session, assignment, found).place(choices)
+
+
+class _Placer:
+    def __init__(self, session: Session, assignment: Assignment, found: Responses) -> None:
+        students = select(Member).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
+        self.members = {member.id: member for member in session.scalars(students)}
+        self.students = found.students
+        self.with_work = standings(session, assignment).keys()
+        self.aliases = _aliases(found.students)
+        rows = session.execute(select(Alias.digest, Alias.member_id).filter_by(assignment_id=assignment.id))
+        known = {alias: self.members[member_id] for alias, member_id in rows if member_id in self.members}
+        self.remembered = {key: known[alias] for key, alias in self.aliases.items() if alias in known}
+        # Only Canvas's own reports hold the LMS's number for a user. Anyone else's 17 is another 17.
+        own_ids = found.layout.kind.startswith("canvas")
+        listed = [
+            roster.Member(str(m.id), m.name, m.email, (m.sourced_id, m.lms_user_id if own_ids else ""))
+            for m in self.members.values()
+            if m.sub is not None
+        ]
+        self.matches = roster.match_students(found.students, listed)
+        self.result = Placement()
+
+    def place(self, choices: Choices) -> Placement:
+        certain = self._certain()
+        taken = set(certain.values())
+        picks = {s.key: choices.students.get(s.key, "") for s in self.students if s.key not in certain}
+        claims = Counter(picks.values())
+        for student in self.students:
+            if student.key in certain:
+                self._arrive(student, certain[student.key])
+                continue
+            pick = picks[student.key] or (NEW if self._kept_as(student) else "")
+            clash = pick not in ("", NEW, SKIP) and (
+                claims[pick] > 1 or not self._may_be(student, pick, taken)
+            )
+            self._ask_about(student, "" if clash else pick, clash, taken)
+            self._settle(student, "" if clash else pick or choices.other_students)
+        if self.result.strangers:
+            held = taken | {member.id for member in self.remembered.values()}
+            free = (member for member in self.members.values() if member.id not in held)
+            labels = [(member.id, _label(member.name, member.email or member.sourced_id)) for member in free]
+            self.result.free_members = sorted(labels, key=lambda pair: pair[1].casefold())
+        return self.result
+
+    def _certain(self) -> dict[str, int]:
+        """The teacher's earlier word comes first. A member whom two students claim goes to neither."""
+        sure = {}
+        for student in self.students:
+            earlier, match = self.remembered.get(student.key), self.matches[student.key].member
+            if earlier and earlier.sub is not None:
+                sure[student.key] = earlier.id
+            elif match and not (earlier and int(match) in self.with_work):
+                sure[student.key] = int(match)
+        claims = Counter(sure.values())
+        return {key: member_id for key, member_id in sure.items() if claims[member_id] == 1}
+
+    def _kept_as(self, student: Student) -> int | None:
+        earlier = self.remembered.get(student.key)
+        return earlier.id if earlier and earlier.sub is None else None
+
+    def _may_be(self, student: Student, pick: str, taken: set[int]) -> bool:
+        member_id = int(pick) if pick.isdecimal() else 0
+        if member_id not in self.members or member_id in taken:
+            return False
+        if self.members[member_id].sub is None and self.members[member_id] in self.remembered.values():
+            return False
+        return not (self._kept_as(student) and member_id in self.with_work)
+
+    def _ask_about(self, student: Student, pick: str, clash: bool, taken: set[int]) -> None:
+        match = self.matches[student.key]
+        reason = match.reason or _("The person with this id or email address has other work here.")
+        if clash:
+            reason = _("The person you chose has another row, or other work here. Choose again.")
+        elif not (student.id or student.sis_id or student.email):
+            reason = _("The file gives no id or email address.")
+        suggestions = [int(key) for key in match.suggestions if int(key) not in taken]
+        label = _label(student.name, student.email or student.sis_id or student.id) or student.key
+        self.result.strangers.append(
+            Stranger(key=student.key, label=label, reason=reason, suggestions=suggestions, choice=pick)
+        )
+
+    def _settle(self, student: Student, pick: str) -> None:
+        if not pick:
+            self.result.unsettled += 1
+        elif pick == SKIP:
+            self.result.skipped += 1
+        else:
+            self._arrive(student, self._kept_as(student) if pick == NEW else int(pick))
+            self.result.arrivals[student.key].alias = self.aliases.get(student.key)
+
+    def _arrive(self, student: Student, member_id: int | None) -> None:
+        kept_as = self._kept_as(student)
+        self.result.arrivals[student.key] = Arrival(
+            name=student.name or student.key,
+            email=student.email,
+            sourced_id=student.sis_id or student.id,
+            member_id=member_id,
+            kept_as=None if kept_as == member_id else kept_as,
+        )
+
+
+def _aliases(students: Sequence[Student]) -> dict[str, str]:
+    """For those whom a later file would describe in the same way. A row's place says nothing."""
+    described = {
+        student.key: digest(student.id, student.sis_id, student.email, student.name or student.key)
+        for student in students
+        if not student.key.startswith("row ")
+    }
+    counts = Counter(described.values())
+    return {key: alias for key, alias in described.items() if counts[alias] == 1}
+
+
+def _label(name: str, detail: str) -> str:
+    return f"{name} ({detail})" if name and detail else name or detail

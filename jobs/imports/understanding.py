@@ -1,0 +1,132 @@
+"""A file, read under the teacher's choices: what to show them, and what would be stored."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache
+
+from flask_babel import gettext as _
+from flask_babel import ngettext
+from sqlalchemy.orm import Session
+
+from coursework.imports import uploads
+from coursework.imports.planning import Plan, Written, plan_import
+from coursework.imports.records import Choices, Preview
+from coursework.schemes import MAX_QUESTIONS
+from coursework.tables import Assignment, ImportState
+from exchange.answers.layout import Layout
+from exchange.answers.recognise import recognise
+from exchange.answers.responses import Responses, read_responses
+from exchange.errors import UnreadableFile, quoted, reading
+from exchange.formats.tables import Table
+from exchange.gradebooks import worksheet_cells
+from exchange.limits import within
+from jobs.imports.questions import Target, pair_questions
+from jobs.imports.students import Placement, place_students
+
+MAX_STUDENTS = 20_000
+
+
+@dataclass
+class Understanding:
+    preview: Preview
+    unreadable: str = ""  # Why nothing could be read under these columns.
+    unsettled: str = ""  # What the teacher must still choose before it can be stored.
+    plan: Plan = field(default_factory=Plan)
+    targets: dict[str, Target] = field(default_factory=dict)
+    imports_done: int = 0
+
+
+def imports_done(session: Session, assignment: Assignment) -> int:
+    return sum(row.state is ImportState.DONE for row in uploads.imports_of(session, assignment))
+
+
+def understand(
+    session: Session, assignment: Assignment, table: Table, choices: Choices, progress: Callable[[int], None]
+) -> Understanding:
+    layout = Layout.model_validate(choices.layout) if choices.layout else recognise(table)
+    sheets = [table.sheet, *table.other_sheets] if table.other_sheets else []
+    preview = Preview(layout=layout.model_dump(mode="json"), samples=_samples(table, layout), sheets=sheets)
+    try:
+        found = read_responses(table, layout)
+        with reading(table.file):
+            within(len(found.students), MAX_STUDENTS, "students")
+            within(len(found.questions), 2 * MAX_QUESTIONS, "questions")
+    except UnreadableFile as error:
+        return Understanding(preview, unreadable=str(error))
+    progress(55)
+    done = imports_done(session, assignment)
+    earlier = uploads.imports_of(session, assignment)
+    preview.pairings, targets = pair_questions(assignment, found, choices, earlier)
+    placed = place_students(session, assignment, found, choices)
+    too_high = _hand_out(found, placed, targets, choices.keep_marks)
+    if layout.kind == "moodle-worksheet":
+        for key, cells in worksheet_cells(table, layout).items():
+            if key in placed.arrivals:
+                placed.arrivals[key].worksheet_cells = cells
+    plan = plan_import(session, assignment, list(placed.arrivals.values()), choices.changed == "replace")
+    plan.tally.skipped, plan.tally.marks_too_high = placed.skipped, too_high
+    _describe(preview, found, placed, plan)
+    return Understanding(preview, "", _unsettled(preview, placed, targets, choices), plan, targets, done)
+
+
+def _samples(table: Table, layout: Layout) -> list[str]:
+    rows = [row for row in table.rows[:50] if row.number > layout.header_row]
+    columns = (
+        [row.cell(index) for row in rows if row.cell(index).strip(" -")]
+        for index in range(len(layout.columns))
+    )
+    return [quoted(cells[0]) if cells else "" for cells in columns]
+
+
+def _hand_out(found: Responses, placed: Placement, targets: dict[str, Target], keep_marks: bool) -> int:
+    """Give each student their answers. Returns how many marks were more than their question is worth."""
+    maximums = {asked.key: asked.max_score for asked in found.questions}
+
+    @cache
+    def rescaled(key: str, mark: Decimal) -> Decimal | None:
+        scheme = targets[key].scheme
+        if scheme is None:
+            return mark
+        scaled = mark * scheme.max_score / (maximums[key] or scheme.max_score)
+        return min(round(scaled, 4), scheme.max_score) if scaled <= scheme.max_score else None
+
+    too_high = 0
+    for answer in found.answers:
+        arrival, target = placed.arrivals.get(answer.student), targets.get(answer.question)
+        if arrival and target:
+            mark = None
+            if keep_marks and answer.mark is not None:
+                mark = rescaled(answer.question, answer.mark)
+                too_high += mark is None
+            arrival.answers.append(Written(target.id, answer.text, mark, answer.cut))
+    for key, arrival in placed.arrivals.items():
+        if len({written.question_id for written in arrival.answers}) < len(arrival.answers):
+            raise UnreadableFile(f"{quoted(key)} answers one question twice. Add an attempt number or a time")
+    return too_high
+
+
+def _describe(preview: Preview, found: Responses, placed: Placement, plan: Plan) -> None:
+    preview.students, preview.answers, preview.blanks = len(found.students), len(found.answers), found.blanks
+    preview.matched = len(found.students) - len(placed.strangers)
+    preview.cut = sum(answer.cut for answer in found.answers)
+    preview.marks = sum(pairing.marks for pairing in preview.pairings)
+    preview.superseded, preview.warnings = found.superseded, found.warnings
+    preview.strangers, preview.free_members = placed.strangers, placed.free_members
+    preview.tally, preview.differences = plan.tally, plan.differences
+
+
+def _unsettled(preview: Preview, placed: Placement, targets: dict[str, Target], choices: Choices) -> str:
+    if any(pairing.problem for pairing in preview.pairings):
+        return _("A question below needs your attention.")
+    if placed.unsettled:
+        return ngettext(
+            "Say what to do with the student who was not matched.",
+            "Say what to do with the %(num)s students who were not matched.",
+            placed.unsettled,
+        )
+    if preview.tally.changed and not choices.changed:
+        return _("Some answers differ from those already here. Say which to use.")
+    if not targets or not placed.arrivals:
+        return _("Everything in the file is left out.")
+    return ""

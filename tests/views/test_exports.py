@@ -1,0 +1,96 @@
+import pytest
+
+from coursework.tables import Role, WorksheetRow
+from runtime.queue import Lane
+from tests.exchange.samples import rows_of, sample, unzipped
+from tests.views.importing import Importer, words
+from tests.world import HALF, RIGHT
+
+
+def records(response):
+    header, *rows = rows_of(response.data)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def approve(files, member, credits, **verdict):
+    (answer,) = files.answers(member)
+    files.world.decide(answer, files.teacher, credits, **verdict)
+    files.world.approve(answer.submission, files.teacher)
+
+
+def test_the_worksheet_is_filled_with_approved_marks_only_from_rows_that_hold_no_answer(world):
+    files = Importer(world)
+    amara = files.enrol("Amara Okafor", email="student1@example.com")
+    files.enrol("Ben O'Neill", email="student2@example.com")
+    files.bring(sample("moodle-worksheet-graded.csv"), other_students="skip")
+    assert files.visitor.get("/files/worksheet").status_code == 422
+
+    approve(files, amara, [1, 0], comment="pH<7")
+
+    assert "Approved marks only: 1 of 2" in words(files.visitor.get("/files"))
+    (row,) = records(files.visitor.get("/files/worksheet"))
+    assert (row["Identifier"], row["Grade"]) == ("Participant 15", "5")
+    assert "pH&lt;7" in row["Feedback comments"]
+    assert "molecules" not in str(world.session.get(WorksheetRow, (files.assignment.id, amara.id)).cells)
+
+
+def test_the_canvas_file_leaves_out_unapproved_and_unlinked_students(world):
+    files = Importer(world, world.assignment(world.course(world.school("canvas"))))
+    noor = files.enrol("Noor Lindqvist", lms_user_id="4103")
+    files.enrol("Tomé D'Ávila", lms_user_id="4102")
+    question = files.assignment.questions[0].id
+    files.bring(
+        sample("canvas-classic-student-analysis.csv"), question_0=question, question_1="skip", student_0="new"
+    )
+    unlinked = next(a.submission.member for a in files.answers() if a.submission.member.sub is None)
+    for member in (noor, unlinked):
+        approve(files, member, [1, 0])
+
+    possible, row = records(files.visitor.get("/files/canvas"))
+    assert (possible["Plants"], row["ID"], row["Plants"]) == ("2", "4103", "1")
+
+
+@pytest.fixture
+def marked(world):
+    files = Importer(world)
+    ana = files.enrol("=Ana()")
+    world.submit(files.assignment, "=cmd()", student=ana)
+    world.submit(files.assignment, HALF, student=files.enrol("Ben Roy"))
+    world.work([Lane.SCORING])
+    world.submit(files.assignment, RIGHT, student=files.enrol("Cy Tan"))
+    approve(files, ana, [1, 0], comment="@good")
+    return files
+
+
+def test_spreadsheets_say_where_each_mark_stands(marked):
+    marks, points, feedback, history = (
+        records(marked.visitor.get(f"/files/out/{name}.csv"))
+        for name in ("marks", "points", "feedback", "history")
+    )
+
+    assert [row["Status"] for row in marks] == ["Approved", "Proposed", "Not scored yet"]
+    assert (marks[0]["Total"], marks[0]["Question 1"], marks[2]["Total"]) == ("1", "1", "")
+    assert [row["Awarded"] for row in points[:2]] == ["1", "0"]
+    assert (feedback[0]["Name"], feedback[0]["Answer"], feedback[0]["Comment"]) == (
+        "'=Ana()",
+        "'=cmd()",
+        "'@good",
+    )
+    assert (history[0]["By"], history[0]["Kind"]) == ("Tess Teacher", "approved")
+
+
+@pytest.mark.parametrize("name", ["marks", "points", "feedback", "history"])
+def test_a_workbook_holds_no_formula(marked, name):
+    sheet = unzipped(marked.visitor.get(f"/files/out/{name}.xlsx").data)["xl/worksheets/sheet1.xml"].decode()
+
+    assert "=Ana()" in sheet
+    assert "<f>" not in sheet
+
+
+@pytest.mark.parametrize("role", [Role.STUDENT, Role.ASSISTANT])
+def test_only_an_instructor_downloads(world, role):
+    assignment = world.assignment()
+    visitor = world.visit(assignment, world.member(assignment.course, role))
+
+    for path in ("/files/out/marks.csv", "/files/worksheet", "/files/canvas"):
+        assert visitor.get(path).status_code == 403
