@@ -59,7 +59,9 @@ def original_of(
         .join(Assignment.course)
         .where(Course.registration_id == member.course.registration_id, within_reach)
         .where(Assignment.handle == handle if handle else Assignment.link_title.in_(titles))
-        .where(Assignment.questions.any())
+        .where(
+            Assignment.questions.any(), Assignment.link_id.is_not(None) | Assignment.opened_at.is_not(None)
+        )
         .order_by(Assignment.id)
     )
     ranked: dict[tuple[int, int], list[Assignment]] = {}
@@ -77,9 +79,7 @@ def original_of(
 def copy_into(change: Change, original: Assignment) -> None:
     """Give an empty assignment the original's settings and its own copy of the questions. Never answers."""
     assignment = change.assignment
-    for name in SETTINGS:
-        setattr(assignment, name, getattr(original, name))
-    assignment.title = assignment.title or original.title
+    copy_settings(original, assignment)
     if original.course_id == assignment.course_id:
         assignment.due_at = original.due_at
     # A title is only a likely match, so the instructor looks before students do.
@@ -88,6 +88,12 @@ def copy_into(change: Change, original: Assignment) -> None:
     for question in original.questions:
         copy_question(change, question)
     change.record("copied")
+
+
+def copy_settings(original: Assignment, assignment: Assignment) -> None:
+    for name in SETTINGS:
+        setattr(assignment, name, getattr(original, name))
+    assignment.title = assignment.title or original.title
 
 
 def copy_question(change: Change, original: Question) -> Question:

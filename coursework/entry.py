@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.copies import copy_into, original_of
-from coursework.tables import Assignment, Course, Member, Role
+from coursework.tables import Assignment, Course, Member, Role, Submission
 from runtime.database import get_or_create
 
 
@@ -35,15 +35,13 @@ def assignment_for(
 ) -> Assignment | None:
     """The link's assignment. None where only an instructor could bring it into being."""
     linked = select(Assignment).filter_by(course_id=member.course_id, link_id=link_id)
-    if assignment := session.scalar(linked):
+    assignment = session.scalar(linked)
+    if assignment and handle in (None, assignment.handle):
         return assignment
     # A whole class may open a new link in the same second.
     session.execute(select(Course.id).filter_by(id=member.course_id).with_for_update(key_share=True))
-    if assignment := session.scalar(linked):
-        return assignment
     unclaimed = select(Assignment).filter_by(course_id=member.course_id, link_id=None, handle=handle or "")
-    if assignment := session.scalar(unclaimed):
-        assignment.link_id = link_id
+    if assignment := _claim(session, link_id, session.scalar(linked), session.scalar(unclaimed)):
         return assignment
     teaching = role is Role.INSTRUCTOR
     original = original_of(session, member, teaching, link_title, handle, earlier_courses)
@@ -57,3 +55,18 @@ def assignment_for(
         assignment.handle = handle or assignment.handle
         copy_into(Change(session, assignment, None), original)
     return assignment
+
+
+def _claim(
+    session: Session, link_id: str, linked: Assignment | None, chosen: Assignment | None
+) -> Assignment | None:
+    """Give the link what deep linking chose for it. Choosing again never hides work that was handed in."""
+    if chosen is None or (
+        linked and session.scalar(select(exists().where(Submission.assignment_id == linked.id)))
+    ):
+        return linked
+    if linked is not None:
+        linked.link_id = linked.opened_at = None
+        session.flush()
+    chosen.link_id = link_id
+    return chosen

@@ -1,5 +1,6 @@
 """Adding questions and changing their schemes. Every change is a new version; old ones are kept."""
 
+import re
 import secrets
 from collections.abc import Iterable
 from typing import Any
@@ -15,8 +16,9 @@ from coursework.tables import Answer, Question, SchemeVersion
 from scoring import records
 
 MAX_QUESTIONS = 100
+POINT_ID = re.compile(r"[\w-]{1,64}")
 # Wording for students, which the scorer does not read.
-UNSCORED = {"id": True, "scheme": {"__all__": {"feedback", "hint"}}}
+UNSCORED: dict[str, Any] = {"id": True, "scheme": {"__all__": {"feedback", "hint"}}}
 
 
 def add_question(change: Change, scheme: records.Question, word_limit: int | None = None) -> Question:
@@ -39,7 +41,7 @@ def revise_scheme(change: Change, question: Question, scheme: records.Question) 
     if content == question.content:
         return
     question.content, question.prompt = content, scheme.prompt
-    if question.scheme.model_dump(exclude=UNSCORED) == before.model_dump(exclude=UNSCORED):  # type: ignore[arg-type]
+    if scores_alike(question.scheme, before):
         change.session.get_one(SchemeVersion, (question.id, question.version)).content = content
         change.record("feedback reworded", question_id=question.id, version=question.version)
         return
@@ -49,6 +51,10 @@ def revise_scheme(change: Change, question: Question, scheme: records.Question) 
         update(Answer).filter_by(question_id=question.id, current=True).values(unread=True)
     )
     wake_scorer(change)
+
+
+def scores_alike(one: records.Question, other: records.Question) -> bool:
+    return one.model_dump(exclude=UNSCORED) == other.model_dump(exclude=UNSCORED)
 
 
 def schemes_by_version(
@@ -61,8 +67,12 @@ def schemes_by_version(
 
 def _content(scheme: records.Question) -> dict[str, Any]:
     content = scheme.model_dump(mode="json", exclude={"id"})
+    # A file may give two points one id, or the id of the point that stands for model answers.
+    taken = {"model"}
     for point in content["scheme"]:
-        point["id"] = point["id"] or secrets.token_hex(4)
+        if point["id"] in taken or not POINT_ID.fullmatch(point["id"]):
+            point["id"] = secrets.token_hex(4)
+        taken.add(point["id"])
     return content
 
 

@@ -5,7 +5,8 @@ from datetime import timedelta
 from sqlalchemy import delete, exists
 from sqlalchemy.orm import Session
 
-from coursework.tables import Assignment, Visit
+from coursework.authoring.trials import TRIALS_LAST
+from coursework.tables import Assignment, Trial, Visit
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now, transaction
 from runtime.heartbeats import Heartbeat
@@ -21,6 +22,7 @@ def tidy(session: Session) -> None:
         delete(Visit).where(Visit.expires_at < lapsed),
         delete(SpentLogin).where(SpentLogin.expires_at < lapsed),
         delete(Invitation).where(Invitation.expires_at < lapsed),
+        delete(Trial).where(Trial.created_at < now() - TRIALS_LAST),
         delete(Heartbeat).where(Heartbeat.seen_at < lapsed),
         # Begun in the LMS's activity picker, and left before a question was written.
         delete(Assignment).where(

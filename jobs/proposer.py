@@ -1,5 +1,6 @@
 """The scorer, with everything that people's decisions have taught it about a question."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,11 +11,16 @@ from sqlalchemy.orm import Session
 from coursework import lessons
 from coursework.tables import Answer, Proposal, Question
 from scoring import records
+from scoring.flags import Flag
+from scoring.models import ModelError
 from scoring.proposing import Strictness, propose, strictness_of
-from scoring.reading import Reading
+from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading
 from scoring.scorer import Scorer
 
+log = logging.getLogger(__name__)
+
 REMEMBERED_READINGS = 4_000
+UNREADABLE = "unreadable"
 
 
 @dataclass(frozen=True)
@@ -42,12 +48,35 @@ class Taught:
 class Proposer:
     def __init__(self, scorer: Scorer) -> None:
         self.scorer = scorer
-        self._read_one = lru_cache(maxsize=REMEMBERED_READINGS)(self._read)
+        self.read_one = lru_cache(maxsize=REMEMBERED_READINGS)(self._read)
 
-    def taught(self, session: Session, question: Question, draft: records.Question | None = None) -> Taught:
-        """For the question's current scheme, or for a `draft` of it that has not been saved."""
+    def read(self, scheme: records.Question, texts: Sequence[str]) -> list[Reading]:
+        """An answer that the scorer fails on is left to a person, so that it holds up no other."""
+        try:
+            return self.scorer.read(scheme, texts)
+        except (ModelError, MemoryError):
+            raise
+        except Exception:
+            if len(texts) > 1:
+                return [self.read(scheme, [text])[0] for text in texts]
+            # If this fails too, the fault is the scorer's, and the answer waits until that is mended.
+            self.scorer.read(sample_question(scheme.language), ["It melts."])
+            log.exception("an answer to question %s could not be read", scheme.id)
+            return [_no_reading(scheme)]
+
+    def taught(
+        self,
+        session: Session,
+        question: Question,
+        draft: records.Question | None = None,
+        most: int | None = None,
+    ) -> Taught:
+        """For the question's current scheme, or for a `draft` of it that has not been saved.
+
+        `most` keeps only that many of the latest decisions.
+        """
         scheme = draft or question.scheme
-        own = lessons.decided_answers(session, [question.id])
+        own = lessons.decided_answers(session, [question.id], most or lessons.MAX_LESSONS)
         stored = {} if draft else self.stored_readings(session, question, [answer.id for answer in own])
         if draft is None:
             # One that awaits its reading joins in when that is done.
@@ -55,7 +84,7 @@ class Proposer:
         seen = {answer.fingerprint for answer in own}
         answers = own + [a for a in lessons.inherited_answers(session, question) if a.fingerprint not in seen]
         as_json = scheme.model_dump_json()
-        readings = [stored[a.id] if a.id in stored else self._read_one(as_json, a.text) for a in answers]
+        readings = [stored[a.id] if a.id in stored else self.read_one(as_json, a.text) for a in answers]
         elsewhere = [Strictness.model_validate(s) for s in lessons.strictness_elsewhere(session, question)]
         return Taught(scheme, lessons.as_lessons(session, scheme, answers), readings, len(own), elsewhere)
 
@@ -69,8 +98,27 @@ class Proposer:
 
     def forget(self) -> None:
         """Drop every student's words that memory holds."""
-        self._read_one.cache_clear()
+        self.read_one.cache_clear()
         self.scorer.forget()
 
     def _read(self, scheme_json: str, text: str) -> Reading:
-        return self.scorer.read(records.Question.model_validate_json(scheme_json), [text])[0]
+        return self.read(records.Question.model_validate_json(scheme_json), [text])[0]
+
+
+def sample_question(language: str) -> records.Question:
+    """One that any working scorer can read answers to."""
+    return records.Question(
+        id="sample",
+        prompt="What does warm ice do?",
+        max_score=1,
+        references=["It turns to water."],
+        language=language,
+    )
+
+
+def _no_reading(scheme: records.Question) -> Reading:
+    """Earns nothing and, like a blank, teaches nothing."""
+    count = len(scheme.points)
+    return Reading(
+        (0.0,) * count, ((),) * count, (Flag.BLANK, UNREADABLE), (0.0,) * TRAITS, bytes(FINGERPRINT_SIZE)
+    )

@@ -35,6 +35,7 @@ class Job(Enum):
     PRACTISE = ("assignment", Lane.SCORING, 3)
     LEARN = ("question", Lane.SCORING, 2)
     SCORE = ("assignment", Lane.SCORING, 1)
+    PREVIEW = ("trial", Lane.SCORING, 1)
     READ_ROSTER = ("course", Lane.LMS, 2)
     DELIVER = ("assignment", Lane.LMS, 1)
     IMPORT = ("import", Lane.CHORES, 1)

@@ -1,30 +1,43 @@
 """The question editor's form, exactly as typed, and the scheme that it stands for."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Self
 
+from flask_babel import get_locale
 from flask_babel import gettext as _
 from werkzeug.datastructures import MultiDict
 
 from coursework.authoring.limits import MAX_MODEL_ANSWERS, MAX_POINTS, MAX_WORD_LIMIT, refuse_excess
 from coursework.errors import RefusedError
 from coursework.grades import plain
-from exchange.marking_notes import DraftScheme, draft_scheme
+from exchange.marking_notes import draft_scheme
 from exchange.questions.drafts import Draft
 from scoring.records import Point, Question, reachable_marks
 from views.authoring_fields import Checker, amount, tidy
 
-ROW_FIELDS = ("text", "weight", "kind", "group", "alternatives", "feedback", "hint")
 SHEET_FIELDS = ("prompt", "notes", "total", "step", "word_limit", "language", "seen", "sample")
 MISCONCEPTION = "misconception"
+# Those that the multilingual encoder was trained on.
+LANGUAGES = (
+    "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb "
+    "nl pl pt ro ru sk sl sq sr sv th tr uk ur vi zh"
+)
+
+
+def language_names(current: str) -> dict[str, str]:
+    names = {code: get_locale().languages.get(code, code) for code in (*LANGUAGES.split(), current or "en")}
+    return dict(sorted(names.items(), key=lambda pair: pair[1]))
 
 
 @dataclass
 class Row:
     """A point or a misconception. `weight` is never negative: `kind` gives the sign."""
+
+    FIELDS = ("text", "weight", "kind", "group", "alternatives", "feedback", "hint")
 
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     text: str = ""
@@ -90,7 +103,9 @@ class Sheet:
 
     @classmethod
     def posted(cls, form: MultiDict[str, str]) -> Self:
-        ids, references = list(dict.fromkeys(form.getlist("point"))), form.getlist("reference")
+        ids, references = form.getlist("point"), form.getlist("reference")
+        if undo := re.fullmatch(r"restore:(\d{1,3}):(.+)", form.get("do", "")):
+            ids.insert(int(undo[1]), undo[2])
         # The editor never offers this many, and a page of them would be slow to send back.
         if (
             max(len(ids), len(form.getlist("group"))) > 10 * MAX_POINTS
@@ -103,8 +118,8 @@ class Sheet:
         sheet.groups = dict(
             zip(map(tidy, form.getlist("group")), map(tidy, form.getlist("needed")), strict=False)
         )
-        for key in ids:
-            row = Row(tidy(key)[:64], *(tidy(form.get(f"{name}-{key}", "")) for name in ROW_FIELDS))
+        for key in dict.fromkeys(ids):
+            row = Row(tidy(key)[:64], *(tidy(form.get(f"{name}-{key}", "")) for name in Row.FIELDS))
             row.group = row.group if row.group in sheet.groups and not row.kind else ""
             sheet.rows.append(row)
         return sheet
@@ -175,6 +190,11 @@ class Sheet:
         for row in self.rows:
             row.group = "" if row.group == name else row.group
 
+    def remove_row(self, key: str) -> tuple[int, Row] | None:
+        """Returns the row and where it was, so that the page can offer to put it back."""
+        index = next((index for index, row in enumerate(self.rows) if row.id == key), None)
+        return None if index is None else (index, self.rows.pop(index))
+
     def raise_row(self, key: str) -> None:
         for index, row in enumerate(self.rows):
             above = [i for i, r in enumerate(self.rows[:index]) if (r.kind, r.group) == (row.kind, row.group)]
@@ -185,7 +205,7 @@ class Sheet:
     def draft(self) -> Sequence[str]:
         """Add the points in `notes` to those already here. Returns the lines that were not used."""
         self.rows = [row for row in self.rows if not row.is_empty]
-        drafted: DraftScheme = draft_scheme(self.notes, None if self.rows else amount(self.total) or None)
+        drafted = draft_scheme(self.notes, None if self.rows else amount(self.total) or None)
         names = {name: self.add_group(needed) for name, needed in drafted.groups.items()}
         have = {row.text for row in self.rows}
         for point in drafted.points:

@@ -53,7 +53,7 @@ def answer_counts(session: Session, questions: Sequence[Question]) -> dict[int, 
     """How many students' work answers each question, by its id."""
     query = select(Answer.question_id, func.count()).where(Answer.current)
     query = query.where(Answer.question_id.in_([question.id for question in questions]))
-    return {question_id: count for question_id, count in session.execute(query.group_by(Answer.question_id))}
+    return dict(session.execute(query.group_by(Answer.question_id)).all())
 
 
 def answers_at_stake(session: Session, question: Question) -> int:

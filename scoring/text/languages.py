@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
-
-from nltk.stem.snowball import SnowballStemmer
+from functools import cache, lru_cache, partial
 
 from scoring.models import base_language
 
@@ -96,5 +94,11 @@ def _language(code: str) -> Language:
     if code not in _LISTS:
         return Language(code, frozenset(), frozenset(), str)
     name, glue, negations = _LISTS[code]
-    stem = lru_cache(maxsize=20_000)(lambda word: SnowballStemmer(name).stem(word))
+    stem = lru_cache(maxsize=20_000)(partial(_stem, name))
     return Language(code, frozenset(glue.split()), frozenset(negations.split()), stem)
+
+
+def _stem(language: str, word: str) -> str:
+    from nltk.stem.snowball import SnowballStemmer  # Slow to import, and the web app needs only the lists.
+
+    return str(SnowballStemmer(language).stem(word))

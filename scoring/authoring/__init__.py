@@ -1,0 +1,1 @@
+"""Help for writing schemes. It loads no model, so it is quick enough to run as a teacher types."""
