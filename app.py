@@ -12,9 +12,6 @@ if TYPE_CHECKING:
 
     from runtime.settings import Settings
 
-# Far above the longest set of answers. An upload raises its own limit.
-MAX_REQUEST_BYTES = 8 * 2**20
-
 
 def create_app(settings: "Settings | None" = None) -> "Flask":
     # Imported here so that `markalign score` starts without the web stack.
@@ -23,14 +20,16 @@ def create_app(settings: "Settings | None" = None) -> "Flask":
     import views
     from jobs.services import Services
     from runtime.settings import Settings
-    from views import access, context, errors, headers, wording
+    from views import access, assets, context, errors, headers, health, limits, wording
 
-    app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
+    app = Flask(__name__, static_url_path=assets.STATIC_PATH)
     app.extensions["markalign"] = Services(settings or Settings())
     app.teardown_appcontext(context.close_db)
     app.after_request(headers.add_headers)
+    app.before_request(health.start_clock)
     access.guard(app)
+    limits.set_limits(app)
+    assets.version_assets(app)
     errors.explain_errors(app)
     wording.install_wording(app)
     for prefix, names in ((None, views.OPEN_PAGES), (access.VISIT_PATH, views.VISIT_PAGES)):

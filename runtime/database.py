@@ -120,6 +120,7 @@ def transaction(session: Session) -> Iterator[None]:
     try:
         yield
         session.commit()
+        session.info["committed"] = True
     except BaseException:
         session.rollback()
         raise

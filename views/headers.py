@@ -3,21 +3,30 @@
 from flask import Response, request
 
 from lti.registrations import frame_origins
-from views.context import db
+from views.context import db, services
+
+OWN_FILES_ONLY = "default-src 'self'; base-uri 'none'; object-src 'none'"
+NOT_A_PAGE = "default-src 'none'"
 
 
 def add_headers(response: Response) -> Response:
     headers = response.headers
     headers["X-Content-Type-Options"] = "nosniff"
     headers.setdefault("Referrer-Policy", "same-origin")
+    if services().settings.public_url.startswith("https:"):
+        headers["Strict-Transport-Security"] = "max-age=31536000"
     if request.endpoint == "static":
         return response
     headers.setdefault("Cache-Control", "no-store")
-    if response.mimetype == "text/html" and "Content-Security-Policy" not in headers:
-        # A server error may be the database's, and must still get its page.
-        origins = frame_origins(db()) if response.status_code < 500 else []
-        sites = " ".join(["'self'", *origins])
-        headers["Content-Security-Policy"] = (
-            f"default-src 'self'; base-uri 'none'; object-src 'none'; form-action {sites}; frame-ancestors {sites}"
-        )
+    is_page = response.mimetype == "text/html" and "Location" not in headers
+    if "Content-Security-Policy" not in headers:
+        headers["Content-Security-Policy"] = _page_policy(response) if is_page else NOT_A_PAGE
     return response
+
+
+def _page_policy(response: Response) -> str:
+    if response.status_code >= 500:
+        # The database may be unable to name the LMSs. This page shows nobody's work and has nothing to press.
+        return f"{OWN_FILES_ONLY}; form-action 'none'; frame-ancestors *"
+    sites = " ".join(["'self'", *frame_origins(db())])
+    return f"{OWN_FILES_ONLY}; form-action {sites}; frame-ancestors {sites}"

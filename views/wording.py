@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 import nh3
 from flask import Flask, g
-from flask_babel import Babel, format_datetime
+from flask_babel import Babel, format_datetime, get_locale
 from flask_babel import gettext as _
 from latex2mathml.converter import convert as latex_to_mathml
 from markdown_it import MarkdownIt
@@ -27,18 +28,21 @@ MATHML |= {"munder", "munderover", "msub", "msup", "msubsup", "mtable", "mtr", "
 
 
 def install_wording(app: Flask) -> None:
-    Babel(app, locale_selector=_locale, timezone_selector=visitor_timezone)
+    catalogues = Path(app.root_path, "translations").glob("*/LC_MESSAGES/messages.mo")
+    shipped = [catalogue.parts[-3] for catalogue in catalogues]
+    Babel(app, locale_selector=partial(_locale, shipped), timezone_selector=visitor_timezone)
     app.jinja_env.filters.update(
         marks=plain, moment=moment, formatted=formatted, highlighted=highlighted, flag=flag, name=name_of
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.context_processor(lambda: {"here": g.get("here")})
+    app.context_processor(lambda: {"here": g.get("here"), "locale": get_locale()})
 
 
-def _locale() -> str:
-    """The interface is in English; the LMS's locale chooses which English, for dates."""
+def _locale(shipped: Sequence[str]) -> str:
+    """The translation for the LMS's locale or its language. Without one, it chooses which English, for dates."""
     asked = (g.here.visit.locale or "" if "here" in g else "").lower().replace("-", "_")
-    return "en_US" if asked == "en_us" else "en_GB"
+    known = {name.lower(): name for name in (*shipped, "en_US")}
+    return known.get(asked) or known.get(asked.partition("_")[0], "en_GB")
 
 
 def visitor_timezone() -> ZoneInfo:
@@ -71,6 +75,7 @@ def flag(code: str) -> str:
         Flag.ODD_CHARACTERS: _("it mixes letters of different alphabets"),
         Flag.ADDRESSES_MARKER: _("it talks about its own mark"),
         Flag.TOO_LONG: _("it is longer than the scorer reads"),
+        "unreadable": _("the scorer could not read it"),
         "looks-cut": _("the export may have dropped part of it"),
     }
     return reasons.get(code, _("it is unlike the answers that the scorer knows"))
