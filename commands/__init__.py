@@ -8,13 +8,16 @@ import click
 
 # A command's module is imported only when it runs, so `score` loads no web server and `serve` no model.
 COMMANDS = (
+    "backup",
     "demo",
+    "doctor",
     "evaluate",
     "keys",
     "lms",
     "migrate",
     "models",
     "read",
+    "restore",
     "score",
     "serve",
     "worker",

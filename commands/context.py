@@ -7,9 +7,11 @@ import click
 from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
+from lti.keys import KeyRing
 from runtime.database import Database
 from runtime.schema import NewerSchemaError, upgrade
 from runtime.settings import Settings
+from runtime.vault import VaultError
 from scoring import models
 
 FIRST_RUN = {
@@ -53,7 +55,37 @@ def explaining_database_errors() -> Iterator[None]:
         ) from None
 
 
-def fetch_models(settings: Settings) -> None:
+def database_exists(settings: Settings) -> bool:
+    """Connecting to SQLite would make an empty one."""
+    return settings.database_url is not None or settings.sqlite_file.is_file()
+
+
+def key_faults(database: Database, settings: Settings) -> list[str]:
+    ring = KeyRing(database, settings)
+    try:
+        ring.private_pem(ring.current())
+    except VaultError:
+        return [
+            "MARKALIGN_SECRET_KEY is not the one that sealed the signing key. Put the old one back, run "
+            "`markalign keys reseal` if you meant to change it, or `markalign keys rotate` if it is lost."
+        ]
+    return []
+
+
+def start_up(needs_models: bool) -> Settings:
+    """What a long-running process does first. It stops, saying why, on anything that it cannot work with."""
+    settings, database = open_database()
+    with explaining_database_errors():
+        faults = key_faults(database, settings)
+    database.engine.dispose()
+    if faults:
+        raise click.ClickException(faults[0])
+    if needs_models:
+        _fetch_models(settings)
+    return settings
+
+
+def _fetch_models(settings: Settings) -> None:
     """Make sure that the files are here, without loading them."""
     try:
         for model in models.needed(["en"]):

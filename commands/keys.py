@@ -3,14 +3,16 @@
 from datetime import timedelta
 
 import click
+from pydantic import SecretStr
 
 from commands.context import open_database
 from lti.keys import OVERLAP, KeyRing
+from runtime.vault import VaultError
 
 
 @click.group()
 def keys() -> None:
-    """List and rotate the tool's signing keys."""
+    """List and rotate the tool's signing keys, or change its secret key."""
 
 
 @keys.command("list")
@@ -35,6 +37,24 @@ def rotate(keep_days: int) -> None:
     """Sign with a new key from now on. Running processes and LMSs pick it up by themselves."""
     key = _key_ring().rotate(timedelta(days=keep_days))
     click.echo(f"Now signing with {key.kid}.")
+
+
+@keys.command()
+@click.option(
+    "--old-secret",
+    envvar="MARKALIGN_OLD_SECRET_KEY",
+    show_envvar=True,
+    prompt="The old secret key",
+    hide_input=True,
+    help="Asked for if it is not given.",
+)
+def reseal(old_secret: str) -> None:
+    """After changing MARKALIGN_SECRET_KEY, encrypt the signing key under the new one."""
+    try:
+        _key_ring().reseal(SecretStr(old_secret))
+    except VaultError:
+        raise click.ClickException("That secret did not seal the signing key. Nothing was changed.") from None
+    click.echo("Resealed. Start every server and worker with the new MARKALIGN_SECRET_KEY.")
 
 
 def _key_ring() -> KeyRing:

@@ -12,7 +12,7 @@ import click
 
 import views
 from app import create_app
-from commands.context import fetch_models, open_database
+from commands.context import start_up
 from runtime.logs import start_logging
 from runtime.server import Companion, Server
 
@@ -26,18 +26,15 @@ SHARED_MEMORY = Path("/dev/shm")
 @click.option("--worker/--no-worker", default=True, help="Also score and send grades (the default).")
 def serve(host: str, port: int, worker: bool) -> None:
     """Run the web server and, by default, a worker."""
-    settings, database = open_database()
-    database.engine.dispose()
-    if worker:
-        fetch_models(settings)
-    start_logging(settings.log_level)
+    settings = start_up(needs_models=worker)
     master = os.getpid()
     command = [sys.executable, "-P", "-c", "from app import main; main()", "worker", f"--parent={master}"]
     scratch = tempfile.mkdtemp(prefix="markalign-", dir=SHARED_MEMORY if SHARED_MEMORY.is_dir() else None)
     # prometheus_client reads this as it is imported, and then adds up every web process's counts.
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
-    _import_pages()
     try:
+        _import_pages()
+        start_logging(settings.log_level)
         Server(
             partial(create_app, settings),
             Companion(command) if worker else None,

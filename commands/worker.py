@@ -7,7 +7,7 @@ import threading
 
 import click
 
-from commands.context import fetch_models, open_database
+from commands.context import start_up
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.logs import start_logging
@@ -25,10 +25,8 @@ def worker(parent: int | None) -> None:
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
-    settings, database = open_database()
-    database.engine.dispose()
-    if parent is None:
-        fetch_models(settings)
+    # Under `serve`, a model that has gone missing since must not stop grades from being sent.
+    settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
     os.nice(NICENESS)
     running = Worker(services := Services(settings))

@@ -16,7 +16,7 @@ from coursework.desk.identical import follow_precedents
 from coursework.lookups import WITH_MARKINGS
 from coursework.submissions import wake_scorer
 from coursework.tables import Answer, Assignment, Passback, Proposal, Question
-from jobs.proposer import Proposer
+from jobs.proposer import UNREADABLE, Proposer
 from scoring import records
 from scoring.reading import Reading
 
@@ -116,7 +116,7 @@ def _read_for_a_turn(
         scheme = questions[question_id].scheme
         for start in range(0, len(answers), READ_TOGETHER):
             some = answers[start : start + READ_TOGETHER]
-            read[question_id] += zip(some, proposer.scorer.read(scheme, [a.text for a in some]), strict=True)
+            read[question_id] += zip(some, proposer.read(scheme, [a.text for a in some]), strict=True)
             if time.monotonic() > ends:
                 return read
     return read
@@ -148,12 +148,13 @@ def _store(session: Session, assignment: Assignment, made: dict[int, dict[str, A
 
 
 def _fields(result: records.Result, looks_cut: bool) -> dict[str, Any]:
-    flags = [*map(str, result.flags), *([LOOKS_CUT] if looks_cut else [])]
+    unreadable = UNREADABLE in result.flags
+    flags = [UNREADABLE] if unreadable else [*map(str, result.flags), *([LOOKS_CUT] if looks_cut else [])]
     return {
         "mark": Decimal(result.proposed),
         "awards": [point.model_dump(mode="json") for point in result.points],
         "score": result.score,
-        "confidence": result.confidence,
+        "confidence": 0.0 if unreadable else result.confidence,
         "priority": result.priority,
         "flags": flags,
         "flagged": bool(flags),

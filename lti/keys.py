@@ -6,6 +6,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from pydantic import SecretStr
 from pylti1p3.registration import Registration as Signer
 from sqlalchemy import delete, or_, select, update
 from sqlalchemy.exc import IntegrityError
@@ -16,13 +17,14 @@ from runtime.settings import Settings
 from runtime.vault import Vault
 
 KEY_BITS = 2048
+PURPOSE = "tool keys"
 OVERLAP = timedelta(days=7)
 
 
 class KeyRing:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._vault = Vault(settings.secret_key, "tool keys")
+        self._vault = Vault(settings.secret_key, PURPOSE)
 
     def published(self) -> list[ToolKey]:
         """Newest first. The newest signs; the others let an LMS check what was signed a moment ago."""
@@ -41,6 +43,18 @@ class KeyRing:
         """Needs no old private key, so it is also the way back from a lost secret key."""
         self._add(self.current().generation + 1, overlap)
         return self.current()
+
+    def reseal(self, old_secret: SecretStr) -> None:
+        """Move the signing key to the present secret. Older keys never sign again, so theirs are dropped."""
+        key = self.current()
+        sealed = self._vault.seal(Vault(old_secret, PURPOSE).unseal(key.sealed_private_pem))
+        with self._database.writing() as session, session.begin():
+            session.execute(
+                update(ToolKey).where(ToolKey.generation < key.generation).values(sealed_private_pem="")
+            )
+            session.execute(
+                update(ToolKey).filter_by(generation=key.generation).values(sealed_private_pem=sealed)
+            )
 
     def private_pem(self, key: ToolKey) -> str:
         return self._vault.unseal(key.sealed_private_pem)

@@ -57,7 +57,11 @@ class Settings(BaseSettings):
         return f"{parts.scheme}://{parts.netloc}"
 
     @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir / "markalign.db"
+
+    @property
     def database(self) -> str:
         if self.database_url is None:
-            return f"sqlite:///{self.data_dir / 'markalign.db'}"
+            return f"sqlite:///{self.sqlite_file}"
         return self.database_url.get_secret_value()

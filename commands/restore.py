@@ -1,0 +1,45 @@
+"""`markalign restore`: bring back a backup."""
+
+from pathlib import Path
+
+import click
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from commands.context import explaining_database_errors, open_database
+from jobs.restoring import restore_from
+from lti.tables import Registration
+from runtime import heartbeats
+from runtime.backups import BackupError, opened_backup
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Discard what the database holds now.")
+def restore(file: Path, replace: bool) -> None:
+    """Fill the database from a backup FILE. Stop the server first."""
+    settings, database = open_database()
+    with explaining_database_errors(), database.reading() as session:
+        _refuse_if_in_use(session, replace)
+        try:
+            with opened_backup(file, settings.data_dir) as backup:
+                restore_from(backup, session)
+        except BackupError as error:
+            raise click.ClickException(str(error)) from None
+    database.engine.dispose()
+    click.echo(
+        "Restored. Start the server and run `markalign doctor`.\n"
+        "Grades that have changed in an LMS since the backup are left there, for teachers to settle.\n"
+        "Repeat any erasure that was made since the backup."
+    )
+
+
+def _refuse_if_in_use(session: Session, replace: bool) -> None:
+    if running := heartbeats.living(session):
+        raise click.ClickException(
+            f"A worker is running ({running[0].worker}). Stop every server and worker first; "
+            "one that was killed is forgotten after a minute."
+        )
+    # Every course hangs from a registration.
+    if not replace and session.scalar(select(exists(Registration))):
+        raise click.ClickException("The database is not empty. Back it up, then add --replace to discard it.")

@@ -1,0 +1,20 @@
+"""Restoring a backup, in a world that has moved on since it was made."""
+
+from sqlalchemy import Connection, delete, update
+from sqlalchemy.orm import Session
+
+from coursework.tables import Gradebook, Visit
+from lti.tables import Invitation
+from runtime.backups import replace_rows
+from runtime.database import now, transaction
+from runtime.heartbeats import Heartbeat
+
+
+def restore_from(backup: Connection, session: Session) -> None:
+    with transaction(session):
+        replace_rows(backup, session)
+        # Any of these may have been ended or used up since.
+        for table in (Visit, Invitation, Heartbeat):
+            session.execute(delete(table))
+        # A gradebook may hold later grades. Reading each shows them as conflicts, and none is overwritten.
+        session.execute(update(Gradebook).values(check_wanted=True, holder=None, busy_until=now()))
