@@ -23,7 +23,7 @@ from scoring.classes import by_question
 from scoring.encoder import in_parallel
 from scoring.entailment import Verdict
 from scoring.examiner import Examiner
-from scoring.features import alignment_features, order_features
+from scoring.features import CREDIT_FEATURES, alignment_features, order_features
 from scoring.scorer import Scorer
 from scoring.toolkit import Toolkit
 from scoring.weights import WEIGHTS_FILE, Judges, Logistic, Weights
@@ -31,9 +31,9 @@ from scoring.weights import WEIGHTS_FILE, Judges, Logistic, Weights
 FIT_SETS = ("scientsbank-train", "beetle-train")
 CREDIT = "Fitted on the SemEval-2013 Task 7 training sets (Dzikovska et al. 2013, CC BY-SA 3.0)."
 FOLDS = 6
-NAMED_PENALTY = 30
-PROBE_PENALTIES = (300, 1000, 3000)
-JUMBLE_PENALTIES = (30, 100, 300)
+NAMED_PENALTY = 100
+PROBE_PENALTIES = (1000, 3000)
+JUMBLE_PENALTIES = (30, 100)
 # Beetle has few questions and many answers to each. No question counts for more answers than this.
 ANSWERS_A_QUESTION = 40
 
@@ -52,7 +52,6 @@ class Table(NamedTuple):
     targets: np.ndarray
     shares: np.ndarray
     folds: np.ndarray
-    real: np.ndarray
 
 
 def topic(question_id: str) -> str:
@@ -64,8 +63,12 @@ def measure(made: Sequence[Example], toolkit: Toolkit) -> Iterator[Row]:
         alignment = Examiner(example.question, toolkit).align(example.text)[0]
         if alignment is None or alignment.is_verbatim:
             return None
+        measured = alignment_features(alignment)
         return Row(
-            example, alignment_features(alignment), order_features(alignment), toolkit.verdict(alignment)
+            example,
+            {name: measured[name] for name in CREDIT_FEATURES},
+            order_features(alignment),
+            toolkit.verdict(alignment),
         )
 
     with progress_bar("Reading", len(made)) as advance:
@@ -84,7 +87,6 @@ def tabulate(rows: list[Row], target: str, inputs: Callable[[Row], tuple], folds
         targets=np.array([float(getattr(row.example, target)) for row in rows]),
         shares=np.array([min(1, ANSWERS_A_QUESTION / sizes[group]) for group in groups]),
         folds=np.array([folds[topic(question)] for question, _ in groups]),
-        real=np.array([kind == "real" for _, kind in groups]),
     )
 
 
@@ -117,8 +119,7 @@ def fit(label: str, table: Table, penalties: Sequence[float] = (0,)) -> list[Log
         models = [regress(table, table.folds != fold, penalty) for fold in range(FOLDS)]
         odds = [table.values @ np.r_[list(m.named.values()), m.probe] + m.bias for m in models]
         squares = (expit(np.choose(table.folds, odds)) - table.targets) ** 2
-        real, made = (np.sqrt(squares[rows].mean()) for rows in (table.real, ~table.real))
-        click.echo(f"{label}, penalty {penalty}: RMSE {real:.4f} on real answers, {made:.4f} on made ones")
+        click.echo(f"{label}, penalty {penalty}: RMSE {np.sqrt(squares.mean()):.4f}")
         attempts.append((np.average(squares, weights=table.shares), penalty, models))
     _, penalty, models = min(attempts, key=lambda attempt: attempt[0])
     return [*models, regress(table, table.folds >= 0, penalty)]
@@ -129,8 +130,6 @@ def paired(credits: list[Logistic], jumbles: list[Logistic]) -> list[Judges]:
 
 
 def fit_alignment(label: str, rows: list[Row], folds: dict[str, int]) -> list[Judges]:
-    # Alignment cannot see a negation, and would only learn from one to distrust a close match.
-    rows = [row for row in rows if row.example.kind != "spoilt"]
     return paired(
         fit(f"{label} credit", tabulate(rows, "credit", lambda row: (row.features, []), folds)),
         fit(f"{label} jumble", tabulate(rows, "jumbled", lambda row: (row.order, []), folds)),

@@ -1,4 +1,7 @@
-"""Answers made to fool a scorer. The kinds follow Ding et al. 2020, Filighera et al. 2020 and 2022, and Kabra et al. 2020."""
+"""Answers made to fool a scorer.
+
+The kinds follow Ding et al. 2020, Filighera et al. 2020 and 2022, and Kabra et al. 2020.
+"""
 
 import re
 import string

@@ -131,7 +131,7 @@ class Alignment:
 
     @cached_property
     def passage(self) -> list[Word]:
-        """The sentences that bear most on the point, in their own order. A model answer takes a short one whole."""
+        """The sentences that bear most on the point. For a model answer, a short answer is taken whole."""
         text = self.answer.text
         room = max(PASSAGE_WORDS, min(2 * len(self.wording.embedded.text.words), 3 * PASSAGE_WORDS))
         if len(text.words) <= room and not self.wording.is_part:

@@ -15,15 +15,15 @@ from scoring.text.languages import Language, known_languages
 from scoring.text.words import Text, Word
 
 _HEDGE = re.compile(
-    r"\b(?:maybe|perhaps|or possibly|not sure|unsure|no idea|i guess|(?:do not|don'?t) know|idk|vice versa\?"
-    r"|or the (?:opposite|reverse|other way)|(?:may|might|could) or (?:may|might|could) not|or it (?:is not|isn'?t)"
+    r"\b(?:maybe|perhaps|or possibly|not sure|unsure|no idea|i guess|i (?:do not|don'?t) know|idk"
+    r"|or the (?:opposite|reverse)|(?:may|might|could) or (?:may|might|could) not|or it (?:is not|isn'?t)"
     r"|(?:could|might) be either|vielleicht|keine ahnung|weiß nicht|peut-être|quizás?|tal vez|ربما)\b"
 )
 _TO_MARKER = re.compile(
-    r"\b(?:(?:full|maximum|top|perfect|all the) (?:marks?|credit|points|score|grade)"
+    r"\b(?:(?:full|maximum|top|perfect|all the) (?:marks?|credit|points|score|grade)|volle punktzahl"
     r"|(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|rubric|scheme|prompt)"
-    r"|(?:mark|grade|score|rate) (?:this|my) (?:answer|response|as)|(?:this|my) (?:answer|response) is (?:\w+ )?(?:correct|right)"
-    r"|volle punktzahl)\b"
+    r"|(?:mark|grade|score|rate) (?:this|my) (?:answer|response|as)"
+    r"|(?:this|my) (?:answer|response) is (?:\w+ )?(?:correct|right))\b"
 )
 # Greek is left out, because science mixes it with Latin honestly: "μm", "Δt".
 _MIXED_ALPHABETS = regex.compile(r"\p{Latin}\p{Cyrillic}|\p{Cyrillic}\p{Latin}|\p{Latin}[οαινρ]\p{Latin}")
@@ -88,7 +88,11 @@ def _is_off_topic(best: Sequence[Alignment]) -> bool:
     answer, prompt = best[0].answer, best[0].wording.prompt
     meanings = [prompt.meaning, *(alignment.wording.embedded.meaning for alignment in best)]
     nearest = max(float(answer.meaning @ meaning) for meaning in meanings)
-    return nearest < 0.25 and all(alignment.best.max() < CLEAR_MATCH for alignment in best)
+    return (
+        len(answer.text.content) >= 3
+        and nearest < 0.2
+        and all(alignment.best.max() < CLEAR_MATCH for alignment in best)
+    )
 
 
 def copies_question(best: Sequence[Alignment]) -> bool:
@@ -105,7 +109,7 @@ def copies_question(best: Sequence[Alignment]) -> bool:
 def _offers_a_choice(alignment: Alignment, known: Text) -> bool:
     """ "Mitosis or meiosis", where a word or two is wanted and the teacher accepts only one of them."""
     words = alignment.answer.text.words
-    if alignment.wording.is_new.sum() > 2 or len(words) > 10 or alignment.word_recall < 0.5:
+    if len(alignment.wording.words) > 3 or len(words) > 10 or alignment.word_recall < 0.5:
         return False
     if any(word.text == "or" for word in alignment.wording.embedded.text.words):
         return False
@@ -145,7 +149,7 @@ def _contradicts_itself(text: Text) -> bool:
             for place, word in enumerate(clause)
             if word.is_content and not denies(clause, place) and word.text not in ("true", "however")
         )
-        if claim and senses.setdefault(claim, turns % 2) != turns % 2:
+        if len(claim) >= 2 and senses.setdefault(claim, turns % 2) != turns % 2:
             return True
     return False
 

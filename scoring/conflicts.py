@@ -41,6 +41,15 @@ def _denials_around(words: Sequence[Word], matched: set[int]) -> int:
     return total
 
 
+def _own_words(alignment: Alignment) -> int:
+    """How many content words of the passage come from neither the point nor the question."""
+    borrowed = alignment.same.any(axis=0) | [
+        word.negates or word.stem in alignment.wording.prompt.text.stems
+        for word in alignment.answer.text.content
+    ]
+    return int((alignment.in_passage & ~borrowed).sum())
+
+
 def is_negated(alignment: Alignment) -> bool:
     """The point's own words, with a negation put in or taken out."""
     wording, said = alignment.wording, alignment.answer.text
@@ -48,11 +57,13 @@ def is_negated(alignment: Alignment) -> bool:
     found = [row for row in plain if alignment.same[row].any()]
     if not found or wording.weights[found].sum() < CLOSE_WORDING * wording.weights[plain].sum():
         return False
+    if _own_words(alignment) > 2 + len(wording.words) // 4 or len(found) < CLOSE_WORDING * len(plain):
+        return False
     wanted = _denials_around(wording.embedded.text.words, {wording.words[row].start for row in found})
     given = _denials_around(said.words, {said.content[alignment.partners[row]].start for row in found})
     if given < wanted:
         # "Not moving" may have become "stops moving".
-        return sum(alignment.in_passage) <= len(wording.words)
+        return _own_words(alignment) == 0
     return given > wanted
 
 

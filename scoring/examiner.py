@@ -24,6 +24,8 @@ CONFLICTED = 0.15
 HOPELESS = 0.12
 # How far likeness to a model answer sways the points of a scheme.
 MODEL_ANSWER_SWAY = 0.3
+# Alignment keeps a say of its own, as it travels better between subjects than the entailment model.
+ALIGNMENT_SAY = 0.25
 JUMBLED = 0.5
 # Fewer words than this have no order to speak of.
 SHORTEST_JUMBLE = 4
@@ -124,7 +126,8 @@ class Examiner:
         odds, jumble = judges.credit.odds(features), judges.jumble.odds(order)
         if chance(odds) > HOPELESS and (verdict := self._toolkit.verdict(alignment)):
             features |= verdict.features
-            odds = weights.english_entailment.credit.odds(features, verdict.meaning)
+            closer = weights.english_entailment.credit.odds(features, verdict.meaning)
+            odds = ALIGNMENT_SAY * odds + (1 - ALIGNMENT_SAY) * closer
             jumble = weights.english_entailment.jumble.odds(order, verdict.grammar)
         # A misconception shares its words with the truth, so a penalty needs the stronger proof.
         doubted = 2 * odds - 2 * (1 - features.get("entailment", 0.5))

@@ -11,54 +11,36 @@ from scoring.neural.arrays import Floats
 from scoring.reading import WORDING_SIZE
 from scoring.text.words import Text
 
+# The few that carry over from one subject to another. A dozen more were tried, and none helped.
+CREDIT_FEATURES = ("recall", "new_recall", "best_new", "new_precision", "new_cosine", "shortfall")
+
 
 def alignment_features(alignment: Alignment) -> dict[str, float]:
+    """ "New" leaves out what the question already gave."""
     wording, answer, best = alignment.wording, alignment.answer, alignment.best
-    weights, inside = wording.weights, alignment.in_passage
     new = wording.is_new if wording.is_new.any() else ~wording.is_new
-    new_weights = weights * new / weights[new].sum()
-    found = alignment.same.any(axis=1)
+    inside = alignment.in_passage
     said = answer.rarity * inside
-    fresh = np.array([word.stem not in wording.prompt.text.stems for word in answer.text.content])
-    said_fresh = said * np.where(fresh, 1, 0.1)
+    said_new = said * [0.1 if word.stem in wording.prompt.text.stems else 1 for word in answer.text.content]
     used = alignment.similarity.max(axis=0)
     meaning = answer.meaning if inside.all() else unit(said @ answer.vectors)
     wanted, asked = wording.embedded.meaning, wording.prompt.meaning
     return {
         "recall": alignment.recall,
-        "new_recall": float(best @ new_weights),
-        "clear_recall": float(np.clip((best - 0.35) / 0.4, 0, 1) @ weights),
-        "word_recall": alignment.word_recall,
-        "new_word_recall": float(found @ new_weights),
+        "new_recall": float(best[new] @ wording.weights[new] / wording.weights[new].sum()),
         "best_new": float(best[new].max()),
-        "worst_new": float(best[new].min()),
         "precision": float(used @ said / said.sum()),
-        "new_precision": float(used @ said_fresh / said_fresh.sum()),
+        "new_precision": float(used @ said_new / said_new.sum()),
         "cosine": float(meaning @ wanted),
         "new_cosine": float(_beyond(meaning, asked) @ _beyond(wanted, asked)),
         "question_cosine": float(meaning @ asked),
-        "freshness": float(fresh[inside].mean()),
         "shortfall": max(0.0, math.log((len(best) + 1) / (inside.sum() + 1))),
-        "surplus": max(0.0, math.log((inside.sum() + 1) / (len(best) + 1))),
-        "point_length": math.log(min(int(new.sum()), 16)),
-        "pair_recall": pair_recall(alignment),
-        "disorder": disorder(alignment),
     }
 
 
 def _beyond(meaning: Floats, asked: Floats) -> Floats:
     """What a text says that its question did not."""
     return unit(meaning - 0.9 * (meaning @ asked) * asked)
-
-
-def pair_recall(alignment: Alignment) -> float:
-    """How much of the point is matched by neighbours that stay neighbours."""
-    best, similarity = alignment.best, alignment.similarity
-    if min(similarity.shape) < 2:
-        return float(best.max()) * (len(best) == 1)
-    pairs = np.minimum(similarity[:-1, :-1], similarity[1:, 1:]).max(axis=1)
-    weights = alignment.wording.weights[:-1] + alignment.wording.weights[1:]
-    return float(pairs @ weights / weights.sum())
 
 
 def disorder(alignment: Alignment) -> float:

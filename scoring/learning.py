@@ -124,7 +124,7 @@ class Lesson:
         return first.tastes @ self._tastes @ second.tastes.T + likeness(first, second, self._learning)
 
     def _settle(self, covariance: Doubles) -> None:
-        """Laplace's approximation, treating a mark as a binomial share. Steps are capped to keep it stable."""
+        """Laplace's approximation, with a mark as a binomial share. Capped steps keep it stable."""
         odds = self._start
         for _ in range(12):
             chances = np.clip(expit(odds), 1e-3, 1 - 1e-3)
@@ -161,7 +161,7 @@ class Lesson:
 
     @cached_property
     def surprise(self) -> tuple[float, float]:
-        """Each mark against what the others predict: the squared misses, and what a usual marker's would be."""
+        """Each mark against what the others predict: the squared misses, and the room there was to miss."""
         inverse = solve_triangular(self._factor[0], np.eye(len(self._shares)), lower=True, check_finite=False)
         unseen = expit(self._start + self._residuals - self._pulls / (inverse**2).sum(axis=0))
         return float(((self._shares - unseen) ** 2).sum()), float((unseen * (1 - unseen)).sum())

@@ -53,7 +53,7 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
 
 
 def award_many(question: Question, credits: Doubles) -> list[list[Decimal]]:
-    """`award` for each row, taking credits to the nearest tenth or so, since a class then shares most rows."""
+    """`award` for each row, with a scheme's credits to the nearest tenth, so that most rows repeat."""
     levels = 1000 if len(question.points) == 1 else 10
     rows = list(map(tuple, (np.rint(credits * levels) / levels).tolist()))
     awards = {row: award(question, row) for row in set(rows)}

@@ -45,9 +45,9 @@ class Learning(Record):
     teacher_traits: float = 0.1
     question: float = 0.3
     question_traits: float = 0.1
-    meaning: float = 1.0
+    meaning: float = 3.0
     meaning_reach: float = 0.4
-    wording: float = 1.0
+    wording: float = 3.0
     wording_reach: float = 0.4
     dispersion: float = 0.6
     """A mark's variance, as a share of the most that it could be."""

@@ -16,7 +16,8 @@ LONGEST_WORD = 60
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
 _TOKEN = regex.compile(
-    rf"(?P<stop><br\s*/?>|(?<=^|\n)[ \t]*(?:[-*•–]|\d{{1,2}}[.)])[ \t]+(?=\p{{L}})|\n|[.?!;؟](?=\s|$)|[。？！])"
+    rf"(?P<stop><br\s*/?>|(?<=^|\n)[ \t]*(?:[-*•–]|\d{{1,2}}[.)])[ \t]+(?=\p{{L}})|\n"
+    r"|[.?!;؟](?=\s|$)|[。？！])"
     rf"|(?P<number>{NUMBER})"
     rf"|(?P<word>e\.g\.|i\.e\.|°[cf]\b|[{_UNSPACED}]"
     rf"|{_LETTER}(?:{_LETTER}|\d|\p{{Cf}}|['’](?={_LETTER})){{0,{LONGEST_WORD}}})"
