@@ -189,7 +189,6 @@ def upgrade() -> None:
         sa.Column("lms_lock_at", sa.DateTime(), nullable=True),
         sa.Column("lms_attempts", sa.Integer(), nullable=True),
         sa.Column("extended_to", sa.DateTime(), nullable=True),
-        sa.Column("extra_attempts", sa.Integer(), nullable=False),
         sa.Column("granted_attempt", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["assignment_id"],
