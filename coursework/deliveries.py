@@ -47,7 +47,10 @@ def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
             session.add(delivery)
         # A later attempt's provisional number must not replace a grade that a person approved.
         provisional = assignment.passback is Passback.PROVISIONAL and not delivery.was_final
-        if _update(delivery, submission.id, _owed(submission, provisional)):
+        owed = _owed(submission, provisional)
+        # Nor does that attempt cancel an approved grade that is still on its way.
+        stands = delivery.stage is Stage.FINAL and owed.stage is not Stage.FINAL
+        if not stands and _update(delivery, submission.id, owed):
             wake(session, Job.DELIVER, assignment.id)
 
 

@@ -46,6 +46,7 @@ def show() -> str:
         ready=[s.work.id for s in everyone if s.work and s.progress is Progress.READY],
         shown=shown,
         late=class_list.late_members(db(), assignment, handed_in),
+        blind=class_list.under_audit(db(), assignment),
         found=len(chosen),
         kind=kind,
         search=search,

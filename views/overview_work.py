@@ -9,6 +9,7 @@ from werkzeug import Response as Redirect
 
 from coursework import gradebook
 from coursework.approval import approve
+from coursework.desk.audits import blind_answer_ids
 from coursework.errors import MissingError, RefusedError
 from coursework.grades import grade_of, plain
 from coursework.lookups import submission_in
@@ -59,9 +60,7 @@ def total_work(submission_id: int) -> Response:
     """The sums for a form that has not been saved, by the arithmetic that saving will use."""
     entries = _entries(submission_id)
     answers = submission_in(db(), here().assignment, submission_id).answers
-    sums = {
-        answer.id: sum_for(answer, entries.get(answer.id) or Entry.untouched(answer)) for answer in answers
-    }
+    sums = {answer.id: sum_for(answer, entries[answer.id]) for answer in answers if answer.id in entries}
     marks = [each.mark for each in sums.values() if each.mark is not None]
     return jsonify(
         answers={
@@ -72,7 +71,7 @@ def total_work(submission_id: int) -> Response:
             }
             for answer_id, each in sums.items()
         },
-        total=plain(sum(marks, Decimal(0))) if len(marks) == len(sums) else None,
+        total=plain(sum(marks, Decimal(0))) if len(marks) == len(answers) else None,
         most=plain(sum((each.out_of for each in sums.values()), Decimal(0))),
     )
 
@@ -126,13 +125,16 @@ def _page(submission: Submission, typed: Mapping[int, Entry], error: str | None 
     place = next(index for index, row in enumerate(classmates) if row.id == submission.member_id)
     handed_in = {} if submission.imported else {submission.member_id: submission.submitted_at}
     recommented = error and _typed("comment") != _typed("seen-comment")
+    blind = blind_answer_ids(db(), answers)
+    fresh = {answer.id: Entry.untouched(answer, answer.id in blind) for answer in answers}
     return render_template(
         "overview/work.html",
         submission=submission,
-        grade=grade_of(submission),
+        grade=None if blind else grade_of(submission),
+        blind=blind,
         answers=answers,
         numbers=numbers,
-        entries={a.id: typed[a.id].over(a) if a.id in typed else Entry.untouched(a) for a in answers},
+        entries={key: typed[key].over(entry) if key in typed else entry for key, entry in fresh.items()},
         overtaken={a.id for a in answers if a.id in typed and typed[a.id].seen.revision != a.revision},
         comment=_typed("comment") if recommented else submission.comment,
         error=error,

@@ -9,9 +9,11 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Row, Select, case, func, or_, select
+from sqlalchemy import Row, Select, case, func, or_, select, tuple_
 from sqlalchemy.orm import Session
 
+from coursework.answering.terms import due_date
+from coursework.desk.piles import awaiting_blind_mark
 from coursework.tables import (
     Allowance,
     Answer,
@@ -109,9 +111,20 @@ def late_members(session: Session, assignment: Assignment, submitted: dict[int, 
     query = select(Allowance).where(
         Allowance.assignment_id == assignment.id, Allowance.member_id.in_(submitted)
     )
-    own = {row.member_id: row.extended_to or row.lms_due_at for row in session.scalars(query)}
-    due = {member_id: own.get(member_id) or assignment.due_at for member_id in submitted}
+    own = {allowance.member_id: allowance for allowance in session.scalars(query)}
+    due = {member_id: due_date(assignment, own.get(member_id)) for member_id in submitted}
     return {member_id for member_id, moment in due.items() if moment and submitted[member_id] > moment}
+
+
+def under_audit(session: Session, assignment: Assignment) -> set[int]:
+    """The submissions with a proposal that is kept from markers until an audit has checked it."""
+    question_ids = {question.id for question in assignment.questions}
+    if not (blind := session.execute(awaiting_blind_mark(question_ids)).all()):
+        return set()
+    sampled = Answer.question_id.in_(question_ids) & tuple_(Answer.question_id, Answer.fingerprint).in_(blind)
+    return set(
+        session.scalars(select(Answer.submission_id).where(sampled, Answer.current, ~Answer.decision.has()))
+    )
 
 
 def _work(assignment: Assignment) -> Select[Any]:
@@ -140,7 +153,17 @@ def _work(assignment: Assignment) -> Select[Any]:
 
 
 def _deliveries(assignment: Assignment) -> Select[Any]:
-    shown = ("member_id", "state", "stage", "reason", "failures", "lms_score", "lms_out_of", "posted_score")
+    shown = (
+        "member_id",
+        "submission_id",
+        "state",
+        "stage",
+        "reason",
+        "failures",
+        "lms_score",
+        "lms_out_of",
+        "posted_score",
+    )
     return select(*(getattr(Delivery, name) for name in shown)).filter_by(assignment_id=assignment.id)
 
 

@@ -32,10 +32,10 @@ class Seen(BaseModel):
     comment: str = ""
 
     @classmethod
-    def of(cls, answer: Answer) -> "Seen":
+    def of(cls, answer: Answer, blind: bool) -> "Seen":
         seen = cls(revision=answer.revision, version=answer.question.version)
         seen.comment = answer.decision.comment if answer.decision else ""
-        proposal = None if answer.unread else answer.proposal
+        proposal = None if answer.unread or blind else answer.proposal
         marking = next((m for m in (answer.decision, proposal) if m and m.version == seen.version), None)
         if marking:
             points = marking.points
@@ -55,8 +55,9 @@ class Entry:
     afresh: bool = False
 
     @classmethod
-    def untouched(cls, answer: Answer) -> "Entry":
-        seen = Seen.of(answer)
+    def untouched(cls, answer: Answer, blind: bool) -> "Entry":
+        """`blind` keeps the proposal out of it, as an audit requires."""
+        seen = Seen.of(answer, blind)
         return cls(seen, seen.shares, comment=seen.comment)
 
     @property
@@ -67,9 +68,8 @@ class Entry:
     def reworded(self) -> bool:
         return self.comment.strip() != self.seen.comment
 
-    def over(self, answer: Answer) -> "Entry":
+    def over(self, fresh: "Entry") -> "Entry":
         """The marker's changes, laid over the answer as it now stands."""
-        fresh = Entry.untouched(answer)
         keeps_shares = self.remarked and self.seen.version == fresh.seen.version
         return replace(
             fresh,
@@ -86,7 +86,7 @@ class Entry:
             mark = _typed_mark(self.mark, answer.question.scheme.max_score)
             credits = credits or [0.0] * len(answer.question.scheme.points)
         if not credits:
-            raise RefusedError(_("An answer has not been scored yet. Give it a mark, or wait a moment."))
+            raise RefusedError(_("An answer has no mark yet. Choose its points, or give it a mark."))
         return Verdict(answer, seen.revision, seen.version, credits, mark, self.comment)
 
 

@@ -1,7 +1,8 @@
 """The calls that a turn makes to one gradebook column. None of them is made inside a transaction."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from jobs.delivery.posts import Post
@@ -11,6 +12,7 @@ from lti.records import LmsResult
 
 RESULTS_A_PAGE = 100
 FAULTS_IN_A_ROW = 3
+DOUBTED_TURNS = 5
 # After one of these, the next student's post would fare no better.
 WHOLE_LMS = {Reason.UNREACHABLE, Reason.THROTTLED}
 WHOLE_COLUMN = {
@@ -23,21 +25,32 @@ WHOLE_COLUMN = {
 }
 
 
+class PassingError(LmsError):
+    """A refusal that is given the benefit of the doubt."""
+
+    @property
+    def retryable(self) -> bool:
+        return True
+
+
 @dataclass(frozen=True)
 class Column:
     lms: Lms
     registration_id: int
     url: str
+    failed_turns: int
 
     def read(self, subs: Collection[str], class_size: int) -> dict[str, LmsResult]:
         """At least these students' grades: one by one, or the whole column if that takes fewer calls."""
         if len(subs) > 1 + class_size // RESULTS_A_PAGE:
             return self.read_all()
-        results = {sub: self.lms.read_result(self.registration_id, self.url, sub) for sub in subs}
+        with self._patiently():
+            results = {sub: self.lms.read_result(self.registration_id, self.url, sub) for sub in subs}
         return {sub: result for sub, result in results.items() if result}
 
     def read_all(self) -> dict[str, LmsResult]:
-        return self.lms.read_results(self.registration_id, self.url)
+        with self._patiently():
+            return self.lms.read_results(self.registration_id, self.url)
 
     def send(self, posts: Sequence[Post], ends: float) -> LmsError | None:
         """Post in order until `ends`, noting each outcome. Returns the error that calls for a pause."""
@@ -46,11 +59,12 @@ class Column:
             if time.time() > ends:
                 break
             try:
-                self.lms.post_score(self.registration_id, self.url, post.message)
+                with self._patiently():
+                    self.lms.post_score(self.registration_id, self.url, post.message)
             except LmsError as error:
                 post.error = error
                 faults = faults + 1 if error.retryable else 0
-                if error.reason in WHOLE_LMS or faults >= FAULTS_IN_A_ROW:
+                if error.reason in WHOLE_LMS or isinstance(error, PassingError) or faults >= FAULTS_IN_A_ROW:
                     return error
                 if error.reason in WHOLE_COLUMN:
                     for other in posts[index:]:
@@ -59,3 +73,13 @@ class Column:
             else:
                 post.intent.accepted, faults = True, 0
         return None
+
+    @contextmanager
+    def _patiently(self) -> Iterator[None]:
+        """An LMS also says "not authorised" when it fails once to fetch our keys, or its firewall objects."""
+        try:
+            yield
+        except LmsError as error:
+            if error.reason is Reason.NOT_AUTHORISED and self.failed_turns < DOUBTED_TURNS:
+                raise PassingError(error.reason, error.status, error.retry_after) from error
+            raise

@@ -13,6 +13,8 @@ from lti.records import ScoreMessage, Stage
 from runtime.database import now
 
 LONGEST_WAIT_SECONDS = 600
+# A post that timed out may still be running in the LMS. Repeating it too soon could double its comment.
+STRAGGLER_SECONDS = 30
 
 
 class Intent(BaseModel):
@@ -31,6 +33,7 @@ class Post:
     delivery_id: int
     intent: Intent
     message: ScoreMessage
+    adds_a_comment: bool
     error: LmsError | None = None
 
 
@@ -62,7 +65,7 @@ def intend(delivery: Delivery, dialect: Dialect, review_url: str) -> Post:
     )
     delivery.intent, delivery.stamped_at = intent.model_dump(mode="json"), message.timestamp
     delivery.blanked = delivery.blanked or dialect.blanks_result(message)
-    return Post(delivery.id, intent, message)
+    return Post(delivery.id, intent, message, adds_a_comment=dialect.comments_append and bool(intent.comment))
 
 
 def record_outcome(delivery: Delivery, post: Post) -> None:
@@ -77,7 +80,9 @@ def record_outcome(delivery: Delivery, post: Post) -> None:
         delivery.announced = post.intent.receipt
     elif in_doubt or error.reason is Reason.STALE_TIMESTAMP:
         delivery.failures += 1
-        delivery.reason, delivery.due_at = error.reason, now() + wait_after(delivery.failures, error)
+        least = STRAGGLER_SECONDS if post.adds_a_comment and error.reason is Reason.UNREACHABLE else 0
+        wait = max(wait_after(delivery.failures, error), timedelta(seconds=least))
+        delivery.reason, delivery.due_at = error.reason, now() + wait
     else:
         refuse(delivery, error.reason)
 

@@ -59,6 +59,7 @@ class Turn:
         self.dialect = dialect_of(session.get_one(Registration, self.registration_id).platform)
         self.holder = secrets.token_hex(8)
         self.checking = False
+        self.failed_turns = 0
         self.subs: dict[int, str] = {}
         self.addresses: tuple[str | None, str | None] = (None, None)
 
@@ -99,6 +100,7 @@ class Turn:
                 self._come_back()
                 return 0
             gradebook.holder, gradebook.busy_until = self.holder, now() + LEASE
+            self.failed_turns = gradebook.failures
             self.addresses = (self.assignment.line_item_url, self.assignment.course.line_items_url)
             return size
 
@@ -123,7 +125,7 @@ class Turn:
         (url, line_items_url), link_id = self.addresses, self.assignment.link_id
         if url is None and line_items_url and link_id:
             url = self.lms.find_line_item(self.registration_id, line_items_url, link_id)
-        return Column(self.lms, self.registration_id, url) if url else None
+        return Column(self.lms, self.registration_id, url, self.failed_turns) if url else None
 
     def _plan(self, column: Column, results: Mapping[str, LmsResult]) -> list[Post]:
         """Reconcile what was read, and write down the posts that it allows. With none, the turn ends here."""

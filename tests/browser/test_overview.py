@@ -1,0 +1,46 @@
+"""A teacher marks, approves and settles a conflict, in the LMS's frame."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.jobs.passback import Passbacks
+from tests.live import assert_accessible
+from tests.views.overview_steps import propose
+
+pytestmark = pytest.mark.browser
+PATIENCE = 60_000
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+def test_from_the_class_page_to_the_gradebook(live, page, platform):
+    room = Passbacks(live, platform)
+    room.course.enrol("Ben Okoro")
+    work = room.submit()
+    propose(live, work.answers[0], (1, 1))
+    frame = live.open(page, room.activity, room.lms_teacher)
+    room.read_roster()
+    expect(frame.get_by_role("row", name="Ben Okoro")).to_contain_text("Not submitted", timeout=PATIENCE)
+    assert_accessible(page, frame)
+
+    frame.get_by_role("link", name="Ana García").click()
+    frame.get_by_role("radiogroup", name="It releases oxygen").get_by_label("Half").check()
+    expect(frame.locator("[data-total]")).to_have_text("1.5", timeout=PATIENCE)
+    frame.get_by_label("Comment on the whole").fill("Say where the oxygen goes.")
+    assert_accessible(page, frame)
+    frame.get_by_role("button", name="Approve").click()
+    frame.get_by_text("Approved by Tess Teacher").wait_for()
+    room.finish()
+    expect(frame.locator("#delivery")).to_contain_text("Confirmed", timeout=PATIENCE)
+    assert room.grade.score == 7.5
+    assert "Say where the oxygen goes." in room.grade.comments[0]
+
+    room.override(9)
+    room.check()
+    frame.get_by_role("link", name="Class", exact=True).click()
+    frame.get_by_role("link", name="Show me").click()
+    frame.get_by_role("link", name="Show me").wait_for(state="detached")
+    frame.get_by_role("button", name="Keep the gradebook's").wait_for()
+    assert_accessible(page, frame)
+    frame.get_by_role("button", name="Keep the gradebook's").click()
+    frame.get_by_text("Nobody is in this group now.").wait_for()
+    assert room.delivery().state == "kept"

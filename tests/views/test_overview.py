@@ -1,0 +1,149 @@
+"""The class page."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import Engine, event
+
+from coursework.gradebook import delivery_of
+from coursework.grades import grade_of
+from coursework.overview.class_list import standings
+from coursework.tables import Allowance, DeliveryState, Gradebook, Passback, Role
+from runtime.database import now
+from tests.views.overview_steps import form_of, propose
+from tests.world import HALF, PLANTS
+
+
+@pytest.fixture
+def assignment(world):
+    return world.assignment()
+
+
+@pytest.fixture
+def teacher(world, assignment):
+    return world.member(assignment.course, Role.INSTRUCTOR)
+
+
+@pytest.fixture
+def visitor(world, assignment, teacher):
+    return world.visit(assignment, teacher)
+
+
+def hand_in(world, assignment, name):
+    return world.submit(assignment, HALF, student=world.member(assignment.course, name=name))
+
+
+def names(response):
+    return re.findall(r"<bdi>(.*?)</bdi>", response.text.partition("<tbody>")[2])
+
+
+def test_each_student_is_under_the_right_filter(world, assignment, teacher, visitor):
+    world.member(assignment.course, name="Ed")
+    world.member(assignment.course, name="Gone", enrolled=False)
+    works = {name: hand_in(world, assignment, name) for name in ("Di", "Chloé", "bo", "Al")}
+    propose(world, works["Chloé"].answers[0], (0, 1))
+    for name in ("bo", "Al"):
+        world.decide(works[name].answers[0], teacher, (1, 1))
+    world.approve(works["Al"], teacher)
+
+    assert names(visitor.get("/class")) == ["Al", "bo", "Chloé", "Di", "Ed"]
+    kinds = {"approved": "Al", "ready": "bo", "to-mark": "Chloé", "scoring": "Di", "missing": "Ed"}
+    for kind, name in kinds.items():
+        assert names(visitor.get(f"/class?only={kind}")) == [name]
+    assert names(visitor.get("/class?find=CHLOE")) == ["Chloé"]
+
+
+def test_the_lists_sum_is_the_grade(world, teacher):
+    assignment = world.assignment(teacher.course, questions=(PLANTS, PLANTS))
+    work = world.submit(assignment, HALF, HALF)
+    for answer in work.answers:
+        propose(world, answer, (1, 1))
+    world.decide(work.answers[0], teacher, (0.5, 0))
+    (standing,) = standings(world.session, assignment)
+    assert (standing.score, standing.work.out_of) == (grade_of(work).score, 4) == (2.5, 4)
+
+
+def test_only_the_fully_marked_that_the_page_counted_are_approved(world, assignment, teacher, visitor):
+    counted, later, proposed = (hand_in(world, assignment, name) for name in "ABC")
+    propose(world, proposed.answers[0], (1, 1))
+    world.decide(counted.answers[0], teacher, (1, 0))
+    form = form_of(visitor.get("/class"))
+    world.decide(later.answers[0], teacher, (1, 0))
+    form["ready"] += f" {proposed.id}"
+
+    assistant = world.visit(assignment, world.member(assignment.course, Role.ASSISTANT))
+    assert assistant.post("/class/approve", form).status_code == 403
+    visitor.post("/class/approve", form)
+    assert [bool(work.approved_at) for work in (counted, later, proposed)] == [True, False, False]
+
+
+def test_lateness_follows_each_students_own_date(world, assignment, visitor):
+    world.set(assignment, due_at=now() - timedelta(days=1))
+    work = hand_in(world, assignment, "Al")
+    assert ">Late<" in visitor.get("/class").text
+    world.add(Allowance(assignment_id=assignment.id, member_id=work.member_id, extended_to=now()))
+    assert ">Late<" not in visitor.get("/class").text
+
+
+def test_trouble_is_explained_and_can_be_settled(world, assignment, teacher, visitor):
+    disputed, refused = hand_in(world, assignment, "Al"), hand_in(world, assignment, "Bo")
+    conflict, refusal = (delivery_of(world.session, work) for work in (disputed, refused))
+    world.set(conflict, state=DeliveryState.CONFLICT, lms_score=9, lms_out_of=10)
+    world.set(refusal, state=DeliveryState.REFUSED, reason="locked")
+    world.set(assignment.course, roster_problem="unreachable")
+    page = visitor.get("/class?only=trouble").text
+    for words in (
+        "The gradebook has 9 / 10",
+        "untick Overridden",
+        "locked in the LMS",
+        "could not be reached",
+    ):
+        assert words in page
+
+    keep = {"ruling": "keep", "seen": "9", "from": "class"}
+    assistant = world.visit(assignment, world.member(assignment.course, Role.ASSISTANT))
+    assert assistant.post(f"/work/{disputed.id}/gradebook", keep).status_code == 403
+    visitor.post(f"/work/{disputed.id}/gradebook", keep)
+    assert "<strong>9 / 10</strong>" in visitor.post("/class/retry").text
+    assert (conflict.state, refusal.state) == ("kept", "waiting")
+
+
+def test_opening_the_page_asks_for_the_column_unless_it_has_just_been_read(world, assignment, visitor):
+    visitor.post("/class/opened")
+    column = world.session.get(Gradebook, assignment.id)
+    assert column.check_wanted
+    world.set(column, check_wanted=False, checked_at=now() + timedelta(hours=1))
+    visitor.post("/class/opened")
+    assert not column.check_wanted
+
+
+def test_the_page_suits_practice_and_an_activity_that_is_not_open(world, assignment, visitor):
+    world.set(assignment, opened_at=None)
+    assert "Finish setting up" in visitor.get("/class").text
+    world.set(assignment, opened_at=now(), passback=Passback.PRACTICE)
+    hand_in(world, assignment, "Al")
+    page = visitor.get("/class").text
+    assert "1 student has practised" in page
+    assert "Ready to approve" not in page
+
+
+def test_a_large_class_is_paged_and_costs_no_more_queries(world, assignment, visitor):
+    def queries():
+        made = []
+
+        def count(*_):
+            made.append(1)
+
+        event.listen(Engine, "before_cursor_execute", count)
+        for path in ("/class", first):
+            assert visitor.get(path).status_code == 200
+        event.remove(Engine, "before_cursor_execute", count)
+        return len(made)
+
+    first = f"/work/{hand_in(world, assignment, 'Al').id}"
+    few = queries()
+    for number in range(52):
+        hand_in(world, assignment, f"Student {number:02}")
+    assert queries() <= few
+    assert names(visitor.get("/class?page=99")) == ["Student 49", "Student 50", "Student 51"]
