@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("seen_at", sa.DateTime(), nullable=False),
         sa.Column("failing_jobs", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("worker", name=op.f("pk_heartbeats")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "invitations",
@@ -22,6 +23,7 @@ def upgrade() -> None:
         sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.Column("used_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_invitations")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "registrations",
@@ -45,12 +47,14 @@ def upgrade() -> None:
             "authorize_url",
             name=op.f("uq_registrations_issuer_client_id_authorize_url"),
         ),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "spent_logins",
         sa.Column("nonce", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("nonce", name=op.f("pk_spent_logins")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("spent_logins", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_spent_logins_expires_at"), ["expires_at"], unique=False)
@@ -64,6 +68,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("published_until", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("generation", name=op.f("pk_tool_keys")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "courses",
@@ -83,6 +88,7 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "registration_id", "context_id", name=op.f("uq_courses_registration_id_context_id")
         ),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "deployments",
@@ -95,6 +101,7 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("registration_id", "deployment_id", name=op.f("pk_deployments")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "members",
@@ -122,6 +129,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_members")),
         sa.UniqueConstraint("course_id", "sub", name=op.f("uq_members_course_id_sub")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("members", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_members_sub"), ["sub"], unique=False)
@@ -160,6 +168,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_assignments")),
         sa.UniqueConstraint("course_id", "link_id", name=op.f("uq_assignments_course_id_link_id")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("assignments", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_assignments_author_id"), ["author_id"], unique=False)
@@ -177,6 +186,7 @@ def upgrade() -> None:
             ["member_id"], ["members.id"], name=op.f("fk_aliases_member_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("assignment_id", "digest", name=op.f("pk_aliases")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("aliases", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_aliases_member_id"), ["member_id"], unique=False)
@@ -200,6 +210,7 @@ def upgrade() -> None:
             ["member_id"], ["members.id"], name=op.f("fk_allowances_member_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_allowances")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("allowances", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_allowances_member_id"), ["member_id"], unique=False)
@@ -220,6 +231,7 @@ def upgrade() -> None:
             ["member_id"], ["members.id"], name=op.f("fk_drafts_member_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_drafts")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("drafts", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_drafts_member_id"), ["member_id"], unique=False)
@@ -240,6 +252,7 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_gradebooks")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("gradebooks", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_gradebooks_check_wanted"), ["check_wanted"], unique=False)
@@ -280,6 +293,7 @@ def upgrade() -> None:
             ["by_id"], ["members.id"], name=op.f("fk_imports_by_id"), ondelete="SET NULL"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("imports", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_imports_assignment_id"), ["assignment_id"], unique=False)
@@ -310,6 +324,7 @@ def upgrade() -> None:
             ondelete="SET NULL",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("questions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_questions_assignment_id"), ["assignment_id"], unique=False)
@@ -351,6 +366,7 @@ def upgrade() -> None:
             name=op.f("uq_submissions_assignment_id_member_id_attempt"),
         ),
         sa.UniqueConstraint("receipt", name=op.f("uq_submissions_receipt")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("submissions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_submissions_approved_by_id"), ["approved_by_id"], unique=False)
@@ -369,6 +385,7 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_unfinished_questions")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("unfinished_questions", schema=None) as batch_op:
         batch_op.create_index(
@@ -397,6 +414,7 @@ def upgrade() -> None:
             ["member_id"], ["members.id"], name=op.f("fk_visits_member_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_visits")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("visits", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_visits_assignment_id"), ["assignment_id"], unique=False)
@@ -418,6 +436,7 @@ def upgrade() -> None:
             ["member_id"], ["members.id"], name=op.f("fk_worksheet_rows_member_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_worksheet_rows")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("worksheet_rows", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_worksheet_rows_member_id"), ["member_id"], unique=False)
@@ -443,6 +462,7 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "submission_id", "question_id", name=op.f("uq_answers_submission_id_question_id")
         ),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("answers", schema=None) as batch_op:
         batch_op.create_index(
@@ -464,6 +484,7 @@ def upgrade() -> None:
             ["question_id"], ["questions.id"], name=op.f("fk_audits_question_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_audits")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("audits", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_audits_question_id"), ["question_id"], unique=False)
@@ -531,6 +552,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
         sa.UniqueConstraint("assignment_id", "member_id", name=op.f("uq_deliveries_assignment_id_member_id")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("deliveries", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_deliveries_member_id"), ["member_id"], unique=False)
@@ -560,6 +582,7 @@ def upgrade() -> None:
             ["submission_id"], ["submissions.id"], name=op.f("fk_events_submission_id"), ondelete="SET NULL"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("events", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_events_actor_id"), ["actor_id"], unique=False)
@@ -577,6 +600,7 @@ def upgrade() -> None:
             ["question_id"], ["questions.id"], name=op.f("fk_scheme_versions_question_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("question_id", "version", name=op.f("pk_scheme_versions")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "trials",
@@ -605,6 +629,7 @@ def upgrade() -> None:
             ["question_id"], ["questions.id"], name=op.f("fk_trials_question_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_trials")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("trials", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_trials_assignment_id"), ["assignment_id"], unique=False)
@@ -619,6 +644,7 @@ def upgrade() -> None:
             ["import_id"], ["imports.id"], name=op.f("fk_uploads_import_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("import_id", name=op.f("pk_uploads")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "appeals",
@@ -650,6 +676,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_appeals")),
         sa.UniqueConstraint("answer_id", "point_id", name=op.f("uq_appeals_answer_id_point_id")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("appeals", schema=None) as batch_op:
         batch_op.create_index(
@@ -671,6 +698,7 @@ def upgrade() -> None:
             ["audit_id"], ["audits.id"], name=op.f("fk_audit_items_audit_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("audit_id", "answer_id", name=op.f("pk_audit_items")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("audit_items", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_audit_items_answer_id"), ["answer_id"], unique=False)
@@ -709,6 +737,7 @@ def upgrade() -> None:
             ["by_id"], ["members.id"], name=op.f("fk_decisions_by_id"), ondelete="SET NULL"
         ),
         sa.PrimaryKeyConstraint("answer_id", name=op.f("pk_decisions")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("decisions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_decisions_by_id"), ["by_id"], unique=False)
@@ -727,6 +756,7 @@ def upgrade() -> None:
             ["member_id"], ["members.id"], name=op.f("fk_holds_member_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("answer_id", "member_id", name=op.f("pk_holds")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("holds", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_holds_member_id"), ["member_id"], unique=False)
@@ -749,4 +779,5 @@ def upgrade() -> None:
             ["answer_id"], ["answers.id"], name=op.f("fk_proposals_answer_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("answer_id", name=op.f("pk_proposals")),
+        sqlite_autoincrement=True,
     )
