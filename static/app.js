@@ -7,3 +7,4 @@ import "./overview.js";
 import "./student-count.js";
 import "./student-practice.js";
 import "./student-sheet.js";
+import "./desk.js";

@@ -7,12 +7,15 @@ OPEN_PAGES = (
     "registration",
 )
 VISIT_PAGES = (
+    "appeals",
     "authoring",
     "authoring_editor",
     "authoring_sources",
     "authoring_trials",
     "desk",
+    "desk_review",
     "exports",
+    "extensions",
     "history",
     "imports",
     "insight",

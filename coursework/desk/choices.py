@@ -66,3 +66,13 @@ def levels(scheme: Question, most: Decimal) -> list[Decimal]:
 
 def has_few_levels(scheme: Question, most: Decimal) -> bool:
     return most / scheme.mark_step <= MOST_LEVELS - 1
+
+
+def arithmetic(scheme: Question) -> dict[str, object]:
+    """What the desk's script needs to work out `total` as the marker ticks."""
+    return {
+        "most": float(scheme.max_score),
+        "step": float(scheme.mark_step),
+        "groups": scheme.groups,
+        "points": [{"weight": float(point.weight), "group": point.group} for point in scheme.points],
+    }
