@@ -16,6 +16,7 @@ COMMANDS = (
     "lms",
     "migrate",
     "models",
+    "privacy",
     "read",
     "restore",
     "score",

@@ -6,11 +6,13 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import cached_property, partial
 
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from coursework.privacy.erasure import erase_expired
 from jobs import scoring, trials
 from jobs.delivery.turn import deliver
 from jobs.housekeeping import tidy
@@ -74,6 +76,7 @@ class Worker:
         self._repeat(lambda: sweep(self.services), SWEEP_SECONDS)
         self._repeat(self._with_session(self._beat), heartbeats.BEAT_SECONDS)
         self._repeat(self._with_session(tidy), TIDY_SECONDS)
+        self._repeat(self._with_session(self.let_go), TIDY_SECONDS)
 
     def stop(self) -> None:
         """Let the tasks in hand finish."""
@@ -82,6 +85,13 @@ class Worker:
             thread.join()
         with suppress(DBAPIError), self.services.session() as session:
             heartbeats.sign_off(session, self._name)
+
+    def let_go(self, session: Session) -> None:
+        """Apply the retention period, and drop cached answers, since some may have been erased."""
+        if days := self.services.settings.retention_days:
+            erase_expired(session, timedelta(days=days))
+        if "proposer" in vars(self):
+            self.proposer.forget()
 
     def _take_task(self, lane: Lane) -> None:
         huey = self.services.queue.lanes[lane]

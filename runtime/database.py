@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -17,6 +17,7 @@ from sqlalchemy import (
     Engine,
     MetaData,
     QueuePool,
+    Table,
     Text,
     TypeDecorator,
     create_engine,
@@ -92,6 +93,11 @@ class Base(DeclarativeBase):
         list[dict[str, Any]]: JSON,
     }
 
+    @classmethod
+    def __table_cls__(cls, *arguments: Any, **options: Any) -> Table:
+        # SQLite would hand a deleted row's id to the next one, and an open tab or a job would hit that.
+        return Table(*arguments, sqlite_autoincrement=True, **options)
+
 
 class Database:
     """Hands out sessions. Nothing slow (an LMS, a model) belongs inside a writing one."""
@@ -124,6 +130,15 @@ def transaction(session: Session) -> Iterator[None]:
     except BaseException:
         session.rollback()
         raise
+
+
+def empty_journal(session: Session) -> None:
+    """SQLite's write-ahead log keeps old copies of deleted rows until it is emptied."""
+    session.rollback()
+    engine = session.get_bind().engine
+    if engine.dialect.name == "sqlite":
+        with closing(engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 Row = TypeVar("Row", bound=Base)

@@ -35,6 +35,12 @@ class Settings(BaseSettings):
     metrics_token: SecretStr | None = Field(
         default=None, min_length=16, description="Opens /metrics to a client that sends it as a bearer token."
     )
+    retention_days: int | None = Field(
+        default=None,
+        ge=30,
+        le=36500,
+        description="Erase a course's students this long after its last launch.",
+    )
     log_level: Literal["debug", "info", "warning", "error"] = Field(
         default="info", description="At `info`, every request is logged."
     )

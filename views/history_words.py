@@ -12,7 +12,7 @@ from views.wording import name_of
 
 MARKS = {"mark", "proposed", "score", "out_of"}
 # An event keeps no trace of an erased person, so only its kind says whether a person was behind it.
-AUTOMATIC = {"copied", "grade delivered", "grade conflict"}
+AUTOMATIC = {"copied", "work erased", "course erased", "grade delivered", "grade conflict"}
 
 
 def _of_a_student() -> dict[str, str]:
@@ -29,6 +29,9 @@ def _of_a_student() -> dict[str, str]:
         "answers imported": _("imported from a file. Answers: %(answers)s; marks: %(marks)s."),
         "answers imported reopened": _("gained answers from a file, and needs approving again."),
         "linked to roster": _("imported work was linked to their place in the gradebook."),
+        "appealed": _("asked for a second look at %(question)s."),
+        "appeal upheld": _("their appeal on %(question)s was upheld."),
+        "appeal declined": _("their appeal on %(question)s was declined."),
         "grade delivered": _("%(score)s of %(out_of)s reached the gradebook."),
         "grade conflict": _("their grade was cleared in the gradebook."),
         "grade conflict score": _("the gradebook has a different grade, %(score)s of %(out_of)s."),
@@ -40,6 +43,8 @@ def _of_a_student() -> dict[str, str]:
 def _of_the_activity() -> dict[str, str]:
     return {
         "opened": _("The activity was opened to students."),
+        "work erased": _("Students’ work was erased. Attempts: %(attempts)s."),
+        "course erased": _("The course’s people and questions were erased."),
         "copied": _("The activity was copied from an earlier one."),
         "settings changed": _("Settings were changed: %(changed)s."),
         "assistants may approve": _("Assistants may no longer approve marks."),
@@ -48,6 +53,9 @@ def _of_the_activity() -> dict[str, str]:
         "feedback reworded": _("The feedback for %(question)s was reworded."),
         "question moved": _("The order of the questions was changed."),
         "question deleted": _("Question %(number)s was deleted. Answers deleted with it: %(answers)s."),
+        "extension given": _("A student was given more time."),
+        "attempt granted": _("A student was allowed attempt %(attempt)s."),
+        "extension removed": _("A student’s extension was removed."),
         "sample drawn": _("A sample of %(size)s was drawn from %(covers)s answers to %(question)s."),
         "sample set aside": _("The sample for %(question)s was set aside."),
         "accepted in bulk": _(

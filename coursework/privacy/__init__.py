@@ -1,0 +1,1 @@
+"""Everything held about a person or a course: handing it over, and erasing it."""

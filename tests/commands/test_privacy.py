@@ -1,0 +1,147 @@
+import json
+from datetime import timedelta
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import func, select
+
+from app import main
+from coursework.changes import changing
+from coursework.copies import copy_question
+from coursework.tables import Answer, Draft, Event, Member, Question, Role
+from runtime.database import Base, now
+from tests.world import HALF, RIGHT
+
+SECRET = "Zebras quietly xylophone and it releases oxygen"
+
+
+@pytest.fixture
+def run(world, settings):
+    environment = {
+        "MARKALIGN_PUBLIC_URL": settings.public_url,
+        "MARKALIGN_SECRET_KEY": settings.secret_key.get_secret_value(),
+        "MARKALIGN_DATA_DIR": str(settings.data_dir),
+        "MARKALIGN_DATABASE_URL": settings.database_url and settings.database,
+    }
+
+    def run(*arguments, **options):
+        world.refresh()
+        result = CliRunner().invoke(main, ["privacy", *map(str, arguments)], env=environment, **options)
+        world.refresh()
+        return result
+
+    return run
+
+
+@pytest.fixture
+def marked(world):
+    """Ana's approved work and a draft of hers, beside a classmate's answer."""
+    assignment = world.assignment()
+    teacher = world.member(assignment.course, Role.INSTRUCTOR)
+    ana = world.member(assignment.course, name="Ana Quetzal", email="Quetzal@example.edu")
+    work = world.submit(assignment, SECRET, student=ana)
+    world.submit(assignment, HALF)
+    world.work()
+    world.decide(work.answers[0], teacher, [0, 1], comment="Mind the marimbas")
+    world.approve(work, teacher)
+    draft = {"attempt": 2, "texts": {"1": "A narwhal draft"}, "revision": 1, "tab": "t", "sequence": 1}
+    world.add(Draft(assignment_id=assignment.id, member_id=ana.id, **draft))
+    world.visit(assignment, ana)
+    world.work()
+    return assignment, teacher
+
+
+def everything(world):
+    return repr([world.session.execute(select(table)).all() for table in Base.metadata.sorted_tables])
+
+
+def test_a_persons_export_has_all_of_theirs_and_nobody_elses(run, marked):
+    output = run("export", "--person", "quetzal@EXAMPLE.edu").stdout
+    records = {record["record"]: record for record in map(json.loads, output.splitlines())}
+    assert records["answers"]["text"] == SECRET
+    assert records["decisions"]["comment"] == "Mind the marimbas"
+    assert records["proposals"]["reading"]
+    assert {"drafts", "deliveries", "events", "questions", "visits"} <= records.keys()
+    assert HALF not in output
+    assert "secret_hash" not in output
+
+
+def test_a_courses_export_stops_at_the_course(run, world, marked):
+    world.submit(world.assignment(), "From another school")
+    output = run("export", "--course", marked[0].course_id).stdout
+    assert SECRET in output and HALF in output
+    assert "From another school" not in output
+
+
+def test_erasing_a_student_leaves_history_but_none_of_their_words(run, world, marked, settings):
+    assignment, teacher = marked
+    traces = ("Quetzal", "xylophone", "marimbas", "narwhal")
+    assert all(trace in everything(world) for trace in traces)
+    events = world.session.scalar(select(func.count(Event.id)))
+
+    assert run("erase", "--person", "quetzal@example.edu", "--yes").exit_code == 0
+
+    on_disk = b"".join(path.read_bytes() for path in settings.data_dir.iterdir())
+    assert not [trace for trace in traces if trace in everything(world) or trace.encode() in on_disk]
+    assert world.session.scalars(select(Answer.text)).all() == [HALF]
+    assert world.session.scalar(select(func.count(Event.id))) == events + 1
+    assert "An erased student" in world.visit(assignment, teacher).get("/history").text
+
+
+def test_what_was_learnt_from_them_goes_from_next_years_copy_too(run, world, marked):
+    later = world.assignment(world.course(), questions=())
+    with changing(world.session, later) as change:
+        question = copy_question(change, marked[0].questions[0])
+    assert world.worker.proposer.taught(world.session, question).marked
+
+    run("erase", "--person", "quetzal@example.edu", "--yes")
+
+    assert not world.worker.proposer.taught(world.session, question).marked
+    for each in world.session.scalars(select(Question)):
+        assert each.strictness is None
+        assert each.changes_learnt < each.changes_told
+
+
+def test_erasing_a_course_spares_other_courses(run, world, marked):
+    world.submit(world.assignment(title="Elsewhere"), RIGHT)
+    assert run("erase", "--course", marked[0].course_id, input="y\n").exit_code == 0
+    assert world.session.scalars(select(Answer.text)).all() == [RIGHT]
+    assert not marked[0].questions
+    assert "approved" in run("export", "--course", marked[0].course_id).stdout
+
+
+def test_nothing_is_erased_without_a_yes(run, world, marked):
+    assert run("erase", "--person", "quetzal@example.edu", input="n\n").exit_code == 1
+    assert SECRET in everything(world)
+
+
+def test_a_user_id_that_two_schools_use_is_not_guessed(run, world):
+    first, second = (world.member(world.course(), sub="7") for _ in range(2))
+    result = run("erase", "--person", "7", "--yes")
+    assert result.exit_code == 1
+    assert "--lms" in result.output
+    kept = second.id
+    run("erase", "--person", "7", "--lms", first.course.registration_id, "--yes")
+    assert world.session.scalars(select(Member.id)).all() == [kept]
+
+
+def test_a_blank_name_matches_nobody(run, world):
+    world.member(world.course(), email="")
+    assert run("erase", "--person", " ", "--yes").exit_code == 1
+
+
+def test_courses_are_listed(run, marked):
+    assert "Biology" in run("courses").stdout
+
+
+@pytest.mark.parametrize(
+    ("retention", "idle", "erased"), [(None, 9000, False), (365, 364, False), (365, 366, True)]
+)
+def test_retention_erases_the_students_of_idle_courses(world, marked, retention, idle, erased):
+    assignment, _ = marked
+    world.services.settings.retention_days = retention
+    world.set(assignment.course, visited_at=now() - timedelta(days=idle))
+    world.worker.let_go(world.session)
+    world.refresh()
+    assert (SECRET not in everything(world)) is erased
+    assert assignment.questions
