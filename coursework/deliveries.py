@@ -44,13 +44,13 @@ def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
     for submission, delivery in rows.all():
         if delivery is None:
             delivery = Delivery(assignment_id=assignment.id, member_id=submission.member_id, revision=0)
-            session.add(delivery)
         # A later attempt's provisional number must not replace a grade that a person approved.
         provisional = assignment.passback is Passback.PROVISIONAL and not delivery.was_final
         owed = _owed(submission, provisional)
         # Nor does that attempt cancel an approved grade that is still on its way.
         stands = delivery.stage is Stage.FINAL and owed.stage is not Stage.FINAL
         if not stands and _update(delivery, submission.id, owed):
+            session.add(delivery)
             wake(session, Job.DELIVER, assignment.id)
 
 

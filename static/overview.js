@@ -1,7 +1,7 @@
 // The class page, which keeps itself up to date, and one student's work, which keeps its sums.
 import { announce, request, send } from "./requests.js";
 
-const WHILE_PENDING = 1500;
+const WHILE_PENDING = 2000;
 const WHILE_IDLE = 15000;
 
 customElements.define(
@@ -56,6 +56,7 @@ customElements.define(
 
     #changed(field) {
       this.querySelector("[data-unsaved]").hidden = false;
+      for (const button of document.querySelectorAll("[data-saving]")) button.textContent = button.dataset.saving;
       if (field.matches("textarea")) return;
       // The last thing touched decides: the points, or a mark typed outright.
       if (field.type === "radio") field.closest("[data-answer]").querySelector("[name^=mark-]").value = "";

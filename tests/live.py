@@ -90,7 +90,8 @@ def assert_accessible(page, frame):
     size = page.viewport_size
     for width in (size["width"], 360):
         page.set_viewport_size({"width": width, "height": size["height"]})
-        results = Axe().run(frame, options={"runOnly": WCAG, "resultTypes": ["violations"]})
+        # To preload style sheets, axe writes inline ones, which the content security policy reports.
+        results = Axe().run(frame, options={"runOnly": WCAG, "preload": False, "resultTypes": ["violations"]})
         assert not results.violations_count, results.generate_report()
         assert frame.evaluate("document.documentElement.scrollWidth <= window.innerWidth"), (
             "it scrolls sideways"

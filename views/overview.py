@@ -6,7 +6,7 @@ from flask import Blueprint, Response, jsonify, redirect, render_template, reque
 from flask_babel import gettext as _
 from werkzeug import Response as Redirect
 
-from coursework import gradebook
+from coursework import appeals, extensions, gradebook
 from coursework.approval import approve, ready_to_approve
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.overview import class_list
@@ -47,6 +47,8 @@ def show() -> str:
         shown=shown,
         late=class_list.late_members(db(), assignment, handed_in),
         blind=class_list.under_audit(db(), assignment),
+        open_appeals=appeals.open_count(db(), assignment),
+        extensions=extensions.granted_count(db(), assignment),
         found=len(chosen),
         kind=kind,
         search=search,

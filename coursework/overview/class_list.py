@@ -37,6 +37,7 @@ class Progress(StrEnum):
     APPROVED = "approved"
 
 
+AnyRow = Row[*tuple[Any, ...]]
 SUBMITTED, TROUBLE = "submitted", "trouble"
 # One failed try is routine. More is worth a teacher's notice.
 FAILURES_WORTH_NOTICE = 2
@@ -46,9 +47,9 @@ FAILURES_WORTH_NOTICE = 2
 class Standing:
     """One line of the class list. `student` has a member's id, name, email and `enrolled`."""
 
-    student: Row[Any]
-    work: Row[Any] | None
-    delivery: Row[Any] | None
+    student: AnyRow
+    work: AnyRow | None
+    delivery: AnyRow | None
     progress: Progress
 
     @property
@@ -94,7 +95,7 @@ def matching(everyone: Sequence[Standing], kind: str, search: str) -> list[Stand
     return chosen
 
 
-def submissions_in_order(session: Session, assignment: Assignment) -> list[Row[Any]]:
+def submissions_in_order(session: Session, assignment: Assignment) -> list[AnyRow]:
     """Each student's current submission, in the class list's order."""
     query = (
         select(
@@ -127,7 +128,7 @@ def under_audit(session: Session, assignment: Assignment) -> set[int]:
     )
 
 
-def _work(assignment: Assignment) -> Select[Any]:
+def _work(assignment: Assignment) -> Select[*tuple[Any, ...]]:
     """`grades.grade_of`, summed in the database: a class is too many answers to load."""
     undecided = Decision.answer_id.is_(None)
     return (
@@ -152,22 +153,16 @@ def _work(assignment: Assignment) -> Select[Any]:
     )
 
 
-def _deliveries(assignment: Assignment) -> Select[Any]:
-    shown = (
-        "member_id",
-        "submission_id",
-        "state",
-        "stage",
-        "reason",
-        "failures",
-        "lms_score",
-        "lms_out_of",
-        "posted_score",
+def _deliveries(assignment: Assignment) -> Select[*tuple[Any, ...]]:
+    return (
+        select(Delivery.member_id, Delivery.state, Delivery.reason, Delivery.failures)
+        .add_columns(Delivery.stage, Delivery.score, Delivery.out_of)
+        .add_columns(Delivery.lms_score, Delivery.lms_out_of, Delivery.posted_score)
+        .where(Delivery.assignment_id == assignment.id)
     )
-    return select(*(getattr(Delivery, name) for name in shown)).filter_by(assignment_id=assignment.id)
 
 
-def _progress(work: Row[Any] | None) -> Progress:
+def _progress(work: AnyRow | None) -> Progress:
     if work is None:
         return Progress.MISSING
     if work.unscored:
@@ -177,7 +172,7 @@ def _progress(work: Row[Any] | None) -> Progress:
     return Progress.APPROVED if work.approved_at else Progress.READY
 
 
-def _by_name(member: Row[Any]) -> tuple[str, int]:
+def _by_name(member: AnyRow) -> tuple[str, int]:
     return _folded(member.name or member.email), member.id
 
 

@@ -83,6 +83,14 @@ def test_a_new_attempt_does_not_cancel_an_approved_grade_on_its_way(moodle):
     assert moodle.grade.score == 5
 
 
+def test_work_approved_before_any_passback_was_chosen_is_delivered(moodle):
+    choose(moodle, None)
+    moodle.approve()
+    choose(moodle, Passback.HOLD)
+    moodle.run()
+    assert moodle.grade.score == 5
+
+
 def test_changing_the_choice_of_passback_changes_what_is_owed(room):
     room.mark(room.submit())
     choose(room, Passback.PROVISIONAL)
