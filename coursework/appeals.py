@@ -18,6 +18,7 @@ from runtime.database import now
 from scoring.records import Point
 
 MAX_REASON_LENGTH = 2_000
+APPEALS_A_PAGE = 15
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,27 @@ def open_count(session: Session, assignment: Assignment) -> int:
     return session.scalars(query).one()
 
 
-def appeals_in(assignment: Assignment) -> Select[Appeal]:
+@dataclass(frozen=True)
+class Page:
+    appeals: Sequence[Appeal]
+    number: int
+    more: bool
+
+
+def appeals_page(session: Session, assignment: Assignment, answered: bool, number: int) -> Page:
+    """Those waiting, the oldest first; or those answered, the latest first."""
+    query = _appeals_in(assignment)
+    if answered:
+        query = query.where(Appeal.state != AppealState.OPEN).order_by(Appeal.settled_at.desc(), Appeal.id)
+    else:
+        query = query.where(Appeal.state == AppealState.OPEN).order_by(Appeal.id)
+    rows = session.scalars(query.offset((number - 1) * APPEALS_A_PAGE).limit(APPEALS_A_PAGE + 1)).all()
+    if not rows and number > 1:
+        return appeals_page(session, assignment, answered, 1)
+    return Page(rows[:APPEALS_A_PAGE], number, len(rows) > APPEALS_A_PAGE)
+
+
+def _appeals_in(assignment: Assignment) -> Select[Appeal]:
     """Each with its answer, and that answer's submission and markings."""
     answer = joinedload(Appeal.answer, innerjoin=True)
     submission = joinedload(Answer.submission, innerjoin=True)
@@ -105,4 +126,4 @@ def appeals_in(assignment: Assignment) -> Select[Appeal]:
 
 
 def appeal_in(session: Session, assignment: Assignment, appeal_id: int) -> Appeal:
-    return found(session.scalar(appeals_in(assignment).where(Appeal.id == appeal_id)))
+    return found(session.scalar(_appeals_in(assignment).where(Appeal.id == appeal_id)))

@@ -51,7 +51,7 @@ def chosen(form: Mapping[str, str], finishing: bool) -> Choices:
         show_provisional=bool(typed("show_provisional")),
         takes_answers=bool(typed("takes_answers")),
         attempts=check.whole("attempts", typed("attempts"), _("Attempts"), 1, MAX_ATTEMPTS),
-        due_at=_due(check, typed("due_at"), typed("zone")),
+        due_at=due_in(check, typed("due_at"), typed("zone")),
         accepts_late=bool(typed("accepts_late")),
         assistants_approve=bool(typed("assistants_approve")),
         appeal_days=check.whole("appeal_days", typed("appeal_days"), _("Days to ask"), 0, MAX_APPEAL_DAYS),
@@ -61,7 +61,7 @@ def chosen(form: Mapping[str, str], finishing: bool) -> Choices:
     return choices
 
 
-def _due(check: Checker, typed: str, zone: str) -> datetime | None:
+def due_in(check: Checker, typed: str, zone: str) -> datetime | None:
     if not typed:
         return None
     if zone not in TIMEZONES:

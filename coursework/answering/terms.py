@@ -52,12 +52,12 @@ def due_date(assignment: Assignment, allowance: Allowance | None) -> datetime | 
 def terms_from(
     assignment: Assignment, allowance: Allowance | None, used: int = 0, released: bool = False
 ) -> Terms:
-    own = allowance or Allowance(extra_attempts=0)
+    own = allowance or Allowance()
     due_at = due_date(assignment, allowance)
     lock_at = own.lms_lock_at and max(own.lms_lock_at, own.extended_to or own.lms_lock_at)
     ends = [end for end in (lock_at, None if assignment.accepts_late else due_at) if end]
     granted = own.granted_attempt == used + 1
-    allowed = max((own.lms_attempts or assignment.attempts) + own.extra_attempts, own.granted_attempt or 0)
+    allowed = max(own.lms_attempts or assignment.attempts, own.granted_attempt or 0)
     return Terms(
         due_at=due_at,
         closes_at=min(ends, default=None),

@@ -109,5 +109,4 @@ class Allowance(Base):
     lms_lock_at: Mapped[datetime | None]
     lms_attempts: Mapped[int | None]
     extended_to: Mapped[datetime | None]
-    extra_attempts: Mapped[int] = mapped_column(default=0)
     granted_attempt: Mapped[int | None] = mapped_column(doc="One that may be made even after approval.")
