@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sqlalchemy import Select, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
 from coursework.changes import Change
@@ -50,7 +50,7 @@ def original_of(
     says this one was copied from, and those that the visitor teaches.
     """
     lineage = [member.course.context_id, *earlier_courses]
-    within_reach = Course.context_id.in_(lineage)
+    within_reach: ColumnElement[bool] = Course.context_id.in_(lineage)
     if teaching and handle:
         within_reach |= Course.id.in_(courses_taught_by(member))
     titles = (link_title, DUPLICATE_SUFFIX.sub("", link_title))

@@ -3,17 +3,18 @@
 import logging
 import time
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
-from coursework.lessons import decided_answers
+from coursework.lessons import decided_answers, inherited_answers
 from coursework.schemes import scores_alike
 from coursework.tables import Answer, Proposal, Question, Trial
 from jobs.proposer import Proposer, Taught
 from jobs.scoring import TURN_ANSWERS, TURN_SECONDS
-from runtime.database import transaction
+from runtime.database import now, transaction
 from runtime.queue import Job, wake
 from scoring.reading import Reading
 
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 
 # Marked answers must be read again under an edited scheme, and someone is waiting.
 LESSONS_WHILE_TYPING = 20
+# Nobody is still watching by then.
+PREVIEW_GIVES_UP = timedelta(minutes=30)
 
 
 def awaiting(job: Job) -> Select[int]:
@@ -54,15 +57,19 @@ def _try_typed(session: Session, proposer: Proposer, trial: Trial) -> dict[str, 
         taught = proposer.taught(session, question, draft, LESSONS_WHILE_TYPING if draft else None)
     else:
         taught = Taught(scheme, [], [], 0, [])
-    (result,) = taught.propose(texts, proposer.scorer.read(scheme, texts))
+    (result,) = taught.propose(texts, proposer.read(scheme, texts))
     return {"finished": True, "result": result.model_dump(mode="json")}
 
 
 def _preview_for_a_turn(session: Session, proposer: Proposer, trial: Trial) -> dict[str, Any]:
+    if now() - trial.created_at > PREVIEW_GIVES_UP:
+        return {"finished": True, "failed": True}
     scheme, question = trial.scheme, session.get_one(Question, trial.question_id)
     ends = time.monotonic() + TURN_SECONDS
     # The proposer remembers these, so each turn passes quickly over the ones that the last turn read.
-    lessons = [answer.text for answer in decided_answers(session, [question.id])]
+    lessons = [
+        a.text for a in (*decided_answers(session, [question.id]), *inherited_answers(session, question))
+    ]
     if len(_read_until(ends, proposer, trial, lessons)) < len(lessons):
         return {"finished": False}
     rows = session.execute(

@@ -101,8 +101,7 @@ def _refused(form: dict[str, str], error: RefusedError) -> str:
     if isinstance(error, settings.UnconfirmedError):
         return _page(form, effect=str(error))
     if isinstance(error, OvertakenError):
-        saved = settings.Choices.of(here().assignment)
-        return _page(form | {"seen": saved.stamp}, overtaken=str(error), saved=saved)
+        return _page(form | {"seen": settings.Choices.of(here().assignment).stamp}, overtaken=str(error))
     return _page(form, errors=error.messages if isinstance(error, FieldsError) else {"": str(error)})
 
 

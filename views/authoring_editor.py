@@ -181,17 +181,15 @@ def _warnings(sheet: Sheet) -> dict[str, str]:
 
 def _total(sheet: Sheet) -> str:
     reachable, total = sheet.reachable(), sheet.max_score()
-    amounts = {"total": plain(total), "points": plain(reachable)}
     if not reachable:
-        return _(
-            "Out of %(total)s. With no points, an answer is compared with the model answers as a whole.",
-            **amounts,
-        )
-    if total < reachable:
-        return _("Out of %(total)s. The points add up to %(points)s, so marks stop at %(total)s.", **amounts)
-    if total > reachable:
-        return _("Out of %(total)s. The points add up to only %(points)s, so each is scaled up.", **amounts)
-    return _("Out of %(total)s, the sum of the points.", **amounts)
+        why = _("With no points, an answer is compared with the model answers as a whole.")
+    elif total < reachable:
+        why = _("The points add up to %(sum)s, so marks stop at the total.", sum=plain(reachable))
+    elif total > reachable:
+        why = _("The points add up to only %(sum)s, so each is scaled up.", sum=plain(reachable))
+    else:
+        why = _("The total follows the points.")
+    return " ".join([_("Out of %(total)s.", total=plain(total)), why])
 
 
 def _prompt_preview(sheet: Sheet) -> str:

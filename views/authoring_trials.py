@@ -35,6 +35,8 @@ def start() -> Response:
         raise RefusedError(
             _("Type an answer to try, of up to %(limit)s characters.", limit=f"{MAX_SAMPLE:,}")
         )
+    if sheet.notes:
+        raise RefusedError(_("Draft the points from your notes first."))
     scheme, _limit = sheet.read()
     question_id = request.args.get("question", type=int)
     with change() as c:
@@ -65,7 +67,12 @@ def progress(trial_id: int) -> Response:
                 )
             )
         return jsonify(finished=False)
-    html = render_template("authoring/tried.html", trial=trial, result=Result.model_validate(trial.result))
+    result = Result.model_validate(trial.result)
+    # Words that only came near a point would be read as having earned it.
+    made = [
+        p if p.awarded or p.credit >= 0.5 else p.model_copy(update={"evidence": ()}) for p in result.points
+    ]
+    html = render_template("authoring/tried.html", trial=trial, result=result, made=made)
     return jsonify(html=html, finished=True)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from flask_babel import gettext as _
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from coursework.authoring.stamps import stamp
@@ -13,7 +13,7 @@ from coursework.deliveries import owe_every_grade
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found
 from coursework.schemes import MAX_QUESTIONS, add_question, revise_scheme
-from coursework.tables import Answer, Assignment, Question, UnfinishedQuestion
+from coursework.tables import Answer, Assignment, Question, Submission, UnfinishedQuestion
 from scoring import records
 
 
@@ -73,7 +73,18 @@ def delete_question(change: Change, question: Question, answers_seen: int) -> No
     assignment.questions.remove(question)
     change.session.flush()
     if answers:
+        _forget_empty_work(change)
         owe_every_grade(change)
+
+
+def _forget_empty_work(change: Change) -> None:
+    """A student whose every answer has gone has handed nothing in, and may answer afresh."""
+    here = Submission.assignment_id == change.assignment.id
+    with_answers = select(Submission.member_id).where(here, Submission.answers.any())
+    emptied = change.session.scalars(
+        select(Submission.id).where(here, Submission.member_id.not_in(with_answers))
+    )
+    change.session.execute(delete(Submission).where(Submission.id.in_(emptied.all())))
 
 
 def unfinished_questions(session: Session, assignment: Assignment) -> Sequence[UnfinishedQuestion]:

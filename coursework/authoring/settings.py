@@ -96,19 +96,23 @@ def _check_switch(change: Change, wanted: Passback | None, confirmed: Passback |
 
 def _effect(before: Passback | None, after: Passback) -> str:
     if after is Passback.PRACTICE:
-        return _(
+        effect = _(
             "Students who have answered will see their automatic feedback at once, and can try again. "
             "Grades already in the gradebook stay there, and no more will be posted."
         )
-    if before is Passback.PRACTICE:
-        return _(
+    elif before is Passback.PRACTICE:
+        effect = _(
             "Students have practised here and seen the feedback. Each one's latest practice attempt would "
             "become graded work and go to the gradebook, and their practice would count against their "
             "attempts. To start afresh instead, leave this as practice and duplicate the activity."
         )
-    if after is Passback.PROVISIONAL:
-        return _("Provisional grades for the work already handed in will be posted straight away.")
-    return _("Provisional grades that are already in the gradebook stay there until you approve the work.")
+    elif after is Passback.PROVISIONAL:
+        effect = _("Provisional grades for the work already handed in will be posted straight away.")
+    else:
+        effect = _(
+            "Provisional grades that are already in the gradebook stay there until you approve the work."
+        )
+    return str(effect)
 
 
 def _owe_anew(change: Change) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from coursework.changes import Change
+from coursework.desk.audits import blind_answer_ids
 from coursework.lookups import found
 from coursework.tables import Answer, Assignment, Question, Submission, Trial
 from runtime.queue import Job, wake
@@ -69,6 +70,9 @@ def preview_of(session: Session, trial: Trial) -> Preview:
             query.options(joinedload(Answer.submission).joinedload(Submission.member))
         )
     }
+    # A sample that is being marked blind must stay so.
+    for key in blind_answer_ids(session, list(answers.values())):
+        del answers[key]
     up = sum(after > before for before, after in marks.values())
     return Preview(
         undecided=(session.scalar(current) or 0) - decided,

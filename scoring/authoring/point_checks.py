@@ -39,7 +39,8 @@ SUBORDINATE = re.compile(r"\b(?:if|when|because|since|as|that|which|where|betwee
 MARKER_TALK = re.compile(
     r"(?:(?:the )?(?:student|answer|response|candidate)s? )?(?:(?:should|must) )?(?:(?:correctly|clearly) )?"
     r"(?:(?P<opens>explains?|describes?|discuss(?:es)?|talks? about|understands?|demonstrates? understanding)"
-    r"|mentions?|identif(?:y|ies)|names?|states?|gives?|lists?|defines?|outlines?|refers? to|shows?) (?P<rest>.+)"
+    r"|mentions?|identif(?:y|ies)|names?|states?|gives?|lists?|defines?|outlines?|refers? to|shows?) "
+    r"(?P<rest>.+)"
 )
 HEADING = (
     r"(?:definition|role|importance|purpose|explanation|description|discussion|understanding|knowledge"

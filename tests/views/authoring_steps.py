@@ -51,5 +51,5 @@ class Tab:
             text=response.text, status_code=response.status_code, url="", headers=response.headers
         )
         self.status, self.page = response.status_code, Page(None, reply)
-        self.path, self.words = response.request.path, self.page.words
+        self.path, self.words = response.request.path.removeprefix(self.visitor.root), self.page.words
         return self

@@ -1,0 +1,124 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.live import assert_accessible
+from tests.views.authoring_steps import PROMPT
+from tests.world import HALF, RIGHT, WRONG
+from views import launch
+from views.arrival import arrive
+
+pytestmark = pytest.mark.browser
+PATIENCE = 60_000
+
+
+def press(frame, name):
+    frame.get_by_role("button", name=name).click()
+
+
+def follow(frame, name):
+    frame.get_by_role("link", name=name).click()
+
+
+def test_writing_trying_and_opening_a_question(live, page):
+    activity, teacher, assignment = live.classroom(questions=(), opened_at=None, passback=None)
+    frame = live.open(page, activity, teacher)
+    assert_accessible(page, frame)
+    follow(frame, "Write a question")
+    frame.locator("#prompt").fill(PROMPT + " Think of $CO_2$.")
+    expect(frame.locator("[data-prompt] math")).to_be_visible()
+    notes = "1 mark: Explains the role of light\nAny one of:\n- It releases oxygen\n- It makes sugar"
+    frame.locator("#notes").fill(notes)
+    press(frame, "Draft the points")
+    expect(frame.get_by_text("names a topic")).to_be_visible()
+    frame.get_by_role("textbox", name="Point 1").fill("It takes in carbon dioxide")
+    expect(frame.get_by_text("names a topic")).to_be_hidden()
+    press(frame, "+ Misconception")
+    expect(frame.get_by_role("textbox", name="Misconception 4")).to_be_focused()
+    page.keyboard.type("It eats the soil")
+    frame.locator("#sample").fill(RIGHT)
+    expect(frame.locator("[data-tried] mark").first).to_be_visible(timeout=PATIENCE)
+    frame.locator(".point-editor summary").first.click()
+    assert_accessible(page, frame)
+
+    page.context.set_offline(True)
+    press(frame, "Save question")
+    expect(frame.locator("#announcer")).to_contain_text("could not be reached")
+    page.context.set_offline(False)
+    press(frame, "Save question")
+    frame.get_by_label("Post provisional grades").check()
+    assert_accessible(page, frame)
+    press(frame, "Open to students")
+    expect(frame.get_by_text("Students can answer now")).to_be_visible()
+    live.refresh()
+    assert [point.weight for point in assignment.questions[0].scheme.scheme] == [1, 1, 1, -1]
+
+
+def test_previewing_a_change_and_the_other_pages(live, page):
+    activity, teacher, assignment = live.classroom("canvas")
+    answers = [live.submit(assignment, text).answers[0] for text in (HALF, WRONG)]
+    live.until(lambda: all(answer.proposal for answer in answers))
+    frame = live.open(page, activity, teacher)
+    follow(frame, "Set-up")
+    follow(frame, "Edit question 1")
+    frame.get_by_role("textbox", name="Point 2").fill("Its roots grow deeper into the soil")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    follow(frame, "Back to set-up")
+    press(frame, "Save question")
+    expect(frame.get_by_role("heading", name="2 of 2 proposed marks")).to_be_visible(timeout=PATIENCE)
+    assert_accessible(page, frame)
+    press(frame, "Save the change")
+    for link, heading in [
+        ("Delete", "Delete this"),
+        ("Reuse", "Reuse your"),
+        ("Add from a file", "from a file"),
+    ]:
+        follow(frame, re.compile("^Set-up$"))
+        follow(frame, link)
+        frame.get_by_role("heading", name=heading).wait_for()
+        assert_accessible(page, frame)
+    bank = {"name": "bank.txt", "mimeType": "text/plain", "buffer": b"::a::Why?{}\n\n::b::Peru?{=Lima}\n"}
+    frame.locator("#file").set_input_files(bank)
+    press(frame, "Read the file")
+    frame.get_by_role("heading", name="Choose the questions").wait_for()
+    assert_accessible(page, frame)
+    press(frame, "Add the ticked")
+    frame.get_by_role("heading", name="Still to finish").wait_for()
+    assert_accessible(page, frame)
+
+
+def test_deep_linking_where_no_cookie_is_kept(live, page, monkeypatch):
+    monkeypatch.setattr(launch, "arrive", lambda verified, *_, **__: arrive(verified, cookies_work=False))
+    course = live.site("canvas").add_course("Biology")
+    page.goto(course.site.page_url(course.enrol("Tess Teacher", "teacher"), course, "/choose"))
+    frame = page.frame_locator("#tool")
+    follow(frame, "Write a question")
+    frame.locator("#prompt").fill(PROMPT)
+    frame.locator("#notes").fill(RIGHT)
+    press(frame, "Draft the points")
+    frame.get_by_text("Here is a draft").wait_for()
+    press(frame, "Save question")
+    with page.expect_download() as download:
+        follow(frame, "Download")
+    assert PROMPT in download.value.path().read_text()
+    frame.get_by_label("Title").fill("Plants")
+    frame.get_by_label("Hold until I approve").check()
+    press(frame, "Add to course")
+    page.get_by_text("Plants").first.wait_for()
+    assert [activity.title for activity in course.activities] == ["Plants"]
+    assert not [cookie for cookie in page.context.cookies() if cookie["name"].startswith("visit")]
+
+
+def test_the_due_date_is_shown_and_taken_in_the_browsers_zone(live, chromium):
+    activity, teacher, assignment = live.classroom(due_at=datetime(2027, 7, 1, 21, tzinfo=UTC))
+    with chromium.new_context(timezone_id="America/New_York") as context:
+        frame = live.open(context.new_page(), activity, teacher)
+        follow(frame, "Set-up")
+        expect(frame.locator("#due_at")).to_have_value("2027-07-01T17:00")
+        frame.locator("#due_at").fill("2027-12-01T17:00")
+        press(frame, "Save settings")
+        frame.get_by_text("Your settings are saved").wait_for()
+    live.refresh()
+    assert assignment.due_at == datetime(2027, 12, 1, 22, tzinfo=UTC)
