@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 
-.PHONY: bench install demo test lint
+.PHONY: load faults pages bench install demo test lint
 
 install: $(VENV)/installed
 
@@ -25,6 +25,10 @@ lint: install
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+# docs/capacity.md describes these. Options go in ARGS, such as ARGS="--database sqlite".
+load faults pages: install
+	$(VENV)/bin/python -m benchmarks.$@ $(ARGS)
 
 # The peers need PyTorch, so they have an environment of their own.
 bench: .venv-bench/installed

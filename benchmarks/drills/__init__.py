@@ -1,0 +1,1 @@
+"""What the load, fault and page drills share: a throwaway install, a school, its people, and the checks."""

@@ -1,0 +1,144 @@
+"""A throwaway install: `markalign serve`, workers and a database, as real processes on loopback."""
+
+import os
+import secrets
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.drills.client import Client, FailedError
+from benchmarks.drills.postgres import Cluster
+from benchmarks.drills.waiting import free_port, wait_until
+from jobs.services import Services
+from runtime.settings import Settings
+from scoring import models
+
+DATABASES = ("sqlite", "postgresql")
+MARKALIGN = (sys.executable, "-P", "-c", "from app import main; main()")
+
+
+def family(process: psutil.Popen | None) -> list[psutil.Process]:
+    """A process that the drill started, and then its descendants."""
+    with suppress(psutil.NoSuchProcess):
+        if process and process.poll() is None:
+            return [process, *process.children(recursive=True)]
+    return []
+
+
+def kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def cpu_seconds(process: psutil.Popen | None) -> float:
+    total = 0.0
+    for member in family(process):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(member.cpu_times()[:4])
+    return total
+
+
+def peak_megabytes(process: psutil.Process) -> float:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+class Install:
+    def __init__(self, folder: Path, log: int, cluster: Cluster | None, models_dir: Path | None) -> None:
+        self.folder, self.cluster, self.models_dir, self._log = folder, cluster, models_dir, log
+        self.port = free_port()
+        self.url = f"http://localhost:{self.port}"
+        self.metrics_token = secrets.token_hex(16)
+        values = {
+            "public_url": self.url,
+            "secret_key": secrets.token_hex(32),
+            "metrics_token": self.metrics_token,
+            "data_dir": folder / "data",
+            "database_url": cluster and cluster.url,
+            "models_dir": models_dir,
+        }
+        # Each is given even when empty, so that a real install's settings can never be inherited.
+        self._environment = os.environ | {f"MARKALIGN_{k.upper()}": str(v or "") for k, v in values.items()}
+        # Under a file-size limit, Python would leave half-written bytecode beside the source.
+        self._environment["PYTHONDONTWRITEBYTECODE"] = "1"
+        self.services = Services(Settings(**values))
+        self.web: psutil.Popen | None = None
+        self.workers: list[psutil.Popen] = []
+        self._starting = threading.Lock()
+
+    def start(self, workers: int) -> None:
+        self.web = self._serve()
+        wait_until(self.is_ready, 120, "the web server to start")
+        self.workers = [self._run("worker") for _ in range(workers)]
+
+    def revive(self) -> None:
+        """Start again whatever has ended, as systemd would."""
+        with self._starting:
+            if not family(self.web):
+                self.web = self._serve()
+            self.workers = [each if family(each) else self._run("worker") for each in self.workers]
+
+    def is_ready(self) -> bool:
+        with suppress(FailedError), Client() as client:
+            return client.get(f"{self.url}/ready").status == 200
+        return False
+
+    def everything(self) -> list[psutil.Process]:
+        return [member for process in (self.web, *self.workers) for member in family(process)]
+
+    def stop(self) -> None:
+        kill([member for worker in self.workers for member in family(worker)])
+        if processes := family(self.web):
+            processes[0].terminate()
+            kill(psutil.wait_procs(processes, timeout=10)[1])
+        self.services.close()
+
+    def _serve(self) -> psutil.Popen:
+        return self._run("serve", "--no-worker", f"--port={self.port}")
+
+    def _run(self, *arguments: str) -> psutil.Popen:
+        output = {"stdout": self._log, "stderr": self._log}
+        return psutil.Popen([*MARKALIGN, *arguments], env=self._environment, cwd=self.folder, **output)
+
+
+@contextmanager
+def running(database: str, workers: int, log: Path | None, own_models: bool = False) -> Iterator[Install]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="markalign-drill-")))
+        folder.chmod(0o711)  # The cluster's folder inside it may be another user's.
+        pipe = stack.enter_context(_piped_to(log or Path(os.devnull)))
+        cluster = None
+        if database == "postgresql":
+            cluster = Cluster(folder / "postgresql", pipe)
+            stack.callback(cluster.stop)
+            cluster.start()
+        sources = {model.name: models.locate(model) for model in models.needed(["en"])}
+        for name, source in sources.items() if own_models else ():
+            shutil.copytree(source, folder / "models" / name)
+        install = Install(folder, pipe, cluster, folder / "models" if own_models else None)
+        stack.callback(install.stop)
+        install.start(workers)
+        yield install
+
+
+@contextmanager
+def _piped_to(log: Path) -> Iterator[int]:
+    """Through a pipe, so that a process whose disk is full can still say so."""
+    reading, writing = os.pipe()
+
+    def copy() -> None:
+        with os.fdopen(reading, "rb", 0) as source, log.open("ab", 0) as target:
+            shutil.copyfileobj(source, target)
+
+    threading.Thread(target=copy, daemon=True).start()
+    try:
+        yield writing
+    finally:
+        os.close(writing)

@@ -1,0 +1,85 @@
+"""Things that go wrong in the LMS."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Sequence
+from typing import get_args
+
+from benchmarks.drills.people import Story
+from lti.transport import SECONDS as TOOLS_PATIENCE
+from sandbox.faults import Endpoint, Kind
+from sandbox.site import Site
+
+# Posts are where most can go wrong.
+ENDPOINTS: tuple[Endpoint, ...] = ("scores", "scores", "scores", "results", "*")
+# Faults that pile up unmet would all hit the same grade, and amount to one long outage.
+MOST_UNMET = 3
+WAIT_SECONDS = 2
+
+
+class LmsFaults:
+    def __init__(self, sites: Sequence[Site], stories: Sequence[Story], chance: random.Random) -> None:
+        self.sites, self.stories, self.chance = sites, stories, chance
+        self._laid: Counter[Site] = Counter()
+        self._done: Counter[str] = Counter()
+
+    @property
+    def struck(self) -> Counter[str]:
+        """A fault that was laid in wait counts only once a request has met it."""
+        return self._done + Counter(kind for site in self.sites for _endpoint, kind in site.faults.fired)
+
+    def strike(self, kind: str) -> bool:
+        """False if the time is not ripe."""
+        site = self.chance.choice(self.sites)
+        for service_fault in get_args(Kind):
+            if kind == service_fault:
+                return self._lay(service_fault)
+        done = getattr(self, kind)(site) is not False
+        self._done[kind] += done
+        return done
+
+    def end(self) -> None:
+        for site in self.sites:
+            site.faults.clear()
+
+    def rotate_keys(self, site: Site) -> None:
+        site.rotate_keys()
+
+    def expire_tokens(self, site: Site) -> None:
+        site.expire_tokens()
+
+    def lock_grade(self, site: Site) -> bool:
+        with site.lock:
+            if story := self._victim(site):
+                story.locked = True
+                story.room.activity.lock(story.person)
+        return story is not None
+
+    def unenrol(self, site: Site) -> bool:
+        with site.lock:
+            if story := self._victim(site):
+                story.left = True
+                story.room.activity.course.unenrol(story.person)
+        return story is not None
+
+    def _victim(self, site: Site) -> Story | None:
+        """Someone whose grade is still to come, if there is such a one."""
+        here = [story for story in self.stories if story.room.activity.course.site is site]
+        free = [story for story in here if story.handed_in and not (story.locked or story.left)]
+        return self.chance.choice([story for story in free if not story.approved] or free) if free else None
+
+    def _lay(self, kind: Kind) -> bool:
+        site = min(self.sites, key=self._unmet)
+        if self._unmet(site) >= MOST_UNMET:
+            time.sleep(0.1)
+            return False
+        outlasts_the_tool = kind == "timeout" and self.chance.random() < 0.3
+        seconds = TOOLS_PATIENCE + 1 if outlasts_the_tool else WAIT_SECONDS
+        endpoint = "scores" if kind == "drop_reply" else self.chance.choice(ENDPOINTS)
+        site.faults.add(endpoint, kind, times=1, seconds=seconds)
+        self._laid[site] += 1
+        return True
+
+    def _unmet(self, site: Site) -> int:
+        return self._laid[site] - len(site.faults.fired)

@@ -1,0 +1,171 @@
+"""Things that go wrong on the server. They touch only the drill's own processes and files."""
+
+import random
+import resource
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from flask import request
+from sqlalchemy import select
+
+from benchmarks.drills.install import Install, family, kill
+from benchmarks.drills.people import Crowd
+from benchmarks.drills.postgres import FAST, IMMEDIATE
+from benchmarks.drills.waiting import wait_until
+from coursework.tables import Answer, Proposal
+from sandbox.site import Site
+from scoring import models
+from scoring.reading import Reading
+from scoring.scorer import Scorer
+
+AMBUSH_SECONDS = 3
+DISK_FULL_SECONDS = 3
+# Long enough for a worker to start and meet the file.
+MODEL_DAMAGED_SECONDS = 10
+READINGS_CHECKED = 40
+
+
+class MachineFaults:
+    def __init__(self, install: Install, crowd: Crowd, sites: Sequence[Site], chance: random.Random) -> None:
+        self.install, self.crowd, self.chance = install, crowd, chance
+        self.struck: Counter[str] = Counter()
+        self._ambush, self._sprung = threading.Event(), threading.Event()
+        self._damages = ["zeroed weights", "cut short", "broken tokenizer"]
+        self._scored_while_damaged: list[int] = []
+        for site in sites:
+            self._watch_posts(site)
+
+    def strike(self, kind: str) -> bool:
+        """`kind` names a method, which returns False if it found nothing to strike."""
+        done = getattr(self, kind)() is not False
+        self.struck[kind] += done
+        wait_until(self._revived, 120, f"the server to come back after {kind}", pause=0.3)
+        return done
+
+    def kill_web_process(self) -> bool:
+        """Just after a student has pressed the button: before the commit, or between it and the reply."""
+        self.crowd.handing_in.clear()
+        self.crowd.handing_in.wait(AMBUSH_SECONDS)
+        victims = family(self.install.web)[1:]
+        time.sleep(self.chance.uniform(0, 0.04))
+        kill(victims)
+        return bool(victims)
+
+    def kill_web_server(self) -> None:
+        self._kill_and_wait(family(self.install.web))
+
+    def kill_worker(self) -> None:
+        self._kill_and_wait(family(self.chance.choice(self.install.workers)))
+
+    def kill_posting_worker(self) -> bool:
+        """The LMS has stored a grade, and the worker that sent it dies without hearing so."""
+        self._sprung.clear()
+        self._ambush.set()
+        sprung = self._sprung.wait(2 * AMBUSH_SECONDS)
+        self._ambush.clear()
+        return sprung
+
+    def restart_database(self) -> None:
+        cluster = self.install.cluster
+        if cluster is None:
+            # SQLite has no server: its restart is every process dying at once, and the log being recovered.
+            return self._kill_and_wait(self.install.everything())
+        cluster.stop((IMMEDIATE, FAST)[self.struck["restart_database"] % 2])
+        return time.sleep(self.chance.uniform(0, 2))
+
+    def fill_disk(self) -> None:
+        """A limit on file size fails writes as a full disk does, some of them half-way."""
+        self._limit_files(self.chance.choice((0, self.chance.randrange(2**21))))
+        time.sleep(DISK_FULL_SECONDS)
+        self._limit_files(resource.RLIM_INFINITY)
+
+    def corrupt_model(self) -> None:
+        assert self.install.models_dir, "only a private copy may be damaged"
+        damage = self._damages[self.struck["corrupt_model"] % len(self._damages)]
+        name = "tokenizer.json" if damage == "broken tokenizer" else "model.safetensors"
+        path = self.install.models_dir / self.chance.choice(models.needed(["en"])).name / name
+        healthy = path.rename(path.with_suffix(".healthy"))
+        _write_damaged(healthy, path, damage)
+        self._kill_and_wait([each for worker in self.install.workers for each in family(worker)])
+        before = self._scored()
+        self.install.revive()
+        time.sleep(MODEL_DAMAGED_SECONDS)
+        healthy.replace(path)
+        self._scored_while_damaged += self._scored() - before
+
+    def misread(self) -> list[str]:
+        """Breaches for answers that a damaged model read otherwise than a healthy one does."""
+        scorer, wrong = Scorer(), []
+        query = select(Answer, Proposal.reading).join(Answer.proposal)
+        query = query.where(Answer.id.in_(self._scored_while_damaged)).limit(READINGS_CHECKED)
+        with self.install.services.session() as session:
+            for answer, reading in session.execute(query):
+                (healthy,) = scorer.read(answer.question.scheme, [answer.text])
+                if Reading.from_bytes(reading) != healthy:
+                    wrong.append(f"answer {answer.id} was scored by a damaged model")
+        return wrong
+
+    def _scored(self) -> set[int]:
+        with self.install.services.session() as session:
+            return set(session.scalars(select(Proposal.answer_id)))
+
+    def _limit_files(self, size: int) -> None:
+        install = self.install
+        # gunicorn's master keeps its files in memory, which a full disk leaves alone.
+        writers = [each for each in install.everything() if each is not install.web]
+        for process in writers + (family(install.cluster.process) if install.cluster else []):
+            with suppress(psutil.NoSuchProcess):
+                process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def _revived(self) -> bool:
+        cluster = self.install.cluster
+        if cluster and not family(cluster.process):
+            cluster.start()
+        self.install.revive()
+        return self.install.is_ready()
+
+    def _kill_and_wait(self, victims: list[psutil.Process]) -> None:
+        kill(victims)
+        psutil.wait_procs(
+            victims[:1] + [each for each in victims if each in self.install.workers], timeout=10
+        )
+
+    def _watch_posts(self, site: Site) -> None:
+        receive = site.gradebook.receive
+
+        def receive_and_kill(*arguments):  # type: ignore[no-untyped-def]
+            reply = receive(*arguments)
+            if self._ambush.is_set():
+                self._ambush.clear()
+                kill(
+                    [
+                        each
+                        for each in self.install.workers
+                        if _calls_from(each, request.environ["REMOTE_PORT"])
+                    ]
+                )
+                self._sprung.set()
+            return reply
+
+        vars(site.gradebook)["receive"] = receive_and_kill
+
+
+def _calls_from(worker: psutil.Popen, port: int) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return any(connection.laddr.port == port for connection in worker.net_connections("tcp4"))
+    return False
+
+
+def _write_damaged(healthy: Path, path: Path, damage: str) -> None:
+    data = bytearray(healthy.read_bytes())
+    if damage == "zeroed weights":
+        start, end = len(data) * 9 // 10, len(data) * 19 // 20
+        data[start:end] = bytes(end - start)
+    else:
+        del data[len(data) // 2 :]
+    path.write_bytes(data)

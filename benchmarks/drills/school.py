@@ -1,0 +1,56 @@
+"""Courses in the practice LMS, each with one activity that is open in the tool."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from benchmarks.drills import writing
+from benchmarks.drills.client import Client
+from benchmarks.drills.install import Install
+from coursework.changes import changing
+from coursework.schemes import add_question
+from coursework.tables import Assignment, Passback
+from lti.invitations import invite
+from runtime.database import now
+from sandbox import Browser, PracticeLMS
+from sandbox.courses import Activity
+from sandbox.records import Person
+from sandbox.site import Site
+from scoring.records import Question
+
+PLATFORMS = ("moodle", "canvas")
+
+
+@dataclass(frozen=True, eq=False)
+class Classroom:
+    activity: Activity
+    teacher: Person
+    students: list[Person]
+    assignment_id: int
+    passback: Passback
+    # By the tool's id, in order.
+    questions: dict[int, Question]
+
+
+def connect(install: Install, lms: PracticeLMS, platform: str) -> Site:
+    site, services = lms.add_site(platform), install.services
+    Browser().register(site, invite(services.database, services.settings, platform))
+    return site
+
+
+def open_classroom(
+    install: Install, site: Site, students: int, questions: int, passback: Passback, attempts: int = 1
+) -> Classroom:
+    asked = writing.questions(questions)
+    course = site.add_course(f"Course {len(site.courses) + 1}")
+    teacher = course.enrol("Tess Teacher", "teacher")
+    people = [course.enrol(writing.name(len(site.people))) for _ in range(students)]
+    activity = course.add_activity("Short answers", float(sum(question.max_score for question in asked)))
+    with Client() as client:
+        client.launch(activity, teacher)
+    with install.services.session() as session:
+        assignment = session.scalars(select(Assignment).order_by(Assignment.id.desc()).limit(1)).one()
+        with changing(session, assignment) as change:
+            assignment.passback, assignment.attempts, assignment.opened_at = passback, attempts, now()
+            stored = {add_question(change, question).id: question for question in asked}
+        return Classroom(activity, teacher, people, assignment.id, passback, stored)

@@ -1,0 +1,70 @@
+"""What the tool's database holds, read once the work is over."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from benchmarks.drills.people import Story, Texts
+from coursework.grades import grade_of
+from coursework.lookups import WITH_MARKED_ANSWERS
+from coursework.tables import Answer, Delivery, DeliveryState, Draft, Gradebook, Member, Stage, Submission
+from jobs.services import Services
+from runtime.database import now
+
+
+@dataclass
+class Stored:
+    attempts: list[Texts] = field(default_factory=list)
+    draft: Texts = field(default_factory=dict)
+    score: Decimal | None = None
+    approved: bool = False
+    doubtful: bool = False
+    # A provisional number that moves with the teacher's marking is sent once it has stopped moving.
+    settling: bool = False
+
+
+def read_stored(services: Services, stories: Collection[Story]) -> dict[Story, Stored]:
+    with services.session() as session:
+        ids = {story.room.assignment_id for story in stories}
+        found = {assignment_id: _read_assignment(session, assignment_id) for assignment_id in ids}
+    return {story: found[story.room.assignment_id].get(story.person.sub, Stored()) for story in stories}
+
+
+def _read_assignment(session: Session, assignment_id: int) -> dict[str | None, Stored]:
+    found: dict[str | None, Stored] = {}
+    query = select(Member.sub, Submission).join_from(Submission, Submission.member)
+    query = query.where(Submission.assignment_id == assignment_id).order_by(Submission.attempt)
+    for sub, submission in session.execute(query.options(WITH_MARKED_ANSWERS)):
+        stored, grade = found.setdefault(sub, Stored()), grade_of(submission)
+        stored.attempts.append({answer.question_id: answer.text for answer in submission.answers})
+        stored.score, stored.doubtful = (grade.score, grade.doubtful) if grade else (None, False)
+        stored.approved = submission.approved_at is not None
+    drafts = (
+        select(Member.sub, Draft.texts).join_from(Draft, Member).where(Draft.assignment_id == assignment_id)
+    )
+    for sub, texts in session.execute(drafts):
+        found.setdefault(sub, Stored()).draft = {int(key): text for key, text in texts.items()}
+    later = select(Member.sub).join_from(Delivery, Member).where(Delivery.assignment_id == assignment_id)
+    later = later.where(Delivery.state == DeliveryState.WAITING, Delivery.stage == Stage.PROVISIONAL)
+    for sub in session.scalars(later):
+        found[sub].settling = True
+    return found
+
+
+def unscored(services: Services) -> int:
+    with services.session() as session:
+        return session.scalars(select(func.count()).where(Answer.unread)).one()
+
+
+def undelivered(services: Services, stories: Collection[Story]) -> int:
+    """Grades and readings of the gradebook that are still to come. A locked grade may wait for ever."""
+    locked = {(story.room.assignment_id, story.person.sub) for story in stories if story.locked}
+    pressing = (Delivery.stage != Stage.PROVISIONAL) | (Delivery.due_at <= now()) | (Delivery.failures > 0)
+    waiting = select(Delivery.assignment_id, Member.sub).join_from(Delivery, Member)
+    with services.session() as session:
+        rows = session.execute(waiting.where(Delivery.state == DeliveryState.WAITING, pressing))
+        checks = session.scalars(select(func.count()).where(Gradebook.check_wanted)).one()
+        return len(set(map(tuple, rows)) - locked) + checks

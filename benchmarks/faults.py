@@ -1,0 +1,193 @@
+"""`make faults`: classes answer and teachers mark while the server and the LMS go wrong around them."""
+
+import math
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import click
+
+from benchmarks.drills import checks
+from benchmarks.drills.client import server_errors
+from benchmarks.drills.install import Install, running
+from benchmarks.drills.lms_faults import LmsFaults
+from benchmarks.drills.machine_faults import MachineFaults
+from benchmarks.drills.people import Crowd, Story, Student, Teacher
+from benchmarks.drills.report import Report, drill
+from benchmarks.drills.school import PLATFORMS, Classroom, connect, open_classroom
+from benchmarks.drills.stored import read_stored, undelivered, unscored
+from benchmarks.drills.waiting import GaveUpError, sleep_until, wait_until
+from coursework.tables import Passback
+from sandbox import PracticeLMS
+
+# How many of each there are to every 200 asked for. They add up to more, as some find nothing to strike.
+ON_THE_MACHINE = {
+    "kill_web_process": 14,
+    "kill_web_server": 2,
+    "kill_worker": 4,
+    "kill_posting_worker": 5,
+    "restart_database": 3,
+    "fill_disk": 3,
+    "corrupt_model": 2,
+}
+IN_THE_LMS = {
+    "timeout": 18,
+    "throttle": 16,
+    "throttle_403": 8,
+    "error": 26,
+    "drop_reply": 40,
+    "rotate_keys": 14,
+    "expire_tokens": 28,
+    "lock_grade": 18,
+    "unenrol": 18,
+}
+CLASS_SIZE = 12
+QUESTIONS = 2
+PATIENCE_SECONDS = 180
+SETTLING_SECONDS = 420
+
+
+@drill
+@click.option("--faults", type=click.IntRange(1), default=200, help="The fewest that must strike.")
+@click.option("--students", type=click.IntRange(2 * CLASS_SIZE), default=384)
+@click.option("--seconds", type=click.IntRange(10), default=120, help="The time over which they arrive.")
+def faults(
+    report: Report, database: str, seed: int, log: Path | None, faults: int, students: int, seconds: int
+) -> None:
+    """Break things during a rush of answering and marking, and then check every promise."""
+    chance, crowd = random.Random(seed), Crowd(PATIENCE_SECONDS)
+    with running(database, 2, log, own_models=True) as install, PracticeLMS(seed=seed) as lms:
+        sites = [connect(install, lms, platform) for platform in PLATFORMS]
+        kinds = [(site, passback) for passback in (Passback.PROVISIONAL, Passback.HOLD) for site in sites]
+        teachers: dict[Classroom, Teacher] = {}
+        for number in range(students // CLASS_SIZE):
+            site, passback = kinds[number % len(kinds)]
+            room = open_classroom(install, site, CLASS_SIZE, QUESTIONS, passback, attempts=2)
+            teachers[room] = Teacher(crowd, room, _fork(chance))
+            teachers[room].launch()
+        stories = [Story(room, person) for room in teachers for person in room.students]
+        machine = MachineFaults(install, crowd, sites, _fork(chance))
+        in_lms = LmsFaults(sites, stories, _fork(chance))
+        timetable = [
+            (chance.uniform(0, seconds), partial(live, crowd, story, teachers[story.room], _fork(chance)))
+            for story in stories
+        ]
+        plans = [plan(shares, faults, chance) for shares in (ON_THE_MACHINE, IN_THE_LMS)]
+        with ThreadPoolExecutor() as pool:
+            try:
+                storms = [
+                    pool.submit(carry_out, crowd, own, strike, seconds)
+                    for own, strike in zip(plans, (machine.strike, in_lms.strike), strict=True)
+                ]
+                crowd.arrive(timetable)
+                for storm in storms:
+                    storm.result()
+            except BaseException:
+                crowd.leaving.set()
+                raise
+        in_lms.end()
+        judge_faults(report, machine.struck + in_lms.struck, faults)
+        settle(report, install, stories, teachers, chance)
+        describe(report, crowd, stories)
+        stored = read_stored(install.services, stories)
+        report.breaches += crowd.gave_up + machine.misread()
+        report.breaches += checks.breaches(stored, page_of=lambda story: teachers[story.room].read(story))
+
+
+def _fork(chance: random.Random) -> random.Random:
+    """Each thread draws from its own sequence, so the seed settles its choices whatever the timing."""
+    return random.Random(chance.random())
+
+
+def live(crowd: Crowd, story: Story, teacher: Teacher, chance: random.Random) -> None:
+    """One student's work, and then what the teacher does with it."""
+    attempts = chance.choices((0, 1, 2), (1, 8, 2))[0]
+    Student(crowd, story, chance).sit(attempts)
+    steps: list[Callable[[], None]] = []
+    for _ in range(chance.choices((0, 1, 2, 3), (1, 4, 3, 2))[0]):
+        steps.append(partial(teacher.mark, story, chance.choice(("approved", "marked"))))
+    if chance.random() < 0.2:
+        steps.insert(chance.randint(0, len(steps)), partial(teacher.type_in_lms, story))
+    for step in steps if attempts else ():
+        # Now at once, so that a grade is overtaken on its way; now after the last one has landed.
+        time.sleep(chance.choice((0.2, 1, 3, 5)))
+        step()
+
+
+def plan(shares: Mapping[str, int], faults: int, chance: random.Random) -> list[str]:
+    kinds = [kind for kind, share in shares.items() for _ in range(math.ceil(share * faults / 200))]
+    chance.shuffle(kinds)
+    return kinds
+
+
+def carry_out(crowd: Crowd, kinds: Sequence[str], strike: Callable[[str], bool], seconds: int) -> None:
+    """Spread the faults over the work. One that finds nothing to strike goes to the back of the line."""
+    began, waiting = time.monotonic() + 5, list(kinds)
+    while waiting and time.monotonic() < began + 2 * seconds and not crowd.leaving.is_set():
+        sleep_until(began + seconds * (1 - len(waiting) / len(kinds)))
+        if not strike(kind := waiting.pop(0)):
+            waiting.append(kind)
+            time.sleep(0.05)
+
+
+def settle(
+    report: Report,
+    install: Install,
+    stories: Sequence[Story],
+    teachers: Mapping[Classroom, Teacher],
+    chance: random.Random,
+) -> None:
+    """Let the tool recover unaided. Then teachers look at their gradebooks, and rule on some conflicts."""
+
+    def wait() -> None:
+        def idle() -> bool:
+            return not unscored(install.services) and not undelivered(install.services, stories)
+
+        try:
+            wait_until(idle, SETTLING_SECONDS, "answers to be scored and grades sent", pause=1)
+        except GaveUpError as error:
+            report.breaches.append(str(error))
+
+    began = time.monotonic()
+    wait()
+    report.figure("recovered unaided", f"{time.monotonic() - began:.0f} s after the last fault")
+    for teacher in teachers.values():
+        teacher.launch()
+        teacher.check_gradebook()
+    wait()
+    for story in stories:
+        if story.typed_in_lms is not None and (ruling := chance.choice(("keep", "replace", None))):
+            teachers[story.room].rule(story, ruling)
+    wait()
+
+
+def judge_faults(report: Report, struck: Counter[str], wanted: int) -> None:
+    report.figure("faults that struck", struck.total())
+    for kind in (*ON_THE_MACHINE, *IN_THE_LMS):
+        report.figure(f"  {kind.replace('_', ' ')}", struck[kind])
+        report.require(struck[kind] > 0, f"{kind} never struck")
+    report.require(struck.total() >= wanted, f"only {struck.total()} faults struck")
+
+
+def describe(report: Report, crowd: Crowd, stories: Sequence[Story]) -> None:
+    approved = [story for story in stories if story.approved is not None]
+    differing = sum(story.cell.score != story.approved for story in approved)
+    for name, value in {
+        "answers acknowledged": sum(len(texts) for story in stories for texts in story.handed_in),
+        "drafts left unsent": sum(bool(story.draft) for story in stories),
+        "steps that people had to try again": len(crowd.retried),
+        "server errors by status": dict(server_errors(crowd.statuses)),
+        "approvals, and changes to them": sum(story.notes for story in stories),
+        "grades typed into the LMS": sum(story.typed_in_lms is not None for story in stories),
+        "posts to the gradebooks": sum(len(room.activity.posts) for room in {s.room for s in stories}),
+        "approved marks in the gradebook": f"{len(approved) - differing} of {len(approved)}",
+    }.items():
+        report.figure(name, value)
+
+
+if __name__ == "__main__":
+    faults()
