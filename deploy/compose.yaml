@@ -1,0 +1,44 @@
+# PostgreSQL, the web server and a worker. docs/install.md says what to put in deploy/.env.
+name: markalign
+
+x-markalign: &markalign
+  build: ..
+  restart: unless-stopped
+  stop_grace_period: 70s
+  depends_on:
+    database:
+      condition: service_healthy
+  environment:
+    MARKALIGN_PUBLIC_URL: ${MARKALIGN_PUBLIC_URL:?the https address of the tool}
+    MARKALIGN_SECRET_KEY: ${MARKALIGN_SECRET_KEY:?make one with openssl rand -hex 32}
+    MARKALIGN_DATABASE_URL: postgresql://markalign:${POSTGRES_PASSWORD}@database/markalign
+  env_file: .env
+
+services:
+  web:
+    <<: *markalign
+    command: [serve, --host, 0.0.0.0, --no-worker]
+    ports:
+      - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/ready')"]
+      start_period: 30s
+
+  worker:
+    <<: *markalign
+    command: [worker]
+
+  database:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: markalign
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?make one with openssl rand -hex 16}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=markalign]
+      interval: 5s
+
+volumes:
+  database:
