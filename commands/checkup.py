@@ -68,7 +68,8 @@ class Checkup:
     def _database(self) -> list[str]:
         if not database_exists(self.settings):
             return [
-                f"There is none in {self.settings.data_dir}. Check MARKALIGN_DATA_DIR, or run `markalign migrate`."
+                f"There is none in {self.settings.data_dir}. Check MARKALIGN_DATA_DIR, or run "
+                "`markalign migrate`."
             ]
         try:
             with explaining_database_errors():

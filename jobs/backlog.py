@@ -25,7 +25,7 @@ def backlog(services: Services) -> Backlog:
     waiting = Delivery.state == DeliveryState.WAITING
     by_state = select(Delivery.state, func.count()).where(Delivery.state.in_(UNSETTLED))
     with services.session() as session:
-        counts = {state: count for state, count in session.execute(by_state.group_by(Delivery.state))}
+        counts = dict(session.execute(by_state.group_by(Delivery.state)).all())
         first_due = session.scalar(select(func.min(Delivery.due_at)).where(waiting))
         return Backlog(
             unscored_answers=session.scalars(select(func.count()).where(Answer.unread)).one(),

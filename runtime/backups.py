@@ -1,4 +1,4 @@
-"""Backups. Whichever database is in use, a backup is one SQLite file, so one can also move between the two."""
+"""A backup is one SQLite file whichever database is in use, so it can also move between the two."""
 
 import os
 import shutil

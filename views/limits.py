@@ -61,7 +61,7 @@ class Pace:
 
 
 def _storable(text: str) -> str:
-    """Text pasted from a PDF can hold a NUL or half a character. Its writer can see neither, so cannot mend it."""
+    """Text pasted from a PDF can hold a NUL or half a character, which its writer cannot see to mend."""
     return text.replace("\0", "").encode(errors="replace").decode()
 
 

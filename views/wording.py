@@ -39,7 +39,7 @@ def install_wording(app: Flask) -> None:
 
 
 def _locale(shipped: Sequence[str]) -> str:
-    """The translation for the LMS's locale or its language. Without one, it chooses which English, for dates."""
+    """The translation for the LMS's locale or its language; failing that, which English, for dates."""
     asked = (g.here.visit.locale or "" if "here" in g else "").lower().replace("-", "_")
     known = {name.lower(): name for name in (*shipped, "en_US")}
     return known.get(asked) or known.get(asked.partition("_")[0], "en_GB")
