@@ -567,6 +567,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("actor_id", sa.Integer(), nullable=True),
         sa.Column("submission_id", sa.Integer(), nullable=True),
+        sa.Column("student_id", sa.Integer(), nullable=True),
         sa.Column("question_id", sa.Integer(), nullable=True),
         sa.Column("detail", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -579,6 +580,9 @@ def upgrade() -> None:
             ["question_id"], ["questions.id"], name=op.f("fk_events_question_id"), ondelete="SET NULL"
         ),
         sa.ForeignKeyConstraint(
+            ["student_id"], ["members.id"], name=op.f("fk_events_student_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
             ["submission_id"], ["submissions.id"], name=op.f("fk_events_submission_id"), ondelete="SET NULL"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
@@ -588,6 +592,7 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_events_actor_id"), ["actor_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_events_assignment_id"), ["assignment_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_events_question_id"), ["question_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_events_student_id"), ["student_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_events_submission_id"), ["submission_id"], unique=False)
 
     op.create_table(
