@@ -36,7 +36,12 @@ class Change:
         return self.actor.member_id if self.actor else None
 
     def record(
-        self, kind: str, submission_id: int | None = None, question_id: int | None = None, **detail: object
+        self,
+        kind: str,
+        submission_id: int | None = None,
+        question_id: int | None = None,
+        student_id: int | None = None,
+        **detail: object,
     ) -> None:
         """Add to the history. `detail` takes marks, counts and codes, never a person's name or words."""
         self.session.add(
@@ -46,6 +51,7 @@ class Change:
                 actor_id=self.actor_id,
                 submission_id=submission_id,
                 question_id=question_id,
+                student_id=student_id,
                 detail={key: str(v) if isinstance(v, Decimal) else v for key, v in detail.items()},
             )
         )

@@ -31,7 +31,7 @@ def extend(change: Change, member_id: int, until: datetime | None, attempt: int 
     if until is not None and until != allowance.extended_to:
         _check_date(until, allowance.lms_due_at or assignment.due_at or allowance.lms_lock_at)
         allowance.extended_to = until
-        change.record("extension given")
+        change.record("extension given", student_id=member_id)
     if attempt is not None and attempt != allowance.granted_attempt:
         terms = terms_for(session, assignment, member_id)
         if attempt != terms.next_attempt:
@@ -39,7 +39,7 @@ def extend(change: Change, member_id: int, until: datetime | None, attempt: int 
         if terms.closed:
             raise RefusedError(_("The activity has closed for this student. Give a new due date as well."))
         allowance.granted_attempt = attempt
-        change.record("attempt granted", attempt=attempt)
+        change.record("attempt granted", student_id=member_id, attempt=attempt)
 
 
 def take_back(change: Change, member_id: int) -> None:
@@ -47,7 +47,7 @@ def take_back(change: Change, member_id: int) -> None:
     allowance = _allowance(change, member_id)
     if allowance.extended_to or allowance.granted_attempt:
         allowance.extended_to = allowance.granted_attempt = None
-        change.record("extension removed")
+        change.record("extension removed", student_id=member_id)
 
 
 def granted(session: Session, assignment: Assignment) -> list[tuple[Member, Allowance]]:

@@ -4,18 +4,18 @@ Every answer that it touches is left unread. The scorer then learns from the mar
 gradebook is owed a few students at a time, which would take far too long for a whole class here.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from typing import Any
 
 from flask_babel import gettext as _
-from sqlalchemy import delete, insert, literal, select, update
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import aliased
 
 from coursework.changes import Change
 from coursework.deliveries import owe_grades
 from coursework.errors import OvertakenError
+from coursework.imports.bulk import insert_raw
+from coursework.imports.marks import store_marks
 from coursework.imports.planning import Plan, Step, standings
 from coursework.submissions import wake_scorer
 from coursework.tables import (
@@ -24,7 +24,6 @@ from coursework.tables import (
     Decision,
     Delivery,
     Event,
-    How,
     Member,
     Question,
     Role,
@@ -32,8 +31,6 @@ from coursework.tables import (
     WorksheetRow,
 )
 from runtime.database import Base
-from scoring import records
-from scoring.marks import award
 
 # Steps, each with the id of its member or of its submission.
 Placed = list[tuple[Step, int]]
@@ -47,7 +44,7 @@ def store_plan(change: Change, plan: Plan, questions: Mapping[int, Question]) ->
     placed = _submissions(change, [(step, member) for step, member in people if step.answers or step.marked])
     _answers(change, placed, {key: question.id for key, question in questions.items()})
     _carry_over(change, [submission for step, submission in placed if step.new_attempt and step.standing])
-    _marks(change, placed, questions)
+    store_marks(change, placed, questions)
     _record(change, plan, placed)
     wake_scorer(change)
 
@@ -139,21 +136,31 @@ def _submissions(change: Change, people: Placed) -> Placed:
 
 
 def _answers(change: Change, placed: Placed, question_ids: Mapping[int, int]) -> None:
+    columns = (
+        "submission_id",
+        "question_id",
+        "text",
+        "fingerprint",
+        "looks_cut",
+        "current",
+        "unread",
+        "revision",
+    )
     rows = [
-        {
-            "submission_id": submission_id,
-            "question_id": question_ids[written.question_id],
-            "text": written.text,
-            "fingerprint": words,
-            "looks_cut": written.looks_cut,
-            "current": True,
-            "unread": True,
-            "revision": 0,
-        }
+        (
+            submission_id,
+            question_ids[written.question_id],
+            written.text,
+            words,
+            written.looks_cut,
+            True,
+            True,
+            0,
+        )
         for step, submission_id in placed
         for written, words in step.answers
     ]
-    _insert(change, Answer, rows)
+    insert_raw(change.session, Answer, columns, rows)
 
 
 def _carry_over(change: Change, submission_ids: Sequence[int]) -> None:
@@ -177,44 +184,6 @@ def _carry_over(change: Change, submission_ids: Sequence[int]) -> None:
         .with_only_columns(copy.id, *decided)
     )
     change.session.execute(insert(Decision).from_select([Decision.answer_id, *decided], decisions))
-
-
-def _marks(change: Change, placed: Placed, questions: Mapping[int, Question]) -> None:
-    """One statement for each question and mark. A decision that is there already stands."""
-    given: dict[tuple[int, Decimal], list[int]] = defaultdict(list)
-    for step, submission_id in placed:
-        for written in step.marked:
-            given[written.question_id, written.mark or Decimal(0)].append(submission_id)
-    schemes = {key: question.scheme for key, question in questions.items()}
-    seen_before = {submission_id for step, submission_id in placed if not step.new_attempt}
-    connection = change.session.connection()
-    for (key, mark), submission_ids in given.items():
-        undecided = (Answer.question_id == questions[key].id, ~Answer.decision.has())
-        if seen := seen_before.intersection(submission_ids):
-            touched = update(Answer).where(*undecided, Answer.submission_id.in_(seen))
-            connection.execute(touched.values(unread=True, revision=Answer.revision + 1))
-        values = {
-            Decision.version: questions[key].version,
-            Decision.mark: mark,
-            Decision.out_of: schemes[key].max_score,
-            Decision.awards: _awards(schemes[key], mark),
-            Decision.how: How.IMPORTED,
-            Decision.by_id: change.actor_id,
-        }
-        rows = select(Answer.id, *(literal(value, column.type) for column, value in values.items()))
-        rows = rows.where(*undecided, Answer.submission_id.in_(submission_ids))
-        connection.execute(insert(Decision).from_select([Decision.answer_id, *values], rows))
-
-
-def _awards(scheme: records.Question, mark: Decimal) -> list[dict[str, Any]]:
-    """A file does not say which points earned a mark, so it is spread over them."""
-    credits = [float(mark / scheme.max_score) * (point.weight > 0) for point in scheme.points]
-    return [
-        records.PointResult(text=point.text, weight=point.weight, awarded=awarded, credit=credit).model_dump(
-            mode="json"
-        )
-        for point, awarded, credit in zip(scheme.points, award(scheme, credits, mark), credits, strict=True)
-    ]
 
 
 def _record(change: Change, plan: Plan, placed: Placed) -> None:

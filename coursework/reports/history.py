@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session, aliased
 
 from coursework.tables import Assignment, Event, Member, Submission
@@ -48,14 +48,17 @@ def history(
         .select_from(Event)
         .outerjoin(actor, Event.actor_id == actor.id)
         .outerjoin(Submission, Event.submission_id == Submission.id)
-        .outerjoin(student, Submission.member_id == student.id)
+        .outerjoin(student, func.coalesce(Submission.member_id, Event.student_id) == student.id)
         .order_by(Event.id.desc())
         .limit(limit)
     )
     if member_id is None:
         query = query.where(Event.assignment_id == assignment.id)
     else:
-        query = query.where(Submission.assignment_id == assignment.id, Submission.member_id == member_id)
+        theirs = {"assignment_id": assignment.id, "member_id": member_id}
+        of_work = select(Event.id).where(Event.submission_id.in_(select(Submission.id).filter_by(**theirs)))
+        of_person = select(Event.id).filter_by(assignment_id=assignment.id, student_id=member_id)
+        query = query.where(Event.id.in_(of_work.union_all(of_person)))
     if before is not None:
         query = query.where(Event.id < before)
     return (Line(*row) for row in session.execute(query.execution_options(yield_per=HELD_AT_ONCE)))

@@ -21,7 +21,9 @@ class Event(Base):
     kind: Mapped[str]
     actor_id: Mapped[int | None] = mention("members")
     submission_id: Mapped[int | None] = mention("submissions")
+    # For what concerns a student who may have handed nothing in.
+    student_id: Mapped[int | None] = mention("members")
     question_id: Mapped[int | None] = mention("questions")
     detail: Mapped[dict[str, Any]] = mapped_column(default=dict)
 
-    actor: Mapped[Member | None] = relationship()
+    actor: Mapped[Member | None] = relationship(foreign_keys=actor_id)

@@ -167,7 +167,8 @@ def test_an_approved_student_who_gains_an_answer_needs_approving_again(world, tw
 
     first, _second = two.answers(ana)
     assert (first.decision.mark, first.submission.approved_at, two.count(Submission)) == (2, None, 1)
-    assert world.session.scalar(select(Delivery.stage)) is Stage.SUBMITTED
+    # The approved grade stands in the gradebook until then.
+    assert world.session.execute(select(Delivery.stage, Delivery.score)).one() == (Stage.FINAL, 2)
 
 
 def test_work_typed_in_the_tool_stands(world, files):

@@ -100,6 +100,15 @@ def test_history_says_who_decided_what_and_how_and_can_follow_one_student(files)
     assert "singly" not in theirs
 
 
+def test_an_extension_is_in_the_history_of_a_student_who_has_handed_nothing_in(world, files):
+    ana, ben = files.enrol("Ana García"), files.enrol("Ben Roy")
+    with world.change(files.assignment, files.teacher) as change:
+        change.record("extension given", student_id=ana.id)
+
+    assert "Ana García : was given an extension" in words(files.visitor.get(f"/history?student={ana.id}"))
+    assert "extension" not in words(files.visitor.get(f"/history?student={ben.id}"))
+
+
 def test_history_outlives_the_people_in_it(world, files):
     marker = world.member(files.assignment.course, files.teacher.role)
     submission = world.submit(files.assignment, RIGHT)
