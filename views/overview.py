@@ -1,5 +1,6 @@
 """The teacher's home: where the class stands, approving, and the gradebook."""
 
+import time
 from math import ceil
 
 from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
@@ -22,6 +23,9 @@ blueprint = Blueprint("overview", __name__)
 overview_work.add_routes(blueprint)
 
 PAGE_SIZE = 50
+# SQLite has one writer at a time, and students handing in must not wait for a whole class's approval.
+APPROVED_TOGETHER = 50
+GIVE_WAY_SECONDS = 0.03
 
 
 @blueprint.get("/class")
@@ -62,11 +66,18 @@ def show() -> str:
 def approve_marked() -> Redirect:
     """Those that the page counted, and that are still fully marked."""
     counted = set(request.form.get("ready", "").split())
-    with change() as current:
-        ready = db().scalars(ready_to_approve(current.assignment).options(WITH_MARKED_ANSWERS))
-        submissions: list[Submission] = [each for each in ready if str(each.id) in counted]
-        approve(current, submissions)
-    return redirect(url_for(".show", approved=len(submissions)), 303)
+    ready = ready_to_approve(here().assignment)
+    chosen = [each for each in db().scalars(ready.with_only_columns(Submission.id)) if str(each) in counted]
+    approved = 0
+    for start in range(0, len(chosen), APPROVED_TOGETHER):
+        if start:
+            time.sleep(GIVE_WAY_SECONDS)
+        with change() as current:
+            some = ready.where(Submission.id.in_(chosen[start : start + APPROVED_TOGETHER]))
+            submissions = db().scalars(some.options(WITH_MARKED_ANSWERS)).all()
+            approve(current, submissions)
+        approved += len(submissions)
+    return redirect(url_for(".show", approved=approved), 303)
 
 
 @blueprint.post("/class/retry")

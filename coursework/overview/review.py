@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from coursework.changes import Change
 from coursework.decisions import Verdict, checked_comment, decide, reword
 from coursework.deliveries import owe_grades
+from coursework.desk.audits import blind_answer_ids, count_blind_mark
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
 from coursework.grades import plain
 from coursework.tables import Answer, How, Submission
@@ -128,7 +129,11 @@ def save_entries(
             reword(change, answer, entry.seen.revision, entry.comment)
         elif accept_rest and answer.revision != entry.seen.revision:
             raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+    blind = blind_answer_ids(change.session, submission.answers)
     decide(change, verdicts, How.SINGLY)
+    for answer in submission.answers:
+        if answer.id in blind and answer.decision:
+            count_blind_mark(change, answer, answer.decision.mark)
 
 
 def save_comment(change: Change, submission: Submission, comment: str, seen: str) -> None:

@@ -1,5 +1,6 @@
 """Delivery when the LMS, the network or the worker fails."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from jobs.delivery.column import DOUBTED_TURNS, Column
 from lti.errors import LmsError, Reason
 from runtime.database import now
+from runtime.queue import Job
 from tests.jobs.passback import Passbacks
 
 
@@ -79,6 +81,15 @@ def test_a_worker_that_outlives_its_lease_cannot_post_an_older_grade(room, monke
     room.turn()
     assert room.activity.posts[-1].status >= 400
     assert_delivered_once(room, [room.ana], score=10)
+
+
+def test_workers_that_run_at_once_post_each_grade_once(room):
+    people = approve_class(room, 6)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(room.live.worker.run, [Job.DELIVER] * 8, [room.assignment.id] * 8))
+    room.run()
+    assert_delivered_once(room, people)
+    assert len(room.activity.posts) == 6
 
 
 def test_an_lms_that_is_down_costs_one_call_and_is_left_alone_for_longer_each_time(room, monkeypatch):

@@ -78,6 +78,15 @@ def test_only_the_fully_marked_that_the_page_counted_are_approved(world, assignm
     assert [bool(work.approved_at) for work in (counted, later, proposed)] == [True, False, False]
 
 
+def test_a_class_larger_than_one_batch_is_approved_whole(world, assignment, teacher, visitor, monkeypatch):
+    monkeypatch.setattr("views.overview.APPROVED_TOGETHER", 2)
+    works = [hand_in(world, assignment, name) for name in "ABCDE"]
+    for work in works:
+        world.decide(work.answers[0], teacher, (1, 0))
+    assert "Approved 5 students" in visitor.post("/class/approve", form_of(visitor.get("/class"))).text
+    assert {delivery_of(world.session, work).stage for work in works} == {"final"}
+
+
 def test_lateness_follows_each_students_own_date(world, assignment, visitor):
     world.set(assignment, due_at=now() - timedelta(days=1))
     work = hand_in(world, assignment, "Al")

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from coursework.schemes import revise_scheme
-from coursework.tables import Role
+from coursework.tables import Audit, AuditItem, Role
 from scoring.records import Point
 from tests.views.overview_steps import form_of, propose
 from tests.world import HALF, PLANTS, RIGHT
@@ -134,6 +134,17 @@ def test_an_unscored_answer_is_never_approved_as_zero_by_default(room):
     assert room.send(room.form(), "approved").status_code == 422
     room.send(room.form(), "approved", mark_2="0.5")
     assert room.marks() == [2, Decimal("0.5")]
+
+
+def test_a_proposal_drawn_for_an_audit_is_hidden_and_the_mark_given_counts_in_it(room):
+    audit = room.world.add(Audit(question_id=room.first.question_id, version=1))
+    item = room.world.add(AuditItem(audit_id=audit.id, answer_id=room.first.id, mark=2, sampled=True))
+    form = room.form()
+    assert f"point-{room.first.id}-0" not in form
+    assert '"mark":null' in form[f"seen-{room.first.id}"]
+    assert "<strong>3</strong> / 4" not in room.visitor.get("/class").text
+    room.send(form, point_1_0="1.0")
+    assert (room.marks(), item.agreed) == ([1, None], False)
 
 
 def test_an_assistant_approves_only_where_allowed(room):
