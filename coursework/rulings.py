@@ -53,7 +53,7 @@ def asks(appeal: Appeal, decided_under: records.Question) -> list[Ask]:
 def uphold(
     change: Change, appeal: Appeal, marks: Mapping[int, Decimal], seen: tuple[int, int], reply: str
 ) -> None:
-    """`marks` is by index in the current scheme; `seen` is the answer's revision and that scheme's version."""
+    """`marks` is by index in the current scheme; `seen` is the answer's revision and scheme version."""
     _check_open(change, appeal)
     answer, before = appeal.answer, _decision(appeal.answer)
     share_before = before.mark / before.out_of
@@ -156,7 +156,7 @@ def _credit(scheme: records.Question, index: int, amount: Decimal) -> float:
 
 
 def _standing_credits(scheme: records.Question, decision: Decision) -> list[float]:
-    """Credits that give the awards as they stand, which the stored ones may not after rounding or a typed mark."""
+    """Credits that give the awards as they stand: after rounding or a typed mark, the stored ones may not."""
     points = decision.points
     shares = [float(abs(point.awarded / point.weight)) if point.weight else 0.0 for point in points]
     with_surplus = [

@@ -16,7 +16,9 @@ class AnswerSheet extends HTMLElement {
     this.boxes = new Map([...this.querySelectorAll("textarea")].map((box) => [box.name.replace("answer-", ""), box]));
     this.versions = this.querySelector("[data-versions]");
     this.copies = new Copies(this.dataset.copyKey);
-    this.savedSequence = this.sequence;
+    this.savedSequence = 0;
+    // What the server is known to hold. A refused form may arrive with text that it does not.
+    this.agreed = this.unsaved ? {} : this.texts;
     this.listeners = new AbortController();
     const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.listeners.signal });
     on(this.form, "input", () => this.edited());
@@ -27,6 +29,7 @@ class AnswerSheet extends HTMLElement {
     on(window, "pagehide", () => this.save());
     on(document, "visibilitychange", () => this.save());
     on(window, "beforeunload", (event) => this.unsaved && !this.copied && event.preventDefault());
+    if (this.unsaved) this.edited();
     this.recover();
   }
 
@@ -43,12 +46,16 @@ class AnswerSheet extends HTMLElement {
     return this.sequence > this.savedSequence;
   }
 
+  get texts() {
+    return Object.fromEntries([...this.boxes].map(([id, box]) => [id, box.value]));
+  }
+
   edited() {
     this.fields.sequence.value = this.sequence + 1;
     const { attempt, tab, seen } = this.fields;
-    const texts = Object.fromEntries([...this.boxes].map(([id, box]) => [id, box.value]));
-    const copy = { attempt: attempt.value, tab: tab.value, seen: seen.value, sequence: this.sequence, texts };
+    const copy = { attempt: attempt.value, tab: tab.value, seen: seen.value, sequence: this.sequence, texts: this.texts };
     this.copies.keep(copy).then((kept) => (this.copied = kept));
+    if (!this.versions.hidden) return this.say(this.dataset.choose, true);
     if (!this.troubled) this.querySelector("[data-state]").textContent = this.dataset.saving;
     this.deadline ??= Date.now() + LONGEST_UNSAVED;
     this.saveIn(Math.min(PAUSE, this.deadline - Date.now()));
@@ -68,14 +75,14 @@ class AnswerSheet extends HTMLElement {
     clearTimeout(this.timer);
     this.deadline = null;
     if (!this.unsaved || this.sending || !this.versions.hidden) return;
-    const sequence = this.sequence;
-    const size = new Blob([...this.boxes.values()].map((box) => box.value)).size + 200 * this.fields.length;
+    const { sequence, texts } = this;
+    const size = new Blob(Object.values(texts)).size + 200 * this.fields.length;
     const response = await this.post(this.dataset.draftUrl, null, { keepalive: size < KEEPALIVE_BYTES }).catch(() => null);
     const reply = await response?.json().catch(() => null);
     if (this.sending || sequence <= this.savedSequence) return;
     if (reply?.revision) this.fields.seen.value = Math.max(reply.revision, this.fields.seen.value);
-    if (reply?.texts) return this.offer(reply.texts) || this.save();
-    if (reply?.revision) return this.saved(sequence);
+    if (reply?.texts) return this.merge(reply.texts);
+    if (reply?.revision) return this.saved(sequence, texts);
     const passing = !reply || response.status >= 500 || response.status === 429;
     if (passing) this.saveIn(RETRY);
     this.say(passing || response.status === 401 ? this.whereKept(response) : reply.error, true);
@@ -86,7 +93,8 @@ class AnswerSheet extends HTMLElement {
     return response?.status === 401 ? this.dataset.ended : this.dataset.unreachable;
   }
 
-  saved(sequence) {
+  saved(sequence, texts) {
+    this.agreed = texts;
     this.savedSequence = sequence;
     if (this.unsaved) return;
     this.copies.drop(this.fields.tab.value);
@@ -112,6 +120,15 @@ class AnswerSheet extends HTMLElement {
       this.boxes.get(id).dispatchEvent(new Event("input"));
     }
     this.edited();
+  }
+
+  /** Another tab has saved. Only an answer that changed in both needs the student's choice. */
+  merge(texts) {
+    const theirs = this.differing(texts).filter(([id, text]) => text !== this.agreed[id]);
+    const untouched = theirs.filter(([id]) => this.boxes.get(id).value === this.agreed[id]);
+    this.agreed = texts;
+    this.fill(untouched);
+    if (!this.offer(Object.fromEntries(theirs))) this.save();
   }
 
   /** Shows another version beside this one, if it has anything of its own. Saving waits for the choice. */

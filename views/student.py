@@ -117,7 +117,9 @@ def preview() -> str:
 @blueprint.errorhandler(401)
 def visit_ended(_error: Unauthorized) -> ResponseReturnValue:
     """Answers sent without scripts after a visit has ended are handed back, to be copied."""
-    message = _("This visit has ended. Open the activity again from your course page; saved work is kept.")
+    message = _(
+        "This visit has ended. Open the activity again from your course page; what was saved is kept."
+    )
     if _wants_json():
         return jsonify(error=message), 401
     return render_template("student/ended.html", message=message, status=401, texts=sent_texts()), 401

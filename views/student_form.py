@@ -69,12 +69,15 @@ def form_page(
     sheet = blank_sheet(terms)
     draft = drafts.draft_of(db(), sheet.assignment_id, sheet.member_id)
     earlier = {answer.question_id: answer.text for answer in last.answers} if last else {}
-    texts = sent.texts if sent else earlier | drafts.texts_in(draft, sheet.attempt)
+    saved = drafts.texts_in(draft, sheet.attempt)
+    texts = sent.texts if sent else earlier | saved
+    # A page that starts with an edit counted saves itself.
+    unsaved = sent is not None and texts != saved
     return draw_form(
         terms,
-        replace(sheet, texts=texts, seen=draft.revision if draft else 0),
+        replace(sheet, texts=texts, seen=draft.revision if draft else 0, sequence=int(unsaved)),
         draft=draft,
-        restored=not sent and bool(drafts.texts_in(draft, sheet.attempt)),
+        restored=not sent and bool(saved),
         other=drafts.unseen_texts(draft, sent, sheet.attempt) if sent else {},
         last=last,
         checks=checks_of(last) if last else None,

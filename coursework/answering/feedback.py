@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
+from coursework.gradebook import delivery_of
 from coursework.grades import Grade, grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS, found
 from coursework.schemes import schemes_by_version
-from coursework.tables import Answer, Assignment, Decision, Delivery, DeliveryState, Passback, Submission
+from coursework.tables import Answer, Assignment, Decision, DeliveryState, Passback, Submission
 from scoring import records
 
 
@@ -67,8 +68,8 @@ def visible_grade(submission: Submission) -> Grade | None:
 
 def overruled(session: Session, submission: Submission) -> bool:
     """Whether the teacher chose to keep another grade, set in the LMS, for this approved attempt."""
-    kept = select(Delivery.id).filter_by(submission_id=submission.id, state=DeliveryState.KEPT)
-    return submission.approved_at is not None and session.scalar(kept) is not None
+    delivery = delivery_of(session, submission) if submission.approved_at else None
+    return delivery is not None and delivery.state is DeliveryState.KEPT
 
 
 def attempts_of(session: Session, assignment: Assignment, member_id: int) -> Sequence[Row]:  # type: ignore[type-arg]
