@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from sqlalchemy import (
     JSON,
@@ -27,6 +27,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Session
+
+from runtime.turnstile import QueueingConnection
 
 MARK_PLACES = 6
 SQLITE_WAIT_SECONDS = 30
@@ -164,7 +166,8 @@ def _engine(address: str) -> Engine:
         return create_engine(url, pool_pre_ping=True, connect_args=POSTGRESQL_PATIENCE, **ENGINE_OPTIONS)
     if url.database:
         Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS}, **ENGINE_OPTIONS)
+    waiting = {"timeout": SQLITE_WAIT_SECONDS, "factory": QueueingConnection}
+    engine = create_engine(url, connect_args=waiting, **ENGINE_OPTIONS)
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
@@ -180,4 +183,6 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 def _begin_sqlite(connection: Connection) -> None:
     # A transaction that reads and then writes fails at once, without waiting, unless it locks first.
     writing = connection.get_execution_options().get("writing")
+    if writing:
+        cast(QueueingConnection, connection.connection.dbapi_connection).await_turn()
     connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
