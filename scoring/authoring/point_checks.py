@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 from scoring.text.languages import Language, language_of
 
@@ -81,13 +82,15 @@ def _root(word: str) -> str:
 
 def _repeats(point: str, prompt: str, language: Language) -> bool:
     said = _meaning(point, language)
-    if len(said) < 2:
-        return False
-    for sentence in SENTENCE_END.split(prompt):
-        asked = _meaning(sentence, language)
-        if said <= asked and len(said) >= 0.6 * len(asked) and not OFFERS_CHOICE.search(sentence.lower()):
-            return True
-    return False
+    return len(said) > 1 and any(
+        said <= asked and len(said) >= 0.6 * len(asked) for asked in _asked(prompt, language)
+    )
+
+
+@lru_cache(maxsize=16)
+def _asked(prompt: str, language: Language) -> list[set[str]]:
+    sentences = SENTENCE_END.split(prompt)
+    return [_meaning(each, language) for each in sentences if not OFFERS_CHOICE.search(each.lower())]
 
 
 def _joins_two_clauses(text: str) -> bool:

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 from tests.live import assert_accessible
 from tests.views.authoring_steps import PROMPT
 from tests.world import HALF, RIGHT, WRONG
-from views import launch
-from views.arrival import arrive
+from views import arrival
 
 pytestmark = pytest.mark.browser
 PATIENCE = 60_000
@@ -90,7 +89,7 @@ def test_previewing_a_change_and_the_other_pages(live, page):
 
 
 def test_deep_linking_where_no_cookie_is_kept(live, page, monkeypatch):
-    monkeypatch.setattr(launch, "arrive", lambda verified, *_, **__: arrive(verified, cookies_work=False))
+    monkeypatch.setattr(arrival, "arrive", lambda launch, _, arrive=arrival.arrive: arrive(launch, False))
     course = live.site("canvas").add_course("Biology")
     page.goto(course.site.page_url(course.enrol("Tess Teacher", "teacher"), course, "/choose"))
     frame = page.frame_locator("#tool")

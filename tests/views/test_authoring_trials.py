@@ -91,6 +91,16 @@ def test_a_change_is_previewed_then_saved_and_decisions_stand(world):
     assert (question.version, decided.decision.mark, decided.decision.version) == (2, 2, 1)
 
 
+def test_a_preview_does_not_show_proposals_that_are_being_marked_blind(world, monkeypatch):
+    tab, question = editing(world)
+    half, _wrong = (world.submit(question.assignment, text).answers[0] for text in (HALF, WRONG))
+    world.work()
+    tab.press("Save question", **reworded(question))
+    world.work()
+    monkeypatch.setattr("coursework.authoring.trials.blind_answer_ids", lambda *_: {half.id})
+    assert WRONG in tab.open(tab.path).words and HALF not in tab.words
+
+
 def test_a_preview_gives_way_between_turns(world, monkeypatch):
     tab, question = editing(world)
     for text in (RIGHT, HALF, WRONG):
