@@ -5,7 +5,7 @@ import socket
 
 import psycopg
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import make_url
 
 from app import create_app
@@ -92,6 +92,8 @@ def live(settings, scorer):
 
 @pytest.fixture(scope="session")
 def playwright():
+    # Only a failing test waits this long, and a busy machine must not fail a good one.
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright
 

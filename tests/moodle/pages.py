@@ -1,0 +1,96 @@
+"""Moodle 4.5's own pages (Boost theme, in English), driven as its users drive them."""
+
+
+class Moodle:
+    def __init__(self, chromium, url):
+        self.chromium, self.url, self.contexts = chromium, url.rstrip("/"), []
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+    def log_in(self, username, password):
+        self.contexts.append(self.chromium.new_context(viewport={"width": 1300, "height": 1100}))
+        page = self.contexts[-1].new_page()
+        page.set_default_timeout(90_000)
+        page.goto(f"{self.url}/login/index.php")
+        # A script rebuilds the password box after load, and can drop what was typed.
+        page.locator("form#login").evaluate(
+            "(form, [name, word]) => { form.username.value = name; form.password.value = word; form.submit() }",
+            [username, password],
+        )
+        page.wait_for_selector("#user-menu-toggle")
+        return page
+
+    def open(self, page, path):
+        page.goto(self.url + path)
+        settle(page)
+
+    def create_course(self, admin, name):
+        self.open(admin, "/course/edit.php?category=1")
+        admin.fill("#id_fullname", name)
+        admin.fill("#id_shortname", name)
+        admin.click("#id_saveanddisplay")
+        admin.wait_for_url("**/course/view.php?id=*")
+        return int(admin.url.split("id=")[1])
+
+    def enrol(self, admin, course_name, people, password):
+        """`people` has a username, first name, last name and role for each new account."""
+        lines = ["username,firstname,lastname,role1,password,email,course1"]
+        lines += [",".join([*person, password, f"{person[0]}@example.com", course_name]) for person in people]
+        self.open(admin, "/admin/tool/uploaduser/index.php")
+        admin.click(".fp-btn-choose")
+        admin.click(".fp-repo-name:text-is('Upload a file')")
+        upload = {"name": "people.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
+        admin.set_input_files("input[name=repo_upload_file]", upload)
+        admin.click(".fp-upload-btn")
+        admin.wait_for_selector(".filepicker-filename a")
+        admin.click("#id_submitbutton")
+        admin.wait_for_selector("#id_uutype")
+        settle(admin)
+        admin.click("#id_submitbutton")
+        admin.wait_for_selector("#uploadresults")
+
+    def register_tool(self, admin, invitation):
+        self.open(admin, "/mod/lti/toolconfigure.php")
+        known = admin.locator(".tool-card").evaluate_all("cards => cards.map(card => card.dataset.typeId)")
+        admin.fill("#tool-url", invitation)
+        admin.click("#tool-create-button")
+        card = admin.locator(".tool-card" + "".join(f":not([data-type-id='{each}'])" for each in known))
+        tool_id = card.get_attribute("data-type-id")
+        card.locator("a.activate").click()
+        card.locator("a.activate").wait_for(state="detached")
+        return tool_id
+
+    def select_content(self, teacher, course_id, tool_id):
+        """The frame that opens on pressing "Select content" in a new activity's form."""
+        self.open(teacher, f"/mod/lti/coursetools.php?id={course_id}")
+        with teacher.expect_response(lambda response: "toggle_showinactivitychooser" in response.url):
+            teacher.locator(f"input[type=checkbox][data-id='{tool_id}']").dispatch_event("click")
+        self.open(teacher, f"/course/modedit.php?add=lti&course={course_id}&section=0&typeid={tool_id}")
+        teacher.click("[name=selectcontent]")
+        return teacher.frame_locator("#contentitem-page-iframe")
+
+    def save_activity(self, teacher):
+        teacher.locator("#contentitem-page-iframe").wait_for(state="hidden")
+        settle(teacher)
+        teacher.click("#id_submitbutton")
+        teacher.wait_for_url("**/mod/lti/view.php*")
+        return teacher.url.removeprefix(self.url)
+
+    def launch(self, page, activity):
+        page.goto(self.url + activity)
+        return page.frame_locator("#contentframe")
+
+    def grade_cell(self, teacher, course_id, name):
+        self.open(teacher, f"/grade/report/grader/index.php?id={course_id}")
+        return teacher.locator("tr.userrow", has_text=name).locator("td.gradecell").first
+
+    def own_grades(self, student, course_id):
+        self.open(student, f"/grade/report/user/index.php?id={course_id}")
+        return student.locator("table.user-grade")
+
+
+def settle(page):
+    """Clicks made before Moodle's scripts have run are often lost."""
+    page.wait_for_function("window.M?.util?.pending_js?.length === 0")
