@@ -10,7 +10,7 @@ from coursework.changes import Change
 from coursework.deliveries import owe_grades
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
 from coursework.grades import plain
-from coursework.tables import Answer, Decision, How, Question
+from coursework.tables import Answer, Decision, How, Passback, Question
 from runtime.database import now
 from runtime.queue import Job, wake
 from scoring import records
@@ -142,4 +142,7 @@ def _awarded_points(verdict: Verdict, scheme: records.Question) -> list[records.
 def _follow_up(change: Change, answers: Sequence[Answer]) -> None:
     for question in {answer.question for answer in answers}:
         teach_scorer(change, question)
+    if change.assignment.passback is Passback.HOLD:
+        # The gradebook is owed nothing new until approval.
+        answers = [answer for answer in answers if answer.submission.approved_at]
     owe_grades(change, {answer.submission_id for answer in answers})

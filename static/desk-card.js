@@ -20,6 +20,10 @@ export class Card {
     this.box = this.one("[data-comment]");
     this.element.addEventListener("click", (event) => this.clicked(event.target.closest("button")?.dataset ?? {}));
     this.element.addEventListener("input", ({ target }) => this.typed(target));
+    for (const type of ["pointerover", "focusin"]) {
+      this.element.addEventListener(type, ({ target }) => this.spotlight(target.closest("[data-point]")?.dataset.point));
+    }
+    this.element.classList.toggle("whole", this.whole);
     this.paint();
     this.dealt = this.snapshot();
   }
@@ -142,6 +146,14 @@ export class Card {
     if (field && field !== document.activeElement) field.value = this.mark ?? "";
     const kept = this.lines.filter((line) => !this.isPulled(line));
     if (count) count.textContent = kept.reduce((total, line) => total + Number(line.dataset.copies), 0);
+  }
+
+  /** While a point is under the pointer or has the focus, only its evidence is highlighted. */
+  spotlight(point) {
+    for (const words of this.all("mark")) {
+      const own = words.dataset.points.split(" ").includes(String(Number(point) + 1));
+      words.classList.toggle("aside", point !== undefined && !own);
+    }
   }
 
   paintPoint(button, index) {

@@ -47,7 +47,8 @@ class MarkingDesk extends HTMLElement {
     if (!card || this.outbox.stalled || event?.detail > 1 || !card.ready()) return;
     const marked = { ...card.snapshot(), shares_comment: Boolean(this.question) };
     this.comments.add(card.question, marked.comment);
-    this.done.push({ card, marked });
+    // A mark given under a different scheme cannot be put back.
+    if (card.kind !== "review" || card.dealt.mark !== null) this.done.push({ card, marked });
     this.write(card, async () => {
       const reply = await send(this.dataset.saveUrl, marked);
       card.revised();

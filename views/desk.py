@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from pydantic import BaseModel, Field, ValidationError
@@ -13,7 +13,7 @@ from coursework.desk import audits, cards, choices, holds, marking, progress
 from coursework.desk.marking import Marked, RowId
 from coursework.errors import RefusedError
 from coursework.schemes import MAX_QUESTIONS
-from coursework.tables import Answer, Member, Passback, Role, Submission
+from coursework.tables import Answer, Member, Passback, Submission
 from views.access import STAFF, allow
 from views.context import change, db, here
 from views.wording import name_of
@@ -56,15 +56,6 @@ def start() -> str:
         resume=progress.where_to_resume(db(), here().actor.member_id, tallies),
         ready=progress.ready_count(db(), here().assignment),
     )
-
-
-@blueprint.post("/desk/assistants")
-@allow(Role.INSTRUCTOR)
-def let_assistants_approve() -> ResponseReturnValue:
-    with change() as c:
-        c.assignment.assistants_approve = request.form.get("allowed") == "yes"
-        c.record("assistants may approve", allowed=c.assignment.assistants_approve)
-    return redirect(url_for(".start"), 303)
 
 
 @blueprint.get("/desk/question/<int:question_id>")

@@ -5,6 +5,7 @@ from decimal import Decimal
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from coursework.authoring.adoption import adopt_alternative, adopt_misconception
 from coursework.desk import alike, audits, phrases, review, sampling
 from coursework.desk.piles import stack_of
 from coursework.lookups import question_in
@@ -39,24 +40,24 @@ def marked(question_id: int) -> str:
 @allow(*STAFF)
 def checks(question_id: int) -> str:
     question = question_in(here().assignment, question_id)
-    scheme = question.scheme
     return render_template(
         "desk/checks.html",
         question=question,
         pairs=alike.marked_differently(db(), question),
         phrases=phrases.uncovered_phrases(db(), question),
-        earning=[(index, point) for index, point in enumerate(scheme.points) if point.weight > 0],
-        penalty=phrases.penalty_for(scheme),
     )
 
 
 @blueprint.post(f"{QUESTION}/adopt")
 @allow(Role.INSTRUCTOR)
 def adopt(question_id: int) -> ResponseReturnValue:
-    point = None if request.form["as"] == "misconception" else _number("point")
+    wording = request.form["wording"]
     with change() as c:
         question = question_in(c.assignment, question_id)
-        phrases.adopt(c, question, _number("version"), request.form["wording"], point)
+        if request.form["as"] == "misconception":
+            adopt_misconception(c, question, wording)
+        else:
+            adopt_alternative(c, question, request.form["point"], wording)
     return redirect(url_for(".checks", question_id=question_id, done="adopted"), 303)
 
 

@@ -53,8 +53,6 @@ def _of_the_activity() -> dict[str, str]:
         "course erased": _("The course’s people and questions were erased."),
         "copied": _("The activity was copied from an earlier one."),
         "settings changed": _("Settings were changed: %(changed)s."),
-        "assistants may approve": _("Assistants may no longer approve marks."),
-        "assistants may approve allowed": _("Assistants may now approve marks."),
         "scheme saved": _("Version %(version)s of the scheme for %(question)s was saved."),
         "feedback reworded": _("The feedback for %(question)s was reworded."),
         "question moved": _("The order of the questions was changed."),

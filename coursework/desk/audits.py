@@ -16,7 +16,7 @@ from coursework.desk.dealing import Dealer, Pile
 from coursework.desk.piles import Stack, awaiting_blind_mark, running, stack_of
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
 from coursework.lookups import answers_in
-from coursework.tables import Answer, Audit, AuditItem, How, Question
+from coursework.tables import Answer, Audit, AuditItem, Decision, How, Question
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Standing:
 
 def blind_answer_ids(session: Session, answers: Sequence[Answer]) -> set[int]:
     """Those of the answers whose proposals a marker must not be shown just now."""
-    blind = set(session.execute(awaiting_blind_mark({answer.question_id for answer in answers})).tuples())
+    blind = set(session.execute(awaiting_blind_mark({answer.question_id for answer in answers})))
     return {a.id for a in answers if (a.question_id, a.fingerprint) in blind and a.decision is None}
 
 
@@ -44,11 +44,14 @@ def standing_of(session: Session, stack: Stack) -> Standing | None:
         return None
     items = session.execute(
         select(AuditItem.answer_id, Answer.fingerprint, AuditItem.mark, AuditItem.sampled, AuditItem.agreed)
+        .add_columns((AuditItem.sampled & (Decision.mark != AuditItem.mark)).label("overruled"))
         .join_from(AuditItem, Answer)
+        .outerjoin(Answer.decision)
         .where(AuditItem.audit_id == audit.id)
     ).all()
-    checked = [item for item in items if item.agreed is not None]
-    differing = [item.answer_id for item in checked if not item.agreed]
+    # A later change of mind can count against the scorer, but never for it.
+    checked = [item for item in items if item.agreed is not None or item.overruled]
+    differing = [item.answer_id for item in checked if item.overruled or not item.agreed]
     waiting = sum(pile.blind for pile in stack.piles.values())
     if waiting:
         return Standing(audit, len(checked) + waiting, waiting, None, [], [])

@@ -140,8 +140,8 @@ class Dealer:
 
 
 def _best_lesson(scored: Sequence[Pile], on_screen: Sequence[Pile]) -> Pile:
-    """The scorer has not yet learnt from what is on screen, so one much like it would teach little."""
-    ranked = sorted(scored, key=lambda pile: (-pile.priority, _shuffled(pile)))
+    """A flagged oddity says little about the class. Nor does one much like an answer still on screen."""
+    ranked = sorted(scored, key=lambda pile: (bool(pile.flags), -pile.priority, _shuffled(pile)))
     unlike = (pile for pile in ranked if all(pile.likeness(shown) < MUCH_ALIKE for shown in on_screen))
     return next(unlike, ranked[0])
 

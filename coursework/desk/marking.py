@@ -1,6 +1,7 @@
 """Saving a card just as it was on screen, and taking it back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
@@ -39,30 +40,27 @@ class Marked(BaseModel):
 
 
 def save(change: Change, card: Marked) -> list[Answer]:
-    """Returns every answer that now has this mark because of it."""
+    """Returns every answer that the card covers, identical ones included."""
     answers, pulled = _look_up(change, card)
     holds.pull_out(change, pulled, card.mark)
     followers = followers_of(change.session, answers) if card.identical else {}
-    copies = [(twin, answer) for answer in answers for twin in followers.get(answer.id, ())]
-    everything = [*answers, *(twin for twin, _answer in copies)]
-    if all(_is_saved(change, answer, seen, card) for answer, seen in zip(answers, card.answers, strict=True)):
-        return everything
     blind = audits.blind_answer_ids(change.session, answers)
-    how = How.AUDIT if blind else How.GROUP if len(answers) + len(pulled) > 1 else How.SINGLY
-    seen_verdicts = [
+    read = [
         Verdict(answer, seen.revision, card.version, card.credits, card.mark, card.comment)
         for answer, seen in zip(answers, card.answers, strict=True)
+        if not _is_saved(answer, seen, card)
     ]
-    copied_verdicts = [
-        Verdict(twin, twin.revision, card.version, card.credits, card.mark, _comment_for(twin, answer, card))
-        for twin, answer in copies
+    copied = [
+        replace(each, answer=twin, seen_revision=twin.revision, comment=_comment_for(twin, each.answer, card))
+        for each in read
+        for twin in followers.get(each.answer.id, ())
     ]
-    decide(change, seen_verdicts, how)
-    decide(change, copied_verdicts, How.IDENTICAL)
+    decide(change, read, How.AUDIT if blind else How.GROUP if len(answers) + len(pulled) > 1 else How.SINGLY)
+    decide(change, copied, How.IDENTICAL)
     for answer in answers:
         if answer.id in blind:
             audits.count_blind_mark(change, answer, card.mark)
-    return everything
+    return [*answers, *(twin for twins in followers.values() for twin in twins)]
 
 
 def undo(change: Change, card: Marked) -> None:
@@ -94,14 +92,15 @@ def _look_up(change: Change, card: Marked) -> tuple[Sequence[Answer], Sequence[A
     return found[: len(card.answers)], found[len(card.answers) :]
 
 
-def _is_saved(change: Change, answer: Answer, seen: Seen, card: Marked) -> bool:
-    """A browser that never got the reply sends the same card again."""
+def _is_saved(answer: Answer, seen: Seen, card: Marked) -> bool:
+    """The browser never got the reply and is asking again, or a colleague has just given the same mark."""
     decision = answer.decision
     return (
         decision is not None
-        and (answer.revision, decision.by_id) == (seen.revision + 1, change.actor_id)
-        and (decision.mark, decision.comment) == (card.mark, card.comment.strip())
+        and answer.revision > seen.revision
+        and (decision.version, decision.mark) == (card.version, card.mark)
         and [point["credit"] for point in decision.awards] == card.credits
+        and decision.comment == card.comment.strip()
     )
 
 

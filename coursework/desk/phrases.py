@@ -1,4 +1,4 @@
-"""Phrases that many students use and no point covers, and adopting one into the scheme."""
+"""Phrases that many students use and no point covers."""
 
 import re
 from collections import Counter
@@ -6,19 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from flask_babel import gettext as _
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from coursework.changes import Change
-from coursework.errors import OvertakenError, RefusedError
-from coursework.schemes import revise_scheme
 from coursework.tables import Answer, Decision, Question
 from scoring import records
 from scoring.text.languages import Language, language_of
 
 LONGEST_PHRASE, MOST_PHRASES, FEWEST_ANSWERS = 4, 8, 3
-LONGEST_WORDING = 300
 # A frequent phrase shows itself within this many words; it is then counted in every answer.
 WORDS_SEARCHED = 6_000
 # A longer phrase says more than a part of it, so it is preferred while it keeps this share of the answers.
@@ -39,7 +34,7 @@ class Phrase:
 def uncovered_phrases(session: Session, question: Question) -> list[Phrase]:
     query = select(Answer.text, Decision.mark).outerjoin(Answer.decision)
     query = query.where(Answer.question_id == question.id, Answer.current).order_by(Answer.id)
-    return find_phrases(question.scheme, session.execute(query).tuples().all())
+    return find_phrases(question.scheme, session.execute(query).all())
 
 
 def find_phrases(scheme: records.Question, answers: Sequence[tuple[str, Decimal | None]]) -> list[Phrase]:
@@ -55,33 +50,6 @@ def find_phrases(scheme: records.Question, answers: Sequence[tuple[str, Decimal 
         phrases.append(Phrase(text, len(using), min((text for text, _mark in using), key=len), mean))
     frequent = [phrase for phrase in phrases if phrase.answers >= FEWEST_ANSWERS]
     return sorted(frequent, key=lambda phrase: -phrase.answers)
-
-
-def penalty_for(scheme: records.Question) -> Decimal:
-    """A misconception costs as much as the smallest point earns, and never more than one mark."""
-    return min(Decimal(1), *(point.weight for point in scheme.points if point.weight > 0))
-
-
-def adopt(change: Change, question: Question, seen_version: int, wording: str, point: int | None) -> None:
-    """Add `wording` as another way to make the point at that place or, with none, as a misconception."""
-    scheme, wording = question.scheme, " ".join(wording.split())
-    if seen_version != question.version:
-        raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
-    if not 0 < len(wording) <= LONGEST_WORDING:
-        raise RefusedError(_("Give a wording of up to %(limit)s characters.", limit=LONGEST_WORDING))
-    points, references = list(scheme.scheme), scheme.references
-    if point is None:
-        points.append(records.Point(text=wording, weight=-penalty_for(scheme)))
-    elif not 0 <= point < len(scheme.points) or scheme.points[point].weight <= 0:
-        raise RefusedError(_("Choose a point that earns marks."))
-    elif len(scheme.points) > len(points):
-        references += (wording,)
-    else:
-        points[point] = points[point].model_copy(
-            update={"alternatives": (*points[point].alternatives, wording)}
-        )
-    revised = {**scheme.model_dump(), "scheme": points, "references": references}
-    revise_scheme(change, question, records.Question.model_validate(revised))
 
 
 def _frequent(scheme: records.Question, tokens: Sequence[Sequence[str]]) -> list[Words]:

@@ -39,7 +39,7 @@ def marked_answers(
     if search.unread:
         query = query.where(Decision.how == How.BULK)
     rows = session.execute(query.offset((search.page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
-    copies = {answer_id: count for answer_id, count in rows[:PAGE_SIZE]}
+    copies = {row[0]: row[1] for row in rows[:PAGE_SIZE]}
     answers = answers_in(session, question.assignment, copies)
     return [(answer, copies[answer.id]) for answer in answers], len(rows) > PAGE_SIZE
 
@@ -47,4 +47,4 @@ def marked_answers(
 def marks_given(session: Session, question: Question) -> list[tuple[Decimal, int]]:
     query = select(Decision.mark, func.count()).join_from(Answer, Decision)
     query = query.where(Answer.question_id == question.id, Answer.current)
-    return list(session.execute(query.group_by(Decision.mark).order_by(Decision.mark)).tuples())
+    return list(session.execute(query.group_by(Decision.mark).order_by(Decision.mark)))
