@@ -17,6 +17,7 @@ from coursework.lookups import WITH_MARKINGS
 from coursework.submissions import wake_scorer
 from coursework.tables import Answer, Assignment, Passback, Proposal, Question
 from jobs.proposer import UNREADABLE, Proposer
+from runtime.database import transaction
 from scoring import records
 from scoring.reading import Reading
 
@@ -97,11 +98,11 @@ def reread_after_upgrade(session: Session, proposer: Proposer) -> None:
     """Readings by another model cannot be learnt from. Questions that are still being marked get new ones."""
     outdated = Answer.proposal.has(Proposal.model_version != proposer.scorer.version)
     being_marked = select(Answer.question_id).where(Answer.current, outdated, ~Answer.decision.has())
-    session.execute(
-        update(Answer)
-        .where(Answer.current, outdated, Answer.question_id.in_(being_marked))
-        .values(unread=True)
-    )
+    # Found before any lock is taken: this looks at every answer, and students are handing in meanwhile.
+    for question_id in session.scalars(being_marked.distinct()).all():
+        with transaction(session):
+            owed = update(Answer).where(Answer.question_id == question_id, Answer.current, outdated)
+            session.execute(owed.values(unread=True))
 
 
 def _read_for_a_turn(

@@ -23,7 +23,6 @@ from jobs.services import Services
 from jobs.setbacks import Setbacks
 from jobs.sweep import sweep
 from runtime import heartbeats
-from runtime.database import transaction
 from runtime.queue import Job, Lane
 from scoring.models import ModelError
 from scoring.scorer import Scorer
@@ -50,7 +49,7 @@ class Worker:
     @cached_property
     def proposer(self) -> Proposer:
         proposer = Proposer(self._scorer or Scorer(self.services.settings.models_dir))
-        with self.services.session() as session, transaction(session):
+        with self.services.session() as session:
             scoring.reread_after_upgrade(session, proposer)
         return proposer
 
@@ -66,10 +65,10 @@ class Worker:
             Job.LEARN: lambda session: scoring.learn(session, self.proposer, row_id),
         }
         with self.services.session() as session:
-            handlers.get(job, lambda session: None)(session)
+            handlers[job](session)
 
     def start(self) -> None:
-        self.services.queue.handler = self._run_patiently
+        self.services.queue.handler = self.attempt
         for lane in Lane:
             for _ in range(THREADS[lane]):
                 self._repeat(partial(self._take_task, lane), 0)
@@ -100,7 +99,7 @@ class Worker:
         elif not huey.storage.blocking:
             self._stopping.wait(POLL_SECONDS[lane])
 
-    def _run_patiently(self, job: Job, row_id: int) -> None:
+    def attempt(self, job: Job, row_id: int) -> None:
         """A job that fails is still owed, so the sweep brings it back."""
         key = job, row_id
         if self._setbacks.is_waiting(key):

@@ -3,7 +3,7 @@
 import time
 from math import ceil
 
-from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, Response, g, jsonify, redirect, render_template, request, url_for
 from flask_babel import gettext as _
 from werkzeug import Response as Redirect
 
@@ -106,6 +106,9 @@ def opened() -> Response:
 
 @blueprint.context_processor
 def about_the_gradebook() -> dict[str, object]:
+    if "here" not in g:
+        # The page for an ended visit, or for an outage.
+        return {}
     assignment = here().assignment
     return {
         "platform": db().get_one(Registration, assignment.course.registration_id).platform,

@@ -1,0 +1,22 @@
+"""Running `markalign` as an operator would, against a test's own install."""
+
+from click.testing import CliRunner
+from pydantic import SecretStr
+
+from app import main
+
+
+def environment_of(settings, **changes):
+    values = dict(settings) | changes
+    plain = {
+        name: value.get_secret_value() if isinstance(value, SecretStr) else value
+        for name, value in values.items()
+    }
+    return {f"MARKALIGN_{name.upper()}": str(value) for name, value in plain.items() if value is not None}
+
+
+def run(settings, *arguments, typed=None, **changes):
+    result = CliRunner().invoke(
+        main, [*map(str, arguments)], typed, environment_of(settings, **changes), catch_exceptions=False
+    )
+    return result.exit_code, " ".join(result.output.split())

@@ -1,0 +1,106 @@
+import pytest
+from sqlalchemy import event, func, select
+from sqlalchemy.engine import Engine
+
+from coursework.tables import Answer, Delivery, DeliveryState, Question, Submission
+from runtime import heartbeats
+from runtime.database import Base, Database
+from runtime.queue import Job
+from sandbox import Browser
+from tests.commands.operating import run
+from tests.views.routes import private_class
+from tests.world import HALF, RIGHT
+
+
+def contents(database):
+    with database.engine.connect() as connection:
+        rows = {
+            table.name: connection.execute(select(table).order_by(*table.primary_key)).all()
+            for table in Base.metadata.sorted_tables
+        }
+        return rows, connection.scalar(select(func.count()).where(Question.strictness.is_(None)))
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "school's backup.db"
+
+
+def test_a_restore_brings_back_every_row(world, settings, database, file):
+    private = private_class(world)
+    world.assignment()
+    world.services.lms.keys.current()
+    before = contents(database)
+    assert run(settings, "backup", file)[0] == 0
+    assert file.stat().st_mode & 0o077 == 0
+    world.submit(private.assignment, "Written after the backup")
+    assert run(settings, "restore", file, "--replace")[0] == 0
+    assert contents(database) == before
+    assert world.submit(world.assignment(), "New rows get new ids").id > 1
+
+
+def test_a_backup_from_either_database_fills_a_new_sqlite_install(world, settings, database, file, tmp_path):
+    private_class(world)
+    run(settings, "backup", file)
+    assert run(settings, "restore", file, data_dir=tmp_path / "new", database_url=None)[0] == 0
+    assert contents(Database(f"sqlite:///{tmp_path}/new/markalign.db")) == contents(database)
+
+
+def test_a_backup_is_one_moment_of_a_busy_database(world, settings, file):
+    assignment, busy = world.assignment(), []
+    world.submit(assignment, HALF)
+
+    def hand_in_between_tables(_connection, _cursor, sql, *_):
+        if not busy and "FROM answers ORDER BY" in " ".join(sql.split()):
+            busy.append(True)
+            world.submit(assignment, RIGHT)
+
+    event.listen(Engine, "before_cursor_execute", hand_in_between_tables)
+    try:
+        assert run(settings, "backup", file)[0] == 0
+    finally:
+        event.remove(Engine, "before_cursor_execute", hand_in_between_tables)
+    assert bool(busy) == bool(settings.database_url), "SQLite copies in one statement"
+    with Database(f"sqlite:///{file}").reading() as copy:
+        assert copy.scalars(select(Answer.text)).all() == [HALF]
+        assert len(copy.scalars(select(Submission)).all()) == 1
+
+
+def test_nothing_is_overwritten_unasked(world, settings, database, file):
+    run(settings, "backup", file)
+    world.submit(world.assignment(), HALF)
+    before, saved = contents(database), file.read_bytes()
+    for command in ("backup", "restore"):
+        status, said = run(settings, command, file)
+        assert (status, "--replace" in said) == (1, True)
+    assert (contents(database), file.read_bytes()) == (before, saved)
+    heartbeats.beat(world.session, "host:1", 0)
+    assert "A worker is running" in run(settings, "restore", file, "--replace")[1]
+
+
+@pytest.mark.parametrize("kept", [0, 10, 50_000], ids=["empty", "not a database", "cut short"])
+def test_a_damaged_backup_changes_nothing(world, settings, database, file, kept):
+    world.submit(world.assignment(), HALF)
+    run(settings, "backup", file)
+    file.write_bytes(file.read_bytes()[:kept])
+    before = contents(database)
+    status, said = run(settings, "restore", file, "--replace")
+    assert (status, "is damaged" in said, contents(database)) == (1, True, before)
+
+
+def test_an_old_backup_does_not_overwrite_a_later_grade(live, file):
+    activity, teacher, assignment = live.classroom()
+    ana = activity.course.enrol("Ana", "student")
+    Browser().launch(activity, ana)
+    marker = live.member_of(assignment, teacher)
+    submission = live.submit(assignment, HALF, student=live.member_of(assignment, ana))
+    live.worker.stop()
+    live.decide(submission.answers[0], marker, [0, 1])
+    live.approve(submission, marker)
+    run(live.settings, "backup", file)
+    activity.override(ana, 9)
+    assert run(live.settings, "restore", file, "--replace")[0] == 0
+    live.worker.run(Job.DELIVER, assignment.id)
+    live.refresh()
+    assert (activity.grade(ana).score, activity.posts) == (9, [])
+    assert live.session.scalars(select(Delivery.state)).all() == [DeliveryState.CONFLICT]

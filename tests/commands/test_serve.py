@@ -1,0 +1,116 @@
+"""The real command, in processes of its own."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import requests
+
+from commands import COMMANDS
+from runtime import heartbeats
+from tests.commands.operating import environment_of, run
+from tests.views.test_health import TOKEN, read_metrics
+from tests.world import HALF
+
+MARKALIGN = Path(sys.executable).with_name("markalign")
+
+
+def until(condition, patience=120):
+    ends = time.monotonic() + patience
+    while time.monotonic() < ends:
+        with suppress(requests.ConnectionError):
+            if result := condition():
+                return result
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
+
+
+@pytest.fixture
+def server(settings, scorer, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with (tmp_path / "log").open("w") as log:
+        process = subprocess.Popen(
+            [MARKALIGN, "serve", f"--port={port}"],
+            env=os.environ | environment_of(settings, metrics_token=TOKEN),
+            stderr=log,
+            start_new_session=True,
+        )
+    process.url, process.port = f"http://127.0.0.1:{port}", port
+    try:
+        until(lambda: process.poll() is not None or requests.get(f"{process.url}/ready").ok)
+        assert process.poll() is None, (tmp_path / "log").read_text()
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def worker_ids(world):
+    world.refresh()
+    return {int(each.worker.rpartition(":")[2]) for each in heartbeats.living(world.session)}
+
+
+def test_serve_scores_counts_and_logs_and_replaces_its_worker(server, world, tmp_path):
+    for _ in range(20):
+        requests.get(
+            f"{server.url}/lti/register?invitation=zqprivate", headers={"Authorization": "zqprivate"}
+        )
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(b"GET /?zqprivate\r\n\r\n")
+        assert b"400" in connection.recv(100)
+    metrics = read_metrics(
+        requests.get(f"{server.url}/metrics", headers={"Authorization": f"Bearer {TOKEN}"}).text
+    )
+    assert metrics["markalign_request_seconds_count", "registration.register"] == 20
+
+    (first,) = until(lambda: worker_ids(world))
+    os.kill(first, signal.SIGKILL)
+    answer = world.submit(world.assignment(), HALF).answers[0]
+    until(lambda: world.refresh() or answer.proposal)
+
+    server.terminate()
+    assert server.wait(90) == 0
+    assert worker_ids(world) <= {first}, "the second worker signed off"
+    with pytest.raises(ProcessLookupError):
+        os.killpg(server.pid, 0)
+    log = (tmp_path / "log").read_text()
+    assert "zqprivate" not in log
+    assert sum(json.loads(line).get("page") == "registration.register" for line in log.splitlines()) == 20
+
+
+def test_the_worker_leaves_when_serve_is_killed(server, world):
+    until(lambda: worker_ids(world))
+    server.kill()
+    until(lambda: not worker_ids(world), patience=45)
+
+
+def test_missing_models_stop_serve_with_advice(settings, tmp_path):
+    status, said = run(settings, "serve", models_dir=tmp_path)
+    assert (status, "markalign models --into" in said) == (1, True)
+
+
+def imported_by(code, settings):
+    script = f"import sys, app\n{code}\nprint(*sys.modules)"
+    environment = os.environ | environment_of(settings)
+    return set(subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).split())
+
+
+def test_a_web_process_loads_no_model(settings):
+    loaded = imported_by("import commands.serve; app.create_app()", settings)
+    assert "views.desk" in loaded
+    assert not loaded & {"onnxruntime", "tokenizers", "gensim", "scoring.scorer", "huggingface_hub"}
+
+
+def test_help_lists_every_command_and_loads_none(settings):
+    loaded = imported_by("app.main(['--help'], standalone_mode=False)", settings)
+    assert loaded >= set(COMMANDS)
+    assert not loaded & {"flask", "numpy", "pydantic", "sqlalchemy"}

@@ -1,0 +1,96 @@
+"""A worker among faults."""
+
+import shutil
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+
+from coursework.tables import Assignment, Role, Visit
+from jobs import setbacks
+from jobs.housekeeping import tidy
+from jobs.worker import Worker
+from lti.tables import Invitation, SpentLogin
+from runtime.database import now
+from runtime.queue import Job
+from scoring import models
+from scoring.scorer import Scorer
+from tests.world import HALF, RIGHT
+
+
+def failing_on(world, monkeypatch, fails):
+    scorer = world.worker.proposer.scorer
+    read = scorer.read
+
+    def read_or_fail(question, texts):
+        if any(map(fails, texts)):
+            raise IndexError
+        return read(question, texts)
+
+    monkeypatch.setattr(scorer, "read", read_or_fail)
+
+
+def test_an_answer_that_breaks_the_scorer_goes_to_a_person_and_blocks_no_other(world, monkeypatch):
+    failing_on(world, monkeypatch, lambda text: text == "poison")
+    assignment = world.assignment()
+    bad, good = (world.submit(assignment, text).answers[0] for text in ("poison", RIGHT))
+    world.work()
+    assert (bad.proposal.flags, bad.proposal.flagged, bad.proposal.confidence) == (["unreadable"], True, 0)
+    assert good.proposal.mark > 0
+    world.decide(bad, world.member(assignment.course, Role.INSTRUCTOR), [1, 1])
+    world.work()
+    assert bad.question.changes_learnt == bad.question.changes_told > 0
+
+
+def test_a_scorer_that_fails_on_everything_proposes_nothing(world, monkeypatch):
+    failing_on(world, monkeypatch, lambda text: True)
+    answer = world.submit(world.assignment(), RIGHT).answers[0]
+    with pytest.raises(IndexError):
+        world.work()
+    world.refresh()
+    assert (answer.unread, answer.proposal) == (True, None)
+
+
+def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
+    world, tmp_path, monkeypatch, caplog
+):
+    clock = [0.0]
+    monkeypatch.setattr(setbacks, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    for model in models.needed(["en"]):
+        (folder := tmp_path / model.name).mkdir(parents=True)
+        for name in models.FILES:
+            (folder / name).symlink_to(models.find(model) / name)
+    weights = tmp_path / models.ENGLISH.name / "model.safetensors"
+    weights.rename(tmp_path / "sound")
+    weights.write_bytes(b"damaged")
+    worker, assignment = Worker(world.services, Scorer(tmp_path)), world.assignment()
+    answer = world.submit(assignment, HALF).answers[0]
+    for _ in range(50):
+        worker.attempt(Job.SCORE, assignment.id)
+    (complaint,) = caplog.messages
+    assert "download it again" in complaint.lower()
+    shutil.move(tmp_path / "sound", weights)
+    clock[0] += setbacks.LONGEST_WAIT_SECONDS
+    worker.attempt(Job.SCORE, assignment.id)
+    world.refresh()
+    assert answer.proposal.mark > 0
+
+
+def test_housekeeping_takes_only_what_has_lapsed(world):
+    long_ago, soon = now() - timedelta(days=31), now() + timedelta(minutes=5)
+    course = world.course()
+    kept = [
+        world.assignment(course, link_id=None, created_at=long_ago),
+        world.assignment(course, questions=(), created_at=long_ago),
+        world.assignment(course, questions=(), link_id=None),
+    ]
+    world.assignment(course, questions=(), link_id=None, created_at=long_ago)
+    for name, expiry in (("old", long_ago), ("new", soon)):
+        world.add(SpentLogin(nonce=name, expires_at=expiry))
+        world.add(Invitation(digest=name, name=name, expires_at=expiry))
+        visit = world.visit(kept[0], world.member(course))
+        world.set(world.session.get(Visit, visit.root.removeprefix("/v/")), expires_at=expiry)
+    tidy(world.session)
+    assert world.session.scalars(select(Assignment).order_by(Assignment.id)).all() == kept
+    for table in (SpentLogin, Invitation, Visit):
+        assert world.session.scalars(select(table.expires_at)).all() == [soon]

@@ -1,0 +1,210 @@
+"""Every route, as every kind of user."""
+
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import event, func, select
+from sqlalchemy.exc import OperationalError
+
+from coursework.tables import Role, Visit
+from coursework.visits import form_token
+from runtime.database import now
+from sandbox import Browser
+from tests.views.routes import NAME, PROMPT, SCHEME, WORK, calls, private_class, rows_about, rule_of
+from views import limits
+from views.access import PUBLIC
+
+# Stated here as well as on the routes, so that opening one wider takes two edits.
+OPEN_TO_ALL = {
+    "health.alive",
+    "health.metrics",
+    "health.ready",
+    "launch.canvas_configuration",
+    "launch.jwks",
+    "launch.launch",
+    "launch.login",
+    "registration.register",
+    "static",
+}
+FOR_STUDENTS = "/v/<visit_id>/answer"
+FOR_INSTRUCTORS = ("/v/<visit_id>/setup", "/v/<visit_id>/files", "/v/<visit_id>/desk/assistants")
+
+ONE_STUDENT = {"members", "submissions", "answers", "appeals"}
+ONE_ACTIVITY = {
+    "assignments",
+    "submissions",
+    "answers",
+    "appeals",
+    "imports",
+    "trials",
+    "unfinished_questions",
+}
+EVERYTHING = ONE_STUDENT | ONE_ACTIVITY | {"questions", "courses"}
+ALL_MARKERS = (NAME, WORK, SCHEME, PROMPT)
+
+
+@pytest.fixture(autouse=True)
+def _no_rate_limit(monkeypatch):
+    monkeypatch.setattr(limits, "BURST", 10**6)
+
+
+@pytest.fixture
+def private(world):
+    return private_class(world)
+
+
+def walk(world, visitor, **values):
+    for route, method, path, options in calls(world.app, **values):
+        yield route, (visitor.post if method == "POST" else visitor.get)(path, **options)
+
+
+def shown(response, markers):
+    return {
+        marker for marker in markers if marker.lower() in response.get_data().decode(errors="ignore").lower()
+    }
+
+
+def test_every_route_states_its_rule(world):
+    for route in world.app.url_map.iter_rules():
+        rule = rule_of(world.app, route)
+        assert rule, f"{route.endpoint} needs @allow or @public"
+        assert (rule == PUBLIC) == (route.endpoint in OPEN_TO_ALL), route.endpoint
+        assert (rule == PUBLIC) != ("visit_id" in route.arguments), route.endpoint
+        if rule != PUBLIC:
+            assert (Role.STUDENT in rule) == route.rule.startswith(FOR_STUDENTS), route.endpoint
+            assert rule == {Role.INSTRUCTOR} or not route.rule.startswith(FOR_INSTRUCTORS), route.endpoint
+
+
+def test_a_route_without_a_rule_is_closed(world, private):
+    world.app.add_url_rule("/v/<visit_id>/forgotten", "forgotten", lambda: WORK)
+    assert world.visit(private.assignment, private.teacher).get("/forgotten").status_code == 403
+
+
+@pytest.mark.parametrize(
+    "who", ["anonymous", "wrong secret", "another visit's secret", "expired", "unenrolled"]
+)
+def test_without_a_live_visit_nothing_opens(world, private, who):
+    visitor = world.visit(private.assignment, private.teacher)
+    if who == "anonymous":
+        visitor.client.delete_cookie("visit", path=visitor.root)
+    elif who == "expired":
+        world.set(world.session.scalars(select(Visit)).one(), expires_at=now())
+    elif who == "unenrolled":
+        world.set(private.teacher, enrolled=False)
+    else:
+        visitor.secret = (
+            "guess" if who == "wrong secret" else world.visit(private.assignment, private.student).secret
+        )
+        visitor.client.set_cookie("visit", visitor.secret, path=visitor.root)
+    before = rows_about(world, EVERYTHING)
+    for route, response in walk(world, visitor, ways=1):
+        assert (response.status_code, shown(response, ALL_MARKERS)) == (401, set()), route.endpoint
+    assert rows_about(world, EVERYTHING) == before
+
+
+def test_an_observer_is_given_no_visit(live):
+    activity, _, _ = live.classroom("canvas")
+    page = Browser().launch(activity, activity.course.enrol("Olive Observer", "observer"))
+    live.refresh()
+    assert "nothing to show you" in page.words
+    assert live.session.scalar(select(func.count()).select_from(Visit)) == 1, "only the teacher's"
+
+
+@pytest.mark.parametrize("role", list(Role))
+def test_each_role_opens_only_its_own_routes(world, private, role):
+    people = {Role.STUDENT: private.student, Role.INSTRUCTOR: private.teacher}
+    visitor = world.visit(
+        private.assignment, people.get(role) or world.member(private.assignment.course, role)
+    )
+    for route, response in walk(world, visitor, ways=1):
+        assert response.status_code < 500, route.endpoint
+        assert role in rule_of(world.app, route) or response.status_code == 403, route.endpoint
+
+
+def test_the_walk_reaches_the_markers_for_their_owner_and_no_get_writes(world, private):
+    """Without this, the tests below could pass by asking for the wrong ids."""
+    before, reached = rows_about(world, EVERYTHING), {}
+    for member in (private.student, private.teacher):
+        visitor = world.visit(private.assignment, member)
+        for route, method, path, options in calls(world.app):
+            if method == "GET":
+                reached.setdefault(route.endpoint, set()).update(
+                    shown(visitor.get(path, **options), ALL_MARKERS)
+                )
+    assert reached["overview.work"] == set(ALL_MARKERS)
+    assert WORK in reached["student.earlier"] & reached["imports.show"] & reached["exports.report"]
+    assert NAME in reached["desk.names"]
+    assert SCHEME in reached["authoring_editor.edit"] & reached["authoring_trials.resume"]
+    assert rows_about(world, EVERYTHING) == before
+
+
+def outsider(world, private, who):
+    """Their visit, the markers that they must not see, and the rows that they must not touch."""
+    ours = private.assignment.course
+    if who == "classmate":
+        return world.visit(private.assignment, world.member(ours)), (NAME, WORK, SCHEME), ONE_STUDENT
+    if who == "another activity's assistant":
+        visit = world.visit(
+            world.assignment(ours, assistants_approve=True), world.member(ours, Role.ASSISTANT)
+        )
+        return visit, (WORK, SCHEME, PROMPT), ONE_ACTIVITY | {"questions"}
+    same_school = who == "another course's teacher"
+    course = world.course(SimpleNamespace(id=ours.registration_id) if same_school else None)
+    # Two LMSs number their people alike, so the stranger has the very same id there.
+    twin = private.student if who == "another school's student" else private.teacher
+    member = world.member(course, twin.role, **{} if same_school else {"sub": twin.sub})
+    return world.visit(world.assignment(course, author_id=member.id), member), ALL_MARKERS, EVERYTHING
+
+
+@pytest.mark.parametrize(
+    "who",
+    [
+        "classmate",
+        "another activity's assistant",
+        "another course's teacher",
+        "another school's teacher",
+        "another school's student",
+    ],
+)
+def test_other_peoples_ids_reach_nothing(world, private, who):
+    visitor, markers, tables = outsider(world, private, who)
+    before = rows_about(world, tables)
+    for route, response in walk(world, visitor):
+        assert response.status_code < 500, route.endpoint
+        assert not shown(response, markers), route.endpoint
+    assert rows_about(world, tables) == before
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{"row_id": 2**31}, {"row_id": 10**30}, {"row_id": -1}, {"word": "a\0b"}],
+    ids=["past 32 bits", "past 64 bits", "negative", "NUL"],
+)
+def test_odd_values_cause_no_server_error(world, private, values):
+    for member in (private.student, private.teacher):
+        for route, response in walk(world, world.visit(private.assignment, member), **values):
+            assert response.status_code < 500, route.endpoint
+
+
+def test_every_post_made_with_the_cookie_needs_the_visits_own_token(world, private):
+    before = rows_about(world, EVERYTHING)
+    for member in (private.student, private.teacher):
+        visitor, other = (world.visit(private.assignment, member) for _ in range(2))
+        for route, method, path, options in calls(world.app):
+            for token in ("", form_token(other.secret)) if method == "POST" and "data" in options else ():
+                response = visitor.post(path, headers={"X-Form-Token": token}, **options)
+                assert response.status_code == 403, route.endpoint
+    assert rows_about(world, EVERYTHING) == before
+
+
+def test_every_route_explains_a_database_outage(world, private):
+    visitor = world.visit(private.assignment, private.teacher)
+
+    @event.listens_for(world.app.extensions["markalign"].database.engine, "before_cursor_execute")
+    def fail(*_):
+        raise OperationalError("", {}, Exception())
+
+    for route, response in walk(world, visitor, ways=1):
+        assert (response.status_code, "cannot reach its storage" in response.text) == (503, True), (
+            route.endpoint
+        )
