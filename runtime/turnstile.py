@@ -1,8 +1,8 @@
 """A queue for SQLite's one write lock.
 
 SQLite makes a waiting writer sleep and try again, for up to 100 ms at a time. In a rush the lock then stands
-idle while everyone sleeps, and newcomers overtake those who have waited longest. Here the kernel wakes the next
-writer as soon as the last has finished, or has died. SQLite's own lock still keeps the data safe.
+idle while everyone sleeps, and newcomers overtake those who have waited longest. Here the kernel wakes the
+next writer as soon as the last has finished, or has died. SQLite's own lock still keeps the data safe.
 """
 
 import fcntl

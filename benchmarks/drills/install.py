@@ -93,11 +93,21 @@ class Install:
     def everything(self) -> list[psutil.Process]:
         return [member for process in (self.web, *self.workers) for member in family(process)]
 
+    def pull_plug(self, processes: list[psutil.Process]) -> None:
+        """Kill them all at once, and remove the folder of metrics that a killed `serve` cannot."""
+        folders = set()
+        for process in processes if self.web in processes else ():
+            with suppress(psutil.NoSuchProcess):
+                folders |= {
+                    Path(file.path).parent for file in process.open_files() if "/counter_" in file.path
+                }
+        kill(processes)
+        psutil.wait_procs([each for each in processes if isinstance(each, psutil.Popen)], timeout=30)
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+
     def stop(self) -> None:
-        kill([member for worker in self.workers for member in family(worker)])
-        if processes := family(self.web):
-            processes[0].terminate()
-            kill(psutil.wait_procs(processes, timeout=10)[1])
+        self.pull_plug(self.everything())
         self.services.close()
 
     def _serve(self) -> psutil.Popen:

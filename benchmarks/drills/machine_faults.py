@@ -57,10 +57,10 @@ class MachineFaults:
         return bool(victims)
 
     def kill_web_server(self) -> None:
-        self._kill_and_wait(family(self.install.web))
+        self.install.pull_plug(family(self.install.web))
 
     def kill_worker(self) -> None:
-        self._kill_and_wait(family(self.chance.choice(self.install.workers)))
+        self.install.pull_plug(family(self.chance.choice(self.install.workers)))
 
     def kill_posting_worker(self) -> bool:
         """The LMS has stored a grade, and the worker that sent it dies without hearing so."""
@@ -74,7 +74,7 @@ class MachineFaults:
         cluster = self.install.cluster
         if cluster is None:
             # SQLite has no server: its restart is every process dying at once, and the log being recovered.
-            return self._kill_and_wait(self.install.everything())
+            return self.install.pull_plug(self.install.everything())
         cluster.stop((IMMEDIATE, FAST)[self.struck["restart_database"] % 2])
         return time.sleep(self.chance.uniform(0, 2))
 
@@ -91,7 +91,7 @@ class MachineFaults:
         path = self.install.models_dir / self.chance.choice(models.needed(["en"])).name / name
         healthy = path.rename(path.with_suffix(".healthy"))
         _write_damaged(healthy, path, damage)
-        self._kill_and_wait([each for worker in self.install.workers for each in family(worker)])
+        self.install.pull_plug([each for worker in self.install.workers for each in family(worker)])
         before = self._scored()
         self.install.revive()
         time.sleep(MODEL_DAMAGED_SECONDS)
@@ -128,12 +128,6 @@ class MachineFaults:
             cluster.start()
         self.install.revive()
         return self.install.is_ready()
-
-    def _kill_and_wait(self, victims: list[psutil.Process]) -> None:
-        kill(victims)
-        psutil.wait_procs(
-            victims[:1] + [each for each in victims if each in self.install.workers], timeout=10
-        )
 
     def _watch_posts(self, site: Site) -> None:
         receive = site.gradebook.receive

@@ -1,0 +1,121 @@
+"""`make pages`: each page's time with a large class, and again among a million other answers."""
+
+import json
+import random
+import re
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import click
+
+from benchmarks.drills import filling
+from benchmarks.drills.client import Client, Reply
+from benchmarks.drills.install import Install, cpu_seconds, running
+from benchmarks.drills.people import Crowd, Story, Student
+from benchmarks.drills.report import Report, drill
+from benchmarks.drills.school import Classroom, connect, open_classroom
+from coursework.tables import Answer, Passback
+from jobs.sweep import sweep
+from sandbox import PracticeLMS
+
+QUESTIONS = 10
+LIMIT_SECONDS = 0.2
+# Each web process compiles a page's templates and queries when it first serves it.
+WARM_UPS, TIMES = 2, 7
+Timed = tuple[str, Callable[[], object]]
+
+
+@drill
+@click.option("--students", type=click.IntRange(4, 5_000), default=1_000)
+@click.option("--stored", type=click.IntRange(0, 10**7), default=1_000_000, help="Answers, the second time.")
+def pages(report: Report, database: str, seed: int, log: Path | None, students: int, stored: int) -> None:
+    """Time every main page through the real server, with no worker running."""
+    chance = random.Random(seed)
+    with running(database, 0, log) as install, PracticeLMS(seed=seed) as lms:
+        site = connect(install, lms, "moodle")
+        room = open_classroom(install, site, students, QUESTIONS, Passback.HOLD, attempts=100)
+        filling.fill_class(install.services, room, chance)
+        for copies in (0, stored // (students * QUESTIONS) - 1)[: 1 + (stored > students * QUESTIONS)]:
+            filling.copy_course(install.services, copies)
+            report.figure("answers stored", f"{filling.count(install.services, Answer):,}")
+            report.figure("data folder", f"{_megabytes(install):,.0f} MB")
+            for name, step in (*teachers_steps(room), *students_steps(room, chance), *own_steps(install)):
+                time_step(report, install, name, step)
+
+
+def time_step(report: Report, install: Install, name: str, step: Callable[[], object]) -> None:
+    seconds, cpu_before = [], 0.0
+    for turn in range(WARM_UPS + TIMES):
+        cpu_before = cpu_seconds(install.web) if turn == WARM_UPS else cpu_before
+        began = time.monotonic()
+        step()
+        seconds.append(time.monotonic() - began)
+    median, cpu = statistics.median(seconds[WARM_UPS:]), (cpu_seconds(install.web) - cpu_before) / TIMES
+    report.figure(f"  {name}", f"{1000 * median:4.0f} ms (web CPU {1000 * cpu:.0f})")
+    report.require(median < LIMIT_SECONDS, f"{name} took {1000 * median:.0f} ms")
+
+
+def teachers_steps(room: Classroom) -> Iterator[Timed]:
+    client, question = Client(), next(iter(room.questions))
+    work = client.launch(room.activity, room.teacher).find(r'id="work-\d+" href="([^"]+)"')
+    for name, path in {
+        "class list": "/class",
+        "class list, searched": "/class?find=chlo",
+        "one student's work": work,
+        "set-up": "/setup",
+        "question editor": f"/setup/questions/{question}",
+        "questions to reuse": "/setup/reuse?search=potato",
+        "desk": "/desk",
+        "desk, one question": f"/desk/question/{question}",
+        "desk, marked answers": f"/desk/question/{question}/marked",
+        "desk, checks": f"/desk/question/{question}/checks",
+        "desk, sample": f"/desk/question/{question}/sample",
+        "appeals": "/appeals",
+        "extensions": "/extensions?find=chlo",
+        "insight": "/insight",
+        "history": "/history",
+        "files": "/files",
+    }.items():
+        yield name, partial(client.get, path)
+    yield "desk, next student", partial(client.post_json, "/desk/deal", {})
+    yield "desk, next answer", partial(client.post_json, "/desk/deal", {"question": question})
+    yield "desk, next answer and its mark", partial(_mark_next, client, room, question)
+
+
+def _mark_next(client: Client, room: Classroom, question: int) -> Reply:
+    (card,) = json.loads(client.post_json("/desk/deal", {"question": question}).text)["cards"]
+    seen = [{"id": key, "revision": 0} for key in re.findall(r'data-answer="(\d+)"', card)]
+    credits = [0] * len(room.questions[question].points)
+    return client.post_json("/desk/save", {"answers": seen, "version": 1, "credits": credits, "mark": 0})
+
+
+def students_steps(room: Classroom, chance: random.Random) -> Iterator[Timed]:
+    approved, waiting = (Student(Crowd(), Story(room, room.students[index]), chance) for index in (0, -1))
+    form = waiting.launch() and waiting.write(waiting.reopen(), pause=0)
+
+    def post(path: str, counter: str) -> None:
+        waiting.client.post(path, form)
+        form[counter] = str(int(form[counter]) + 1)
+
+    yield "student's launch, to their feedback", approved.launch
+    yield "answer form", waiting.reopen
+    yield "autosave", partial(post, "/answer/draft", "sequence")
+    yield "hand in", partial(post, "/answer", "attempt")
+
+
+def own_steps(install: Install) -> Iterator[Timed]:
+    token = {"Authorization": f"Bearer {install.metrics_token}"}
+    yield "metrics", partial(Client().send, "GET", f"{install.url}/metrics", headers=token)
+    yield "a worker's sweep", partial(sweep, install.services)
+
+
+def _megabytes(install: Install) -> float:
+    files = install.folder.glob("postgresql/base/*/*" if install.cluster else "data/*")
+    return sum(path.stat().st_size for path in files) / 1e6
+
+
+if __name__ == "__main__":
+    pages()
