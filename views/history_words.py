@@ -35,9 +35,6 @@ def _of_a_student() -> dict[str, str]:
         "extension given": _("was given an extension."),
         "attempt granted": _("was allowed attempt %(attempt)s."),
         "extension removed": _("their extension was removed."),
-        "appealed": _("asked for a second look at %(question)s."),
-        "appeal upheld": _("their request about %(question)s was upheld."),
-        "appeal declined": _("their request about %(question)s was declined."),
         "grade delivered": _("%(score)s of %(out_of)s reached the gradebook."),
         "grade conflict": _("their grade was cleared in the gradebook."),
         "grade conflict score": _("the gradebook has a different grade, %(score)s of %(out_of)s."),
@@ -57,9 +54,6 @@ def _of_the_activity() -> dict[str, str]:
         "feedback reworded": _("The feedback for %(question)s was reworded."),
         "question moved": _("The order of the questions was changed."),
         "question deleted": _("Question %(number)s was deleted. Answers deleted with it: %(answers)s."),
-        "extension given": _("A student was given more time."),
-        "attempt granted": _("A student was allowed attempt %(attempt)s."),
-        "extension removed": _("A student’s extension was removed."),
         "sample drawn": _("A sample of %(size)s was drawn from %(covers)s answers to %(question)s."),
         "sample set aside": _("The sample for %(question)s was set aside."),
         "accepted in bulk": _(
@@ -79,7 +73,7 @@ def _ways() -> dict[str, str]:
         How.GROUP: _("with a group of alike answers"),
         How.AUDIT: _("in a sample, without seeing the proposal"),
         How.BULK: _("in bulk"),
-        How.APPEAL: _("on a second look"),
+        How.APPEAL: _("on appeal"),
         How.IMPORTED: _("from a file"),
     }
 
@@ -95,8 +89,8 @@ def _settings() -> dict[str, str]:
         "due_at": _("due date"),
         "accepts_late": _("late work"),
         "assistants_approve": _("approval by assistants"),
-        "appeal_days": _("days to ask for a second look"),
-        "appeal_cap": _("number of second looks"),
+        "appeal_days": _("days to appeal"),
+        "appeal_cap": _("number of appeals"),
     }
 
 

@@ -90,6 +90,7 @@ def progress(import_id: int) -> ResponseReturnValue:
 @accepts(8 * MEGABYTE, fields=2 * MAX_COLUMNS)
 def settle(import_id: int) -> ResponseReturnValue:
     form = request.form  # Received in full before the lock is taken.
+    again = None
     with change() as c:
         row = uploads.import_in(db(), c.assignment, import_id)
         # Otherwise it is a double click or an old tab, and the page will show where things stand.
@@ -98,8 +99,9 @@ def settle(import_id: int) -> ResponseReturnValue:
             choices = choices_from(form, preview, Choices.model_validate(row.choices))
             # Nothing is stored under columns whose effect the teacher has not seen.
             storing = "store" in form and choices.layout == preview.layout
+            again = None if storing else "yes"
             uploads.choose(c, row, choices, ImportState.STORING if storing else ImportState.READING)
-    return redirect(url_for(".show", import_id=import_id), 303)
+    return redirect(url_for(".show", import_id=import_id, again=again), 303)
 
 
 @blueprint.post("/files/<int:import_id>/discard")

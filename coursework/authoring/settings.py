@@ -90,7 +90,9 @@ def handed_in(session: Session, assignment: Assignment) -> int:
 def _check_switch(change: Change, wanted: Passback | None, confirmed: Passback | None) -> None:
     if wanted is None:
         raise RefusedError(_("Choose what happens to grades before you approve them."))
-    if confirmed is not wanted and handed_in(change.session, change.assignment):
+    # Holding the grades of answers that were imported before any choice was made has no effect to confirm.
+    harmless = change.assignment.passback is None and wanted is Passback.HOLD
+    if confirmed is not wanted and not harmless and handed_in(change.session, change.assignment):
         raise UnconfirmedError(_effect(change.assignment.passback, wanted))
 
 

@@ -16,7 +16,7 @@ def raw_values(session: Session, table: type[Base], values: Mapping[str, object]
 
 
 def insert_raw(
-    session: Session, table: type[Base], columns: Sequence[str], rows: list[tuple[object, ...]]
+    session: Session, table: type[Base], columns: Sequence[str], rows: Sequence[tuple[object, ...]]
 ) -> None:
     """No default is applied, so name every column that needs a value."""
     connection = session.connection()

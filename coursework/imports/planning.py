@@ -35,6 +35,7 @@ class Arrival:
     member_id: int | None = None
     kept_as: int | None = None  # The unlinked member who has held their work until now.
     alias: str | None = None
+    comment: str = ""  # From a worksheet, whose comment would otherwise be lost when it is filled.
     worksheet_cells: dict[str, Any] | None = None
     answers: list[Written] = field(default_factory=list)
 
@@ -80,7 +81,7 @@ def standings(session: Session, assignment: Assignment) -> dict[int, Standing]:
     query = select(Submission.member_id, Submission.id, Submission.attempt, Submission.imported)
     query = query.add_columns(Submission.approved_at.is_not(None))
     rows = session.execute(query.where(Submission.assignment_id == assignment.id, Submission.current))
-    return {member_id: Standing(*rest) for member_id, *rest in rows}
+    return {row.member_id: Standing(*row[1:]) for row in rows}
 
 
 def plan_import(session: Session, assignment: Assignment, arrivals: Sequence[Arrival], replace: bool) -> Plan:

@@ -46,6 +46,9 @@ def store_plan(change: Change, plan: Plan, questions: Mapping[int, Question]) ->
     _carry_over(change, [submission for step, submission in placed if step.new_attempt and step.standing])
     store_marks(change, placed, questions)
     _record(change, plan, placed)
+    if change.assignment.opened_at is None:
+        # Otherwise opening it would offer the questions to whoever missed the quiz.
+        change.assignment.takes_answers = False
     wake_scorer(change)
 
 
@@ -126,6 +129,7 @@ def _submissions(change: Change, people: Placed) -> Placed:
             "member_id": member,
             "attempt": step.standing.attempt + 1 if step.standing else 1,
             "imported": True,
+            "comment": "" if step.standing else step.arrival.comment,
         }
         for step, member in people
         if step.new_attempt

@@ -158,9 +158,14 @@ def _point_shares(session: Session, question: Question, rows: Sequence[Row[Any]]
     for row in rows:
         for point, awarded in zip(versions[question.id, row.version].points, row.awards, strict=True):
             asked[point.id] += 1
-            made[point.id] += awarded["credit"] >= MADE
+            made[point.id] += _makes(awarded)
     points = enumerate(question.scheme.points, start=1)
     return [PointShare(number, point, made[point.id], asked[point.id]) for number, point in points]
+
+
+def _makes(point: dict[str, Any]) -> bool:
+    """A typed mark gives awards without credit, and a full group gives credit without an award."""
+    return bool(point["credit"] >= MADE or 0 < abs(point["weight"]) * MADE <= abs(point["awarded"]))
 
 
 def _repeats(session: Session, rows: Sequence[Row[Any]]) -> list[Repeat]:

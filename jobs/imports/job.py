@@ -15,7 +15,7 @@ from coursework.imports.records import Choices
 from coursework.imports.storing import store_plan
 from coursework.schemes import add_question
 from coursework.tables import Assignment, Import, ImportState, Question, Role
-from exchange.errors import UnreadableFile, reading
+from exchange.errors import UnreadableFile
 from exchange.formats.tables import load_table
 from jobs.imports.understanding import Understanding, imports_done, understand
 from runtime.database import now, transaction
@@ -82,8 +82,7 @@ class Turn:
         assignment = session.get_one(Assignment, row.assignment_id)
         table = load_table(row.filename, uploads.file_of(session, row), choices.sheet)
         self.progress(30)
-        with reading(table.file):
-            understood = understand(session, assignment, table, choices, self.progress)
+        understood = understand(session, assignment, table, choices, self.progress)
         problem = understood.unreadable or (understood.unsettled if storing else "")
         if storing and not problem:
             self.progress(75)

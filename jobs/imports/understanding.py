@@ -9,6 +9,7 @@ from flask_babel import gettext as _
 from flask_babel import ngettext
 from sqlalchemy.orm import Session
 
+from coursework.decisions import MAX_COMMENT_LENGTH
 from coursework.imports import uploads
 from coursework.imports.planning import Plan, Written, plan_import
 from coursework.imports.records import Choices, Preview
@@ -19,7 +20,8 @@ from exchange.answers.recognise import recognise
 from exchange.answers.responses import Responses, read_responses
 from exchange.errors import UnreadableFile, quoted, reading
 from exchange.formats.tables import Table
-from exchange.gradebooks import worksheet_cells
+from exchange.formats.text import clean
+from exchange.gradebooks import Cells, worksheet_cells
 from exchange.limits import within
 from jobs.imports.questions import Target, pair_questions
 from jobs.imports.students import Placement, place_students
@@ -50,8 +52,7 @@ def understand(
     try:
         found = read_responses(table, layout)
         with reading(table.file):
-            within(len(found.students), MAX_STUDENTS, "students")
-            within(len(found.questions), 2 * MAX_QUESTIONS, "questions")
+            _check_storable(found)
     except UnreadableFile as error:
         return Understanding(preview, unreadable=str(error))
     progress(55)
@@ -61,13 +62,29 @@ def understand(
     placed = place_students(session, assignment, found, choices)
     too_high = _hand_out(found, placed, targets, choices.keep_marks)
     if layout.kind == "moodle-worksheet":
-        for key, cells in worksheet_cells(table, layout).items():
-            if key in placed.arrivals:
-                placed.arrivals[key].worksheet_cells = cells
+        _keep_rows(placed, worksheet_cells(table, layout))
     plan = plan_import(session, assignment, list(placed.arrivals.values()), choices.changed == "replace")
     plan.tally.skipped, plan.tally.marks_too_high = placed.skipped, too_high
     _describe(preview, found, placed, plan)
     return Understanding(preview, "", _unsettled(preview, placed, targets, choices), plan, targets, done)
+
+
+def _check_storable(found: Responses) -> None:
+    within(len(found.students), MAX_STUDENTS, "students")
+    within(len(found.questions), 2 * MAX_QUESTIONS, "questions")
+    seen = set()
+    for answer in found.answers:
+        if (pair := (answer.student, answer.question)) in seen:
+            cause = f"{quoted(answer.student)} answers one question twice. Add a column of attempt numbers"
+            raise UnreadableFile(cause, row=answer.row)
+        seen.add(pair)
+
+
+def _keep_rows(placed: Placement, rows: dict[str, Cells]) -> None:
+    for key, arrival in placed.arrivals.items():
+        arrival.worksheet_cells = rows[key]
+        _heading, comment = rows[key].get("feedback", ("", ""))
+        arrival.comment = clean(comment)[:MAX_COMMENT_LENGTH]
 
 
 def _samples(table: Table, layout: Layout) -> list[str]:
@@ -100,9 +117,6 @@ def _hand_out(found: Responses, placed: Placement, targets: dict[str, Target], k
                 mark = rescaled(answer.question, answer.mark)
                 too_high += mark is None
             arrival.answers.append(Written(target.id, answer.text, mark, answer.cut))
-    for key, arrival in placed.arrivals.items():
-        if len({written.question_id for written in arrival.answers}) < len(arrival.answers):
-            raise UnreadableFile(f"{quoted(key)} answers one question twice. Add an attempt number or a time")
     return too_high
 
 
@@ -117,16 +131,17 @@ def _describe(preview: Preview, found: Responses, placed: Placement, plan: Plan)
 
 
 def _unsettled(preview: Preview, placed: Placement, targets: dict[str, Target], choices: Choices) -> str:
-    if any(pairing.problem for pairing in preview.pairings):
-        return _("A question below needs your attention.")
-    if placed.unsettled:
-        return ngettext(
-            "Say what to do with the student who was not matched.",
-            "Say what to do with the %(num)s students who were not matched.",
-            placed.unsettled,
-        )
-    if preview.tally.changed and not choices.changed:
-        return _("Some answers differ from those already here. Say which to use.")
-    if not targets or not placed.arrivals:
-        return _("Everything in the file is left out.")
-    return ""
+    unmatched = ngettext(
+        "Say what to do with the student who was not matched.",
+        "Say what to do with the %(num)s students who were not matched.",
+        placed.unsettled,
+    )
+    needs: dict[str, object] = {
+        _("A question below needs your attention."): any(pairing.problem for pairing in preview.pairings),
+        unmatched: placed.unsettled,
+        _("Some answers differ from those already here. Say which to use."): (
+            preview.tally.changed and not choices.changed
+        ),
+    }
+    unmet = " ".join(need for need, applies in needs.items() if applies)
+    return unmet or ("" if targets and placed.arrivals else _("Everything in the file is left out."))

@@ -30,7 +30,7 @@ def test_the_worksheet_is_filled_with_approved_marks_only_from_rows_that_hold_no
     assert "Approved marks only: 1 of 2" in words(files.visitor.get("/files"))
     (row,) = records(files.visitor.get("/files/worksheet"))
     assert (row["Identifier"], row["Grade"]) == ("Participant 15", "5")
-    assert "pH&lt;7" in row["Feedback comments"]
+    assert row["Feedback comments"].startswith("<p>pH<br>Question 1: 1 of 2. pH&lt;7<br>")
     assert "molecules" not in str(world.session.get(WorksheetRow, (files.assignment.id, amara.id)).cells)
 
 

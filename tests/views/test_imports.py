@@ -214,6 +214,20 @@ def test_remapped_columns_are_previewed_before_they_are_stored(files):
     assert files.texts() == [RIGHT]
 
 
+def test_one_student_answering_a_question_twice_is_refused_by_row(files):
+    data = "answer id,email,question,answer\n1,ana@example.com,Q1,a\n2,ana@example.com,Q1,b\n"
+
+    assert "row 3: “ana@example.com” answers one question twice" in files.upload(data)
+
+
+def test_an_activity_that_begins_with_an_import_takes_no_typed_answers(world):
+    files = Importer(world, world.assignment(opened_at=None, passback=None))
+    files.enrol("Ana García")
+
+    assert "Finish set-up" in files.bring(f"{HEAD}Ana García,ana@example.com,{RIGHT}\n")
+    assert not files.assignment.takes_answers
+
+
 def test_two_columns_cannot_go_to_one_question(two):
     two.enrol("Ana García")
     first = two.assignment.questions[0].id
