@@ -1,7 +1,8 @@
 """Saving unsent answers: one statement, without the assignment's lock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from flask_babel import gettext as _
@@ -11,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from coursework.errors import RefusedError
 from coursework.tables import Draft
+from runtime.database import now
 
 # Well above what may be handed in, so that an answer which is too long is kept while it is cut down.
 MAX_DRAFT_CHARACTERS = 500_000
@@ -27,6 +29,8 @@ class Sheet:
     tab: str
     seen: int = 0
     sequence: int = 0
+    # Waiting its turn in a rush must not make work late.
+    arrived_at: datetime = field(default_factory=now)
 
     @property
     def can_be_kept(self) -> bool:

@@ -34,6 +34,15 @@ class Returned:
         return [point.feedback if point.weight >= 0 or got.awarded else "" for point, got in pairs]
 
     @property
+    def groups(self) -> list[tuple[int, list[int]]]:
+        """For each "any N of" group, its N and its points' numbers."""
+        if self.scheme is None:
+            return []
+        numbered = list(enumerate(self.scheme.points, start=1))
+        members = {name: [n for n, point in numbered if point.group == name] for name in self.scheme.groups}
+        return [(needed, members[name]) for name, needed in self.scheme.groups.items() if members[name]]
+
+    @property
     def model_answers(self) -> list[str]:
         """Those that are not on show already as a point."""
         if self.scheme is None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 
 from flask_babel import gettext as _
 from sqlalchemy import select
@@ -45,9 +46,9 @@ def excess(question: Question, text: str) -> str | None:
 def hand_in(change: Change, sheet: Sheet, asked: str, blanks_meant: bool = False) -> None:
     """Store the sheet as its attempt. Sending the same sheet again changes nothing."""
     session, assignment = change.session, change.assignment
-    terms = terms_for(session, assignment, sheet.member_id)
+    terms = replace(terms_for(session, assignment, sheet.member_id), at=sheet.arrived_at)
     if sheet.attempt != terms.next_attempt:
-        if _stored_texts(change, sheet) == sheet.texts:
+        if _is_stored(change, sheet):
             return
         raise OvertakenError(_("You have handed in since this page was opened, so this text was not sent."))
     if reason := obstacle(assignment, terms):
@@ -60,18 +61,19 @@ def hand_in(change: Change, sheet: Sheet, asked: str, blanks_meant: bool = False
         raise OvertakenError(_("Check that this is the version you want, then send it again."))
     texts = {question.id: sheet.texts.get(question.id, "") for question in assignment.questions}
     _check_lengths(assignment, texts, blanks_meant or assignment.passback is Passback.PRACTICE)
-    store_submission(change, sheet.member_id, texts)
+    store_submission(change, sheet.member_id, texts, sheet.arrived_at)
     close_draft(session, sheet)
 
 
-def _stored_texts(change: Change, sheet: Sheet) -> dict[int, str] | None:
+def _is_stored(change: Change, sheet: Sheet) -> bool:
     query = select(Answer.question_id, Answer.text).join(Answer.submission)
     query = query.where(
         Submission.assignment_id == sheet.assignment_id,
         Submission.member_id == sheet.member_id,
         Submission.attempt == sheet.attempt,
     )
-    return {row.question_id: row.text for row in change.session.execute(query)} or None
+    rows = change.session.execute(query).all()
+    return bool(rows) and all(row.text == sheet.texts.get(row.question_id, "") for row in rows)
 
 
 def _check_lengths(assignment: Assignment, texts: Mapping[int, str], blanks_meant: bool) -> None:

@@ -6,6 +6,9 @@ from decimal import Decimal
 from coursework.tables import Answer, Passback, Submission
 from scoring.records import Point, PointResult, Question
 
+# All the hints of a long scheme, read together, would come close to spelling it out.
+HINTS_AT_ONCE = 2
+
 
 @dataclass(frozen=True)
 class Check:
@@ -36,8 +39,8 @@ def _check(answer: Answer) -> Check:
         for result in results
         if result.awarded
     ]
-    wanting = _wanting(scheme, results) if proposal.mark < proposal.out_of else []
-    hints = list(dict.fromkeys(point.hint for point in wanting if point.hint))
+    wanting = _wanting(scheme, results) if proposal.mark < proposal.out_of and answer.text.strip() else []
+    hints = list(dict.fromkeys(point.hint for point in wanting if point.hint))[:HINTS_AT_ONCE]
     return Check(answer.text, proposal.mark, proposal.out_of, unreliable, found, hints)
 
 
@@ -50,8 +53,5 @@ def _wanting(scheme: Question, results: list[PointResult]) -> list[Point]:
     pairs = list(zip(scheme.points, results, strict=True))
     made = [point.group for point, result in pairs if 0 < point.weight <= result.awarded]
     complete = {name for name, needed in scheme.groups.items() if made.count(name) >= needed}
-    return [
-        point
-        for point, result in pairs
-        if result.awarded < 0 or (result.awarded < point.weight and point.group not in complete)
-    ]
+    shown = [point for point, result in pairs if result.awarded < 0]
+    return shown + [p for p, result in pairs if 0 <= result.awarded < p.weight and p.group not in complete]

@@ -1,13 +1,13 @@
 """One student's dates and attempts, and whether they may hand in now."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from flask_babel import gettext as _
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from coursework.tables import Allowance, Assignment, Passback, Submission
+from coursework.tables import Allowance, Assignment, Event, Passback, Submission
 from runtime.database import now
 
 MAX_PRACTICE_TRIES = 500
@@ -22,6 +22,7 @@ class Terms:
     used: int
     # The student has been shown the scheme, and no teacher has granted an attempt in spite of that.
     finished: bool
+    at: datetime = field(default_factory=now)
 
     @property
     def next_attempt(self) -> int:
@@ -29,11 +30,11 @@ class Terms:
 
     @property
     def overdue(self) -> bool:
-        return self.is_late(now())
+        return self.is_late(self.at)
 
     @property
     def closed(self) -> bool:
-        return self.closes_at is not None and now() > self.closes_at
+        return self.closes_at is not None and self.at > self.closes_at
 
     def is_late(self, when: datetime) -> bool:
         return self.due_at is not None and when > self.due_at
@@ -70,8 +71,13 @@ def terms_from(
 
 def terms_for(session: Session, assignment: Assignment, member_id: int) -> Terms:
     key = {"assignment_id": assignment.id, "member_id": member_id}
-    counts = select(func.max(Submission.attempt), func.count(Submission.approved_at)).filter_by(**key)
-    used, approved = session.execute(counts).one()
+    # An import can reopen approved work, whose scheme has been seen all the same: the history remembers.
+    approvals = func.count(Submission.approved_at) + func.count(Event.id)
+    counts = select(func.max(Submission.attempt), approvals).where(
+        Submission.assignment_id == assignment.id, Submission.member_id == member_id
+    )
+    approval = (Event.submission_id == Submission.id) & (Event.kind == "approved")
+    used, approved = session.execute(counts.outerjoin_from(Submission, Event, approval)).one()
     return terms_from(assignment, session.get(Allowance, key), used or 0, approved > 0)
 
 

@@ -192,6 +192,14 @@ def test_the_list_takes_no_more_queries_for_more_appeals(world):
     assert counts[0] >= counts[1] == counts[2]
 
 
+def test_the_list_copes_with_a_mark_that_was_taken_back(world):
+    case = Case(world)
+    answer = case.marked()
+    case.appeal(answer)
+    world.set(answer, decision=None)
+    assert "has been taken back" in case.staff.get("/appeals").text
+
+
 def test_erasing_a_student_erases_their_appeals(world):
     case = Case(world)
     answer = case.marked()

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event, func, select
 
-from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS
+from coursework.answering.drafts import Sheet
+from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS, hand_in, questions_digest
 from coursework.schemes import revise_scheme
 from coursework.tables import Allowance, Draft, Role, Submission, Visit
 from runtime.database import now
@@ -105,6 +106,15 @@ def test_closing_while_they_write_keeps_the_text_for_an_extension(world):
     assert Tab(visitor).texts == [RIGHT]
     assert "Late" not in words(Tab(visitor).hand_in(RIGHT))
     assert handed_in(world) == [[RIGHT]]
+
+
+def test_waiting_for_the_lock_does_not_make_work_miss_the_deadline(world):
+    assignment, student, _ = enter(world, due_at=now() - HOUR, accepts_late=False)
+    texts = {assignment.questions[0].id: RIGHT}
+    sheet = Sheet(assignment.id, student.id, 1, texts, "tab", arrived_at=now() - 2 * HOUR)
+    with world.change(assignment, student) as change:
+        hand_in(change, sheet, questions_digest(assignment))
+    assert world.session.scalar(select(Submission.submitted_at)) == sheet.arrived_at
 
 
 def test_late_work_is_taken_and_labelled(world):

@@ -137,6 +137,8 @@ def test_no_attempt_follows_the_release_of_the_scheme(world):
     tab = Tab(visitor)
     release(world, submission)
     assert "marked and returned" in tab.hand_in(RIGHT).text
+    world.set(submission, approved_at=None)
+    assert "marked and returned" in tab.hand_in(RIGHT).text
     assert submission.current
 
 
