@@ -1,6 +1,6 @@
 """A person's marks for answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,7 +9,7 @@ from flask_babel import gettext as _
 from coursework.changes import Change
 from coursework.deliveries import owe_grades
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
-from coursework.grades import plain
+from coursework.grades import needs_a_look, plain
 from coursework.tables import Answer, Decision, How, Passback, Question
 from runtime.database import now
 from runtime.queue import Job, wake
@@ -46,6 +46,7 @@ class Verdict:
 def decide(change: Change, verdicts: Sequence[Verdict], how: How) -> None:
     """Record all the verdicts or none. Load their answers with `lookups.answers_in`."""
     schemes = {question.id: question.scheme for question in {verdict.answer.question for verdict in verdicts}}
+    before = {verdict.answer: _part_in_grade(verdict.answer) for verdict in verdicts}
     for verdict in verdicts:
         answer = verdict.answer
         _check_open(change, answer, verdict.seen_revision)
@@ -69,11 +70,12 @@ def decide(change: Change, verdicts: Sequence[Verdict], how: How) -> None:
             version=decision.version,
             model=answer.proposal.model_version if answer.proposal else None,
         )
-    _follow_up(change, [verdict.answer for verdict in verdicts])
+    _follow_up(change, before)
 
 
 def withdraw(change: Change, answers: Sequence[tuple[Answer, int]]) -> None:
     """Take back decisions, each given with the revision last seen, so that the proposals stand again."""
+    before = {answer: _part_in_grade(answer) for answer, _revision in answers}
     for answer, seen_revision in answers:
         _check_open(change, answer, seen_revision)
         if answer.submission.approved_at:
@@ -81,7 +83,7 @@ def withdraw(change: Change, answers: Sequence[tuple[Answer, int]]) -> None:
         answer.decision = None
         answer.revision += 1
         change.record("withdrawn", answer.submission_id, answer.question_id)
-    _follow_up(change, [answer for answer, _revision in answers])
+    _follow_up(change, before)
 
 
 def reword(change: Change, answer: Answer, seen_revision: int, comment: str) -> None:
@@ -139,10 +141,19 @@ def _awarded_points(verdict: Verdict, scheme: records.Question) -> list[records.
     ]
 
 
-def _follow_up(change: Change, answers: Sequence[Answer]) -> None:
-    for question in {answer.question for answer in answers}:
+def _part_in_grade(answer: Answer) -> object:
+    marking = answer.marking
+    return marking and (marking.mark, marking.out_of, needs_a_look(answer))
+
+
+def _follow_up(change: Change, before: Mapping[Answer, object]) -> None:
+    """Before approval, only a provisional grade that has moved gives the gradebook anything new."""
+    for question in {answer.question for answer in before}:
         teach_scorer(change, question)
-    if change.assignment.passback is Passback.HOLD:
-        # The gradebook is owed nothing new until approval.
-        answers = [answer for answer in answers if answer.submission.approved_at]
-    owe_grades(change, {answer.submission_id for answer in answers})
+    provisional = change.assignment.passback is Passback.PROVISIONAL
+    moved = {
+        answer.submission_id
+        for answer, part in before.items()
+        if answer.submission.approved_at or (provisional and part != _part_in_grade(answer))
+    }
+    owe_grades(change, moved)

@@ -33,6 +33,11 @@ export class Card {
   isPulled = (line) => line.classList.contains("pulled");
   overlaps = (ids) => this.ids.some((id) => ids.includes(id));
 
+  /** Dealt before the scorer reached it, and not yet touched. */
+  get awaitsScore() {
+    return this.kind === "single" && this.mark === null && !this.box.value && this.box !== document.activeElement;
+  }
+
   clicked({ point, level, pull, reuse }) {
     if (point) this.toggle(Number(point));
     if (level) this.giveWhole(Number(level));

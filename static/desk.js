@@ -131,6 +131,7 @@ class MarkingDesk extends HTMLElement {
     this.showProgress(reply.progress);
     if (!this.current && this.waiting.length) this.show(this.waiting.shift());
     else if (!this.current && !wanted.holding.length && !this.outbox.unsaved) this.showEnd(reply.end);
+    else if (this.question && this.current?.awaitsScore && cards[0]?.awaitsScore === false && cards[0].kind !== "audit") this.advance();
     if (!this.question && !this.listed && cards.length && !this.waiting.length) this.refill();
     if (reply.learning && pause) this.learning = setTimeout(() => this.refill(null, pauses), pause);
   }

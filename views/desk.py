@@ -97,14 +97,14 @@ def deal() -> dict[str, Any]:
             holds.hold_only(c, [*held, *ids])
     if stack and stack.auditing:
         standing = audits.standing_of(session, stack)
-    tallies = progress.tallies(session, assignment)
+    tallies = progress.tallies(session, assignment, stack.question if stack and faces else None)
     state = {"stack": stack, "standing": standing, "tallies": tallies}
     return {
         "cards": [render_template("desk/card.html", face=face, choices=choices) for face in faces],
         "comments": cards.reusable_comments(session, [face.question.id for face in faces]),
         "progress": render_template("desk/progress.html", **state),
         "end": "" if faces else render_template("desk/end.html", **state),
-        "learning": bool(stack and stack.question.changes_learnt < stack.question.changes_told),
+        "learning": bool(stack and stack.unsettled),
     }
 
 

@@ -18,6 +18,7 @@ LONGEST_PHRASE, MOST_PHRASES, FEWEST_ANSWERS = 4, 8, 3
 WORDS_SEARCHED = 6_000
 # A longer phrase says more than a part of it, so it is preferred while it keeps this share of the answers.
 LONGER_KEEPS = 0.6
+ROOT_LENGTH = 5
 TOKEN = re.compile(r"\w+(?:['’]\w+)?|[.,;:!?\n]")
 
 Words = tuple[str, ...]
@@ -56,7 +57,7 @@ def _frequent(scheme: records.Question, tokens: Sequence[Sequence[str]]) -> list
     language = language_of(scheme.language)
     wordings = [text for point in scheme.points for text in (point.text, *point.alternatives)]
     given = " ".join([scheme.prompt, *scheme.references, *wordings])
-    known = {language.stem(word) for word in TOKEN.findall(given.lower())}
+    known = {_root(word) for word in TOKEN.findall(given.lower())}
     counts, searched = Counter[Words](), 0
     for words in tokens:
         counts.update(set(_phrases_in(words[:WORDS_SEARCHED], language)))
@@ -65,11 +66,11 @@ def _frequent(scheme: records.Question, tokens: Sequence[Sequence[str]]) -> list
     repeated = sorted((words for words, count in counts.items() if count > 1), key=lambda w: (-counts[w], w))
     chosen: list[Words] = []
     for words in repeated:
-        if not _new_stems(words, known, language):
+        if not _new_roots(words, known, language):
             continue
         longer = (w for w in repeated if counts[w] >= LONGER_KEEPS * counts[words] and set(words) <= set(w))
         chosen.append(max(longer, key=len))
-        known |= _new_stems(chosen[-1], known, language)
+        known |= _new_roots(chosen[-1], known, language)
         if len(chosen) == MOST_PHRASES:
             break
     return chosen
@@ -87,6 +88,11 @@ def _phrases_in(words: Sequence[str], language: Language) -> Iterator[Words]:
                 yield tuple(words[start : end + 1])
 
 
-def _new_stems(words: Words, known: set[str], language: Language) -> set[str]:
+def _new_roots(words: Words, known: set[str], language: Language) -> set[str]:
     content = (word for word in words if word not in language.glue and word not in language.negations)
-    return {language.stem(word) for word in content} - known
+    return {_root(word) for word in content} - known
+
+
+def _root(word: str) -> str:
+    """Near enough for a suggestion, and it spares the web process a second's wait for a real stemmer."""
+    return word.removesuffix("s")[:ROOT_LENGTH]

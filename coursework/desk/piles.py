@@ -39,6 +39,12 @@ class Stack:
         return max(lessons_wanted(self.marked + self.left) - self.lessons, 0)
 
     @property
+    def unsettled(self) -> bool:
+        """The scorer has yet to read some answers, or to learn from some marks."""
+        learning = self.question.changes_learnt < self.question.changes_told
+        return learning or not all(pile.awards for pile in self.piles.values())
+
+    @property
     def coverable(self) -> list[Pile]:
         return sampling.coverable(pile for key, pile in self.piles.items() if key not in self.spoken_for)
 

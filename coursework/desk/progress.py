@@ -25,7 +25,8 @@ class Tally:
         return self.answers - self.marked
 
 
-def tallies(session: Session, assignment: Assignment) -> list[Tally]:
+def tallies(session: Session, assignment: Assignment, only: Question | None = None) -> list[Tally]:
+    numbers = {q: n for n, q in enumerate(assignment.questions, start=1) if only is None or q is only}
     unmarked = Decision.answer_id.is_(None)
     scored = unmarked & ~Answer.unread
     rows = session.execute(
@@ -39,11 +40,11 @@ def tallies(session: Session, assignment: Assignment) -> list[Tally]:
         )
         .outerjoin(Answer.decision)
         .outerjoin(Answer.proposal)
-        .where(Answer.question_id.in_([question.id for question in assignment.questions]), Answer.current)
+        .where(Answer.question_id.in_([question.id for question in numbers]), Answer.current)
         .group_by(Answer.question_id)
     )
     counts = {question_id: rest for question_id, *rest in rows}
-    return [Tally(q, number, *counts.get(q.id, ())) for number, q in enumerate(assignment.questions, start=1)]
+    return [Tally(q, number, *counts.get(q.id, ())) for q, number in numbers.items()]
 
 
 def where_to_resume(session: Session, member_id: int, found: list[Tally]) -> Tally | None:

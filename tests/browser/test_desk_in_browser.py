@@ -1,0 +1,156 @@
+import random
+from decimal import Decimal
+
+import pytest
+from playwright.sync_api import expect
+
+from coursework.desk import choices
+from coursework.tables import How, Role
+from scoring.records import Point, Question
+from tests.live import assert_accessible
+from tests.views.desk_marker import proposed_class, wordings
+from tests.world import PLANTS
+
+pytestmark = pytest.mark.browser
+
+WHOLE = Question(id="", prompt="Why?", references=["Because of osmosis"], max_score=5)
+
+
+def open_desk(live, page, texts, questions=(PLANTS,), link="Start question 1"):
+    live.worker.stop()  # It would score the answers afresh, and these tests rely on known proposals.
+    activity, teacher, assignment = live.classroom(questions=questions)
+    answers = proposed_class(live, assignment, texts)
+    frame = live.open(page, activity, teacher)
+    frame.get_by_role("link", name="Mark", exact=True).click()
+    frame.get_by_role("link", name=link).click()
+    frame.locator(".desk-card").wait_for()
+    return frame, {answer.id: answer for answer in answers}
+
+
+def on_screen(frame):
+    return int(frame.locator("[data-answer]").first.get_attribute("data-answer"))
+
+
+def accept(page, frame, *keys):
+    """Presses the keys and Enter, and waits for the next card."""
+    answer_id = on_screen(frame)
+    for key in (*keys, "Enter"):
+        page.keyboard.press(key)
+    frame.locator(f'[data-answer="{answer_id}"]').wait_for(state="detached")
+    return answer_id
+
+
+def test_a_question_is_marked_from_the_keyboard(live, page):
+    frame, answers = open_desk(live, page, [*wordings(7), "يطلق النبات الأكسجين"])
+    assert_accessible(page, frame)
+    for key in ("1", "Shift+Digit2", "m"):
+        page.keyboard.press(key)
+    page.keyboard.type("Say 1 more")
+    expect(frame.locator("[data-total]")).to_have_text("0.5")
+    first = answers[accept(page, frame, "Escape")]
+    assert (live.until(lambda: first.decision).mark, first.decision.comment) == (0.5, "Say 1 more")
+
+    page.keyboard.press("u")
+    live.until(lambda: first.decision is None)
+    expect(frame.locator("[data-comment]")).to_have_value("Say 1 more")
+    accept(page, frame, "t")
+    second = answers[accept(page, frame, "m", "ArrowDown", "Enter")]
+    assert (live.until(lambda: second.decision).comment, first.decision.mark) == ("Say 1 more", 2)
+
+    accept(page, frame)
+    expect(frame.locator(".desk-lines li")).to_have_count(5)
+    page.keyboard.press("a")
+    page.keyboard.press("n")
+    expect(frame.get_by_text("Ada Student")).to_have_count(5)
+    assert_accessible(page, frame)
+    pulled = answers[on_screen(frame)]
+    page.keyboard.press("Enter")
+    frame.get_by_text("Pulled out earlier").wait_for()
+    accept(page, frame, "0")
+    expect(frame.get_by_role("link", name="Go on to approve")).to_be_focused()
+    live.refresh()
+    assert (pulled.decision.mark, pulled.decision.how) == (0, How.SINGLY)
+
+    for link, heading in (
+        ("Marked answers", "Containing"),
+        ("Checks", "Frequent phrases"),
+        ("Mark", "fully marked"),
+    ):
+        frame.get_by_role("link", name=link, exact=True).click()
+        frame.get_by_text(heading).wait_for()
+        assert_accessible(page, frame)
+
+
+def test_a_save_that_fails_is_shown_kept_and_sent_again(live, page):
+    frame, answers = open_desk(live, page, wordings(4), [WHOLE], "Mark by student")
+    page.route("**/desk/save", lambda route: route.abort())
+    first = answers[on_screen(frame)]
+    frame.get_by_role("button", name="3.5").click()
+    page.keyboard.press("Enter")
+    expect(frame.get_by_role("alert")).to_contain_text("has not been saved", use_inner_text=True)
+    page.unroute("**/desk/save")
+    assert live.until(lambda: page.wait_for_timeout(50) or first.decision).mark == 3.5
+    expect(frame.locator("[data-stalled]")).to_be_hidden()
+
+    frame.locator(f'[data-answer="{first.id}"]').wait_for(state="detached")
+    second = answers[on_screen(frame)]
+    live.decide(second, live.member(second.question.assignment.course, Role.ASSISTANT), [0])
+    accept(page, frame, "2", ".")
+    expect(frame.get_by_role("alert")).to_contain_text("Their mark stands")
+    assert_accessible(page, frame)
+    frame.get_by_role("link", name="Look at it again").click()
+    frame.get_by_text("Already marked").wait_for()
+    accept(page, frame, "4")
+    live.until(lambda: second.decision.mark == 4)
+    page.keyboard.press("u")
+    live.until(lambda: second.decision.mark == 0)
+
+
+def test_single_key_shortcuts_can_be_turned_off(live, page):
+    frame, _answers = open_desk(live, page, wordings(2))
+    page.keyboard.press("?")
+    frame.get_by_label("Use single-key shortcuts").uncheck()
+    assert_accessible(page, frame)
+    page.keyboard.press("Escape")
+    page.keyboard.press("1")
+    expect(frame.locator("[data-total]")).to_have_text("2")
+    frame.get_by_role("button", name="It releases oxygen").press("Space")
+    expect(frame.locator("[data-total]")).to_have_text("1")
+
+
+def test_a_blind_sample_leads_to_accepting_the_rest(live, page):
+    frame, answers = open_desk(live, page, wordings(74))
+    for _ in range(4):
+        accept(page, frame)
+    frame.get_by_role("link", name="Check a sample").click()
+    frame.get_by_text("How many will you mark?").wait_for()
+    assert_accessible(page, frame)
+    frame.get_by_role("button", name="Draw the sample").click()
+    frame.get_by_text("Mark this one blind").wait_for()
+    page.keyboard.press("Enter")
+    expect(frame.get_by_text("Give a mark first")).to_be_visible()
+    for _ in range(20):
+        accept(page, frame, "t")
+    frame.get_by_text("You agreed with 20 of 20").wait_for()
+    assert_accessible(page, frame)
+    frame.get_by_role("button", name="answers unread").click()
+    assert live.until(lambda: [a for a in answers.values() if a.decision and a.decision.how is How.BULK])
+
+
+def test_the_script_adds_up_as_the_server_does(live, page):
+    chance, cases, totals = random.Random(7), [], []
+    for _ in range(300):
+        weights = [1, *chance.choices(["0.25", "0.3", "0.5", "1", "1.5", "-0.5", "-1"], k=4)]
+        points = [Point(text="p", weight=weight, group=chance.choice([None, "g"])) for weight in weights]
+        most, step = chance.choice(["1", "2.2", "3", "7"]), chance.choice([None, "0.5", "1"])
+        scheme = Question(id="", max_score=most, step=step, scheme=points, groups={"g": chance.randint(1, 2)})
+        credits = chance.choices([0, 0.5, 1], k=5)
+        amounts = [float(abs(p.weight) * Decimal(c)) for p, c in zip(scheme.points, credits, strict=True)]
+        cases.append([choices.arithmetic(scheme), amounts])
+        totals.append(float(choices.total(scheme, credits)))
+    page.goto(live.url)
+    script = """async (cases) => {
+        const { totalOf } = await import(new URL("desk-total.js", document.querySelector("script").src));
+        return cases.map((each) => totalOf(...each).mark);
+    }"""
+    assert page.evaluate(script, cases) == totals
