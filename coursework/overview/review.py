@@ -130,7 +130,8 @@ def save_entries(
         elif accept_rest and answer.revision != entry.seen.revision:
             raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
     blind = blind_answer_ids(change.session, submission.answers)
-    decide(change, verdicts, How.SINGLY)
+    decide(change, [each for each in verdicts if each.answer.id not in blind], How.SINGLY)
+    decide(change, [each for each in verdicts if each.answer.id in blind], How.AUDIT)
     for answer in submission.answers:
         if answer.id in blind and answer.decision:
             count_blind_mark(change, answer, answer.decision.mark)

@@ -71,13 +71,17 @@ class Turn:
         try:
             column = self._column()
             if column is None:
-                return self._end(refusal=Hitch.NO_COLUMN)
+                self._end(refusal=Hitch.NO_COLUMN)
+                return
             results = column.read_all() if self.checking else column.read(self.subs.values(), class_size)
         except LmsError as error:
-            return self._end(pause=error) if error.retryable else self._end(refusal=error.reason)
+            self._end(
+                pause=error if error.retryable else None, refusal=None if error.retryable else error.reason
+            )
+            return
         ends = time.time() + TURN_SECONDS
-        posts = self._plan(column, results)
-        return self._end(posts, pause=column.send(posts, ends)) if posts else None
+        if posts := self._plan(column, results):
+            self._end(posts, pause=column.send(posts, ends))
 
     def _begin(self) -> int:
         """Take the lease if there is anything to ask of the LMS, and return the column's size if so."""
