@@ -1,4 +1,4 @@
-"""Calling every route with one id in every place that could take one, and a class whose rows all have id 1."""
+"""Calling every route with one id wherever one could go, and a class whose rows all have id 1."""
 
 import re
 from decimal import Decimal
