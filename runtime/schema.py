@@ -1,5 +1,8 @@
 """Bringing a database up to this version's tables."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -40,9 +43,20 @@ def upgrade(database: Database) -> None:
     """Run the migrations that are due, in one transaction. Processes that start together take turns."""
     if is_current(database):
         return
-    with database.writing() as session, session.begin():
-        if database.engine.dialect.name == "postgresql":
-            session.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        config = alembic_config()
-        config.attributes["connection"] = session.connection()
+    with migrating(database) as config:
         command.upgrade(config, "head")
+
+
+@contextmanager
+def migrating(database: Database) -> Iterator[Config]:
+    with database.engine.connect().execution_options(writing=True) as connection:
+        if connection.dialect.name == "sqlite":
+            # SQLite alters a table by dropping a copy, which would delete every row that hangs from it.
+            connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
+            connection.detach()
+        with connection.begin():
+            if connection.dialect.name == "postgresql":
+                connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            config = alembic_config()
+            config.attributes["connection"] = connection
+            yield config

@@ -16,7 +16,7 @@ class Moodle:
         page.goto(f"{self.url}/login/index.php")
         # A script rebuilds the password box after load, and can drop what was typed.
         page.locator("form#login").evaluate(
-            "(form, [name, word]) => { form.username.value = name; form.password.value = word; form.submit() }",
+            "(form, who) => { [form.username.value, form.password.value] = who; form.submit() }",
             [username, password],
         )
         page.wait_for_selector("#user-menu-toggle")
