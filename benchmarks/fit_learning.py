@@ -9,9 +9,17 @@ from scoring.learning import Lesson, Sheet
 from scoring.weights import Learning
 
 # The fit sets were marked by one team, so they cannot show how teachers differ. Those two stay as set.
-TUNED = ("question", "question_traits", "meaning", "meaning_reach", "wording", "wording_reach")
+TUNED = (
+    "question",
+    "question_traits",
+    "meaning",
+    "meaning_reach",
+    "wording",
+    "wording_reach",
+    "agreement_reach",
+)
 MARKS_GIVEN = (5, 15)
-ROUNDS = 3
+ROUNDS = 2
 
 
 def fit_learning(read: list) -> Learning:
@@ -40,9 +48,11 @@ def fit_learning(read: list) -> Learning:
 
 
 def _error(trials: list, learning: Learning) -> float:
+    # The proposals were fitted to these very markers, so nothing about them is left to learn.
+    learning = learning.model_copy(update={"teacher": 1e-6, "teacher_traits": 1e-6})
     misses = []
     for sheet, golds, marks in trials:
         rest = slice(marks, None)
         lesson = Lesson(sheet.rows(slice(marks)), golds[:marks], [], learning)
-        misses.append(lesson.expected(sheet.rows(rest)) - golds[rest])
+        misses.append(lesson.forecast(sheet.rows(rest), slice(0), np.empty(0))[0] - golds[rest])
     return float(np.sqrt(np.mean(np.concatenate(misses) ** 2)))

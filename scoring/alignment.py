@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,14 @@ from numpy.typing import NDArray
 from scoring.encoder import Encoder, unit
 from scoring.neural.arrays import Floats
 from scoring.text.languages import ARTICLES
-from scoring.text.spelling import mend
+from scoring.text.spelling import abbreviations, mend
 from scoring.text.words import Text, Word
 
 # Repeating the question shows little.
 GIVEN_WORD_WEIGHT = 0.25
+ASIDE_WEIGHT = 0.4
+# A word copied from the question is a poor stand-in for a new one, however close the two are.
+ECHO = 0.6
 # The least that a word scores against itself, however different the two sentences.
 SAME_WORD = 0.8
 # A match this good is shown as evidence.
@@ -79,6 +82,7 @@ class Wording:
     @cached_property
     def weights(self) -> Floats:
         weights = self.embedded.rarity * np.where(self.is_new, 1, GIVEN_WORD_WEIGHT)
+        weights *= [ASIDE_WEIGHT if word.is_aside else 1 for word in self.words]
         return np.asarray(weights / weights.sum(), dtype=np.float32)
 
     @cached_property
@@ -184,27 +188,40 @@ def _links(text: Text) -> list[str]:
 
 
 def align(wording: Wording, answer: Embedded, is_word: Callable[[str], bool]) -> Alignment:
-    similarity = wording.embedded.vectors @ answer.vectors.T
     words = answer.text.content
-    strangers = {word.text for word in words if word.stem not in wording.prompt.text.stems}
+    echoes = np.array([word.stem in wording.prompt.text.stems for word in words])
+    similarity = wording.embedded.vectors @ answer.vectors.T
+    similarity[wording.is_new[:, None] & echoes] *= ECHO
+    strangers = {word.text for word, echo in zip(words, echoes, strict=True) if not echo}
     mended = mend(strangers, wording.spellings, is_word)
-    places = answer.places
-    if mended:
-        places = {stem: list(found) for stem, found in places.items()}
-        for place, word in enumerate(words):
-            if word.text in mended:
-                places.setdefault(wording.stem_of[mended[word.text]], []).append(place)
-    same = np.zeros(similarity.shape, dtype=np.bool_)
-    for row, wanted in enumerate(wording.words):
-        if wanted.quantity is None:
-            for place in places.get(wanted.stem, ()):
-                same[row, place] = True
-            continue
-        for place, word in enumerate(words):
-            if word.quantity is not None:
-                same[row, place] = word.quantity.agrees_with(wanted.quantity)
-                similarity[row, place] = same[row, place]
-                if same[row, place] and wanted.quantity.unit and word.quantity.unit:
-                    # The units agree too, though one may be "minutes" and the other "hour".
-                    same[row + 1 : row + 2, place + 1 : place + 2] = True
+    same = _same_words(wording, answer, mended)
+    for place, run in abbreviations(answer.text, wording.embedded.text, similarity):
+        same[run, place] = True
+        mended[words[place].text] = " ".join(word.text for word in wording.embedded.text.spanning(run))
+    for row, run in abbreviations(wording.embedded.text, answer.text, similarity.T):
+        same[row, run] = True
+    _compare_quantities(wording.words, words, similarity, same)
     return Alignment(wording, answer, np.maximum(similarity, same * np.float32(SAME_WORD)), same, mended)
+
+
+def _same_words(wording: Wording, answer: Embedded, mended: dict[str, str]) -> NDArray[np.bool_]:
+    same = np.zeros((len(wording.words), len(answer.text.content)), dtype=np.bool_)
+    for place, word in enumerate(answer.text.content):
+        stem = wording.stem_of[mended[word.text]] if word.text in mended else word.stem
+        for row in wording.embedded.places.get(stem, ()):
+            same[row, place] = True
+    return same
+
+
+def _compare_quantities(
+    wanted: tuple[Word, ...], said: tuple[Word, ...], similarity: Floats, same: NDArray[np.bool_]
+) -> None:
+    """One number matches another wholly or not at all."""
+    rows, places = (
+        [(at, word.quantity) for at, word in enumerate(words) if word.quantity] for words in (wanted, said)
+    )
+    for (row, asked), (place, given) in product(rows, places):
+        similarity[row, place] = same[row, place] = given.agrees_with(asked)
+        if same[row, place] and asked.unit and given.unit:
+            # The units agree too, though one may be "minutes" and the other "hour".
+            same[row + 1 : row + 2, place + 1 : place + 2] = True

@@ -34,10 +34,8 @@ class Encoded(NamedTuple):
 
 class Encoder:
     def __init__(self, language: str = "en", models_dir: Path | None = None, threads: int | None = None):
-        folder = models.locate(models.encoder_for(language), models_dir)
-        with models.loading(folder):
-            checkpoint = Checkpoint(folder)
-            self._network = Bert(checkpoint)
+        checkpoint = Checkpoint(models.locate(models.encoder_for(language), models_dir))
+        self._network = Bert(checkpoint)
         self.tokenizer = checkpoint.tokenizer
         self._opening, self._closing = self.tokenizer.encode("").ids
         self._threads = threads

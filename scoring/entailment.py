@@ -24,10 +24,8 @@ class Verdict(NamedTuple):
 
 class Entailment:
     def __init__(self, models_dir: Path | None = None) -> None:
-        folder = models.locate(models.ENTAILMENT, models_dir)
-        with models.loading(folder):
-            checkpoint = Checkpoint(folder, prefix="deberta.")
-            self._network = Deberta(checkpoint)
+        checkpoint = Checkpoint(models.locate(models.ENTAILMENT, models_dir), prefix="deberta.")
+        self._network = Deberta(checkpoint)
         self.tokenizer = checkpoint.tokenizer
         self._opening, self._closing = self.tokenizer.encode("").ids
 

@@ -17,9 +17,12 @@ from scoring.weights import Weights, chance
 
 # About 8,000 words. Anything longer is flagged, so that a person reads the rest.
 LONGEST_ANSWER = 50_000
+FILLER = " \t\r\n.…-–—_?"
 VERBATIM = 0.995
 # The most that a point earns against hard evidence.
 CONFLICTED = 0.15
+# Past this, real answers of the fit sets earned about that much, however well they aligned.
+SURE_CONTRADICTION = 0.98
 # Entailment is most of the work, and seldom rescues a point that aligns this badly.
 HOPELESS = 0.12
 # How far likeness to a model answer sways the points of a scheme.
@@ -71,10 +74,10 @@ class Examiner:
         alignments = self.align(text)
         best = [alignment for alignment in alignments if alignment]
         # A dash or a row of dots is a blank too, unless punctuation is what was asked for.
-        if not best or not (any(map(str.isalnum, text)) or any(each.word_recall for each in best)):
+        if not best or not (text.strip(FILLER) or any(each.word_recall for each in best)):
             count = len(alignments)
             return Reading(
-                (0.0,) * count, ((),) * count, (Flag.BLANK,), (0.0,) * TRAITS, bytes(FINGERPRINT_SIZE)
+                (0.0,) * count, ((),) * count, (Flag.BLANK.value,), (0.0,) * TRAITS, bytes(FINGERPRINT_SIZE)
             )
         answer = best[0].answer
         whole = self._best(self._model_answers, answer)
@@ -133,9 +136,10 @@ class Examiner:
         doubted = 2 * odds - 2 * (1 - features.get("entailment", 0.5))
         credit = min(chance(odds + sway if point.weight >= 0 else doubted), 0.98)
         conflicted = conflicts(alignment)
+        refuted = conflicted or features.get("contradiction", 0) > SURE_CONTRADICTION
         orderly = not alignment.wording.is_sentence or len(alignment.passage) < SHORTEST_JUMBLE
         return Finding(
-            credit=min(credit, CONFLICTED) if conflicted else credit,
+            credit=min(credit, CONFLICTED) if refuted else credit,
             jumble=0 if orderly and not self._expects_prose(alignment) else chance(jumble),
             conflicted=conflicted and credit > 0.5 and point.weight > 0,
             features=features,

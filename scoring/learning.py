@@ -89,7 +89,10 @@ def likeness(first: Sheet, second: Sheet, learning: Learning) -> Doubles:
     """The covariance between answers that comes of their being alike."""
     meaning = _nearness(first.meaning, second.meaning, learning.meaning_reach)
     wording = _nearness(first.wording, second.wording, learning.wording_reach)
-    return (learning.meaning * meaning + learning.wording * wording).astype(np.float64)
+    # "It is" and "It is not" look alike, but the scorer has told them apart.
+    apart = first.prior.astype(np.float32)[:, None] - second.prior.astype(np.float32)
+    agreement = np.exp(apart * apart * np.float32(-1 / learning.agreement_reach))
+    return ((learning.meaning * meaning + learning.wording * wording) * agreement).astype(np.float64)
 
 
 def _nearness(first: Floats, second: Floats, reach: float) -> Floats:
@@ -138,26 +141,20 @@ class Lesson:
                 return
             odds = odds + np.clip(step, -2, 2)
 
-    def expected(self, sheet: Sheet) -> Doubles:
-        """The share of full marks that this teacher would give."""
-        shares: Doubles = expit(
-            self._before_marks(sheet) + self._covariance(sheet, self._marked) @ self._pulls
-        )
-        return shares
+    def forecast(self, sheet: Sheet, sample: Any, counts: Doubles) -> tuple[Doubles, Doubles]:
+        """For each answer: the share of full marks that this teacher would give, and what marking it teaches.
 
-    def usefulness(self, sheet: Sheet, expected: Doubles, sample: Any, counts: Doubles) -> Doubles:
-        """The squared error that marking each answer would remove from `sample`, each counted so often."""
-        explained = solve_triangular(
-            self._factor[0], self._covariance(self._marked, sheet), lower=True, check_finite=False
-        )
+        That is the squared error which it would remove from the rows in `sample`, each counted so often.
+        """
+        across = self._covariance(self._marked, sheet)
+        expected = expit(self._before_marks(sheet) + self._pulls @ across)
+        explained = solve_triangular(self._factor[0], across, lower=True, check_finite=False)
         shared = self._covariance(sheet, sheet.rows(sample)) - explained.T @ explained[:, sample]
         own = np.einsum("ij,ij->i", sheet.tastes @ self._tastes, sheet.tastes) - (explained**2).sum(axis=0)
         own += self._learning.meaning + self._learning.wording
         spread = expected * (1 - expected)
-        gain: Doubles = (
-            shared**2 @ (counts * spread[sample] ** 2) * spread / (self._learning.dispersion + own * spread)
-        )
-        return gain
+        gain = shared**2 @ (counts * spread[sample] ** 2)
+        return expected, gain * spread / (self._learning.dispersion + own * spread)
 
     @cached_property
     def surprise(self) -> tuple[float, float]:

@@ -4,6 +4,7 @@ A point that is 80% likely to be made deserves a tick, not 80% of one. So the te
 point is taken to follow a beta distribution around the expected one, and the proposal is its median.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from scoring.neural.arrays import Doubles
 from scoring.records import Question
 
 # Medians and chances are looked up for credits in this many steps, as the functions behind them are slow.
-LEVELS = 500
+LEVELS = 200
 WIDEST_SHIFT = 16.0
 
 
@@ -43,13 +44,9 @@ def likely_credits(question: Question, credits: Doubles, dispersion: float) -> L
     mean = np.clip(levels / LEVELS, 1e-4, 1 - 1e-4)[:, None]
     concentration = 1 / np.clip(dispersion, 0.02, 0.95) - 1
     shape = (mean * concentration, (1 - mean) * concentration)
-    medians = betaincinv(*shape, 0.5)
-    steps = np.array(
-        [float(question.mark_step / max(abs(p.weight), question.mark_step)) for p in question.points]
-    )
-    nearest = np.minimum(np.rint(medians / steps) * steps, 1)
-    chances = betainc(*shape, np.minimum(nearest + steps / 2, 1)) - betainc(
-        *shape, np.maximum(nearest - steps / 2, 0)
-    )
-    places = places.reshape(credits.shape)
-    return Likely(medians[places, 0], chances[places, np.arange(len(steps))])
+    # Each point's credit moves in the question's steps, or all at once if it is worth less than one.
+    steps = np.array([max(math.ceil(abs(point.weight) / question.mark_step), 1) for point in question.points])
+    nearest = np.rint(betaincinv(*shape, 0.5) * steps)
+    below, above = (betainc(*shape, np.clip((nearest + side) / steps, 0, 1)) for side in (-0.5, 0.5))
+    cells = (places.reshape(credits.shape), np.arange(len(steps)))
+    return Likely((nearest / steps)[cells], (above - below)[cells])

@@ -1,14 +1,17 @@
 """Grade arithmetic: from credit for each point to awards that add up to a mark."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 import numpy as np
 
 from scoring.neural.arrays import Doubles
-from scoring.records import Question
+from scoring.records import Point, Question
 
 ZERO = Decimal(0)
+
+Awarder = Callable[[tuple[float, ...], Decimal | None], tuple[Decimal, ...]]
 
 
 def on_step(question: Question, amount: Decimal) -> Decimal:
@@ -52,12 +55,17 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
     return awards
 
 
-def award_many(question: Question, credits: Doubles) -> list[list[Decimal]]:
-    """`award` for each row, with a scheme's credits to the nearest tenth, so that most rows repeat."""
-    levels = 1000 if len(question.points) == 1 else 10
-    rows = list(map(tuple, (np.rint(credits * levels) / levels).tolist()))
-    awards = {row: award(question, row) for row in set(rows)}
-    return [awards[row] for row in rows]
+def awarder(question: Question) -> Awarder:
+    """`award` with a memory. After each mark a whole class is proposed again, and most rows repeat."""
+    return _awarder(question.points, tuple(question.groups.items()), question.max_score, question.mark_step)
+
+
+@lru_cache(maxsize=8)
+def _awarder(
+    points: tuple[Point, ...], groups: tuple[tuple[str, int], ...], top: Decimal, step: Decimal
+) -> Awarder:
+    question = Question(id="", scheme=points, groups=dict(groups), max_score=top, step=step)
+    return lru_cache(maxsize=2_000)(lambda credits, mark: tuple(award(question, credits, mark)))
 
 
 def _rounded(amount: Decimal, step: Decimal) -> Decimal:

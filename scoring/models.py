@@ -1,10 +1,10 @@
 """Where the pretrained models come from: Hugging Face by name, or a folder that the operator chooses."""
 
+import hashlib
 import logging
 import os
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,11 +24,36 @@ class Model:
     # Pinned, because the shipped weights are fitted to exactly these numbers.
     revision: str
 
+    digests: tuple[str, str, str]
+    """How the SHA-256 of each of `FILES` begins. Damaged weights would load, and give wrong marks."""
 
-ENGLISH = Model("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
-ENTAILMENT = Model("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
+
+ENGLISH = Model(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    (
+        "953f9c0d463486b10a6871cc2fd59f22",
+        "be50c3628f2bf5bb5e3a7f17b1f74611",
+        "53aa51172d142c89d9012cce15ae4d6c",
+    ),
+)
+ENTAILMENT = Model(
+    "cross-encoder/nli-deberta-v3-xsmall",
+    "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    (
+        "8d9f07bf7ba54a6fc3b1962483056f94",
+        "5124ef2ead1a10a717703bc436de7f35",
+        "4e4fc4977f8d29d2a164255c8f69b9d6",
+    ),
+)
 MULTILINGUAL = Model(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    (
+        "6300193cb75e01cf80c96decef7187df",
+        "2c3387be76557bd40970cec13153b3bb",
+        "eaa086f0ffee582aeb45b36e34cdd1fe",
+    ),
 )
 
 
@@ -58,9 +83,9 @@ def find(model: Model, models_dir: Path | None = None) -> Path | None:
 
 
 def locate(model: Model, models_dir: Path | None = None) -> Path:
-    """The model's folder, downloaded on first use unless the operator has chosen a folder of their own."""
+    """The model's folder, checked, and downloaded on first use unless the operator has chosen a folder."""
     if folder := find(model, models_dir):
-        return folder
+        return _checked(model, folder)
     if chosen := _chosen(models_dir):
         raise ModelError(
             f"{chosen / model.name} must hold {', '.join(FILES)}. Fill the folder with "
@@ -69,24 +94,26 @@ def locate(model: Model, models_dir: Path | None = None) -> Path:
     return _fetch(model)
 
 
+def _checked(model: Model, folder: Path) -> Path:
+    for name, digest in zip(FILES, model.digests, strict=True):
+        path = (folder / name).resolve()
+        try:
+            with path.open("rb") as file:
+                found = hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise ModelError(f"Could not read {path}: {error.strerror}.") from error
+        if not found.startswith(digest):
+            raise ModelError(
+                f"{name} of {model.name} is damaged. Delete {path} and run `markalign models` again."
+            )
+    return folder
+
+
 def download(languages: Iterable[str] = ("en",), into: Path | None = None) -> list[Path]:
     """Make ready the models for these languages, or copy them `into` a folder for a closed network."""
     if into is None:
         return [locate(model) for model in needed(languages)]
     return [_copy(model, into / model.name) for model in needed(languages)]
-
-
-@contextmanager
-def loading(folder: Path) -> Iterator[None]:
-    """Reports a file that will not load as the operator's problem, with its cure."""
-    try:
-        yield
-    except MemoryError:
-        raise
-    except Exception as error:  # tokenizers raises bare Exception.
-        raise ModelError(
-            f"The model in {folder} is damaged ({error}). Delete its files and download it again."
-        ) from error
 
 
 def _chosen(models_dir: Path | None) -> Path | None:
@@ -105,7 +132,7 @@ def _fetch(model: Model) -> Path:
             f"Could not download {model.name} from Hugging Face ({error}). "
             f"On a closed network, set {FOLDER_VARIABLE} to a folder filled by `markalign models --into`."
         ) from error
-    return Path(paths[0]).parent
+    return _checked(model, Path(paths[0]).parent)
 
 
 def _copy(model: Model, target: Path) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +10,17 @@ import numpy as np
 from scoring.flags import Flag
 from scoring.learning import SUREST, Lesson, Sheet, Strictness, point_credits
 from scoring.likely_marks import likely_credits, shifted
-from scoring.marks import ZERO, award, award_many
+from scoring.marks import ZERO, Awarder, awarder
 from scoring.neural.arrays import Doubles
 from scoring.reading import Reading
-from scoring.records import Answer, Question, Result
+from scoring.records import Answer, Question, Result, Span
 from scoring.twins import Decision, Twins, gather
 from scoring.weights import shipped
 
 __all__ = ["Strictness", "propose", "strictness_of"]
 
 # Learning costs the cube of the marks, and gains next to nothing past this many different answers.
-MOST_LESSONS = 400
+MOST_LESSONS = 300
 # What a mark would teach is judged on this many of the commonest answers.
 SAMPLE = 100
 ANSWERS_AT_ONCE = 2_000
@@ -28,7 +29,7 @@ FLAGGED_CONFIDENCE = 0.5
 
 
 class Outlook(NamedTuple):
-    awards: list[Decimal]
+    awards: tuple[Decimal, ...]
     score: float
     confidence: float
     priority: float
@@ -59,10 +60,11 @@ def propose(
         found = _outlooks(question, batch, teaching, lesson, others)
         outlooks.update(zip((twins.key for twins in batch), found, strict=True))
     results: dict[int, Result] = {}
+    award = awarder(question)
     for twins in groups:
         shared = outlooks.get(twins.key)
         for place, answer, reading in twins.members:
-            outlook = shared or _following(question, twins, place, answer, reading)
+            outlook = shared or _following(award, twins, place, answer, reading)
             results[place] = _result(question, answer, reading, outlook)
     return [results[place] for place in range(len(answers))]
 
@@ -92,18 +94,16 @@ def _outlooks(
     blank = np.array([Flag.BLANK in twins.reading.flags for twins in batch])
     flagged = np.array([bool(twins.reading.flags) for twins in batch]) & ~blank
     copies = np.array([len(twins.members) for twins in batch], dtype=np.float64)
-    expected = lesson.expected(sheet)
+    expected, teaches = lesson.forecast(sheet, slice(SAMPLE), copies[:SAMPLE])
     # However strict the teacher, their own wording earns full marks.
     expected = np.where(sheet.prior >= SUREST, np.maximum(expected, SUREST), expected) * ~blank
     credits = shifted(question, _credits(question, sheet, teaching), expected) * ~blank[:, None]
     likely = likely_credits(question, credits, lesson.dispersion(question, others))
     confidence = np.minimum(likely.chances.prod(axis=1), np.where(flagged, FLAGGED_CONFIDENCE, 1))
-    teaches = lesson.usefulness(sheet, expected, slice(SAMPLE), copies[:SAMPLE])
     priority = teaches + copies * expected * (1 - expected) * (1 + flagged)
     columns = (expected * float(question.max_score), confidence, priority, credits)
-    return list(
-        map(Outlook, award_many(question, likely.credits), *(column.round(4).tolist() for column in columns))
-    )
+    awards = map(awarder(question), map(tuple, likely.credits.tolist()), repeat(None))
+    return list(map(Outlook, awards, *(column.round(4).tolist() for column in columns)))
 
 
 def _credits(question: Question, sheet: Sheet, teaching: list[Twins]) -> Doubles:
@@ -116,7 +116,7 @@ def _credits(question: Question, sheet: Sheet, teaching: list[Twins]) -> Doubles
     )
 
 
-def _following(question: Question, twins: Twins, place: int, answer: Answer, reading: Reading) -> Outlook:
+def _following(award: Awarder, twins: Twins, place: int, answer: Answer, reading: Reading) -> Outlook:
     """The teacher's own decision, or the one that they made on the same words."""
     decision: Decision | None = twins.decisions.get(place)
     confidence = 1.0
@@ -124,7 +124,7 @@ def _following(question: Question, twins: Twins, place: int, answer: Answer, rea
         decision, agreement = twins.precedent(answer.text)
         confidence = round(SAME_WORDS_CONFIDENCE * agreement, 4)
     credits = decision.filled(reading)
-    return Outlook(award(question, credits, decision.mark), float(decision.mark), confidence, 0, credits)
+    return Outlook(award(tuple(credits), decision.mark), float(decision.mark), confidence, 0, credits)
 
 
 def _result(question: Question, answer: Answer, reading: Reading, outlook: Outlook) -> Result:
@@ -135,7 +135,7 @@ def _result(question: Question, answer: Answer, reading: Reading, outlook: Outlo
             "weight": point.weight,
             "awarded": awarded,
             "credit": credit,
-            "evidence": [{"start": start, "end": end, "text": text[start:end]} for start, end in spans],
+            "evidence": [Span(start, end, text[start:end]) for start, end in spans],
         }
         for point, awarded, credit, spans in zip(
             question.points, outlook.awards, outlook.credits, reading.evidence, strict=True

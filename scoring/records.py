@@ -1,5 +1,6 @@
 """The records that scoring takes and gives. Importing them loads no model."""
 
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Self
@@ -102,7 +103,9 @@ class Answer(Record):
     )
 
 
-class Span(Record):
+# Not a model, because a class has tens of thousands of these and they are remade after every mark.
+@dataclass(slots=True, unsafe_hash=True)
+class Span:
     """Words of an answer: `answer.text[start:end]`, counted in code points."""
 
     start: int

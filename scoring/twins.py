@@ -32,21 +32,23 @@ class Decision(NamedTuple):
 @dataclass
 class Twins:
     key: str
+    first: tuple[str, Reading]
+    """The text that sorts first speaks for all."""
     members: list[tuple[int, Answer, Reading]] = field(default_factory=list)
     """Each with its place among the answers."""
     decisions: dict[int, Decision] = field(default_factory=dict)
 
-    @cached_property
+    @property
     def reading(self) -> Reading:
-        return min(self.members, key=lambda member: member[1].text)[2]
+        return self.first[1]
 
     @property
     def mean_mark(self) -> float:
         return float(sum((decision.mark for decision in self.decisions.values()), ZERO) / len(self.decisions))
 
-    @cached_property
+    @property
     def usual(self) -> Decision:
-        return self._overall[0]
+        return next(iter(self.decisions.values())) if len(self.decisions) == 1 else self._overall[0]
 
     def precedent(self, text: str) -> tuple[Decision, float]:
         """The decision to follow, and the share of decisions that agree. "CO" follows "CO" before "Co"."""
@@ -79,7 +81,9 @@ def gather(question: Question, read: Iterable[tuple[Answer, Reading]]) -> list[T
     for place, (answer, reading) in enumerate(read):
         key = " ".join(answer.text.lower().split())
         key = key.removesuffix(".") or key
-        twins = groups.get(key) or groups.setdefault(key, Twins(key))
+        twins = groups.get(key) or groups.setdefault(key, Twins(key, (answer.text, reading)))
+        if answer.text < twins.first[0]:
+            twins.first = (answer.text, reading)
         twins.members.append((place, answer, reading))
         if decision := _decision(question, answer, reading):
             twins.decisions[place] = decision

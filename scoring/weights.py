@@ -41,14 +41,15 @@ class Learning(Record):
     The defaults are where fitting starts.
     """
 
-    teacher: float = 1.0
-    teacher_traits: float = 0.1
+    teacher: float = 3.0
+    teacher_traits: float = 0.3
     question: float = 0.3
     question_traits: float = 0.1
     meaning: float = 3.0
     meaning_reach: float = 0.4
     wording: float = 3.0
     wording_reach: float = 0.4
+    agreement_reach: float = 0.4
     dispersion: float = 0.6
     """A mark's variance, as a share of the most that it could be."""
 

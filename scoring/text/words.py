@@ -25,6 +25,7 @@ _TOKEN = regex.compile(
     r"|(?P<mark>\S)",
     regex.IGNORECASE | regex.VERSION1,
 )
+_ASIDE = regex.compile(r"(?<!\S)\([^()]{1,200}\)")
 _INVISIBLE = regex.compile(r"\p{Cf}|[\u064b-\u0652\u0640]|\p{Cs}")
 
 
@@ -39,6 +40,8 @@ class Word:
     is_content: bool
     negates: bool
     quantity: Quantity | None = None
+    is_aside: bool = False
+    """In brackets, as teachers write what is optional."""
     trailing: str = ""
     """The punctuation and space that follow."""
 
@@ -57,6 +60,18 @@ class Text:
         return frozenset(word.stem for word in self.content)
 
     @cached_property
+    def initials(self) -> tuple[str, str]:
+        """Of every word, and of the content words alone."""
+        return "".join([word.text[0] for word in self.words]), "".join(
+            [word.text[0] for word in self.content]
+        )
+
+    def spanning(self, places: list[int]) -> list[Word]:
+        """The content words at these places, with the glue between them."""
+        start, end = self.content[places[0]].start, self.content[places[-1]].end
+        return [word for word in self.words if start <= word.start < end]
+
+    @cached_property
     def sentences(self) -> list[list[Word]]:
         grouped: dict[int, list[Word]] = {}
         for word in self.words:
@@ -73,6 +88,7 @@ def fold(text: str) -> str:
 def parse(text: str, language: Language) -> Text:
     words: list[Word] = []
     sentence = length = 0
+    asides = {place for aside in _ASIDE.finditer(text) for place in range(*aside.span())}
     for match in _TOKEN.finditer(text):
         kind, folded = match.lastgroup, fold(match[0])
         if kind in ("stop", "mark") or not folded.strip():
@@ -85,6 +101,7 @@ def parse(text: str, language: Language) -> Text:
             sentence, length = sentence + 1, 0
         length += 1
         word = _word(match, folded, sentence, language)
+        word.is_aside = word.start in asides
         if words:
             _join(words[-1], word, language)
         if text[word.end : word.end + 1].isspace():

@@ -24,11 +24,12 @@ def test_a_cached_model_needs_no_network(monkeypatch):
     assert models.locate(models.ENGLISH) == folder
 
 
-def test_a_filled_folder_works_until_a_file_is_cut_short(tmp_path):
+def test_a_filled_folder_works_until_its_weights_are_damaged(tmp_path):
     assert CliRunner().invoke(models_command, ["--into", str(tmp_path)]).exit_code == 0
     assert Encoder(models_dir=tmp_path).encode("a cell").vectors.shape == (2, 384)
     with (tmp_path / models.ENGLISH.name / "model.safetensors").open("r+b") as weights:
-        weights.truncate(1_000_000)
+        weights.seek(60_000_000)
+        weights.write(bytes(4096))
     with pytest.raises(models.ModelError, match="damaged"):
         Encoder(models_dir=tmp_path)
     for copy in tmp_path.rglob("*.safetensors"):

@@ -60,6 +60,7 @@ def mark(scorer):
         (DIVISION, "They are made by meiosis"),
         (ORGANELLE, "in the mitocondria"),
         (CODE, "o(n^2) in the worst case"),
+        (asking("In what order does a stack give items back?", "last in, first out"), "LIFO"),
         (PLANTS, COMPLETE),
         (PLANTS, "- chlorophyll absorbs light\n- uses water and carbon dioxide\n- produces glucose"),
     ],
