@@ -27,7 +27,7 @@ SUBMIT_P95_SECONDS = 0.3
 SLACK_SECONDS = 2.5
 DRAIN_SECONDS = 900
 IMPORTED_QUESTIONS = 10
-PRACTICE_TRIES = 10
+PRACTICE_TRIES = 5
 HELD_UP_SECONDS = 5
 
 
@@ -52,7 +52,9 @@ def load(
         rush(report, install, sites, seed, students, seconds)
         if imported:
             report.timings("practice feedback, with nothing else to do", alone)
-            import_beside_practice(report, install, sites[1], practising, imported)
+            # The second file meets a worker that is busy scoring the first.
+            for site in sites:
+                import_beside_practice(report, install, site, practising, imported)
             report.figure("worker's peak memory, with the import", _megabytes(install))
 
 
@@ -103,21 +105,18 @@ def judge_service(report: Report, crowd: Crowd) -> None:
 
 
 def import_beside_practice(report: Report, install: Install, site: Site, student: Student, size: int) -> None:
-    room = open_classroom(
-        install, site, max(1, size // IMPORTED_QUESTIONS), IMPORTED_QUESTIONS, Passback.HOLD
-    )
-    data = importing.export_of(room, student.chance)
+    students = max(1, size // IMPORTED_QUESTIONS)
+    room = open_classroom(install, site, students, IMPORTED_QUESTIONS, Passback.HOLD)
+    data, waiting = importing.export_of(room, student.chance), unscored(install.services)
     with ThreadPoolExecutor(1) as pool, student.client:
         future = pool.submit(importing.import_file, room, data, student.crowd.statuses)
         seconds = importing.practise_during(student, future, PRACTICE_TRIES)
     with install.services.session() as session:
         stored = session.scalars(select(func.count()).where(Answer.question_id.in_(room.questions))).one()
-    report.figure(
-        "import", f"{stored:,} answers, {len(data) / 1e6:.1f} MB, stored in {future.result():.0f} s"
-    )
-    report.timings("practice feedback, during the import", seconds)
-    report.figure("imported answers still waiting by then", f"{unscored(install.services):,}")
-    report.require(stored == len(room.students) * IMPORTED_QUESTIONS, "the import lost answers")
+    outcome = f"{stored:,} answers, {len(data) / 1e6:.1f} MB, stored in {future.result():.0f} s"
+    report.figure(f"import, with {waiting:,} answers to score", outcome)
+    report.timings("  practice feedback meanwhile", seconds)
+    report.require(stored == students * IMPORTED_QUESTIONS, "the import lost answers")
     report.require(max(seconds) < HELD_UP_SECONDS, f"the import held up practice for {max(seconds):.1f} s")
 
 

@@ -1,5 +1,6 @@
 """Proposals: making them for new answers, and improving them when a person decides."""
 
+import random
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,7 +30,7 @@ LOOKS_CUT = "looks-cut"
 
 
 def score(session: Session, proposer: Proposer, assignment_id: int) -> None:
-    """Score some of the assignment's unread answers, oldest first, and come back for the rest."""
+    """Score some of the assignment's oldest unread answers, and come back for the rest."""
     assignment = session.get(Assignment, assignment_id)
     if assignment is None:
         return
@@ -42,6 +43,10 @@ def score(session: Session, proposer: Proposer, assignment_id: int) -> None:
     ).all()
     if not waiting:
         return
+    if assignment.passback is not Passback.PRACTICE:
+        # Workers that all began with the very oldest would read the same answers, and be no faster than one.
+        first = random.randrange(len(waiting))
+        waiting = [*waiting[first:], *waiting[:first]]
     made: dict[int, dict[str, Any]] = {}
     for question_id, read in _read_for_a_turn(proposer, questions, waiting).items():
         question, (answers, readings) = questions[question_id], zip(*read, strict=True)
