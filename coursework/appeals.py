@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from flask_babel import gettext as _
 from sqlalchemy import Select, func, select
@@ -46,7 +47,7 @@ class Standing:
             (number, point)
             for number, (point, got) in enumerate(zip(scheme.points, decision.points, strict=True), start=1)
             if decision.mark < decision.out_of
-            and got.awarded < max(point.weight, 0)
+            and got.awarded < max(point.weight, Decimal(0))
             and point.id not in asked
         ]
 

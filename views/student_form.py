@@ -33,8 +33,10 @@ def sent_sheet() -> Sheet:
     texts = sent_texts()
     if len(texts) > MAX_QUESTIONS:
         abort(400)
-    counts = {name: int(_field(name, COUNT)) for name in ("attempt", "seen", "sequence")}
-    return Sheet(here().assignment.id, here().actor.member_id, texts=texts, tab=_field("tab", TAB), **counts)
+    attempt, seen, sequence = (int(_field(name, COUNT)) for name in ("attempt", "seen", "sequence"))
+    return Sheet(
+        here().assignment.id, here().actor.member_id, attempt, texts, _field("tab", TAB), seen, sequence
+    )
 
 
 def _field(name: str, shape: re.Pattern[str]) -> str:

@@ -31,14 +31,20 @@ def questions_digest(assignment: Assignment) -> str:
 def excess(question: Question, text: str) -> str | None:
     """How an answer is too long, if it is."""
     if len(text) > MAX_ANSWER_CHARACTERS:
-        return _(
-            "This answer has %(count)s characters; the most is %(limit)s.",
-            count=f"{len(text):,}",
-            limit=f"{MAX_ANSWER_CHARACTERS:,}",
+        return str(
+            _(
+                "This answer has %(count)s characters; the most is %(limit)s.",
+                count=f"{len(text):,}",
+                limit=f"{MAX_ANSWER_CHARACTERS:,}",
+            )
         )
     if question.word_limit and (words := len(text.split())) > question.word_limit:
-        return _(
-            "This answer has %(count)s words; the limit is %(limit)s.", count=words, limit=question.word_limit
+        return str(
+            _(
+                "This answer has %(count)s words; the limit is %(limit)s.",
+                count=words,
+                limit=question.word_limit,
+            )
         )
     return None
 

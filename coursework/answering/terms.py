@@ -84,13 +84,17 @@ def terms_for(session: Session, assignment: Assignment, member_id: int) -> Terms
 def obstacle(assignment: Assignment, terms: Terms) -> str | None:
     """Why the student cannot hand in now, if anything stops them."""
     if not assignment.takes_answers:
-        return _("This activity takes no answers here. Your feedback appears once your teacher approves it.")
+        return str(
+            _("This activity takes no answers here. Your feedback appears once your teacher approves it.")
+        )
     if assignment.opened_at is None or not assignment.questions:
-        return _("This activity is not open yet. There is nothing for you to do: come back later.")
+        return str(_("This activity is not open yet. There is nothing for you to do: come back later."))
     if terms.finished:
-        return _("Your work has been marked and returned, so only your teacher can allow another attempt.")
+        return str(
+            _("Your work has been marked and returned, so only your teacher can allow another attempt.")
+        )
     if terms.used >= terms.allowed:
-        return _("You have no attempts left. Your teacher can allow another.")
+        return str(_("You have no attempts left. Your teacher can allow another."))
     if terms.closed:
-        return _("This activity has closed. Your teacher can give you more time.")
+        return str(_("This activity has closed. Your teacher can give you more time."))
     return None
