@@ -80,6 +80,7 @@ def upgrade() -> None:
         sa.Column("roster_url", sa.Text(), nullable=True),
         sa.Column("roster_read_at", sa.DateTime(), nullable=True),
         sa.Column("roster_problem", sa.Text(), nullable=True),
+        sa.Column("roster_retry_at", sa.DateTime(), nullable=True),
         sa.Column("visited_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["registration_id"], ["registrations.id"], name=op.f("fk_courses_registration_id")
@@ -90,6 +91,9 @@ def upgrade() -> None:
         ),
         sqlite_autoincrement=True,
     )
+    with op.batch_alter_table("courses", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_courses_roster_retry_at"), ["roster_retry_at"], unique=False)
+
     op.create_table(
         "deployments",
         sa.Column("registration_id", sa.Integer(), nullable=False),
@@ -123,6 +127,7 @@ def upgrade() -> None:
             nullable=True,
         ),
         sa.Column("enrolled", sa.Boolean(), nullable=False),
+        sa.Column("is_test_student", sa.Boolean(), nullable=False),
         sa.Column("launched_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_members_course_id"), ondelete="CASCADE"
