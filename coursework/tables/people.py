@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ColumnElement, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.columns import choice, owner
@@ -15,6 +15,10 @@ class Role(StrEnum):
     INSTRUCTOR = "instructor"
     ASSISTANT = "assistant"
     STUDENT = "student"
+
+    def outranks(self, other: "Role") -> bool:
+        ranks = list(Role)
+        return ranks.index(self) < ranks.index(other)
 
 
 class Course(Base):
@@ -29,6 +33,7 @@ class Course(Base):
     roster_url: Mapped[str | None]
     roster_read_at: Mapped[datetime | None]
     roster_problem: Mapped[str | None]
+    roster_retry_at: Mapped[datetime | None] = mapped_column(index=True)
     visited_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -48,9 +53,15 @@ class Member(Base):
     role: Mapped[Role] = choice(Role)
     roster_role: Mapped[Role | None] = choice(Role)
     enrolled: Mapped[bool] = mapped_column(default=True)
+    is_test_student: Mapped[bool] = mapped_column(default=False, doc="A teacher in Canvas's Student View.")
     launched_at: Mapped[datetime | None]
 
     course: Mapped[Course] = relationship()
+
+    @classmethod
+    def in_the_class(cls) -> ColumnElement[bool]:
+        """Students, as against staff who are trying an activity out."""
+        return (cls.role == Role.STUDENT) & ~cls.is_test_student
 
 
 class Visit(Base):
