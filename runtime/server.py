@@ -56,7 +56,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "keepalive": 75,
             "limit_request_line": 8190,
             "control_socket_disable": True,
-            "on_exit": lambda _master: self.companion and self.companion.stop(),
+            "on_exit": lambda _master: self.companion.stop() if self.companion else None,
         }
         for name, value in (fixed | self._options).items():
             self.cfg.set(name, value)
