@@ -121,6 +121,12 @@ class Alignment:
         return float(self.best @ self.wording.weights)
 
     @cached_property
+    def claims(self) -> Floats:
+        """Each of the answer's words' best match in the wording."""
+        claims: Floats = self.similarity.max(axis=0)
+        return claims
+
+    @cached_property
     def word_recall(self) -> float:
         return float(self.same.any(axis=1) @ self.wording.weights)
 
@@ -189,7 +195,7 @@ def _links(text: Text) -> list[str]:
 
 def align(wording: Wording, answer: Embedded, is_word: Callable[[str], bool]) -> Alignment:
     words = answer.text.content
-    echoes = np.array([word.stem in wording.prompt.text.stems for word in words])
+    echoes = np.array([word.stem in wording.given for word in words])
     similarity = wording.embedded.vectors @ answer.vectors.T
     similarity[wording.is_new[:, None] & echoes] *= ECHO
     strangers = {word.text for word, echo in zip(words, echoes, strict=True) if not echo}

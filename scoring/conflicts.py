@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scoring.alignment import Alignment
+from scoring.alignment import CLEAR_MATCH, Alignment
 from scoring.text.languages import ARTICLES
 from scoring.text.words import Word
 
@@ -36,7 +36,9 @@ def _denials_around(words: Sequence[Word], matched: set[int]) -> int:
             pending += 1
         elif word.start in matched:
             total, pending = total + pending, 0
-        if word.text in _CLAUSE_OPENERS or word.trailing.strip() in (",", "."):
+        # "Not because it is nearer" runs on into its clause.
+        opens = word.text in _CLAUSE_OPENERS and not words[place - 1].negates
+        if opens or word.trailing.strip() in (",", "."):
             pending = 0
     return total
 
@@ -50,21 +52,31 @@ def _own_words(alignment: Alignment) -> int:
     return int((alignment.in_passage & ~borrowed).sum())
 
 
+def is_denied(alignment: Alignment) -> bool:
+    """The answer brings the point up only to say that it is not so."""
+    return (
+        _added_denials(alignment, [row for row, best in enumerate(alignment.best) if best >= CLEAR_MATCH]) > 0
+    )
+
+
+def _added_denials(alignment: Alignment, rows: list[int]) -> int:
+    wording, said = alignment.wording, alignment.answer.text
+    wanted = _denials_around(wording.embedded.text.words, {wording.words[row].start for row in rows})
+    return _denials_around(said.words, {said.content[alignment.partners[row]].start for row in rows}) - wanted
+
+
 def is_negated(alignment: Alignment) -> bool:
     """The point's own words, with a negation put in or taken out."""
-    wording, said = alignment.wording, alignment.answer.text
+    wording = alignment.wording
     plain = [row for row, word in enumerate(wording.words) if not word.negates]
     found = [row for row in plain if alignment.same[row].any()]
     if not found or wording.weights[found].sum() < CLOSE_WORDING * wording.weights[plain].sum():
         return False
     if _own_words(alignment) > 2 + len(wording.words) // 4 or len(found) < CLOSE_WORDING * len(plain):
         return False
-    wanted = _denials_around(wording.embedded.text.words, {wording.words[row].start for row in found})
-    given = _denials_around(said.words, {said.content[alignment.partners[row]].start for row in found})
-    if given < wanted:
-        # "Not moving" may have become "stops moving".
-        return _own_words(alignment) == 0
-    return given > wanted
+    added = _added_denials(alignment, found)
+    # With one taken out, "not moving" may have become "stops moving".
+    return added > 0 or (added < 0 and _own_words(alignment) == 0)
 
 
 def swaps_roles(alignment: Alignment) -> bool:

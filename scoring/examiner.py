@@ -8,6 +8,7 @@ from scoring.checks import flags_for
 from scoring.conflicts import conflicts
 from scoring.features import alignment_features, order_features, spelling_vector
 from scoring.flags import Flag
+from scoring.parts import ENTAILED, as_a_misconception, rivalry
 from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading, packed
 from scoring.records import Point, Question
 from scoring.text.languages import language_of
@@ -32,6 +33,7 @@ ALIGNMENT_SAY = 0.25
 JUMBLED = 0.5
 # Fewer words than this have no order to speak of.
 SHORTEST_JUMBLE = 4
+MISSPELT = 0.25
 
 
 class Finding(NamedTuple):
@@ -82,9 +84,11 @@ class Examiner:
         answer = best[0].answer
         whole = self._best(self._model_answers, answer)
         sway = self._sway(whole, weights)
+        pairs = list(zip(alignments, self._question.points, strict=True))
+        earning = [alignment for alignment, point in pairs if alignment and point.weight > 0]
         findings = [
-            self._find(alignment, point, sway, weights) if alignment else Finding(0, 0, False, {})
-            for alignment, point in zip(alignments, self._question.points, strict=True)
+            self._find(alignment, point, earning, sway, weights) if alignment else Finding(0, 0, False, {})
+            for alignment, point in pairs
         ]
         flags = {*flags_for(answer.text, best, self._known, self._language), *self._doubts(findings)}
         credits = [finding.credit for finding in findings]
@@ -120,35 +124,45 @@ class Examiner:
         judges = weights.english if self._toolkit.entailment else weights.multilingual
         return MODEL_ANSWER_SWAY * judges.credit.odds(alignment_features(whole)) if whole else 0
 
-    def _find(self, alignment: Alignment, point: Point, sway: float, weights: Weights) -> Finding:
+    def _find(
+        self, alignment: Alignment, point: Point, earning: list[Alignment], sway: float, weights: Weights
+    ) -> Finding:
         features = alignment_features(alignment)
         if alignment.is_verbatim:
             return Finding(VERBATIM, 0, False, features | {"entailment": 1})
         order = order_features(alignment)
         judges = weights.english if self._toolkit.entailment else weights.multilingual
         odds, jumble = judges.credit.odds(features), judges.jumble.odds(order)
-        if chance(odds) > HOPELESS and (verdict := self._toolkit.verdict(alignment)):
+        rivals = [other for other in earning if other is not alignment and point.weight >= 0]
+        handicap = rivalry(alignment, rivals)
+        if chance(odds - handicap) > HOPELESS and (verdict := self._toolkit.verdict(alignment)):
             features |= verdict.features
             closer = weights.english_entailment.credit.odds(features, verdict.meaning)
             odds = ALIGNMENT_SAY * odds + (1 - ALIGNMENT_SAY) * closer
             jumble = weights.english_entailment.jumble.odds(order, verdict.grammar)
-        # A misconception shares its words with the truth, so a penalty needs the stronger proof.
-        doubted = 2 * odds - 2 * (1 - features.get("entailment", 0.5))
-        credit = min(chance(odds + sway if point.weight >= 0 else doubted), 0.98)
+        if point.weight < 0:
+            odds = as_a_misconception(odds, alignment, features)
+        else:
+            odds += sway - handicap + ENTAILED * features.get("entailment", 0) * bool(rivals)
+        credit = min(chance(odds), 0.98)
         conflicted = conflicts(alignment)
         refuted = conflicted or features.get("contradiction", 0) > SURE_CONTRADICTION
-        orderly = not alignment.wording.is_sentence or len(alignment.passage) < SHORTEST_JUMBLE
         return Finding(
             credit=min(credit, CONFLICTED) if refuted else credit,
-            jumble=0 if orderly and not self._expects_prose(alignment) else chance(jumble),
+            jumble=chance(jumble) if self._order_matters(alignment) else 0,
             conflicted=conflicted and credit > 0.5 and point.weight > 0,
             features=features,
         )
 
-    def _expects_prose(self, alignment: Alignment) -> bool:
-        return len(alignment.passage) >= 2 * SHORTEST_JUMBLE and any(
-            w.is_sentence for w in self._model_answers
-        )
+    def _order_matters(self, alignment: Alignment) -> bool:
+        """Not where the teacher wrote a list too, nor where poor spelling is what reads oddly."""
+        words = alignment.passage
+        misspelt = sum(word.text.isalpha() and not self._toolkit.is_word(word.text) for word in words)
+        if misspelt > MISSPELT * len(words) and not all(word.is_content for word in words):
+            return False
+        if alignment.wording.is_sentence:
+            return len(words) >= SHORTEST_JUMBLE
+        return len(words) >= 2 * SHORTEST_JUMBLE and any(each.is_sentence for each in self._model_answers)
 
     def _doubts(self, findings: list[Finding]) -> set[Flag]:
         earned = sum(finding.credit for finding in findings)

@@ -22,7 +22,7 @@ def alignment_features(alignment: Alignment) -> dict[str, float]:
     inside = alignment.in_passage
     said = answer.rarity * inside
     said_new = said * [0.1 if word.stem in wording.prompt.text.stems else 1 for word in answer.text.content]
-    used = alignment.similarity.max(axis=0)
+    used = alignment.claims
     meaning = answer.meaning if inside.all() else unit(said @ answer.vectors)
     wanted, asked = wording.embedded.meaning, wording.prompt.meaning
     return {

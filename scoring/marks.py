@@ -43,7 +43,7 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
         # The points made in a group are its lighter ones, and the mark asks for more than they hold.
         highest = [max(point.weight, ZERO) for point in points]
     awards = [
-        amount if amount == point.weight else min(max(_rounded(amount, step), low), high)
+        point.weight if amount == point.weight else min(max(_rounded(amount, step), low), high)
         for amount, point, low, high in zip(exact, points, lowest, highest, strict=True)
     ]
     while gap := mark - sum(awards, ZERO):

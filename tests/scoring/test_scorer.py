@@ -132,6 +132,27 @@ def test_denying_a_misconception_costs_nothing(mark):
     assert mark(PLANTS, f"{COMPLETE} Plants do not take their food from the soil.").proposed == 3
 
 
+SEASONS = asking(
+    "Why is it warmer in summer?",
+    max_score=2,
+    scheme=[
+        Point(text="The Earth's axis is tilted, so our hemisphere leans towards the Sun"),
+        Point(text="Sunlight strikes the ground more directly"),
+        Point(text="The Earth is closer to the Sun in summer", weight=-1),
+    ],
+)
+
+
+@pytest.mark.parametrize("opening", ["", "It is not because the Earth is closer to the Sun. "])
+def test_sharing_words_with_a_point_neither_earns_nor_loses_it(mark, opening):
+    result = mark(SEASONS, f"{opening}The Earth's axis is tilted, so in summer we lean towards the Sun.")
+    assert [point.awarded for point in result.points] == [1, 0, 0]
+
+
+def test_poor_spelling_is_not_taken_for_a_jumble(mark):
+    assert mark(HEART, "It pummps the blud to the lunngs and arownd the boddy").flags == ()
+
+
 def test_the_end_of_a_long_answer_is_read(mark):
     filler = " ".join(f"In lesson {n} we grew bean number {n + 100} by window {n + 200}." for n in range(60))
     result = mark(PLANTS, f"{filler}\n\nIn the end glucose is produced.")
