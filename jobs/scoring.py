@@ -91,7 +91,7 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
         if change.assignment.passback is Passback.PROVISIONAL:
             owe_grades(change, [row.submission_id for row in moved])
         question.changes_learnt = told
-        question.proposals_moved += len(moved)
+        question.proposals_moved = len(moved)
         if strictness != question.strictness and (taught.own or question.strictness):
             question.strictness = strictness
             # Left for the sweep, so that the question being marked keeps the scorer's attention.
@@ -129,7 +129,7 @@ def _read_for_a_turn(
 
 
 def _store(session: Session, assignment: Assignment, made: dict[int, dict[str, Any]]) -> None:
-    learnt_from = {question.id: question.changes_learnt for question in assignment.questions}
+    told = {question.id: question.changes_told for question in assignment.questions}
     with changing(session, assignment) as change:
         questions = {question.id: question for question in change.assignment.questions}
         query = select(Answer).where(Answer.id.in_(made), Answer.unread).options(*WITH_MARKINGS)
@@ -141,13 +141,10 @@ def _store(session: Session, assignment: Assignment, made: dict[int, dict[str, A
             for name, value in made[answer.id].items():
                 setattr(answer.proposal, name, value)
             answer.unread = False
-        for question in {questions[answer.question_id] for answer in answers if answer.decision} | {
-            # Another worker learnt something while these were being scored.
-            question
-            for question in questions.values()
-            if question.changes_learnt != learnt_from.get(question.id, 0)
-        }:
-            teach_scorer(change, question)
+        # A worker that is learning from a decision made meanwhile has not seen these proposals.
+        overtaken = {each.id for each in questions.values() if each.changes_told != told.get(each.id)}
+        for question_id in {a.question_id for a in answers if a.decision or a.question_id in overtaken}:
+            teach_scorer(change, questions[question_id])
         follow_precedents(change, answers)
         owe_grades(change, {answer.submission_id for answer in answers})
         wake_scorer(change)

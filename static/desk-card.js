@@ -2,6 +2,7 @@
 import { tidy, totalOf } from "./desk-total.js";
 
 const COMMENTS_OFFERED = 4;
+const MARGIN = 12;
 
 export class Card {
   constructor(html, comments) {
@@ -96,7 +97,9 @@ export class Card {
   part(index) {
     if (index >= this.weights.length) return;
     const parts = this.levels(index).slice(1, -1);
-    if (parts.length) this.give(index, parts.find((amount) => amount > this.amounts[index]) ?? parts[0]);
+    const now = parts.indexOf(this.amounts[index]);
+    // Half first, and then round the other shares.
+    if (parts.length) this.give(index, parts[now < 0 ? Math.floor(parts.length / 2) : (now + 1) % parts.length]);
   }
 
   half() {
@@ -139,7 +142,7 @@ export class Card {
   }
 
   paint() {
-    this.one("[data-total]").textContent = this.mark ?? "–";
+    for (const total of this.all("[data-total]")) total.textContent = this.mark ?? "–";
     this.one("[data-needs-mark]").hidden = true;
     this.one("[data-adjusted]").hidden = this.mark === null || totalOf(this.rules, this.amounts).raw === this.mark;
     for (const button of this.all("[data-level]")) button.ariaPressed = Number(button.dataset.level) === this.mark;
@@ -189,8 +192,22 @@ export class Card {
     this.offerComments();
   }
 
-  /** Whether it can be saved. If not, it says why. */
+  /** How far the answers run on below the window, in pixels. */
+  get overhang() {
+    return Math.max(Math.ceil(this.one("#card-answers").getBoundingClientRect().bottom - window.innerHeight), 0);
+  }
+
+  /** Scrolls just enough to show all of the answers, or as much as fits. */
+  reveal() {
+    const { top } = this.element.getBoundingClientRect();
+    window.scrollBy(0, Math.min(this.overhang && this.overhang + MARGIN, top - MARGIN));
+  }
+
+  /** Whether it can be saved. If not, it says why, or shows the answers that are still out of sight. */
   ready() {
+    const before = window.scrollY;
+    if (this.overhang) window.scrollBy(0, Math.min(this.overhang + MARGIN, window.innerHeight * 0.8));
+    if (window.scrollY !== before) return false;
     this.one("[data-needs-mark]").hidden = this.mark !== null;
     return this.mark !== null;
   }

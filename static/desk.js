@@ -129,11 +129,18 @@ class MarkingDesk extends HTMLElement {
     const cards = reply.cards.map((html) => new Card(html, this.comments)).filter((card) => !card.overlaps(this.inHand()));
     this.waiting = this.question ? cards : [...this.waiting, ...cards];
     this.showProgress(reply.progress);
-    if (!this.current && this.waiting.length) this.show(this.waiting.shift());
-    else if (!this.current && !wanted.holding.length && !this.outbox.unsaved) this.showEnd(reply.end);
-    else if (this.question && this.current?.awaitsScore && cards[0]?.awaitsScore === false && cards[0].kind !== "audit") this.advance();
+    this.carryOn(reply.end, wanted.holding.length === 0);
+    // By student, a script with one answer leaves nothing waiting.
     if (!this.question && !this.listed && cards.length && !this.waiting.length) this.refill();
     if (reply.learning && pause) this.learning = setTimeout(() => this.refill(null, pauses), pause);
+  }
+
+  /** Fills an empty desk, and swaps an unscored answer for a scored one before the marker starts on it. */
+  carryOn(end, heldNothing) {
+    const [next] = this.waiting;
+    if (!this.current && next) this.show(this.waiting.shift());
+    else if (!this.current && heldNothing && !this.outbox.unsaved) this.showEnd(end);
+    else if (this.question && this.current?.awaitsScore && next && next.mark !== null) this.advance();
   }
 
   show(card) {
@@ -144,6 +151,7 @@ class MarkingDesk extends HTMLElement {
     this.sampling ||= card.kind === "audit";
     card.offerComments();
     this.put(card.element);
+    card.reveal();
     this.fetchNames();
   }
 
@@ -155,7 +163,6 @@ class MarkingDesk extends HTMLElement {
   put(content) {
     Object.assign(this.stage, { inert: false, ariaBusy: false });
     this.stage.replaceChildren(content);
-    if (this.stage.getBoundingClientRect().top < 0) this.stage.scrollIntoView();
     this.focusStage();
   }
 
@@ -196,7 +203,6 @@ class MarkingDesk extends HTMLElement {
     }
     this.wrote = false;
     this.querySelector("[data-refusals]").append(notice);
-    notice.scrollIntoView({ block: "nearest" });
   }
 
   about = (url, card) => `${url}?${card.ids.map((id) => `answer=${id}`).join("&")}`;

@@ -136,7 +136,7 @@ def skip() -> dict[str, Any]:
 
 @blueprint.get("/desk/names")
 @allow(*STAFF)
-def names() -> dict[int, str]:
+def names() -> dict[str, str]:
     """Names reach the browser only when the marker asks for them."""
     ids = _checked(Some, {"answers": request.args.getlist("answer")}).answers
     rows = db().execute(
@@ -145,7 +145,7 @@ def names() -> dict[int, str]:
         .join(Submission.member)
         .where(Answer.id.in_(ids), Submission.assignment_id == here().assignment.id)
     )
-    return {answer_id: name_of(member) for answer_id, member in rows}
+    return {str(answer_id): name_of(member) for answer_id, member in rows}
 
 
 def _checked(model: type[Body], given: object) -> Body:

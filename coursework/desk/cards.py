@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from coursework.changes import Change
 from coursework.desk import audits, choices
 from coursework.desk.choices import Choice
-from coursework.desk.dealing import Card, Kind
+from coursework.desk.dealing import CONFIDENT, Card, Kind
 from coursework.desk.identical import PERSONAL, followers_of
 from coursework.lookups import answers_in
 from coursework.tables import Answer, Decision, Question
@@ -39,7 +39,7 @@ class Face:
     scheme: records.Question
     lines: Sequence[Line]
     choice: Choice | None
-    confidence: float | None = None
+    confident: bool | None = None
     decision: Decision | None = None
     released: bool = False
 
@@ -52,8 +52,8 @@ def face_of(change: Change, question: Question, card: Card) -> Face:
         for answer, pile in zip(answers, card.piles, strict=True)
     ]
     first = card.piles[0]
-    confidence = first.confidence if card.choice and len(lines) == 1 and not first.refused else None
-    return Face(card.kind, question, question.scheme, lines, card.choice, confidence)
+    confident = first.confident if card.choice and len(lines) == 1 and not first.refused else None
+    return Face(card.kind, question, question.scheme, lines, card.choice, confident)
 
 
 def faces_for(change: Change, answer_ids: Sequence[int]) -> list[Face]:
@@ -91,7 +91,8 @@ def _face_for(answer: Answer, followers: Sequence[Answer], blind: bool) -> Face:
     if blind or answer.proposal is None or answer.unread:
         return Face(Kind.AUDIT if blind else Kind.SINGLE, question, scheme, lines, None)
     choice = choices.choice_of(scheme, answer.proposal.awards)
-    return Face(Kind.SINGLE, question, scheme, lines, choice, answer.proposal.confidence)
+    confident = answer.proposal.confidence >= CONFIDENT and not answer.proposal.flagged
+    return Face(Kind.SINGLE, question, scheme, lines, choice, confident)
 
 
 def _decided(scheme: records.Question, decision: Decision) -> Choice | None:

@@ -147,7 +147,8 @@ def _best_lesson(scored: Sequence[Pile], on_screen: Sequence[Pile]) -> Pile:
 
 
 def _screenful(piles: Sequence[Pile]) -> list[Pile]:
-    taken, words = [], 0
+    taken: list[Pile] = []
+    words = 0
     for pile in piles[:GROUP_SIZE]:
         words += len(pile.text.split())
         if taken and words > GROUP_WORDS:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, contains_eager, joinedload
 from coursework.changes import Change
 from coursework.decisions import Verdict, decide
 from coursework.lookups import WITH_MARKINGS
-from coursework.tables import Answer, Decision, How, Passback
+from coursework.tables import Answer, Decision, How, Member, Passback, Submission
 
 # These marks were given to one student, for reasons that may lie outside the words.
 PERSONAL = (How.APPEAL, How.IMPORTED)
@@ -72,6 +72,9 @@ def _precedents(session: Session, answers: Sequence[Answer]) -> dict[tuple[int, 
     query = (
         select(Answer)
         .join(Answer.decision)
+        .join(Answer.submission)
+        .join(Submission.member)
+        .where(Member.in_the_class())
         .where(Answer.question_id.in_({answer.question_id for answer in answers}), Answer.current)
         .where(Answer.fingerprint.in_({answer.fingerprint for answer in answers}), ~Answer.looks_cut)
         .options(contains_eager(Answer.decision))

@@ -9,7 +9,7 @@ from decimal import Decimal
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from coursework.tables import Answer, Decision, Question
+from coursework.tables import Answer, Decision, Proposal, Question
 from scoring import records
 from scoring.text.languages import Language, language_of
 
@@ -33,8 +33,10 @@ class Phrase:
 
 
 def uncovered_phrases(session: Session, question: Question) -> list[Phrase]:
-    query = select(Answer.text, Decision.mark).outerjoin(Answer.decision)
-    query = query.where(Answer.question_id == question.id, Answer.current).order_by(Answer.id)
+    """Among the answers that the scorer, or else a marker, found something missing from."""
+    wanting = (Proposal.mark < Proposal.out_of) | (Decision.mark < Decision.out_of)
+    query = select(Answer.text, Decision.mark).join(Answer.proposal).outerjoin(Answer.decision)
+    query = query.where(Answer.question_id == question.id, Answer.current, wanting).order_by(Answer.id)
     return find_phrases(question.scheme, session.execute(query).all())
 
 
@@ -77,14 +79,19 @@ def _frequent(scheme: records.Question, tokens: Sequence[Sequence[str]]) -> list
 
 
 def _phrases_in(words: Sequence[str], language: Language) -> Iterator[Words]:
-    """Runs of words inside a clause that neither start nor end with glue."""
+    """Runs of words inside a clause that neither start nor end with glue.
+
+    One word of a longer answer is seldom what it says, and as a wording would earn marks too easily.
+    """
+    weak = language.glue | language.negations
+    shortest = 1 if len(words) <= LONGEST_PHRASE else 2
     for start, first in enumerate(words):
         if first in language.glue:
             continue
         for end in range(start, min(start + LONGEST_PHRASE, len(words))):
             if not words[end][0].isalnum():
                 break
-            if words[end] not in language.glue and words[end] not in language.negations:
+            if end - start + 1 >= shortest and words[end] not in weak:
                 yield tuple(words[start : end + 1])
 
 

@@ -75,7 +75,7 @@ class Question(Base):
     # Proposals are up to date when the scorer has learnt from every change that it was told of.
     changes_told: Mapped[int] = mapped_column(default=0)
     changes_learnt: Mapped[int] = mapped_column(default=0)
-    proposals_moved: Mapped[int] = mapped_column(default=0, doc="How often learning has changed one.")
+    proposals_moved: Mapped[int] = mapped_column(default=0, doc="How many its last lesson changed.")
 
     assignment: Mapped[Assignment] = relationship(back_populates="questions")
 

@@ -46,7 +46,7 @@ def test_a_question_is_marked_from_the_keyboard(live, page):
     for key in ("1", "Shift+Digit2", "m"):
         page.keyboard.press(key)
     page.keyboard.type("Say 1 more")
-    expect(frame.locator("[data-total]")).to_have_text("0.5")
+    expect(frame.locator("#card-total [data-total]")).to_have_text("0.5")
     first = answers[accept(page, frame, "Escape")]
     assert (live.until(lambda: first.decision).mark, first.decision.comment) == (0.5, "Say 1 more")
 
@@ -106,6 +106,21 @@ def test_a_save_that_fails_is_shown_kept_and_sent_again(live, page):
     live.until(lambda: second.decision.mark == 0)
 
 
+def test_enter_shows_answers_that_are_out_of_sight_before_it_accepts_them(live, page):
+    page.set_viewport_size({"width": 1200, "height": 480})
+    frame, _answers = open_desk(live, page, wordings(15))
+    for _ in range(3):
+        accept(page, frame)
+    last = frame.locator(".desk-lines li").nth(11)
+    below = "line => line.getBoundingClientRect().bottom > innerHeight"
+    assert last.evaluate(below)
+    while last.evaluate(below):
+        page.keyboard.press("Enter")
+    expect(frame.get_by_text("3 of 15 marked")).to_be_attached()
+    accept(page, frame)
+    frame.get_by_text("Everything is marked").wait_for()
+
+
 def test_single_key_shortcuts_can_be_turned_off(live, page):
     frame, _answers = open_desk(live, page, wordings(2))
     page.keyboard.press("?")
@@ -113,9 +128,9 @@ def test_single_key_shortcuts_can_be_turned_off(live, page):
     assert_accessible(page, frame)
     page.keyboard.press("Escape")
     page.keyboard.press("1")
-    expect(frame.locator("[data-total]")).to_have_text("2")
+    expect(frame.locator("#card-total [data-total]")).to_have_text("2")
     frame.get_by_role("button", name="It releases oxygen").press("Space")
-    expect(frame.locator("[data-total]")).to_have_text("1")
+    expect(frame.locator("#card-total [data-total]")).to_have_text("1")
 
 
 def test_a_blind_sample_leads_to_accepting_the_rest(live, page):

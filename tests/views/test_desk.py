@@ -180,7 +180,9 @@ def test_alike_answers_with_different_marks_are_pointed_out(world, assignment, t
 
 def test_a_frequent_phrase_is_adopted_in_one_step_and_marks_stand(world, assignment, teacher):
     answers = proposed_class(world, assignment, [f"{verb} fresh air" for verb in ("Makes", "Gives", "Emits")])
-    teacher.mark(answers[0], **NOTHING)
+    assert "fresh air" not in teacher.browser.get(f"{teacher.page}/checks").text, "they earn full marks"
+    for answer in answers:
+        teacher.mark(answer, **NOTHING)
     assert 'value="fresh air"' in teacher.browser.get(f"{teacher.page}/checks").text
     form = {"wording": "fresh air", "point": assignment.questions[0].scheme.points[1].id, "as": "alternative"}
     assert 'value="fresh air"' not in teacher.browser.post(f"{teacher.page}/adopt", form).text

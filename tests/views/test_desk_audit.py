@@ -73,7 +73,7 @@ def test_no_way_to_a_sampled_answer_shows_its_proposal(world, teacher):
     cards = [teacher.next(), *teacher.deal(answers=list(sample(world)))]
     for card in cards:
         assert card.data("kind") == "audit" and card.data("mark") is card.data("credits") is None
-        assert "<mark" not in card.html and "% sure" not in card.html
+        assert "<mark" not in card.html and "confident" not in card.html
 
 
 def test_an_answer_whose_proposal_was_dealt_is_not_covered(world, teacher):
