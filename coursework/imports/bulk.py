@@ -1,10 +1,14 @@
 """Inserts that go straight to the driver. SQLAlchemy's work on each row would double the time under lock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
+from sqlalchemy import Connection
 from sqlalchemy.orm import Session
 
 from runtime.database import Base
+
+CACHE_KILOBYTES = 64_000
 
 
 def raw_values(session: Session, table: type[Base], values: Mapping[str, object]) -> tuple[object, ...]:
@@ -22,5 +26,21 @@ def insert_raw(
     connection = session.connection()
     names = ", ".join(map(connection.dialect.identifier_preparer.quote, columns))
     places = ", ".join(["?" if connection.dialect.paramstyle == "qmark" else "%s"] * len(columns))
-    if rows:
+    if not rows:
+        return
+    with _roomy_cache(connection):
         connection.exec_driver_sql(f"INSERT INTO {table.__tablename__} ({names}) VALUES ({places})", rows)
+
+
+@contextmanager
+def _roomy_cache(connection: Connection) -> Iterator[None]:
+    """In its usual 2 MB, SQLite writes each page of a growing index to disk again and again."""
+    if connection.dialect.name != "sqlite":
+        yield
+        return
+    usual = connection.exec_driver_sql("PRAGMA cache_size").scalar()
+    connection.exec_driver_sql(f"PRAGMA cache_size=-{CACHE_KILOBYTES}")
+    try:
+        yield
+    finally:
+        connection.exec_driver_sql(f"PRAGMA cache_size={usual}")

@@ -81,7 +81,7 @@ def standings(session: Session, assignment: Assignment) -> dict[int, Standing]:
     query = select(Submission.member_id, Submission.id, Submission.attempt, Submission.imported)
     query = query.add_columns(Submission.approved_at.is_not(None))
     rows = session.execute(query.where(Submission.assignment_id == assignment.id, Submission.current))
-    return {row.member_id: Standing(*row[1:]) for row in rows}
+    return {row.member_id: Standing._make(row[1:]) for row in rows}
 
 
 def plan_import(session: Session, assignment: Assignment, arrivals: Sequence[Arrival], replace: bool) -> Plan:

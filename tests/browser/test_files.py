@@ -10,8 +10,6 @@ pytestmark = pytest.mark.browser
 
 @pytest.mark.parametrize("cookies", [True, False])
 def test_a_file_goes_in_and_its_marks_come_out(live, page, tmp_path, monkeypatch, cookies):
-    if not cookies:
-        monkeypatch.setattr(launch, "_cookie", lambda login: None)
     activity, teacher, assignment = live.classroom("moodle" if cookies else "canvas")
     ana, ben = (activity.course.enrol(name, "student") for name in ("Ana García", "Ben Roy"))
     ben_id = live.member_of(assignment, ben).id
@@ -23,6 +21,8 @@ def test_a_file_goes_in_and_its_marks_come_out(live, page, tmp_path, monkeypatch
         f"Ben Roy,,{HALF},,لا أعرف\n",
         "utf-8",
     )
+    if not cookies:
+        monkeypatch.setattr(launch, "_cookie", lambda login: None)
     frame = live.open(page, activity, teacher)
 
     frame.get_by_role("link", name="Files", exact=True).click()
