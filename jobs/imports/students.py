@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from coursework.imports.planning import Arrival, standings
 from coursework.imports.records import NEW, SKIP, Choices, Stranger
-from coursework.tables import Alias, Assignment, Member, Role
+from coursework.tables import Alias, Assignment, Member
 from exchange import roster
 from exchange.answers.responses import Responses
 from exchange.answers.students import Student
@@ -36,7 +36,7 @@ def place_students(session: Session, assignment: Assignment, found: Responses, c
 
 class _Placer:
     def __init__(self, session: Session, assignment: Assignment, found: Responses) -> None:
-        students = select(Member).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
+        students = select(Member).where(Member.course_id == assignment.course_id, Member.in_the_class())
         self.members = {member.id: member for member in session.scalars(students)}
         self.students = found.students
         self.with_work = standings(session, assignment).keys()
