@@ -10,6 +10,7 @@ from scoring.records import Point, Question
 from tests.live import assert_accessible
 from tests.views.desk_marker import proposed_class, wordings
 from tests.world import PLANTS
+from views import arrival
 
 pytestmark = pytest.mark.browser
 
@@ -133,6 +134,20 @@ def test_single_key_shortcuts_can_be_turned_off(live, page):
     expect(frame.locator("#card-total [data-total]")).to_have_text("1")
 
 
+def test_a_large_mark_is_typed_where_no_cookie_is_kept(live, page, monkeypatch):
+    monkeypatch.setattr(arrival, "arrive", lambda launch, _, arrive=arrival.arrive: arrive(launch, False))
+    essay = Question(id="", prompt="Why?", references=["Because of osmosis"], max_score=20)
+    frame, answers = open_desk(live, page, wordings(2), [essay])
+    for key in ("2", "5", "Enter"):
+        page.keyboard.press(key)
+    expect(frame.get_by_text("Give a mark")).to_be_visible()
+    first = answers[accept(page, frame, "Escape", "1", "2", ".", "5")]
+    assert live.until(lambda: first.decision).mark == 12.5
+    frame.get_by_role("link", name="Marked answers").click()
+    frame.get_by_role("link", name="Change").click()
+    expect(frame.get_by_role("spinbutton")).to_have_value("12.5")
+
+
 def test_a_blind_sample_leads_to_accepting_the_rest(live, page):
     frame, answers = open_desk(live, page, wordings(74))
     for _ in range(4):
@@ -143,7 +158,7 @@ def test_a_blind_sample_leads_to_accepting_the_rest(live, page):
     frame.get_by_role("button", name="Draw the sample").click()
     frame.get_by_text("Mark this one blind").wait_for()
     page.keyboard.press("Enter")
-    expect(frame.get_by_text("Give a mark first")).to_be_visible()
+    expect(frame.get_by_text("Give a mark")).to_be_visible()
     for _ in range(20):
         accept(page, frame, "t")
     frame.get_by_text("You agreed with 20 of 20").wait_for()

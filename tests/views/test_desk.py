@@ -2,10 +2,10 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
-from sqlalchemy import event, update
+from sqlalchemy import event, select, update
 
 from coursework.desk.alike import alike_to
-from coursework.tables import Hold, How, Passback, Role
+from coursework.tables import Delivery, Hold, How, Passback, Role
 from runtime.database import now, transaction
 from tests.views.desk_marker import Marker, proposed_class, wordings
 from tests.world import HALF, PLANTS, RIGHT, WRONG
@@ -146,6 +146,17 @@ def test_a_bad_card_is_refused_with_a_reason(world, assignment, teacher, fault):
     reply = teacher.mark(answer, **fault)
     assert reply.status_code in (400, 422) and reply.json["error"]
     assert answer.decision is None
+
+
+def test_a_provisional_grade_follows_a_look_at_a_flagged_answer_and_its_undoing(world):
+    assignment = world.assignment(passback=Passback.PROVISIONAL)
+    (answer,) = proposed_class(world, assignment, [RIGHT], flags=["hedged"])
+    teacher = Marker(world, assignment)
+    teacher.save(card := teacher.next())
+    delivery = world.session.scalars(select(Delivery)).one()
+    assert delivery.score == 2
+    teacher.call("undo", card.marked(answers=[{"id": answer.id, "revision": 1}]))
+    assert delivery.score is None
 
 
 def test_practice_has_no_desk(world):
