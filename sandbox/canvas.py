@@ -4,6 +4,7 @@ import base64
 import itertools
 import secrets
 import uuid
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
@@ -11,7 +12,7 @@ from flask import Response, jsonify, request
 
 from sandbox.canvas_grades import CanvasGradebook
 from sandbox.courses import Activity, Column, Course
-from sandbox.launches import Launch
+from sandbox.launches import Launch, custom_claim
 from sandbox.records import Enrolment, Person, RefusalError, Role, Tool
 from sandbox.site import Site
 from sandbox.vocabulary import DEEP_LINKING, INSTITUTION, LIS, LTI, MEMBER, SYSTEM, Json
@@ -139,6 +140,10 @@ class CanvasSite(Site):
 
     def member(self, person: Person) -> Json:
         return {"lti11_legacy_user_id": self.opaque_id("legacy", person.id)}
+
+    def roster_message(self, launch: Launch) -> Json:
+        # Without the activity, since a roster expands no variable of an assignment.
+        return {LTI + "custom": custom_claim(replace(launch, activity=None))}
 
     def describe_column(self, column: Column) -> Json:
         link_id = column.activity and column.activity.link_id

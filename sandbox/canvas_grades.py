@@ -67,6 +67,11 @@ class CanvasGradebook(Gradebook):
             raise RefusalError(400, f"Provided submitted_at timestamp of {text} in the future")
         return moment
 
+    def results(self, column: Column, user_id: str | None) -> list[Json]:
+        """Asked for one person, Canvas answers only for a student. The Test Student is not one."""
+        person = self.site.find_person(user_id or "")
+        return [] if person and column.course.role(person) != "student" else super().results(column, user_id)
+
     def result(self, column: Column, person: Person) -> Json | None:
         result = column.grade(person).result
         if result is None:

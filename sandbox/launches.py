@@ -48,7 +48,7 @@ def launch_claims(launch: Launch, nonce: str) -> Json:
         LTI + "deployment_id": tool.deployment_id,
         LTI + "target_link_uri": launch.target,
         LTI + "roles": site.launch_roles[launch.role],
-        LTI + "custom": _custom(launch),
+        LTI + "custom": custom_claim(launch),
         **_services(launch),
     }
     if activity := launch.activity:
@@ -64,7 +64,7 @@ def launch_claims(launch: Launch, nonce: str) -> Json:
     return claims
 
 
-def _custom(launch: Launch) -> dict[str, str | None]:
+def custom_claim(launch: Launch) -> dict[str, str | None]:
     """Custom values with their variables expanded. An unknown variable stays as its literal name."""
     values = launch.tool.custom | (launch.activity.custom if launch.activity else {}) | launch.custom
     variables = _shared_variables(launch) | launch.course.site.variables(launch)

@@ -193,6 +193,10 @@ class Site(ABC):
     def member(self, person: Person) -> Json:
         """The platform's own fields in a roster entry."""
 
+    def roster_message(self, launch: Launch) -> Json:
+        """What one activity's roster tells of the launch that this person would make."""
+        return {}
+
     @abstractmethod
     def describe_column(self, column: Column) -> Json: ...
 

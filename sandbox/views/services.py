@@ -8,13 +8,23 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, jsonify, request
 
 from sandbox.courses import Column, Course
+from sandbox.launches import Launch
 from sandbox.records import Person, RefusalError, Tool, is_number
 from sandbox.site import Site
 from sandbox.views import credentials
 from sandbox.views.credentials import bearer_token, json_body
 from sandbox.views.current import current_site, find_course
 from sandbox.views.guard import service
-from sandbox.vocabulary import LINE_ITEM, LINE_ITEM_READ, RESULT_READ, ROSTER_READ, SCORE, Json
+from sandbox.vocabulary import (
+    LINE_ITEM,
+    LINE_ITEM_READ,
+    LTI,
+    RESOURCE_LINK_REQUEST,
+    RESULT_READ,
+    ROSTER_READ,
+    SCORE,
+    Json,
+)
 
 LINE_ITEM_TYPE = "application/vnd.ims.lis.v2.lineitem+json"
 LINE_ITEMS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
@@ -76,10 +86,17 @@ def roster(course_id: int, binding: int | None = None) -> Response:
     site, course, tool = _enter(course_id, ROSTER_READ)
     wanted = request.args.get("role", "").rpartition("#")[2]
     roles = [role for role, names in site.roster_roles.items() if any(n.endswith(wanted) for n in names)]
+    link_id = request.args.get("rlid")
+    activity = next((each for each in course.activities if each.link_id == link_id), None)
+    if link_id and activity is None:
+        raise RefusalError(400, "Invalid 'rlid' parameter")
 
     def member(person: Person) -> Json:
         names = site.roster_roles[course.enrolments[person].role]
-        entry = {"status": "Active", "roles": names, "user_id": person.sub}
+        entry: Json = {"status": "Active", "roles": names, "user_id": person.sub}
+        if activity:
+            launch = Launch(tool, course, person, course.enrolments[person].role, "", activity)
+            entry["message"] = [{LTI + "message_type": RESOURCE_LINK_REQUEST} | site.roster_message(launch)]
         return entry | tool.identify(person) | site.member(person)
 
     def container(people: list[Person]) -> Json:
