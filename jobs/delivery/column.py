@@ -11,6 +11,7 @@ from lti.errors import LmsError, Reason
 from lti.records import LmsResult
 
 RESULTS_A_PAGE = 100
+SECOND_LOOKS = 10
 FAULTS_IN_A_ROW = 3
 DOUBTED_TURNS = 5
 # After one of these, the next student's post would fare no better.
@@ -40,15 +41,25 @@ class Column:
     url: str
     failed_turns: int
 
-    def read(self, subs: Collection[str], class_size: int) -> dict[str, LmsResult]:
-        """At least these students' grades: one by one, or the whole column if that takes fewer calls."""
-        if len(subs) > 1 + class_size // RESULTS_A_PAGE:
-            return self.read_all()
+    def read(
+        self, subs: Collection[str] | None, class_size: int, expected: Collection[str]
+    ) -> dict[str, LmsResult]:
+        """At least these students' grades, or with None everyone's: singly if that takes fewer calls.
+
+        An `expected` grade that is not there is looked for the other way before it is taken as cleared.
+        """
+        if subs is None or len(subs) > 1 + class_size // RESULTS_A_PAGE:
+            results = self._read_all()
+            return results | self._read_each([sub for sub in expected if sub not in results][:SECOND_LOOKS])
+        results = self._read_each(subs)
+        return results if all(sub in results for sub in expected) else self._read_all() | results
+
+    def _read_each(self, subs: Collection[str]) -> dict[str, LmsResult]:
         with self._patiently():
             results = {sub: self.lms.read_result(self.registration_id, self.url, sub) for sub in subs}
         return {sub: result for sub, result in results.items() if result}
 
-    def read_all(self) -> dict[str, LmsResult]:
+    def _read_all(self) -> dict[str, LmsResult]:
         with self._patiently():
             return self.lms.read_results(self.registration_id, self.url)
 

@@ -87,6 +87,14 @@ def record_outcome(delivery: Delivery, post: Post) -> None:
         refuse(delivery, error.reason)
 
 
+def should_show_a_grade(delivery: Delivery) -> bool:
+    """Whether the LMS has taken a number from the tool, which no later post has hidden."""
+    intent = Intent.model_validate(delivery.intent) if delivery.intent else None
+    if intent and intent.accepted:
+        return intent.score is not None
+    return delivery.posted_score is not None and not delivery.blanked
+
+
 def refuse(delivery: Delivery, reason: str) -> None:
     delivery.state, delivery.reason = DeliveryState.REFUSED, reason
 

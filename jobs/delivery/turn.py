@@ -14,9 +14,17 @@ from sqlalchemy.orm import Session, joinedload
 
 from coursework.changes import Change, changing
 from coursework.gradebook import gradebook_of
-from coursework.tables import Assignment, Delivery, DeliveryState, Gradebook, Hitch, Passback, Stage
+from coursework.tables import Assignment, Delivery, DeliveryState, Gradebook, Hitch, Member, Passback, Stage
 from jobs.delivery.column import Column
-from jobs.delivery.posts import Post, intend, message_for, record_outcome, refuse, wait_after
+from jobs.delivery.posts import (
+    Post,
+    intend,
+    message_for,
+    record_outcome,
+    refuse,
+    should_show_a_grade,
+    wait_after,
+)
 from jobs.delivery.reconciling import reconcile
 from lti.client import Lms
 from lti.errors import LmsError
@@ -61,6 +69,7 @@ class Turn:
         self.checking = False
         self.failed_turns = 0
         self.subs: dict[int, str] = {}
+        self.expected: list[str] = []
         self.addresses: tuple[str | None, str | None] = (None, None)
 
     def take(self) -> None:
@@ -73,7 +82,7 @@ class Turn:
             if column is None:
                 self._end(refusal=Hitch.NO_COLUMN)
                 return
-            results = column.read_all() if self.checking else column.read(self.subs.values(), class_size)
+            results = column.read(None if self.checking else self.subs.values(), class_size, self.expected)
         except LmsError as error:
             self._end(
                 pause=error if error.retryable else None, refusal=None if error.retryable else error.reason
@@ -105,8 +114,26 @@ class Turn:
                 return 0
             gradebook.holder, gradebook.busy_until = self.holder, now() + LEASE
             self.failed_turns = gradebook.failures
+            self.expected = self._expected(due) if self.dialect.omits_results else []
             self.addresses = (self.assignment.line_item_url, self.assignment.course.line_items_url)
             return size
+
+    def _expected(self, due: Sequence[Delivery]) -> list[str]:
+        """Those for whom this turn's reading ought to have a grade."""
+        subs = [self.subs[row.id] for row in due if row.id in self.subs and should_show_a_grade(row)]
+        if self.checking:
+            settled = (
+                select(Member.sub)
+                .join_from(Delivery, Delivery.member)
+                .where(
+                    Delivery.assignment_id == self.assignment.id,
+                    Delivery.state == DeliveryState.CONFIRMED,
+                    Delivery.posted_score.is_not(None),
+                    ~Delivery.blanked,
+                )
+            )
+            subs += filter(None, self.session.scalars(settled))
+        return subs
 
     def _settle_at_home(self, delivery: Delivery) -> bool:
         """Deal with a delivery that needs no call to the LMS. False if it needs one."""

@@ -34,6 +34,9 @@ class Canvas(Dialect):
     name = "canvas"
     shares_issuer = True
     results_page = "100"
+    # Asked for one person, it has nothing on the Test Student or an inactive one. Asked for all, it pages in
+    # no set order, and lists a merged account under an id other than its launch's.
+    omits_results = True
     variables: ClassVar[Mapping[str, str]] = VARIABLES | {
         "canvas_user_id": "$Canvas.user.id",
         "due_at": "$Canvas.assignment.dueAt.iso8601",
@@ -66,8 +69,8 @@ class Canvas(Dialect):
         return Reason.COLUMN_GONE if reply.status == 412 else super().reason(reply)
 
     def same_user(self, asked_for: str, reported: str) -> bool:
-        # Canvas accepts the numeric id of its exports, and answers with the person's LTI id.
-        return asked_for == reported or (asked_for.isdecimal() and not reported.isdecimal())
+        # Canvas finds a person by any of their ids, and answers with the one that they have now.
+        return True
 
     def token_audience(self, authorization_server: str | None) -> str | None:
         # Canvas announces a bare host name, but checks for the address that was called.
@@ -95,5 +98,6 @@ class Canvas(Dialect):
 
     def configuration(self, launch_url: str) -> dict[str, Any]:
         message = {"type": "LtiDeepLinkingRequest", "target_link_uri": launch_url, "placements": [PLACEMENT]}
+        size = {f"{EXTENSION}/launch_{side}": DIALOG[f"selection_{side}"] for side in ("width", "height")}
         # The default, "anonymous", withholds the names that a teacher needs in order to mark.
-        return {"messages": [message], f"{EXTENSION}/privacy_level": "public"}
+        return {"messages": [message | size], f"{EXTENSION}/privacy_level": "public"}

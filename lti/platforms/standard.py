@@ -33,6 +33,8 @@ class Dialect:
     timestamp_grain = timedelta(milliseconds=1)
     # How many results to ask for at once, where a page is small by default.
     results_page: str | None = None
+    # Whether a reading can leave out a result that the other way of reading would show.
+    omits_results = False
     # Whether a grade that a teacher typed in the LMS survives a post.
     keeps_teacher_override = False
     # Whether an assistant launches as a plain instructor, so that only the roster tells them apart.

@@ -68,7 +68,7 @@ def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
     for _ in range(50):
         worker.attempt(Job.SCORE, assignment.id)
     (complaint,) = caplog.messages
-    assert "download it again" in complaint.lower()
+    assert "markalign models" in complaint
     shutil.move(tmp_path / "sound", weights)
     clock[0] += setbacks.LONGEST_WAIT_SECONDS
     worker.attempt(Job.SCORE, assignment.id)

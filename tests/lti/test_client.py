@@ -44,7 +44,8 @@ def test_zero_is_a_grade(school, lms):
     assert lms.read_result(school.id, school.column_url, school.student.sub).score == 0
 
 
-def test_a_whole_column_is_read(canvas, lms):
+def test_a_whole_column_is_read(canvas, lms, monkeypatch):
+    monkeypatch.setattr("sandbox.canvas.LARGEST_PAGE", 10)
     students = [canvas.course.enrol(f"Student {number}") for number in range(25)]
     for student in students:
         lms.post_score(canvas.id, canvas.column_url, message(student.sub))

@@ -220,7 +220,7 @@ def test_visits_from_elsewhere_are_explained(tool):
     browser = Browser()
     for path in ("/lti/login", "/lti/launch", "/lti/launch?submission=1"):
         assert_refused(browser.open(tool + path), Problem.NOT_FROM_LMS)
-    assert_refused(browser.open(f"{tool}/lti/login?iss=%00&login_hint=1"), Problem.UNKNOWN_LMS)
+    assert_refused(browser.open(f"{tool}/lti/login?iss=%01&login_hint=1"), Problem.UNKNOWN_LMS)
     page = browser.navigate("POST", f"{tool}/lti/launch", {"error": "<b>launch_no_longer_valid"})
     assert_refused(page, Problem.LMS_REFUSED)
     assert "<b>launch" not in page.text

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from app import main
 from lti.errors import Problem
 from lti.invitations import invite
+from lti.platforms import dialect_of
 from lti.registrations import connected
 from lti.vocabulary import SCOPES, TOOL_CONFIGURATION
 from sandbox import Browser
@@ -116,6 +117,12 @@ def test_canvas_by_hand(practice, tool, markalign, arrivals):
     client = add_tool_from_json(site, configuration).client_id
     markalign("lms", "add", "canvas", "School", "--url", site.url, "--client-id", client, "--self-hosted")
     assert launch_at(site, arrivals).name == "Ana García"
+
+
+def test_canvas_is_told_the_size_of_its_dialog_in_the_words_that_dynamic_registration_reads():
+    (message,) = dialect_of("canvas").configuration("https://tool.invalid/lti/launch")["messages"]
+    assert message["https://canvas.instructure.com/lti/launch_width"] == 1000
+    assert message["https://canvas.instructure.com/lti/launch_height"] == 700
 
 
 def test_the_hosted_canvas_preset_is_stored(markalign, registered):
