@@ -1,14 +1,17 @@
 """Finding, or making, the course, member and assignment that a launch is about."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
-from sqlalchemy import exists, select
+from sqlalchemy import Select, exists, select
 from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.copies import copy_into, original_of
 from coursework.tables import Assignment, Course, Member, Role, Submission
-from runtime.database import get_or_create
+from runtime.database import get_or_create, now
+
+RECENTLY = timedelta(days=1)
 
 
 def course_for(session: Session, registration_id: int, context_id: str) -> Course:
@@ -40,8 +43,9 @@ def assignment_for(
         return assignment
     # A whole class may open a new link in the same second.
     session.execute(select(Course.id).filter_by(id=member.course_id).with_for_update(key_share=True))
-    unclaimed = select(Assignment).filter_by(course_id=member.course_id, link_id=None, handle=handle or "")
-    if assignment := _claim(session, link_id, session.scalar(linked), session.scalar(unclaimed)):
+    chosen = session.scalar(_unclaimed(member.course_id, handle))
+    # With the assignment's own lock, or work handed in at this moment would be hidden.
+    if assignment := _claim(session, link_id, session.scalar(linked.with_for_update(key_share=True)), chosen):
         return assignment
     teaching = role is Role.INSTRUCTOR
     original = original_of(session, member, teaching, link_title, handle, earlier_courses)
@@ -55,6 +59,16 @@ def assignment_for(
         assignment.handle = handle or assignment.handle
         copy_into(Change(session, assignment, None), original)
     return assignment
+
+
+def passed_over(session: Session, assignment: Assignment, handle: str | None) -> bool:
+    """Whether other questions were recently chosen for this link, and not used because it has work."""
+    chosen = _unclaimed(assignment.course_id, handle).where(Assignment.created_at > now() - RECENTLY)
+    return handle not in (None, assignment.handle) and session.scalar(chosen) is not None
+
+
+def _unclaimed(course_id: int, handle: str | None) -> Select[Assignment]:
+    return select(Assignment).filter_by(course_id=course_id, link_id=None, handle=handle or "")
 
 
 def _claim(

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
 from coursework.schemes import schemes_by_version
-from coursework.tables import Answer, Assignment, Course, Decision, How, Member, Question
+from coursework.tables import Answer, Assignment, Course, Decision, How, Member, Question, Submission
 from scoring import records
 
 MAX_LESSONS = 1_000
@@ -16,11 +16,16 @@ MAX_NEIGHBOURS = 50
 
 
 def decided_answers(session: Session, question_ids: Sequence[int], limit: int = MAX_LESSONS) -> list[Answer]:
-    """The latest decision on each wording. Marks accepted in bulk are the scorer's own, and teach nothing."""
+    """The latest decision on each wording.
+
+    Marks accepted in bulk are the scorer's own, and teach nothing. Nor does a teacher's trial as a student.
+    """
     query = (
         select(Answer)
         .join(Answer.decision)
-        .where(Answer.question_id.in_(question_ids), Answer.current)
+        .join(Answer.submission)
+        .join(Submission.member)
+        .where(Answer.question_id.in_(question_ids), Answer.current, Member.in_the_class())
         .where(Decision.how.not_in((How.BULK, How.IDENTICAL)))
         .order_by(Decision.decided_at.desc(), Answer.id)
         .options(contains_eager(Answer.decision))

@@ -26,7 +26,10 @@ def begin_visit(session: Session, **fields: Any) -> tuple[Visit, str]:
 
 def resume_visit(session: Session, visit_id: str, secret: str) -> Visit | None:
     visit = session.get(Visit, visit_id) if visit_id.isalnum() else None
-    if visit is None or visit.expires_at < now() or not visit.member.enrolled:
+    if visit is None or visit.expires_at < now():
+        return None
+    # Someone who has left the course, or lost a role in it, keeps no rights through an open tab.
+    if not visit.member.enrolled or visit.role.outranks(visit.member.role):
         return None
     return visit if hmac.compare_digest(visit.secret_hash, _digest(secret)) else None
 

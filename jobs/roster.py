@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from coursework.tables import Assignment, Course, Member, Role
@@ -15,23 +15,32 @@ from lti.records import RosterMember
 from runtime.database import now, transaction
 
 DETAILS = ("name", "email", "lms_user_id", "sourced_id")
+RETRY_AFTER = timedelta(minutes=5)
+# A course that nobody opens is not worth asking about. The next staff launch asks again.
+RETRIED_WHILE_VISITED = timedelta(days=2)
+
+
+def awaiting_a_retry() -> Select[int]:
+    return select(Course.id).where(Course.roster_retry_at <= now())
 
 
 def read_roster(session: Session, lms: Lms, course_id: int) -> None:
     course = session.get(Course, course_id)
     if course is None or course.roster_url is None:
         return
-    began, listed, problem = now(), [], None
+    began, listed, problem, passing = now(), [], None, False
     try:
         listed = _listed(session, lms, course, course.roster_url)
     except LmsError as error:
-        problem = error.reason
+        problem, passing = error.reason, error.retryable
     with transaction(session):
         # The strongest lock: it also holds back a launch that would add one of these people meanwhile.
         course = session.scalar(select(Course).filter_by(id=course_id).with_for_update())
         if course is None or (course.roster_read_at and course.roster_read_at > began):
             return
         course.roster_problem = problem
+        worth_retrying = passing and now() - course.visited_at < RETRIED_WHILE_VISITED
+        course.roster_retry_at = now() + RETRY_AFTER if worth_retrying else None
         if problem is None:
             course.roster_read_at = began
             _merge(session, course, listed, began)
@@ -65,15 +74,16 @@ def _merge(session: Session, course: Course, listed: list[RosterMember], began: 
     for person in listed:
         member = unlisted.pop(person.sub, None) or Member(course_id=course.id, sub=person.sub)
         session.add(member)
+        # Moodle lists non-editing teachers as learners, so a staff launch that the list denied still stands.
+        if member.launched_at is None or member.role in (Role.STUDENT, member.roster_role):
+            member.role = Role(person.role)
         member.roster_role, member.enrolled = Role(person.role), True
-        # Moodle lists non-editing teachers as learners, so a launch as staff outranks the roster.
-        if member.launched_at is None or member.role is Role.STUDENT:
-            member.role = member.roster_role
         for detail in DETAILS:
             setattr(member, detail, getattr(person, detail) or getattr(member, detail) or "")
     # An empty list is an LMS that will not tell, not a course that everyone has left.
     for member in unlisted.values() if listed else ():
         just_launched = member.launched_at is not None and member.launched_at >= began
         # An administrator may teach here without ever being on the list.
-        if not just_launched and (member.role is Role.STUDENT or member.roster_role is not None):
-            member.enrolled = False
+        belongs_on_it = member.roster_role is not None or member.role is Role.STUDENT
+        if belongs_on_it and not just_launched and not member.is_test_student:
+            member.enrolled, member.roster_role = False, None

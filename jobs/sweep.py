@@ -4,7 +4,7 @@ from sqlalchemy import Select, select
 
 from coursework.imports import uploads
 from coursework.tables import Answer, Assignment, Passback, Question
-from jobs import trials
+from jobs import roster, trials
 from jobs.delivery.turn import awaiting_a_turn
 from jobs.services import Services
 from runtime.queue import Job
@@ -24,6 +24,7 @@ def owed() -> dict[Job, Select[int]]:
         Job.PREVIEW: trials.awaiting(Job.PREVIEW),
         Job.LEARN: select(Question.id).where(Question.changes_learnt < Question.changes_told),
         Job.DELIVER: awaiting_a_turn(),
+        Job.READ_ROSTER: roster.awaiting_a_retry(),
     }
 
 

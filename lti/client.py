@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -19,7 +20,7 @@ from lti.platform_keys import PlatformKeys
 from lti.platforms import Dialect, dialect_of
 from lti.records import LmsResult, RosterMember, ScoreMessage
 from lti.registrations import connected
-from lti.roles import TEST_USER, Role, roster_role
+from lti.roles import INSTRUCTOR, TEST_USER, Role, roster_role
 from lti.tables import Registration
 from lti.transport import Transport
 from lti.verification import Verifier
@@ -52,10 +53,12 @@ class Lms:
     def dialect(self, registration_id: int) -> Dialect:
         return dialect_of(self._registration(registration_id).platform)
 
-    def roster(self, registration_id: int, roster_url: str, link_id: str | None = None) -> list[RosterMember]:
+    def roster(
+        self, registration_id: int, roster_url: str, link_id: str | None = None, role: str | None = None
+    ) -> list[RosterMember]:
         """With `link_id`, only those who can open that activity, and on Canvas their numeric ids too."""
         lms = self._registration(registration_id)
-        url = _service_url(roster_url, rlid=link_id)
+        url = _service_url(roster_url, rlid=link_id, role=role)
         members = {
             member.user_id: _roster_member(dialect_of(lms.platform), member)
             for page in self._connector.pages(lms, ROSTER_SCOPE, url, MEMBERS)
@@ -63,14 +66,19 @@ class Lms:
         }
         return list(members.values())
 
-    def course_role(self, launch: Launch) -> Role:
+    def course_role(self, launch: Launch, listed_as_learner: bool = False) -> Role:
         """The launch's role, except that an assistant who launched as an instructor is found out."""
         in_doubt = dialect_of(launch.platform).hides_assistants and launch.role is Role.INSTRUCTOR
         # Only those who may edit the course can make a deep link.
         if not in_doubt or launch.kind is Kind.DEEP_LINK or launch.roster_url is None:
             return launch.role
-        roles = {member.sub: member.role for member in self.roster(launch.registration_id, launch.roster_url)}
-        return Role.ASSISTANT if roles.get(launch.sub) is Role.STUDENT else Role.INSTRUCTOR
+        listed = partial(self.roster, launch.registration_id, launch.roster_url)
+        # Someone is waiting, and a large class takes Moodle far longer to list than its teachers do.
+        if _role_in(listed(role=INSTRUCTOR), launch.sub) is Role.INSTRUCTOR:
+            return Role.INSTRUCTOR
+        # An administrator or manager may be on neither list.
+        is_assistant = listed_as_learner or _role_in(listed(), launch.sub) is Role.STUDENT
+        return Role.ASSISTANT if is_assistant else Role.INSTRUCTOR
 
     def find_line_item(self, registration_id: int, line_items_url: str, link_id: str) -> str | None:
         """The activity's own column, for a launch that names none. It is the first: others came later."""
@@ -148,6 +156,10 @@ def _service_url(url: str, suffix: str = "", **query: str | None) -> str:
     added = urlencode({name: value for name, value in query.items() if value is not None})
     path = parts.path.rstrip("/") + suffix if suffix else parts.path
     return parts._replace(path=path, query="&".join(filter(None, (parts.query, added)))).geturl()
+
+
+def _role_in(members: list[RosterMember], sub: str) -> Role | None:
+    return next((member.role for member in members if member.sub == sub), None)
 
 
 def _roster_member(dialect: Dialect, member: replies.Member) -> RosterMember:

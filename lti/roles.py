@@ -4,6 +4,7 @@ from collections.abc import Collection
 from enum import StrEnum
 
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+INSTRUCTOR = f"{MEMBERSHIP}#Instructor"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 
@@ -17,7 +18,7 @@ class Role(StrEnum):
 # In order: an assistant carries the Instructor role as well.
 COURSE_ROLES = {
     f"{MEMBERSHIP}/Instructor#TeachingAssistant": Role.ASSISTANT,
-    f"{MEMBERSHIP}#Instructor": Role.INSTRUCTOR,
+    INSTRUCTOR: Role.INSTRUCTOR,
     f"{MEMBERSHIP}#Learner": Role.STUDENT,
 }
 

@@ -12,6 +12,7 @@ from coursework.tables import Allowance, Assignment, Course, Member, Role, Submi
 from coursework.visits import begin_visit
 from lti import launch as lti
 from lti.errors import LmsError
+from lti.verification import LEEWAY_SECONDS
 from runtime.database import get_or_create, now, transaction
 from runtime.queue import Job, wake
 from views.access import set_visit_cookie
@@ -20,6 +21,7 @@ from views.context import db, services
 # The custom parameter that carries `Assignment.handle` through deep linking and every copy.
 HANDLE = "markalign_activity"
 ROSTER_STAYS_FRESH = timedelta(minutes=1)
+CLOCK_LEEWAY = timedelta(seconds=LEEWAY_SECONDS)
 
 
 def arrive(launch: lti.Launch, cookies_work: bool) -> Response:
@@ -31,6 +33,8 @@ def arrive(launch: lti.Launch, cookies_work: bool) -> Response:
         assignment, work = _subject(launch, member, role)
         if assignment is None:
             return make_response(render_template("not_ready.html"))
+        if role is Role.STUDENT and launch.unlock_at and launch.unlock_at > now() + CLOCK_LEEWAY:
+            return make_response(render_template("not_ready.html", locked=True))
         if role is Role.STUDENT and launch.submission is None:
             _note_dates(launch, assignment, member)
         visit, secret = begin_visit(
@@ -42,7 +46,7 @@ def arrive(launch: lti.Launch, cookies_work: bool) -> Response:
             locale=launch.locale,
             timezone=launch.timezone,
         )
-        first_page = _first_page(visit, assignment, work)
+        first_page = _first_page(launch, visit, assignment, work)
     if not cookies_work:
         return make_response(render_template("arrival.html", first_page=first_page, secret=secret))
     response = make_response(redirect(first_page, 303))
@@ -56,10 +60,12 @@ def _course_role(launch: lti.Launch) -> Role:
             _("You are not a teacher, assistant or student in this course, so there is nothing to show you."),
             _("The course's teacher or your LMS administrator can give you one of those roles."),
         )
+    known = None if launch.role is lti.Role.STUDENT else _known_member(launch)
+    listed_as_learner = known is not None and known.roster_role is Role.STUDENT
     try:
-        role = Role(services().lms.course_role(launch))
+        role = Role(services().lms.course_role(launch, listed_as_learner))
     except LmsError as error:
-        role = _role_last_time(launch, error)
+        role = _role_last_time(known, error)
     if launch.kind is lti.Kind.DEEP_LINK and role is not Role.INSTRUCTOR:
         raise lti.LaunchError(
             _("Only an instructor can add a Markalign activity."), _("Ask the course's instructor to add it.")
@@ -67,18 +73,19 @@ def _course_role(launch: lti.Launch) -> Role:
     return role
 
 
-def _role_last_time(launch: lti.Launch, error: LmsError) -> Role:
-    query = (
-        select(Member.role).join(Member.course).where(Member.sub == launch.sub, Member.role != Role.STUDENT)
-    )
-    role = db().scalar(query.filter_by(registration_id=launch.registration_id, context_id=launch.context_id))
-    if role is None:
+def _known_member(launch: lti.Launch) -> Member | None:
+    query = select(Member).filter_by(sub=launch.sub).join(Member.course)
+    return db().scalar(query.filter_by(registration_id=launch.registration_id, context_id=launch.context_id))
+
+
+def _role_last_time(known: Member | None, error: LmsError) -> Role:
+    if known is None or known.role is Role.STUDENT:
         raise lti.LaunchError(
             _("The class list, which tells teachers from assistants, could not be read.")
             + f" {_(error.explanation)}",
             _("Try again in a minute. If it goes on, tell your LMS administrator."),
         ) from error
-    return role
+    return known.role
 
 
 def _course(launch: lti.Launch, role: Role) -> Course:
@@ -99,7 +106,7 @@ def _member(launch: lti.Launch, course: Course, role: Role) -> Member:
     member = entry.member_for(db(), course, launch.sub, role)
     for field in ("name", "email", "lms_user_id", "sourced_id"):
         setattr(member, field, getattr(launch, field) or getattr(member, field))
-    member.launched_at = now()
+    member.launched_at, member.is_test_student = now(), launch.is_test_student
     return member
 
 
@@ -113,6 +120,9 @@ def _subject(launch: lti.Launch, member: Member, role: Role) -> tuple[Assignment
     if launch.submission is not None:
         # SpeedGrader's link id has been known to be wrong, so the receipt decides, within this course.
         query = select(Submission).filter_by(receipt=launch.submission).join(Submission.assignment)
+        if role is Role.STUDENT:
+            # Such a launch has no dates, so a classmate's receipt would open an activity that is locked.
+            query = query.where(Submission.member_id == member.id)
         work = session.scalar(query.where(Assignment.course_id == member.course_id))
         if work is None:
             raise lti.LaunchError(
@@ -146,11 +156,14 @@ def _note_dates(launch: lti.Launch, assignment: Assignment, member: Member) -> N
         allowance.lms_due_at, allowance.lms_lock_at, allowance.lms_attempts = dates
 
 
-def _first_page(visit: Visit, assignment: Assignment, work: Submission | None) -> str:
+def _first_page(launch: lti.Launch, visit: Visit, assignment: Assignment, work: Submission | None) -> str:
     if visit.role is Role.STUDENT:
         return url_for("student.home", visit_id=visit.id)
     if work is not None:
         return url_for("overview.work", visit_id=visit.id, submission_id=work.id)
     if visit.role is Role.INSTRUCTOR and assignment.opened_at is None:
         return url_for("authoring.edit", visit_id=visit.id)
-    return url_for("overview.show", visit_id=visit.id)
+    passed_over = visit.role is Role.INSTRUCTOR and entry.passed_over(
+        db(), assignment, launch.custom.get(HANDLE)
+    )
+    return url_for("overview.show", visit_id=visit.id, done="questions-kept" if passed_over else None)

@@ -24,7 +24,6 @@ from coursework.tables import (
     Member,
     Passback,
     Proposal,
-    Role,
     Submission,
 )
 
@@ -76,11 +75,18 @@ def standings(session: Session, assignment: Assignment) -> list[Standing]:
     deliveries = {}
     if assignment.passback is not Passback.PRACTICE:
         deliveries = {row.member_id: row for row in session.execute(_deliveries(assignment))}
-    members = select(Member.id, Member.name, Member.email, Member.enrolled, Member.role, Member.sub)
+    members = select(
+        Member.id,
+        Member.name,
+        Member.email,
+        Member.enrolled,
+        Member.sub,
+        Member.in_the_class().label("in_class"),
+    )
     return [
         Standing(member, work.get(member.id), deliveries.get(member.id), _progress(work.get(member.id)))
         for member in sorted(session.execute(members.filter_by(course_id=assignment.course_id)), key=_by_name)
-        if member.id in work or (member.role is Role.STUDENT and member.enrolled and member.sub)
+        if member.id in work or (member.in_class and member.enrolled and member.sub)
     ]
 
 

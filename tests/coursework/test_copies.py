@@ -107,3 +107,7 @@ def test_choosing_a_links_content_again_replaces_it_unless_it_has_work(
         live.submit(first, RIGHT)
     activity.custom = deep_linked(course, teacher, prompt="Chosen again?").custom
     assert prompts(opened(live, activity, teacher)) == [prompt]
+    assert ("it keeps its questions" in Browser().launch(activity, teacher).words) == answered
+    if answered:
+        assert prompts(opened(live, activity.duplicate(), teacher)) == ["Chosen again?"]
+        assert "it keeps its questions" not in Browser().launch(activity, teacher).words

@@ -1,8 +1,11 @@
-from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
+from jobs.sweep import owed
 from lti.errors import Reason
+from runtime.database import now
+from runtime.queue import Job
 from sandbox import Browser
 from tests.jobs.passback import Passbacks
 
@@ -38,16 +41,56 @@ def test_a_failed_reading_changes_nobody_and_is_remembered(room):
     assert room.assignment.course.roster_problem is None
 
 
-def test_canvas_is_asked_for_numeric_ids_until_it_has_given_them(live, monkeypatch):
-    room, links, roster = Passbacks(live, "canvas"), [], live.services.lms.roster
+def test_a_passing_fault_is_tried_again_while_the_course_is_in_use(room, monkeypatch):
+    monkeypatch.setattr("jobs.roster.RETRY_AFTER", timedelta(0))
+    course = room.assignment.course
 
-    def with_numbers(registration_id, url, link_id=None):
-        """The practice LMS leaves out a roster's per-link messages."""
-        links.append(link_id)
-        people = roster(registration_id, url)
-        return [replace(person, lms_user_id=link_id and str(n)) for n, person in enumerate(people, start=70)]
+    def owed_after_reading(faults):
+        for _ in range(faults):
+            room.site.faults.add("roster", "error", times=1)
+        room.read_roster()
+        return room.session.scalars(owed()[Job.READ_ROSTER]).all()
 
-    monkeypatch.setattr(live.services.lms, "roster", with_numbers)
-    assert room.read_roster()["Ana García"].lms_user_id == "71"
-    assert room.read_roster()["Ana García"].lms_user_id == "71"
-    assert links == [None, room.activity.link_id, None]
+    assert owed_after_reading(faults=1) == [course.id]
+    assert owed_after_reading(faults=0) == []
+    room.live.set(course, visited_at=now() - timedelta(days=30))
+    assert owed_after_reading(faults=1) == []
+
+
+def test_canvas_is_asked_for_numeric_ids_until_it_has_given_them(live):
+    room = Passbacks(live, "canvas")
+    assert room.read_roster()["Ana García"].lms_user_id == str(room.ana.id)
+    calls = room.site.calls["roster"]
+    assert room.read_roster()["Ana García"].lms_user_id == str(room.ana.id)
+    assert room.site.calls["roster"] == calls + 1
+
+
+def test_a_teacher_who_is_made_a_student_keeps_no_rights_in_an_open_tab(room):
+    browser = Browser()
+    page = browser.launch(room.activity, room.lms_teacher)
+    room.read_roster()
+    assert browser.open(page.url).status == 200
+    room.course.enrol(room.lms_teacher, "student")
+    assert room.read_roster()["Tess Teacher"].role == "student"
+    assert browser.open(page.url).status == 401
+
+
+def test_a_former_teacher_whom_the_lms_still_lets_in_is_not_thrown_out_again(live):
+    room, browser = Passbacks(live, "moodle"), Browser()
+    room.read_roster()
+    room.course.enrol(room.lms_teacher, "admin")
+    assert not room.read_roster()["Tess Teacher"].enrolled
+    page = browser.launch(room.activity, room.lms_teacher)
+    room.read_roster()
+    assert browser.open(page.url).status == 200
+
+
+def test_a_student_who_has_left_cannot_hand_in_until_enrolled_again(room):
+    browser = Browser()
+    page = browser.launch(room.activity, room.ana)
+    room.course.unenrol(room.ana)
+    room.read_roster()
+    answer = {f"answer-{room.assignment.questions[0].id}": "It releases oxygen."}
+    assert page.submit(answer, "Hand in").status == 401
+    room.course.enrol(room.ana)
+    assert "Your answers are in" in browser.launch(room.activity, room.ana).submit(answer, "Hand in").words

@@ -1,7 +1,9 @@
 import random
 
+from coursework.tables import Role
 from jobs import scoring
 from jobs.proposer import Proposer
+from runtime.queue import Job
 from tests.world import RIGHT
 
 
@@ -17,3 +19,21 @@ def test_workers_that_take_a_turn_together_mostly_read_different_answers(world, 
     for _worker in range(4):
         scoring.score(world.session, proposer, assignment.id)
     assert len(set().union(*turns)) > 2 * scoring.READ_TOGETHER
+
+
+def test_an_answer_scored_while_another_worker_is_learning_is_not_left_behind(world, scorer, monkeypatch):
+    assignment = world.assignment()
+    marked = world.submit(assignment, RIGHT).answers[0]
+    world.work()
+    world.submit(assignment, f"{RIGHT} Truly.")
+    teacher, store, being_learnt = world.member(assignment.course, Role.INSTRUCTOR), scoring._store, []
+
+    def store_after_a_decision(*arguments):
+        world.decide(marked, teacher, (0, 0))
+        being_learnt.append(marked.question.changes_told)
+        store(*arguments)
+
+    monkeypatch.setattr(scoring, "_store", store_after_a_decision)
+    world.worker.run(Job.SCORE, assignment.id)
+    world.refresh()
+    assert marked.question.changes_told > being_learnt[0]
