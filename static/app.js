@@ -4,6 +4,7 @@ import "./local-time.js";
 import "./navigation.js";
 import "./imports.js";
 import "./overview.js";
+import "./roomy-frame.js";
 import "./student-count.js";
 import "./student-practice.js";
 import "./student-sheet.js";
