@@ -117,10 +117,11 @@ class MachineFaults:
     def _limit_files(self, size: int) -> None:
         install = self.install
         # gunicorn's master keeps its files in memory, which a full disk leaves alone.
-        writers = [each for each in install.everything() if each is not install.web]
-        for process in writers + (family(install.cluster.process) if install.cluster else []):
+        for process in set(install.everything()) - {install.web}:
             with suppress(psutil.NoSuchProcess):
                 process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        if install.cluster:
+            install.cluster.limit_files(family(install.cluster.process), size)
 
     def _revived(self) -> bool:
         cluster = self.install.cluster

@@ -188,7 +188,7 @@ class Teacher:
     def _page(self, story: Story) -> Reply:
         if story not in self._pages:
             found = self.client.get(f"/class?{urlencode({'find': story.person.name})}")
-            self._pages[story] = found.find(r'id="work-\d+" href="([^"]+)"')
+            self._pages[story] = found.find(r'id="work-\d+" href="[^"]*(/work/\d+)"')
         return self.client.get(self._pages[story])
 
     def _do(self, name: str, step: Callable[[], Outcome]) -> Outcome:

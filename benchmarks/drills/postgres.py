@@ -44,6 +44,12 @@ class Cluster:
             self.process.send_signal(mode)
             self.process.wait(120)
 
+    def limit_files(self, processes: list[psutil.Process], size: int) -> None:
+        """Only their own user may set a limit on the server's processes. Some will have ended meanwhile."""
+        for process in processes:
+            limit = ["prlimit", f"--pid={process.pid}", f"--fsize={size}:"]
+            subprocess.call(limit, user=OWNER, stderr=self._log)
+
     def _run(self, program: str, *arguments: str) -> psutil.Popen:
         output = {"stdout": self._log, "stderr": self._log}
         return psutil.Popen([_binaries() / program, *arguments], cwd=self._folder, user=OWNER, **output)

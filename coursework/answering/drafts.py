@@ -1,14 +1,15 @@
 """Saving unsent answers: one statement, without the assignment's lock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from functools import cache
 
 from flask_babel import gettext as _
-from sqlalchemy import ColumnElement, and_, or_
+from sqlalchemy import and_, bindparam, or_
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
+from sqlalchemy.sql.dml import ReturningInsert
 
 from coursework.errors import RefusedError
 from coursework.tables import Draft
@@ -41,15 +42,11 @@ def save_draft(session: Session, sheet: Sheet) -> int | None:
     """The draft's new revision, or None where it holds something newer than the sheet."""
     if not sheet.can_be_kept:
         raise RefusedError(_("That is too long to save as a draft. Shorten it, or keep a copy of your own."))
-    later_edit = and_(Draft.tab == sheet.tab, Draft.sequence < sheet.sequence)
-    up_to_date = and_(Draft.tab != sheet.tab, Draft.revision == sheet.seen)
-    newer = or_(Draft.attempt < sheet.attempt, and_(Draft.attempt == sheet.attempt, later_edit | up_to_date))
-    texts = {str(question_id): text for question_id, text in sheet.texts.items()}
-    return _write(session, sheet, {"attempt": sheet.attempt, "texts": texts, "tab": sheet.tab}, newer)
+    return _write(session, sheet, only_if_newer=True)
 
 
 def close_draft(session: Session, sheet: Sheet) -> None:
-    _write(session, sheet, {"attempt": sheet.attempt + 1, "texts": {}, "tab": ""}, None)
+    _write(session, replace(sheet, attempt=sheet.attempt + 1, texts={}, tab=""), only_if_newer=False)
 
 
 def draft_of(session: Session, assignment_id: int, member_id: int) -> Draft | None:
@@ -70,15 +67,25 @@ def unseen_texts(draft: Draft | None, sheet: Sheet, attempt: int) -> dict[int, s
     return {key: text for key, text in saved.items() if text.strip() and text != sheet.texts.get(key, "")}
 
 
-def _write(
-    session: Session, sheet: Sheet, fields: dict[str, Any], only_if: ColumnElement[bool] | None
-) -> int | None:
-    insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
-    key = {"assignment_id": sheet.assignment_id, "member_id": sheet.member_id}
-    fields |= {"sequence": sheet.sequence}
-    statement = insert(Draft).values(revision=1, **key, **fields)
-    return session.scalar(
-        statement.on_conflict_do_update(
-            index_elements=list(key), set_=fields | {"revision": Draft.revision + 1}, where=only_if
-        ).returning(Draft.revision)
-    )
+def _write(session: Session, sheet: Sheet, only_if_newer: bool) -> int | None:
+    connection = session.connection()
+    texts = {str(question_id): text for question_id, text in sheet.texts.items()}
+    return connection.scalar(_upsert(connection.dialect.name, only_if_newer), vars(sheet) | {"texts": texts})
+
+
+@cache
+def _upsert(dialect: str, only_if_newer: bool) -> ReturningInsert[int]:
+    """Built once: that costs more than running it, and it is the commonest write of a rush."""
+    insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
+    changing = ("attempt", "texts", "tab", "sequence")
+    values = {name: bindparam(name) for name in ("assignment_id", "member_id", *changing)}
+    statement = insert(Draft).values(revision=1, **values)
+    sent = statement.excluded
+    later_edit = and_(Draft.tab == sent.tab, Draft.sequence < sent.sequence)
+    up_to_date = and_(Draft.tab != sent.tab, Draft.revision == bindparam("seen"))
+    newer = or_(Draft.attempt < sent.attempt, and_(Draft.attempt == sent.attempt, later_edit | up_to_date))
+    return statement.on_conflict_do_update(
+        index_elements=[Draft.assignment_id, Draft.member_id],
+        set_={name: sent[name] for name in changing} | {"revision": Draft.revision + 1},
+        where=newer if only_if_newer else None,
+    ).returning(Draft.revision)
