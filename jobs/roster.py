@@ -75,7 +75,8 @@ def _merge(session: Session, course: Course, listed: list[RosterMember], began: 
         member = unlisted.pop(person.sub, None) or Member(course_id=course.id, sub=person.sub)
         session.add(member)
         # Moodle lists non-editing teachers as learners, so a staff launch that the list denied still stands.
-        if member.launched_at is None or member.role in (Role.STUDENT, member.roster_role):
+        arriving = member.launched_at is None or not member.enrolled
+        if arriving or member.role in (Role.STUDENT, member.roster_role):
             member.role = Role(person.role)
         member.roster_role, member.enrolled = Role(person.role), True
         for detail in DETAILS:

@@ -65,11 +65,15 @@ def test_canvas_is_asked_for_numeric_ids_until_it_has_given_them(live):
     assert room.site.calls["roster"] == calls + 1
 
 
-def test_a_teacher_who_is_made_a_student_keeps_no_rights_in_an_open_tab(room):
+@pytest.mark.parametrize("leaves_first", [False, True])
+def test_a_teacher_who_is_made_a_student_keeps_no_rights_in_an_open_tab(room, leaves_first):
     browser = Browser()
     page = browser.launch(room.activity, room.lms_teacher)
     room.read_roster()
     assert browser.open(page.url).status == 200
+    if leaves_first:
+        room.course.unenrol(room.lms_teacher)
+        room.read_roster()
     room.course.enrol(room.lms_teacher, "student")
     assert room.read_roster()["Tess Teacher"].role == "student"
     assert browser.open(page.url).status == 401
