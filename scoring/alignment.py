@@ -52,11 +52,13 @@ def embed(text: Text, encoder: Encoder) -> Embedded:
     encoded = encoder.encode(" ".join(words))
     ends = list(accumulate(len(word) + 1 for word in words))
     owners = np.searchsorted(ends, encoded.offsets[:, 1] - 1, side="right")
-    membership = (owners == np.arange(len(words))[:, None]).astype(np.float32)
+    pieces = np.bincount(owners, minlength=len(words))[: len(words)]
+    vectors = np.zeros((len(words), len(encoded.sentence)), dtype=np.float32)
+    if pieces.any():
+        # A word is the sum of its tokens, which lie side by side. An unprintable word may have none.
+        vectors[pieces > 0] = np.add.reduceat(encoded.vectors, (pieces.cumsum() - pieces)[pieces > 0])
     # The encoder gives telling words longer vectors, which makes a rarity weight that needs no corpus.
-    pieces = np.maximum(membership.sum(axis=1), 1)
-    vectors = membership @ encoded.vectors
-    rarity = np.sqrt((vectors * vectors).sum(axis=1)) / pieces + 1e-3
+    rarity = np.sqrt((vectors * vectors).sum(axis=1)) / np.maximum(pieces, 1) + 1e-3
     return Embedded(text, unit(vectors), rarity, encoded.sentence)
 
 

@@ -107,7 +107,7 @@ def copies_question(best: Sequence[Alignment]) -> bool:
 
 
 def _offers_a_choice(alignment: Alignment, known: Text) -> bool:
-    """ "Mitosis or meiosis", where a word or two is wanted and the teacher accepts only one of them."""
+    """As in "mitosis or meiosis", where a word or two is wanted and the teacher accepts only one of them."""
     words = alignment.answer.text.words
     if len(alignment.wording.words) > 3 or len(words) > 10 or alignment.word_recall < 0.5:
         return False

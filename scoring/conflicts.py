@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from scoring.alignment import CLEAR_MATCH, Alignment
 from scoring.text.languages import ARTICLES
 from scoring.text.words import Word
@@ -45,11 +47,9 @@ def _denials_around(words: Sequence[Word], matched: set[int]) -> int:
 
 def _own_words(alignment: Alignment) -> int:
     """How many content words of the passage come from neither the point nor the question."""
-    borrowed = alignment.same.any(axis=0) | [
-        word.negates or word.stem in alignment.wording.prompt.text.stems
-        for word in alignment.answer.text.content
-    ]
-    return int((alignment.in_passage & ~borrowed).sum())
+    asked = alignment.wording.prompt.text.stems
+    own = np.array([not word.negates and word.stem not in asked for word in alignment.answer.text.content])
+    return int((own & alignment.in_passage & ~alignment.same.any(axis=0)).sum())
 
 
 def is_denied(alignment: Alignment) -> bool:
@@ -80,7 +80,7 @@ def is_negated(alignment: Alignment) -> bool:
 
 
 def swaps_roles(alignment: Alignment) -> bool:
-    """ "The moon orbits the earth" for "The earth orbits the moon"."""
+    """As in "the earth orbits the moon" for "the moon orbits the earth"."""
     if alignment.word_recall < CLOSE_WORDING:
         return False
     wanted, said = (
@@ -108,7 +108,7 @@ def _slots(stems: list[str]) -> list[tuple[str, str]]:
 
 def _listed(words: Sequence[Word]) -> set[str]:
     """Words beside an "and" or a comma, whose order is free."""
-    stems = set()
+    stems: set[str] = set()
     for place, word in enumerate(words):
         if word.text in _SYMMETRIC or "," in word.trailing:
             stems.update(near.stem for near in words[max(place - 2, 0) : place + 3])

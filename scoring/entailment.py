@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring import models
+from scoring.neural.arrays import Floats
 from scoring.neural.checkpoint import Checkpoint
 from scoring.neural.deberta import Deberta
-from scoring.neural.graph import Floats
 
 # Only text that is not prose, such as pasted binary, makes a passage this long.
 LONGEST_SIDE = 254

@@ -16,14 +16,14 @@ CREDIT_FEATURES = ("recall", "new_recall", "best_new", "new_precision", "new_cos
 
 
 def alignment_features(alignment: Alignment) -> dict[str, float]:
-    """ "New" leaves out what the question already gave."""
+    """A feature named "new" leaves out what the question already gave."""
     wording, answer, best = alignment.wording, alignment.answer, alignment.best
     new = wording.is_new if wording.is_new.any() else ~wording.is_new
     inside = alignment.in_passage
     said = answer.rarity * inside
     said_new = said * [0.1 if word.stem in wording.prompt.text.stems else 1 for word in answer.text.content]
     used = alignment.claims
-    meaning = answer.meaning if inside.all() else unit(said @ answer.vectors)
+    meaning = answer.meaning if inside.all() else unit((said @ answer.vectors).astype(np.float32))
     wanted, asked = wording.embedded.meaning, wording.prompt.meaning
     return {
         "recall": alignment.recall,

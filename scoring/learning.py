@@ -124,7 +124,8 @@ class Lesson:
         return odds
 
     def _covariance(self, first: Sheet, second: Sheet) -> Doubles:
-        return first.tastes @ self._tastes @ second.tastes.T + likeness(first, second, self._learning)
+        shared: Doubles = first.tastes @ self._tastes @ second.tastes.T
+        return shared + likeness(first, second, self._learning)
 
     def _settle(self, covariance: Doubles) -> None:
         """Laplace's approximation, with a mark as a binomial share. Capped steps keep it stable."""

@@ -39,4 +39,5 @@ class Reading:
 
 def packed(vector: NDArray[np.float32]) -> bytes:
     """A vector's direction, a byte for each number."""
-    return np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-9))).astype(np.int8).tobytes()
+    scaled = np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-9)))
+    return bytes(scaled.astype(np.int8))

@@ -14,7 +14,7 @@ from scoring.examiner import Examiner
 from scoring.proposing import propose, strictness_of
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result
-from scoring.toolkit import Toolkit
+from scoring.toolkit import Memory, Toolkit
 from scoring.weights import WEIGHTS_FILE, shipped
 
 # Raise this when a change to the code alters readings but not the weights.
@@ -29,6 +29,7 @@ class Scorer:
         self._models_dir = models_dir
         self._threads = threads
         self._toolkits: dict[models.Model, Toolkit] = {}
+        self._memory = Memory()
         self._loading = Lock()
 
     @cached_property
@@ -64,15 +65,14 @@ class Scorer:
         yield from in_order(answers, results)
 
     def forget(self) -> None:
-        """Drops every text, and all that was worked out from one, from memory."""
-        for toolkit in list(self._toolkits.values()):
-            toolkit.forget()
+        """Empties the caches of texts and of what was worked out from them."""
+        self._memory.clear()
 
     def toolkit(self, language: str) -> Toolkit:
         model = models.encoder_for(language)
         with self._loading:
             if model not in self._toolkits:
-                self._toolkits[model] = Toolkit(language, self._models_dir)
+                self._toolkits[model] = Toolkit(language, self._models_dir, self._memory)
             return self._toolkits[model]
 
     def _read_reporting(

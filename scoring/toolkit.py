@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from cachetools import LRUCache, cached
 
@@ -14,35 +15,47 @@ from scoring.text.words import parse, plain
 
 # About 130 MB: a thousand answers of 100 words.
 REMEMBERED_WORDS = 110_000
-# About 55 MB.
-REMEMBERED_VERDICTS = 8_000
+# About 35 MB.
+REMEMBERED_VERDICTS = 5_000
+
+
+class Memory:
+    """What has been read lately, in any language."""
+
+    def __init__(self) -> None:
+        self.texts: LRUCache[Any, Embedded] = LRUCache(
+            REMEMBERED_WORDS, lambda item: len(item.text.words) + 3
+        )
+        self.verdicts: LRUCache[Any, Verdict] = LRUCache(REMEMBERED_VERDICTS)
+        self.lock = Lock()
+
+    def clear(self) -> None:
+        with self.lock:
+            self.texts.clear()
+            self.verdicts.clear()
 
 
 class Toolkit:
-    def __init__(self, language: str, models_dir: Path | None = None) -> None:
+    def __init__(self, language: str, models_dir: Path | None, memory: Memory) -> None:
         self._encoder = Encoder(language, models_dir)
         self.entailment = Entailment(models_dir) if models.ENTAILMENT in models.needed([language]) else None
         # The larger vocabulary doubles as a word list.
         self._vocabulary = (self.entailment or self._encoder).tokenizer
-        texts: LRUCache[object, Embedded] = LRUCache(REMEMBERED_WORDS, lambda item: len(item.text.words) + 3)
-        verdicts: LRUCache[object, Verdict] = LRUCache(REMEMBERED_VERDICTS)
-        self.embed = cached(texts, lock=Lock())(self._embed)
-        self._verdict = cached(verdicts, lock=Lock())(self._judge)
+        self.embed = cached(memory.texts, lock=memory.lock)(self._embed)
+        self._judge = (
+            cached(memory.verdicts, lock=memory.lock)(self.entailment.judge) if self.entailment else None
+        )
 
     def is_word(self, word: str) -> bool:
         forms = (word, word.title(), word.removesuffix("s"))
         return any(self._vocabulary.token_to_id(f"▁{form}") is not None for form in forms)
 
     def verdict(self, alignment: Alignment) -> Verdict | None:
-        point = plain(alignment.wording.embedded.text.words)
-        return self._verdict(plain(alignment.passage, alignment.mended), point)
-
-    def forget(self) -> None:
-        self.embed.cache_clear()
-        self._verdict.cache_clear()
+        if self._judge is None:
+            return None
+        return self._judge(
+            plain(alignment.passage, alignment.mended), plain(alignment.wording.embedded.text.words)
+        )
 
     def _embed(self, text: str, language: Language) -> Embedded:
         return embed(parse(text, language), self._encoder)
-
-    def _judge(self, passage: str, point: str) -> Verdict | None:
-        return self.entailment.judge(passage, point) if self.entailment else None

@@ -85,7 +85,7 @@ def _attention(graph: Graph, source: str, name: str, distances: Floats) -> str:
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _buckets(length: int, buckets: int, longest: int) -> dict[str, NDArray[Any]]:
     """Where each pair of tokens finds its distance's score. Far distances share logarithmic buckets."""
     places = np.arange(length)

@@ -7,12 +7,13 @@ A graph takes one text at a time. Dynamic int8 takes its scale from the whole in
 answer's mark would depend on its neighbours. It also means that no time goes on padding.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 
 from scoring.neural.arrays import Floats
 
@@ -26,21 +27,23 @@ class Graph:
         self.config = config
         self._tensors = tensors
         self._prefix = prefix
-        self._nodes: list[NodeProto] = []
-        self._constants: list[TensorProto] = []
+        # Written in place, because each copy of the weights stays in the process's heap.
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        empty = helper.make_graph([], "transformer", [], [])
+        self._model = helper.make_model(empty, opset_imports=opsets, ir_version=8)
 
     def tensor(self, name: str) -> Floats:
         return np.asarray(self._tensors.get_tensor(self._prefix + name), dtype=np.float32)
 
     def constant(self, value: NDArray[Any]) -> str:
-        name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(value, name))
+        name = f"constant{len(self._model.graph.initializer)}"
+        self._model.graph.initializer.append(numpy_helper.from_array(value, name))
         return name
 
     def node(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         names = [item if isinstance(item, str) else self.constant(item) for item in inputs]
-        output = f"node{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        output = f"node{len(self._model.graph.node)}"
+        self._model.graph.node.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
     def linear(self, source: str, name: str) -> str:
@@ -65,21 +68,16 @@ class Graph:
             self.node("Add", residual, self.linear(source, f"{name}.dense")), f"{name}.LayerNorm"
         )
 
-    def session(self, inputs: dict[str, int], outputs: list[str]) -> onnxruntime.InferenceSession:
-        graph = helper.make_graph(
-            self._nodes,
-            "transformer",
-            [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self._constants,
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+    def session(self, inputs: Mapping[str, int], outputs: list[str]) -> onnxruntime.InferenceSession:
+        """Finishes the graph, which cannot be used again."""
+        graph = self._model.graph
+        graph.input.extend(helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items())
+        graph.output.extend(helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs)
+        written = self._model.SerializeToString()
+        del graph, self._model
         options = onnxruntime.SessionOptions()
         # Texts run side by side, one to a thread, which is faster than sharing one small text out.
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        return onnxruntime.InferenceSession(
-            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-        )
+        return onnxruntime.InferenceSession(written, options, providers=["CPUExecutionProvider"])

@@ -1,5 +1,7 @@
 """The whole scorer, with the real models, on invented answers."""
 
+import tracemalloc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -158,6 +160,15 @@ def test_the_end_of_a_long_answer_is_read(mark):
     result = mark(PLANTS, f"{filler}\n\nIn the end glucose is produced.")
     assert result.points[2].awarded == 1
     assert result.points[2].evidence[-1].start > len(filler)
+
+
+def test_a_very_long_answer_needs_memory_in_step_with_its_length(scorer):
+    scorer.read(ICE, ["warm up"])
+    tracemalloc.start()
+    scorer.align(ICE, ["ice " * 4000])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 50_000_000
 
 
 def test_a_reading_owes_nothing_to_its_batch(scorer):
