@@ -44,7 +44,7 @@ def read_file(path: Path, answer_model: type[Answer] = Answer) -> Bank | Respons
         table = as_table(path.name, content)
         del content  # A large file need not be held twice.
         if holds_questions(table):
-            return finished(read_question_sheet(table))
+            return finished(read_question_sheet(table), table.doubts)
         return read_responses(table, recognise(table))
 
 

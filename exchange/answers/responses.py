@@ -196,4 +196,4 @@ class _Reader:
                 self.table.other_sheets
             ),
         }
-        return [warning for warning, applies in warnings.items() if applies]
+        return [*self.table.doubts, *(warning for warning, applies in warnings.items() if applies)]

@@ -14,7 +14,7 @@ from exchange.errors import UnreadableFile, quoted, reading
 from exchange.formats.archives import is_archive, is_workbook
 from exchange.formats.markup import Html
 from exchange.formats.records import is_json, json_items
-from exchange.formats.text import decode, lines
+from exchange.formats.text import decode, encoding_doubts, lines
 from exchange.formats.workbooks import read_workbook
 
 _SEPARATORS = ",;\t|"
@@ -37,6 +37,7 @@ class Table:
     rows: list[Row]  # Never empty, and without empty rows.
     sheet: str = ""
     other_sheets: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
 
 
 def open_file(data: bytes) -> str | bytes:
@@ -61,15 +62,16 @@ def load_table(file: str, data: bytes, sheet: str | None = None) -> Table:
 def as_table(file: str, content: str | bytes, sheet: str | None = None) -> Table:
     if isinstance(content, bytes):
         return _workbook_table(file, content, sheet)
+    doubts = tuple(encoding_doubts(content))
     if is_json(content):
-        return Table(file, "json", _kept(_json_rows(content)))
+        return Table(file, "json", _kept(_json_rows(content)), doubts=doubts)
     if re.match(r"\s*<[!?a-zA-Z]", content):
         page = _HtmlTables()
         page.read(content)
         if not page.tables:
             raise UnreadableFile("it is HTML or XML without a table of answers")
-        return Table(file, "html", _kept(_numbered(max(page.tables, key=_size))))
-    return Table(file, "csv", _kept(_csv_rows(content)))
+        return Table(file, "html", _kept(_numbered(max(page.tables, key=_size))), doubts=doubts)
+    return Table(file, "csv", _kept(_csv_rows(content)), doubts=doubts)
 
 
 def _workbook_table(file: str, data: bytes, sheet: str | None) -> Table:

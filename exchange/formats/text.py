@@ -7,12 +7,18 @@ from contextlib import suppress
 
 from charset_normalizer import from_bytes
 
-from exchange.errors import UnreadableFile
+from exchange.errors import UnreadableFile, quoted
 
 # What spreadsheets write besides UTF-8. Given more choices, a lone ° or ’ is taken for Chinese or Japanese.
 _OTHER_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 _NOT_WORD = re.compile(r"[\W_]+")
+# These bytes are other letters in Central Europe's code page, and in Turkish, Cyrillic and Arabic ones.
+_DOUBTFUL = re.compile("[¡-¯²-ÿŒœŸ]")
+
+
+class _Western(str):
+    """Read as Windows-1252, which no detector can tell from its neighbours on a few accented letters."""
 
 
 def decode(data: bytes) -> str:
@@ -24,7 +30,18 @@ def decode(data: bytes) -> str:
     # No Western word has five accented letters in a row: that is another alphabet, misread.
     if match is None or re.search("[À-ÿ]{5}", str(match)):
         raise UnreadableFile("it is not text in a known encoding, nor a spreadsheet. Save it as CSV UTF-8")
-    return str(match).removeprefix("\ufeff")
+    return _Western(match) if match.encoding == "cp1252" else str(match).removeprefix("\ufeff")
+
+
+def encoding_doubts(content: str | bytes) -> list[str]:
+    """A warning, with some of the text as it was read, where `decode` may have given the wrong letters."""
+    if not isinstance(content, _Western) or not (found := _DOUBTFUL.search(content)):
+        return []
+    sample = quoted(content[max(found.start() - 15, 0) : found.end() + 15])
+    return [
+        f"The file is not in UTF-8, so it was read as Western European: {sample}. "
+        "If its letters look wrong, save it as CSV UTF-8."
+    ]
 
 
 def lines(text: str) -> Iterator[str]:

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from exchange.errors import UnreadableFile, listed, quoted, reading
 from exchange.formats.archives import is_workbook
 from exchange.formats.markup import parse_xml
 from exchange.formats.records import field_name, is_json, json_items
 from exchange.formats.tables import as_table, open_file
+from exchange.formats.text import encoding_doubts
 from exchange.limits import MAX_BANK_BYTES, within
 from exchange.questions.drafts import Bank
 from exchange.questions.gift import is_gift, read_gift
@@ -35,16 +37,17 @@ def is_bank(content: str | bytes) -> bool:
 
 def as_bank(file: str, content: str | bytes) -> Bank:
     within(len(content), MAX_BANK_BYTES, "for a file of questions")
-    return finished(_read(file, content))
+    return finished(_read(file, content), encoding_doubts(content))
 
 
-def finished(bank: Bank) -> Bank:
+def finished(bank: Bank, doubts: Sequence[str]) -> Bank:
     """Refuses an empty bank, and says what was left out of a full one."""
     skipped = listed([quoted(name, 30) for name in bank.skipped])
     if not bank.drafts:
         raise UnreadableFile(
             "it holds no essay or short-answer questions" + (f", only {skipped}" if skipped else "")
         )
+    bank.warnings += doubts
     if skipped:
         bank.warnings.append(f"Left out, as they are not written answers: {skipped}.")
     if bare := [quoted(draft.name or draft.id, 30) for draft in bank.drafts if not draft.markable]:

@@ -174,3 +174,30 @@ def test_a_layout_survives_json_and_can_be_remapped():
 )
 def test_a_few_unusual_letters_are_not_garbled(text, encoding):
     assert texts(read(f"Name,Q1\nAl,{text}\n".encode(encoding))) == {"Al:Q1": text}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Led má menší hustotu a tvoří mřížku", "cp1250"),
+        ("Łukasz Wałęsa", "cp1250"),
+        ("Lód pływa, bo jego gęstość jest mniejsza", "cp1250"),
+        ("Лёд", "cp1251"),
+        ("Плотность меньше", "cp1251"),
+        ("ماء", "cp1256"),
+        ("كثافته أقل من الماء", "cp1256"),
+    ],
+)
+def test_another_code_page_is_never_misread_in_silence(text, encoding):
+    try:
+        said = " ".join(read(f'Name,Q1\nAl,It is less dense\nBo,"{text}"\n'.encode(encoding)).warnings)
+    except UnreadableFile as error:
+        said = str(error)
+    assert "CSV UTF-8" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("mřížka", "utf-8"), ("mřížka", "utf-16"), ("it’s 0 °C", "cp1252")]
+)
+def test_letters_that_are_not_in_doubt_bring_no_warning(text, encoding):
+    assert read(f"Name,Q1\nAl,{text}\n".encode(encoding)).warnings == []
