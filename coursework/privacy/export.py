@@ -35,7 +35,9 @@ def person_records(session: Session, member_ids: Collection[int]) -> Iterator[Re
     for name, query in queries.items():
         yield from ({"record": name, **row} for row in session.execute(query).mappings())
     yield from _owned(session, Member.__tablename__, Member.id.in_(member_ids))
-    about_them = Event.submission_id.in_(theirs) | Event.actor_id.in_(member_ids)
+    about_them = (
+        Event.submission_id.in_(theirs) | Event.actor_id.in_(member_ids) | Event.student_id.in_(member_ids)
+    )
     yield from _rows(session, Base.metadata.tables[Event.__tablename__], about_them)
 
 

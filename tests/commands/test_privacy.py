@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 from app import main
 from coursework.changes import changing
 from coursework.copies import copy_question
+from coursework.extensions import extend
 from coursework.tables import Answer, Draft, Event, Member, Question, Role
 from runtime.database import Base, now
 from tests.world import HALF, RIGHT
@@ -64,6 +65,14 @@ def test_a_persons_export_has_all_of_theirs_and_nobody_elses(run, marked):
     assert {"drafts", "deliveries", "events", "questions", "visits"} <= records.keys()
     assert HALF not in output
     assert "secret_hash" not in output
+
+
+def test_a_persons_export_has_the_history_of_their_extensions(run, world, marked):
+    assignment, teacher = marked
+    ana = world.session.scalar(select(Member).filter_by(name="Ana Quetzal"))
+    with world.change(assignment, teacher) as change:
+        extend(change, ana.id, None, attempt=2)
+    assert "attempt granted" in run("export", "--person", ana.email).stdout
 
 
 def test_a_courses_export_stops_at_the_course(run, world, marked):
