@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from flask_babel import gettext as _
 from sqlalchemy.orm import Session
 
+from coursework.desk.piles import awaiting_blind_mark
 from coursework.grades import grade_of
 from coursework.reports.history import history
 from coursework.reports.marks import current_work
-from coursework.tables import Answer, Assignment, Submission
+from coursework.tables import Answer, Assignment, Decision, Proposal, Submission
 from exchange.sheets import Cell
 from views.history_words import Narrator
 from views.wording import name_of
@@ -24,6 +25,11 @@ class _Sheet:
         self.numbers = {question.id: n for n, question in enumerate(assignment.questions, start=1)}
         self.who = [_("Name"), _("Email address"), _("ID number")]
         self.stages = (_("Not scored yet"), _("Proposed"), _("Marked"), _("Approved"))
+        self.blind = set(session.execute(awaiting_blind_mark(self.numbers)))
+
+    def marking(self, answer: Answer) -> Decision | Proposal | None:
+        """A sample that is being marked blind must stay so."""
+        return answer.decision if (answer.question_id, answer.fingerprint) in self.blind else answer.marking
 
     def work(self) -> Iterator[tuple[list[Cell], Submission]]:
         for submission in current_work(self.session, self.assignment):
@@ -33,7 +39,7 @@ class _Sheet:
     def answers(self) -> Iterator[tuple[list[Cell], Answer, Submission]]:
         for who, submission in self.work():
             for answer in sorted(submission.answers, key=lambda answer: self.numbers[answer.question_id]):
-                stage = self.stage(submission, bool(answer.marking), bool(answer.decision))
+                stage = self.stage(submission, bool(self.marking(answer)), bool(answer.decision))
                 yield [*who, self.numbers[answer.question_id], stage], answer, submission
 
     def stage(self, submission: Submission, scored: bool, decided: bool) -> str:
@@ -45,8 +51,8 @@ def marks(session: Session, assignment: Assignment) -> Report:
 
     def rows() -> Iterator[list[Cell]]:
         for who, submission in sheet.work():
-            grade = grade_of(submission)
-            given = {a.question_id: a.marking.mark for a in submission.answers if a.marking}
+            given = {a.question_id: shown.mark for a in submission.answers if (shown := sheet.marking(a))}
+            grade = grade_of(submission) if len(given) == len(submission.answers) else None
             stage = sheet.stage(submission, bool(grade), bool(grade and grade.decided))
             total = [grade.score, grade.out_of] if grade else [None, None]
             yield [*who, stage, *total, *map(given.get, sheet.numbers), submission.approved_at]
@@ -60,7 +66,7 @@ def points(session: Session, assignment: Assignment) -> Report:
 
     def rows() -> Iterator[list[Cell]]:
         for start, answer, _submission in sheet.answers():
-            for point in answer.marking.points if answer.marking else ():
+            for point in shown.points if (shown := sheet.marking(answer)) else ():
                 evidence = " … ".join(span.text for span in point.evidence)
                 yield [*start, point.text, point.awarded, point.weight, evidence]
 
@@ -73,7 +79,7 @@ def feedback(session: Session, assignment: Assignment) -> Report:
 
     def rows() -> Iterator[list[Cell]]:
         for start, answer, submission in sheet.answers():
-            mark = [answer.marking.mark, answer.marking.out_of] if answer.marking else [None, None]
+            mark = [shown.mark, shown.out_of] if (shown := sheet.marking(answer)) else [None, None]
             comment = answer.decision.comment if answer.decision else ""
             yield [*start, answer.text, *mark, comment, submission.comment]
 

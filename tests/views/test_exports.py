@@ -1,9 +1,10 @@
 import pytest
 
-from coursework.tables import Role, WorksheetRow
+from coursework.tables import Audit, AuditItem, Role, WorksheetRow
 from runtime.queue import Lane
 from tests.exchange.samples import rows_of, sample, unzipped
 from tests.views.importing import Importer, words
+from tests.views.overview_steps import propose
 from tests.world import HALF, RIGHT
 
 
@@ -94,3 +95,20 @@ def test_only_an_instructor_downloads(world, role):
 
     for path in ("/files/out/marks.csv", "/files/worksheet", "/files/canvas"):
         assert visitor.get(path).status_code == 403
+
+
+def test_a_proposal_that_awaits_a_blind_check_is_in_no_download(world):
+    files = Importer(world)
+    sampled, other = (world.submit(files.assignment, text).answers[0] for text in (RIGHT, HALF))
+    propose(world, sampled, [1, 1])
+    propose(world, other, [0, 1])
+    audit = world.add(Audit(question_id=sampled.question_id, version=1))
+    world.add(AuditItem(audit_id=audit.id, answer_id=sampled.id, mark=sampled.proposal.mark, sampled=True))
+
+    for name, column, expected in [
+        ("marks", "Total", {"", "1"}),
+        ("marks", "Question 1", {"", "1"}),
+        ("feedback", "Mark", {"", "1"}),
+        ("points", "Name", {other.submission.member.name}),
+    ]:
+        assert {row[column] for row in records(files.visitor.get(f"/files/out/{name}.csv"))} == expected
