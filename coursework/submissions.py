@@ -2,14 +2,14 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from sqlalchemy import select, update
 
 from coursework.changes import Change
 from coursework.deliveries import owe_grades
-from coursework.tables import Answer, Passback, Submission
+from coursework.tables import Answer, Draft, Passback, Submission
 from runtime.database import now
 from runtime.queue import Job, wake
 
@@ -54,6 +54,12 @@ def store_submission(
     owe_grades(change, [submission.id])
     wake_scorer(change)
     return submission
+
+
+def start_afresh(change: Change, member_ids: Collection[int]) -> None:
+    """For students left with no attempts. A draft that waits for a later one would refuse every save."""
+    theirs = (Draft.assignment_id == change.assignment.id) & Draft.member_id.in_(member_ids)
+    change.session.execute(update(Draft).where(theirs).values(attempt=1))
 
 
 def wake_scorer(change: Change) -> None:

@@ -13,6 +13,7 @@ from coursework.deliveries import owe_every_grade
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found
 from coursework.schemes import MAX_QUESTIONS, add_question, revise_scheme
+from coursework.submissions import start_afresh
 from coursework.tables import Answer, Assignment, Question, Submission, UnfinishedQuestion
 from scoring import records
 
@@ -81,10 +82,8 @@ def _forget_empty_work(change: Change) -> None:
     """A student whose every answer has gone has handed nothing in, and may answer afresh."""
     here = Submission.assignment_id == change.assignment.id
     with_answers = select(Submission.member_id).where(here, Submission.answers.any())
-    emptied = change.session.scalars(
-        select(Submission.id).where(here, Submission.member_id.not_in(with_answers))
-    )
-    change.session.execute(delete(Submission).where(Submission.id.in_(emptied.all())))
+    emptied = delete(Submission).where(here, Submission.member_id.not_in(with_answers))
+    start_afresh(change, change.session.scalars(emptied.returning(Submission.member_id)).all())
 
 
 def unfinished_questions(session: Session, assignment: Assignment) -> Sequence[UnfinishedQuestion]:

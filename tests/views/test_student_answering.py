@@ -5,6 +5,7 @@ from sqlalchemy import event, func, select
 
 from coursework.answering.drafts import Sheet
 from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS, hand_in, questions_digest
+from coursework.authoring.questions import delete_question
 from coursework.schemes import revise_scheme
 from coursework.tables import Allowance, Draft, Role, Submission, Visit
 from runtime.database import now
@@ -209,3 +210,13 @@ def test_the_preview_shows_an_unopened_activity_and_stores_nothing(world):
     assert PLANTS.prompt in page.text
     assert Tab(teacher, page).save(RIGHT).status_code == 403
     assert world.session.scalar(select(func.count()).select_from(Draft)) == 0
+
+
+def test_drafts_save_again_once_a_students_only_answer_has_been_deleted(world):
+    assignment, _, visitor = enter(world)
+    Tab(visitor).hand_in(RIGHT)
+    world.ask(assignment, PLANTS)
+    with world.change(assignment) as change:
+        delete_question(change, assignment.questions[0], answers_seen=1)
+    assert Tab(visitor).save(HALF).status_code == 200
+    assert Tab(visitor).texts == [HALF]
