@@ -31,6 +31,7 @@ class Column:
     locked: bool = False  # On Canvas, a closed grading period.
     grades: dict[Person, Grade] = field(default_factory=dict, repr=False)
     posts: list[Post] = field(default_factory=list, repr=False)
+    read_at: list[float] = field(default_factory=list, repr=False)
 
     def grade(self, person: Person) -> Grade:
         return self.grades.setdefault(person, Grade())

@@ -31,6 +31,7 @@ class Gradebook(ABC):
         return reply
 
     def results(self, column: Column, user_id: str | None) -> list[Json]:
+        column.read_at.append(self.site.clock())
         people = list(column.grades) if user_id is None else [self.site.find_person(user_id)]
         ordered = sorted(filter(None, people), key=lambda person: person.id)
         return [result for person in ordered if (result := self.result(column, person))]

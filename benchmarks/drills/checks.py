@@ -10,6 +10,7 @@ from benchmarks.drills.stored import Stored
 from coursework.tables import Passback
 from sandbox.records import Post, parse_time
 
+INSTANT_SECONDS = 2
 # What the page of a student's work must say, for each thing that can keep a mark out of the gradebook.
 EXPLANATIONS = {
     "typed_in_lms": ("In conflict", "which was kept"),
@@ -72,8 +73,18 @@ def _fits_unapproved(shown: float | None, story: Story, stored: Stored) -> bool:
 
 def persons_grade_stands(story: Story) -> Iterator[str]:
     forgotten = story.left and story.room.activity.course.site.kind == "moodle"
-    if story.typed_in_lms not in (None, story.cell.score) and not (story.replaced or forgotten):
+    if story.typed_in_lms not in (None, story.cell.score) and not (
+        story.replaced or forgotten or raced(story)
+    ):
         yield f"the teacher's {story.typed_in_lms} in the gradebook became {story.cell.score}"
+
+
+def raced(story: Story) -> bool:
+    """The teacher typed in the instant between a reading and its post, which LTI gives no way to see."""
+    column, typed = story.room.activity.column, story.typed_at
+    posted = next((p.at for p in column.posts if p.person is story.person and p.at > typed), math.inf)
+    read = max((moment for moment in column.read_at if moment < posted), default=-math.inf)
+    return read < typed and posted - read < INSTANT_SECONDS and story.cell.set_by == "tool"
 
 
 def nothing_is_doubled(story: Story) -> Iterator[str]:

@@ -37,6 +37,7 @@ class Story:
     notes: int = 0
     approved: Decimal | None = None
     typed_in_lms: float | None = None
+    typed_at: float = 0
     replaced: bool = False
     locked: bool = False
     left: bool = False
@@ -166,6 +167,7 @@ class Teacher:
         with self.room.activity.course.site.lock:
             if not (story.left or story.locked):
                 story.typed_in_lms = self.chance.randrange(int(self.room.activity.column.maximum)) + 0.37
+                story.typed_at = time.time()
                 self.room.activity.override(story.person, story.typed_in_lms)
 
     def check_gradebook(self) -> None:

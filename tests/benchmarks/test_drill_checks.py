@@ -45,7 +45,7 @@ class Case:
         self.site.gradebook.receive(self.activity.column, body)
 
     def type_in_lms(self, score):
-        self.story.typed_in_lms = score
+        self.story.typed_in_lms, self.story.typed_at = score, self.site.clock()
         self.activity.override(self.person, score)
 
     def found(self):
@@ -99,6 +99,21 @@ def test_a_teachers_grade_is_replaced_only_at_their_word(case):
     assert "7.37 in the gradebook became 4" in case.found()
     case.story.replaced = True
     assert case.found() == ""
+
+
+@pytest.mark.parametrize(
+    ("read", "excused"),
+    [(99.9, True), (100.1, False), (90, False)],
+    ids=["read just before the edit", "read after the edit", "read long before the post"],
+)
+def test_only_an_edit_that_no_reading_could_have_shown_is_excused(case, read, excused):
+    case.activity.posts.clear()
+    case.activity.column.read_at.append(START.timestamp() + read)
+    case.site.clock = lambda: START.timestamp() + 100
+    case.type_in_lms(7.37)
+    case.site.clock = lambda: START.timestamp() + 100.2
+    case.post(11, 4)
+    assert (case.found() == "") is excused
 
 
 def test_a_missing_comment(case):
