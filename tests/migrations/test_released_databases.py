@@ -1,0 +1,89 @@
+"""Each file in released/ is a backup made by that release, of invented people. Never make one again."""
+
+import gzip
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from pydantic import SecretStr
+from sqlalchemy import select
+
+from coursework.tables import Assignment, Member, Role, Submission
+from jobs.restoring import restore_from
+from lti.keys import KeyRing
+from runtime.backups import opened_backup
+from runtime.database import Database
+from runtime.schema import upgrade
+from tests.views.student_steps import words
+
+RELEASED = sorted(Path(__file__).with_name("released").glob("*.db.gz"))
+SEALED_WITH = "released-database-fixture-secret-key"
+
+
+@pytest.fixture(params=RELEASED, ids=lambda path: path.name)
+def released(request, tmp_path):
+    file = tmp_path / "released.db"
+    file.write_bytes(gzip.decompress(request.param.read_bytes()))
+    return file
+
+
+def contents(file):
+    with closing(sqlite3.connect(file)) as connection:
+        connection.row_factory = sqlite3.Row
+        tables = connection.execute("select name from sqlite_master where type = 'table'").fetchall()
+        return {
+            name: [dict(row) for row in connection.execute(f"select * from {name} order by 1, 2")]
+            for (name,) in tables
+            if name not in ("alembic_version", "sqlite_sequence")
+        }
+
+
+def test_there_is_one():
+    assert RELEASED
+
+
+def test_upgrading_keeps_every_value(released):
+    before = contents(released)
+    database = Database(f"sqlite:///{released}")
+    upgrade(database)
+    database.engine.dispose()
+    after = contents(released)
+    assert len(before["answers"]) == 24
+    for table, rows in before.items():
+        for old, new in zip(rows, after[table], strict=True):
+            assert old.items() <= new.items(), table
+
+
+def test_its_people_find_their_work(released, world, settings, tmp_path):
+    with opened_backup(released, tmp_path / "scratch") as backup:
+        restore_from(backup, world.session)
+
+    ring = KeyRing(
+        world.services.database, settings.model_copy(update={"secret_key": SecretStr(SEALED_WITH)})
+    )
+    assert "PRIVATE KEY" in ring.private_pem(ring.current())
+    assignments = world.session.scalars(select(Assignment)).all()
+    assert len(assignments) == 2
+    for assignment in assignments:
+        approved = select(Submission).where(Submission.approved_at.is_not(None))
+        work = world.session.scalars(approved.filter_by(assignment_id=assignment.id)).one()
+        feedback = words(world.visit(assignment, work.member).get("/answer"))
+        assert "5 / 10" in feedback
+        assert "Well put — très bien." in feedback
+        teachers = select(Member).filter_by(course_id=assignment.course_id, role=Role.INSTRUCTOR)
+        teacher = world.visit(assignment, world.session.scalars(teachers).one())
+        for path in (
+            "/class",
+            f"/work/{work.id}",
+            "/desk",
+            "/insight",
+            "/history",
+            "/appeals",
+            "/setup",
+            "/files",
+        ):
+            assert teacher.get(path).status_code == 200, path
+        undecided = next(answer for answer in world.submit(assignment, *"abcd").answers)
+        world.work()
+        assert undecided.proposal is not None
