@@ -127,8 +127,10 @@ def transaction(session: Session) -> Iterator[None]:
     session.connection(execution_options={"writing": True})
     try:
         yield
+        session.flush()
+        # A commit whose reply is lost may still have taken effect.
+        session.info["may have committed"] = True
         session.commit()
-        session.info["committed"] = True
     except BaseException:
         session.rollback()
         raise

@@ -20,7 +20,8 @@ STATUSES = {ForbiddenError: 403, MissingError: 404, OvertakenError: 409}
 def explain_errors(app: Flask) -> None:
     app.register_error_handler(RefusedError, _refused)
     app.register_error_handler(HTTPException, _http_error)
-    for outage in (exc.OperationalError, exc.InterfaceError, exc.TimeoutError):
+    # PostgreSQL calls some failures to write its log internal errors.
+    for outage in (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError):
         app.register_error_handler(outage, _unavailable)
     app.register_error_handler(OSError, _system_error)
     for too_big in (exc.DataError, OverflowError):
@@ -34,7 +35,7 @@ def _refused(error: RefusedError) -> Response:
 def _unavailable(error: Exception) -> Response:
     log.error("the database or the disk is unavailable", exc_info=error)
     g.pop("here", None)
-    if request.method == "GET" or db().info.get("committed"):
+    if request.method == "GET" or db().info.get("may have committed"):
         message = _("Markalign cannot reach its storage just now. Saved work is safe. Try again in a minute.")
     else:
         message = _(

@@ -138,8 +138,9 @@ def test_an_empty_bucket_fills_again(monkeypatch):
         ("", exc.OperationalError("", {}, sqlite3.OperationalError("gone"))),
         ("INSERT INTO answers", exc.OperationalError("", {}, sqlite3.OperationalError("disk is full"))),
         ("INSERT INTO answers", OSError(errno.ENOSPC, "full")),
+        ("INSERT INTO answers", exc.InternalError("", {}, Exception("could not write to log file"))),
     ],
-    ids=["database away", "database full", "disk full"],
+    ids=["database away", "database full", "disk full", "log cannot be written"],
 )
 def test_an_outage_says_that_nothing_was_saved(world, student, statement, error):
     tab, engine, broken = Tab(student), world.app.extensions["markalign"].database.engine, [True]
@@ -155,6 +156,19 @@ def test_an_outage_says_that_nothing_was_saved(world, student, statement, error)
     broken.clear()
     tab.hand_in("Oxygen")
     assert stored(world) == ["Oxygen"]
+
+
+def test_a_commit_without_a_reply_does_not_say_that_nothing_was_saved(world, student, monkeypatch):
+    tab, dialect = Tab(student), world.app.extensions["markalign"].database.engine.dialect
+
+    def commit_and_hang_up(connection):
+        connection.commit()
+        raise exc.OperationalError("", {}, sqlite3.OperationalError("gone"))
+
+    monkeypatch.setattr(dialect, "do_commit", commit_and_hang_up)
+    response = tab.hand_in("Oxygen")
+    assert (response.status_code, stored(world)) == (503, ["Oxygen"])
+    assert "nothing was saved" not in words(response)
 
 
 def test_an_outage_after_saving_does_not_say_that_nothing_was(world, student):
