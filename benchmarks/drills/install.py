@@ -51,8 +51,11 @@ def peak_megabytes(process: psutil.Process) -> float:
 
 
 class Install:
-    def __init__(self, folder: Path, log: int, cluster: Cluster | None, models_dir: Path | None) -> None:
-        self.folder, self.cluster, self.models_dir, self._log = folder, cluster, models_dir, log
+    def __init__(
+        self, folder: Path, log: Path, pipe: int, cluster: Cluster | None, models_dir: Path | None
+    ) -> None:
+        self.folder, self.cluster, self.models_dir = folder, cluster, models_dir
+        self._log, self._pipe = log, pipe
         self.port = free_port()
         self.url = f"http://localhost:{self.port}"
         self.metrics_token = secrets.token_hex(16)
@@ -90,6 +93,9 @@ class Install:
             return client.get(f"{self.url}/ready").status == 200
         return False
 
+    def times_logged(self, words: bytes) -> int:
+        return self._log.read_bytes().count(words)
+
     def everything(self) -> list[psutil.Process]:
         return [member for process in (self.web, *self.workers) for member in family(process)]
 
@@ -114,7 +120,7 @@ class Install:
         return self._run("serve", "--no-worker", f"--port={self.port}")
 
     def _run(self, *arguments: str) -> psutil.Popen:
-        output = {"stdout": self._log, "stderr": self._log}
+        output = {"stdout": self._pipe, "stderr": self._pipe}
         return psutil.Popen([*MARKALIGN, *arguments], env=self._environment, cwd=self.folder, **output)
 
 
@@ -123,7 +129,8 @@ def running(database: str, workers: int, log: Path | None, own_models: bool = Fa
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="markalign-drill-")))
         folder.chmod(0o711)  # The cluster's folder inside it may be another user's.
-        pipe = stack.enter_context(_piped_to(log or Path(os.devnull)))
+        log = log or folder / "log"
+        pipe = stack.enter_context(_piped_to(log))
         cluster = None
         if database == "postgresql":
             cluster = Cluster(folder / "postgresql", pipe)
@@ -132,7 +139,7 @@ def running(database: str, workers: int, log: Path | None, own_models: bool = Fa
         sources = {model.name: models.locate(model) for model in models.needed(["en"])}
         for name, source in sources.items() if own_models else ():
             shutil.copytree(source, folder / "models" / name)
-        install = Install(folder, pipe, cluster, folder / "models" if own_models else None)
+        install = Install(folder, log, pipe, cluster, folder / "models" if own_models else None)
         stack.callback(install.stop)
         install.start(workers)
         yield install

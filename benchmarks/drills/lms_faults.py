@@ -66,7 +66,7 @@ class LmsFaults:
     def _victim(self, site: Site) -> Story | None:
         """Someone whose grade is still to come, if there is such a one."""
         here = [story for story in self.stories if story.room.activity.course.site is site]
-        free = [story for story in here if story.handed_in and not (story.locked or story.left)]
+        free = [story for story in here if story.finished and not (story.locked or story.left)]
         return self.chance.choice([story for story in free if not story.approved] or free) if free else None
 
     def _lay(self, kind: Kind) -> bool:

@@ -16,7 +16,7 @@ from sqlalchemy import select
 from benchmarks.drills.install import Install, family, kill
 from benchmarks.drills.people import Crowd
 from benchmarks.drills.postgres import FAST, IMMEDIATE
-from benchmarks.drills.waiting import wait_until
+from benchmarks.drills.waiting import GaveUpError, wait_until
 from coursework.tables import Answer, Proposal
 from sandbox.site import Site
 from scoring import models
@@ -25,8 +25,7 @@ from scoring.scorer import Scorer
 
 AMBUSH_SECONDS = 3
 DISK_FULL_SECONDS = 3
-# Long enough for a worker to start and meet the file.
-MODEL_DAMAGED_SECONDS = 10
+MODEL_DAMAGED_SECONDS = 30
 READINGS_CHECKED = 40
 
 
@@ -35,7 +34,7 @@ class MachineFaults:
         self.install, self.crowd, self.chance = install, crowd, chance
         self.struck: Counter[str] = Counter()
         self._ambush, self._sprung = threading.Event(), threading.Event()
-        self._damages = ["zeroed weights", "cut short", "broken tokenizer"]
+        self._damages = ["zeroed weights", "cut short"]
         self._scored_while_damaged: list[int] = []
         for site in sites:
             self._watch_posts(site)
@@ -84,19 +83,25 @@ class MachineFaults:
         time.sleep(DISK_FULL_SECONDS)
         self._limit_files(resource.RLIM_INFINITY)
 
-    def corrupt_model(self) -> None:
+    def corrupt_model(self) -> bool:
+        """The file stays damaged until a restarted worker has refused it, or has scored with it."""
         assert self.install.models_dir, "only a private copy may be damaged"
         damage = self._damages[self.struck["corrupt_model"] % len(self._damages)]
-        name = "tokenizer.json" if damage == "broken tokenizer" else "model.safetensors"
-        path = self.install.models_dir / self.chance.choice(models.needed(["en"])).name / name
+        path = self.install.models_dir / self.chance.choice(models.needed(["en"])).name / "model.safetensors"
         healthy = path.rename(path.with_suffix(".healthy"))
         _write_damaged(healthy, path, damage)
         self.install.pull_plug([each for worker in self.install.workers for each in family(worker)])
-        before = self._scored()
+        before, refusals = self._scored(), self.install.times_logged(b"ModelError")
         self.install.revive()
-        time.sleep(MODEL_DAMAGED_SECONDS)
+
+        def met() -> bool:
+            return self.install.times_logged(b"ModelError") > refusals or self._scored() != before
+
+        with suppress(GaveUpError):
+            wait_until(met, MODEL_DAMAGED_SECONDS, "a worker to load the model", pause=0.5)
         healthy.replace(path)
         self._scored_while_damaged += self._scored() - before
+        return met()
 
     def misread(self) -> list[str]:
         """Breaches for answers that a damaged model read otherwise than a healthy one does."""

@@ -34,6 +34,7 @@ class Story:
     person: Person
     draft: Texts = field(default_factory=dict)
     handed_in: list[Texts] = field(default_factory=list)
+    finished: bool = False
     notes: int = 0
     approved: Decimal | None = None
     typed_in_lms: float | None = None
@@ -104,6 +105,7 @@ class Student:
             form = self.write(self.launch())
             for attempt in range(attempts):
                 self.hand_in(self.write(self.reopen()) if attempt else form)
+        self.story.finished = attempts > 0
 
     def launch(self) -> Reply:
         story = self.story
