@@ -1,4 +1,7 @@
-"""Automatic feedback on a practice try. It never holds the text of a point that is still to be made."""
+"""Automatic feedback on a practice try. It never holds the text of a point.
+
+The scorer can award a point wrongly, and naming it would then hand over the answer.
+"""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,7 +19,7 @@ class Check:
     mark: Decimal
     out_of: Decimal
     unreliable: bool
-    # The points that moved the mark. Only one that was surely earned in full keeps its text.
+    # The points that moved the mark, each with the student's own words and none of the scheme's.
     found: list[PointResult]
     hints: list[str]
 
@@ -34,18 +37,10 @@ def _check(answer: Answer) -> Check:
     scheme, proposal = answer.question.scheme, answer.proposal
     assert proposal is not None
     results, unreliable = proposal.points, proposal.flagged and bool(answer.text.strip())
-    found = [
-        result if 0 < result.weight <= result.awarded and not unreliable else _unnamed(result)
-        for result in results
-        if result.awarded
-    ]
+    found = [result.model_copy(update={"text": ""}) for result in results if result.awarded]
     wanting = _wanting(scheme, results) if proposal.mark < proposal.out_of and answer.text.strip() else []
     hints = list(dict.fromkeys(point.hint for point in wanting if point.hint))[:HINTS_AT_ONCE]
     return Check(answer.text, proposal.mark, proposal.out_of, unreliable, found, hints)
-
-
-def _unnamed(result: PointResult) -> PointResult:
-    return result.model_copy(update={"text": ""})
 
 
 def _wanting(scheme: Question, results: list[PointResult]) -> list[Point]:
