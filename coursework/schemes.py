@@ -12,13 +12,13 @@ from sqlalchemy.orm import Session
 from coursework.changes import Change
 from coursework.errors import RefusedError
 from coursework.submissions import wake_scorer
-from coursework.tables import Answer, Question, SchemeVersion
+from coursework.tables import Answer, Question, Scheme, SchemeVersion
 from scoring import records
 
 MAX_QUESTIONS = 100
 POINT_ID = re.compile(r"[\w-]{1,64}")
 # Wording for students, which the scorer does not read.
-UNSCORED: dict[str, Any] = {"id": True, "scheme": {"__all__": {"feedback", "hint"}}}
+UNSCORED: dict[str, Any] = {"id": True, "feedback": True, "scheme": {"__all__": {"feedback", "hint"}}}
 
 
 def add_question(change: Change, scheme: records.Question, word_limit: int | None = None) -> Question:
@@ -57,16 +57,14 @@ def scores_alike(one: records.Question, other: records.Question) -> bool:
     return one.model_dump(exclude=UNSCORED) == other.model_dump(exclude=UNSCORED)
 
 
-def schemes_by_version(
-    session: Session, question_ids: Iterable[int]
-) -> dict[tuple[int, int], records.Question]:
+def schemes_by_version(session: Session, question_ids: Iterable[int]) -> dict[tuple[int, int], Scheme]:
     """Every scheme that these questions have had, by question id and version."""
     versions = session.scalars(select(SchemeVersion).where(SchemeVersion.question_id.in_(question_ids)))
     return {(row.question_id, row.version): row.scheme for row in versions}
 
 
 def _content(scheme: records.Question) -> dict[str, Any]:
-    content = scheme.model_dump(mode="json", exclude={"id"})
+    content = Scheme.model_validate(scheme.model_dump()).model_dump(mode="json", exclude={"id"})
     # A file may give two points one id, or the id of the point that stands for model answers.
     taken = {"model"}
     for point in content["scheme"]:

@@ -14,12 +14,13 @@ from werkzeug.datastructures import MultiDict
 from coursework.authoring.limits import MAX_MODEL_ANSWERS, MAX_POINTS, MAX_WORD_LIMIT, refuse_excess
 from coursework.errors import RefusedError
 from coursework.grades import plain
+from coursework.tables import Scheme
 from exchange.marking_notes import draft_scheme
 from exchange.questions.drafts import Draft
-from scoring.records import Point, Question, reachable_marks
+from scoring.records import Point, reachable_marks
 from views.authoring_fields import Checker, amount, tidy
 
-SHEET_FIELDS = ("prompt", "notes", "total", "step", "word_limit", "language", "seen", "sample")
+SHEET_FIELDS = ("prompt", "notes", "feedback", "total", "step", "word_limit", "language", "seen", "sample")
 MISCONCEPTION = "misconception"
 # Those that the multilingual encoder was trained on.
 LANGUAGES = (
@@ -75,6 +76,7 @@ class Row:
 class Sheet:
     prompt: str = ""
     notes: str = ""
+    feedback: str = ""
     references: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     groups: dict[str, str] = field(default_factory=dict)
@@ -86,11 +88,12 @@ class Sheet:
     sample: str = ""
 
     @classmethod
-    def of(cls, source: Question | Draft, word_limit: int | None = None, seen: str = "") -> Self:
+    def of(cls, source: Scheme | Draft, word_limit: int | None = None, seen: str = "") -> Self:
         follows = source.max_score == (reachable_marks(source.scheme, source.groups) or 1)
         return cls(
             prompt=source.prompt,
             notes=source.notes if isinstance(source, Draft) else "",
+            feedback=source.feedback,
             references=list(source.references),
             rows=[Row.of(point) for point in source.scheme],
             groups={name: str(needed) for name, needed in source.groups.items()},
@@ -135,7 +138,7 @@ class Sheet:
     def max_score(self) -> Decimal:
         return amount(self.total) or self.reachable() or Decimal(1)
 
-    def read(self) -> tuple[Question, int | None]:
+    def read(self) -> tuple[Scheme, int | None]:
         """The scheme and the word limit."""
         check = Checker()
         if not self.prompt:
@@ -155,10 +158,11 @@ class Sheet:
         )
         check.text("language", self.language, _("Language"), 35)
         check.finish()
-        scheme = Question(
+        scheme = Scheme(
             id="",
             prompt=self.prompt,
             max_score=self.max_score(),
+            feedback=self.feedback,
             references=references,
             scheme=points,
             groups=groups,

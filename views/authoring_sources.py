@@ -10,13 +10,12 @@ from coursework.authoring import questions, reuse
 from coursework.authoring.limits import refuse_excess
 from coursework.errors import RefusedError
 from coursework.schemes import MAX_QUESTIONS, add_question
-from coursework.tables import Role
+from coursework.tables import Role, Scheme
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_BANK_BYTES, MEGABYTE
 from exchange.questions.banks import read_bank
 from exchange.questions.drafts import Draft
 from exchange.questions.own_file import write_questions
-from scoring import records
 from views.access import accepts, allow
 from views.authoring import back_to_setup
 from views.authoring_fields import tidy
@@ -94,7 +93,7 @@ def add_from_file() -> ResponseReturnValue:
             if objection := _objection(draft):
                 raise RefusedError(objection)
             if draft.markable and draft.prompt.strip():
-                add_question(c, draft.question().model_copy(update={"prompt": tidy(draft.prompt)}))
+                add_question(c, Scheme.model_validate(dict(draft) | {"prompt": tidy(draft.prompt)}))
             else:
                 questions.keep_unfinished(c, draft.model_dump(mode="json"))
     return back_to_setup("added")
@@ -104,7 +103,7 @@ def add_from_file() -> ResponseReturnValue:
 @allow(Role.INSTRUCTOR)
 def download() -> Response:
     assignment = here().assignment
-    entries: list[records.Question | Draft] = [question.scheme for question in assignment.questions]
+    entries: list[Scheme | Draft] = [question.scheme for question in assignment.questions]
     for waiting in questions.unfinished_questions(db(), assignment):
         entries.insert(waiting.place, Draft.model_validate(waiting.content))
     numbered = (entry.model_copy(update={"id": str(number)}) for number, entry in enumerate(entries, start=1))
@@ -125,7 +124,9 @@ def _room() -> int:
 def _objection(draft: Draft) -> str | None:
     """Why the question cannot be added, if it cannot."""
     try:
-        refuse_excess(draft.question() if draft.markable else records.Question.model_construct(**dict(draft)))
+        refuse_excess(Scheme.model_construct(**dict(draft)))
+        if draft.markable:
+            draft.question()
     except (RefusedError, UnreadableFile) as error:
         return str(error)
     return None

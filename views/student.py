@@ -89,6 +89,12 @@ def checked() -> ResponseReturnValue:
     return jsonify(ready=True, parts=parts | {"check-total": total(checks)})
 
 
+@blueprint.get("/answer/scored")
+@allow(Role.STUDENT)
+def scored() -> ResponseReturnValue:
+    return jsonify(ready=not feedback.provisional_to_come(found(_last_attempt())))
+
+
 @blueprint.post("/answer/appeals")
 @allow(Role.STUDENT)
 def appeal() -> ResponseReturnValue:
@@ -153,6 +159,7 @@ def _work_page(submission: Submission, **context: Any) -> str:
         may_try_again=obstacle(assignment, terms) is None,
         has_draft=bool(drafts.texts_in(draft, terms.next_attempt)),
         grade=feedback.visible_grade(submission),
+        provisional_to_come=feedback.provisional_to_come(submission),
         kept=feedback.overruled(session, submission),
         answers=feedback.returned_answers(session, submission),
         attempts=feedback.attempts_of(session, assignment, submission.member_id) if terms.used > 1 else (),

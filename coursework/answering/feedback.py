@@ -10,8 +10,7 @@ from coursework.gradebook import delivery_of
 from coursework.grades import Grade, grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS, found
 from coursework.schemes import schemes_by_version
-from coursework.tables import Answer, Assignment, Decision, DeliveryState, Passback, Submission
-from scoring import records
+from coursework.tables import Answer, Assignment, Decision, DeliveryState, Passback, Scheme, Submission
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Returned:
     prompt: str
     text: str
     decision: Decision | None = None
-    scheme: records.Question | None = None
+    scheme: Scheme | None = None
 
     @property
     def notes(self) -> list[str]:
@@ -68,11 +67,19 @@ def returned_answers(session: Session, submission: Submission) -> list[Returned]
 
 def visible_grade(submission: Submission) -> Grade | None:
     """The approved grade, or a provisional one that the teacher shows and the scorer has no doubt of."""
-    assignment, grade = submission.assignment, grade_of(submission)
+    grade = grade_of(submission)
     if grade is None or submission.approved_at:
         return grade
-    shown = assignment.passback is Passback.PROVISIONAL and assignment.show_provisional
-    return grade if shown and submission.current and not grade.doubtful else None
+    return grade if _shows_provisional(submission) and not grade.doubtful else None
+
+
+def provisional_to_come(submission: Submission) -> bool:
+    return _shows_provisional(submission) and grade_of(submission) is None
+
+
+def _shows_provisional(submission: Submission) -> bool:
+    assignment = submission.assignment
+    return submission.current and assignment.passback is Passback.PROVISIONAL and assignment.show_provisional
 
 
 def overruled(session: Session, submission: Submission) -> bool:

@@ -8,7 +8,7 @@ from coursework.authoring.limits import refuse_excess
 from coursework.changes import Change
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
 from coursework.schemes import revise_scheme
-from coursework.tables import Question, Role
+from coursework.tables import Question, Role, Scheme
 from scoring import records
 
 
@@ -56,6 +56,6 @@ def _new_wording(change: Change, scheme: records.Question, phrase: str) -> str:
 
 
 def _revise(change: Change, question: Question, **fields: object) -> None:
-    revised = records.Question.model_validate(question.scheme.model_dump() | fields)
+    revised = Scheme.model_validate(question.scheme.model_dump() | fields)
     refuse_excess(revised)
     revise_scheme(change, question, revised)

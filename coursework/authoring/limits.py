@@ -3,7 +3,7 @@
 from flask_babel import gettext as _
 
 from coursework.errors import RefusedError
-from scoring import records
+from coursework.tables import Scheme
 
 MAX_PROMPT = 10_000
 MAX_MODEL_ANSWERS = 50
@@ -18,7 +18,7 @@ MAX_WORD_LIMIT = 2_000
 MAX_SCORED_TEXT = 30_000
 
 
-def refuse_excess(scheme: records.Question) -> None:
+def refuse_excess(scheme: Scheme) -> None:
     points = scheme.scheme
     wordings = [text for point in points for text in (point.text, *point.alternatives)]
     notes = [text for point in points for text in (point.feedback, point.hint)]
@@ -30,6 +30,7 @@ def refuse_excess(scheme: records.Question) -> None:
         (map(len, wordings), MAX_POINT, _("characters in a point")),
         ([len(point.alternatives) for point in points], MAX_WORDINGS, _("other wordings of a point")),
         (map(len, notes), MAX_NOTE, _("characters in a point's feedback or hint")),
+        ([len(scheme.feedback)], MAX_PROMPT, _("characters in its general feedback")),
         ([scheme.max_score, *(abs(point.weight) for point in points)], MAX_MARKS, _("marks")),
         ([sum(map(len, [*wordings, *scheme.references]))], MAX_SCORED_TEXT, _("characters in its scheme")),
     )

@@ -1,7 +1,7 @@
 """Every coursework table. Deleting a row deletes what hangs from it, in the database itself."""
 
 from coursework.tables.answers import Answer, Decision, How, Proposal, Submission
-from coursework.tables.assignments import Allowance, Assignment, Passback, Question, SchemeVersion
+from coursework.tables.assignments import Allowance, Assignment, Passback, Question, Scheme, SchemeVersion
 from coursework.tables.authoring import Trial, UnfinishedQuestion
 from coursework.tables.deliveries import Delivery, DeliveryState, Gradebook, Hitch, Ruling, Stage
 from coursework.tables.desk import Audit, AuditItem, Hold
@@ -37,6 +37,7 @@ __all__ = [
     "Question",
     "Role",
     "Ruling",
+    "Scheme",
     "SchemeVersion",
     "Stage",
     "Submission",

@@ -22,6 +22,12 @@ class Passback(StrEnum):
     PRACTICE = "practice"
 
 
+class Scheme(records.Question):
+    """What the scorer reads, and the general feedback that every student gets with their approved mark."""
+
+    feedback: str = ""
+
+
 class Assignment(Base):
     """One activity in the LMS. It has no `link_id` between deep linking and its first launch."""
 
@@ -80,9 +86,9 @@ class Question(Base):
     assignment: Mapped[Assignment] = relationship(back_populates="questions")
 
     @property
-    def scheme(self) -> records.Question:
+    def scheme(self) -> Scheme:
         """Parsed on each use: keep it in a variable across a loop."""
-        return records.Question.model_validate({**self.content, "id": self.id})
+        return Scheme.model_validate({**self.content, "id": self.id})
 
 
 class SchemeVersion(Base):
@@ -94,8 +100,8 @@ class SchemeVersion(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     @property
-    def scheme(self) -> records.Question:
-        return records.Question.model_validate({**self.content, "id": self.question_id})
+    def scheme(self) -> Scheme:
+        return Scheme.model_validate({**self.content, "id": self.question_id})
 
 
 class Allowance(Base):

@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
+from coursework.tables.assignments import Scheme
 from coursework.tables.columns import owner
 from runtime.database import Base, now
-from scoring import records
 
 
 class UnfinishedQuestion(Base):
@@ -48,5 +48,5 @@ class Trial(Base):
     moves: Mapped[list[dict[str, Any]]] = mapped_column(default=list, doc="Ids and marks, never words.")
 
     @property
-    def scheme(self) -> records.Question:
-        return records.Question.model_validate({**self.content, "id": self.question_id or 0})
+    def scheme(self) -> Scheme:
+        return Scheme.model_validate({**self.content, "id": self.question_id or 0})

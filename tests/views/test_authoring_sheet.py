@@ -3,7 +3,8 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.records import Point, Question
+from coursework.tables import Scheme
+from scoring.records import Point
 from views.authoring_sheet import Sheet
 
 words = st.text("abé光 <&", min_size=1, max_size=12).map(str.strip).filter(bool)
@@ -19,7 +20,7 @@ def questions(draw):
         points.append(Point(id=f"p{number}", text=text, weight=weight, group=group, alternatives=others))
     sizes = {name: sum(point.group == name for point in points) for name in "ab"}
     groups = {name: draw(st.integers(1, size)) for name, size in sizes.items() if size}
-    return Question(
+    return Scheme(
         id="",
         prompt=draw(words),
         max_score=draw(marks),

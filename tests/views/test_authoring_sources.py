@@ -71,6 +71,16 @@ def test_downloaded_questions_come_back_the_same(world):
     assert [question.content for question in second.questions] == [q.content for q in first.questions]
 
 
+def test_general_feedback_survives_import_editing_and_download(world):
+    assignment = world.assignment(questions=())
+    tab = upload(Tab(world, assignment), "bank.txt", b"::P:: Capital of Peru? {=Lima ####It is coastal.}")
+    tab.press("Add the ticked")
+    (question,) = assignment.questions
+    tab.open(f"/setup/questions/{question.id}").press("Save question", prompt="Peru's capital?")
+    assert (question.prompt, question.scheme.feedback) == ("Peru's capital?", "It is coastal.")
+    assert "feedback: It is coastal." in tab.visitor.get("/setup/questions.yaml").text
+
+
 def test_an_unreadable_file_says_why(world):
     tab = upload(Tab(world, world.assignment()), "empty.csv", b"")
     assert tab.status == 422 and "empty.csv" in tab.words

@@ -5,6 +5,7 @@ from sqlalchemy import select
 
 from coursework.schemes import revise_scheme
 from coursework.tables import Delivery, DeliveryState, How, Passback, Role, Submission
+from runtime.queue import Lane
 from scoring.marks import award
 from scoring.records import Point, PointResult, Question, Span
 from tests.views.student_steps import Tab, enter, words
@@ -153,10 +154,40 @@ def test_practice_hints_without_naming_what_was_missed(world):
         for expected in (
             "Automatic score: 0.5 of 2",
             "Think of gases.",
-            "Gives off oxygen",
+            "This makes one of the points.",
             "may be mistaken",
         ):
             assert expected in page
+
+
+def test_a_wrongly_awarded_practice_point_does_not_hand_over_its_wording(world):
+    _, visitor = scored(world, [1, 1, 0], passback=Passback.PRACTICE)
+    page = visitor.get("/answer").text + visitor.get("/answer/checked").text
+    assert "Automatic score: 2 of 2" in page
+    assert "Zeta" not in page and "Gives off" not in page
+
+
+def test_the_receipt_waits_for_a_provisional_mark_only_where_one_would_be_shown(world):
+    assignment, _, visitor = enter(world, passback=Passback.PROVISIONAL, show_provisional=True)
+    assert "<receipt-watch" in Tab(visitor).hand_in(RIGHT).text
+    assert visitor.get("/answer/scored").json == {"ready": False}
+    world.set(assignment, show_provisional=False)
+    assert "<receipt-watch" not in visitor.get("/answer").text
+    world.set(assignment, show_provisional=True)
+    world.work([Lane.SCORING])
+    assert visitor.get("/answer/scored").json == {"ready": True}
+    assert "<receipt-watch" not in visitor.get("/answer").text
+
+
+def test_general_feedback_comes_with_approval_and_rewording_it_rescores_nothing(world):
+    submission, visitor = scored(world, [0, 1, 0])
+    (question,) = submission.assignment.questions
+    with world.change(submission.assignment) as change:
+        revise_scheme(change, question, question.scheme.model_copy(update={"feedback": "Zeta <general>"}))
+    assert question.version == 1
+    assert "Zeta" not in visitor.get("/answer").text
+    release(world, submission)
+    assert "Zeta &lt;general&gt;" in visitor.get("/answer").text
 
 
 def test_flagged_practice_is_called_unreliable_and_names_no_point(world):
