@@ -29,6 +29,8 @@ def _of_a_student() -> dict[str, str]:
         "answers imported": _("imported from a file. Answers: %(answers)s; marks: %(marks)s."),
         "answers imported reopened": _("gained answers from a file, and needs approving again."),
         "linked to roster": _("imported work was linked to their place in the gradebook."),
+        "work taken off": _("imported work was taken off them."),
+        "work moved": _("imported work was moved to them, and needs approving."),
         "appealed": _("asked for a second look at %(question)s."),
         "appeal upheld": _("their appeal on %(question)s was upheld."),
         "appeal declined": _("their appeal on %(question)s was declined."),

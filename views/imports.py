@@ -1,4 +1,4 @@
-"""Bringing in answers from a file: upload, preview, store."""
+"""Bringing in answers from a file: upload, preview, store, and putting a wrong match right."""
 
 from typing import Any
 
@@ -7,14 +7,17 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from coursework.errors import RefusedError
-from coursework.imports import uploads
-from coursework.imports.records import Choices, Preview, Tally
+from coursework.gradebook import delivery_of
+from coursework.imports import owners, uploads
+from coursework.imports.records import NEW, Choices, Preview, Tally
+from coursework.lookups import submission_in
 from coursework.reports import marks
 from coursework.tables import Import, ImportState, Role
 from exchange.answers.layout import KINDS, ROLES, Layout
 from exchange.limits import MAX_BYTES, MAX_COLUMNS, MEGABYTE
 from views.access import accepts, allow
 from views.context import change, db, here
+from views.errors import STATUSES
 from views.exports import platform
 from views.imports_form import choices_from, strangers_shown
 
@@ -110,3 +113,30 @@ def discard(import_id: int) -> ResponseReturnValue:
     with change() as c:
         uploads.discard(c, uploads.import_in(db(), c.assignment, import_id))
     return redirect(url_for(".start", done="discarded"), 303)
+
+
+@blueprint.get("/files/work/<int:submission_id>")
+@allow(Role.INSTRUCTOR)
+def owner(submission_id: int, error: str = "") -> str:
+    submission = submission_in(db(), here().assignment, submission_id)
+    return render_template(
+        "imports/owner.html",
+        submission=submission,
+        delivery=delivery_of(db(), submission),
+        others=owners.without_work(db(), here().assignment),
+        error=error,
+    )
+
+
+@blueprint.post("/files/work/<int:submission_id>")
+@allow(Role.INSTRUCTOR)
+def reassign(submission_id: int) -> ResponseReturnValue:
+    seen, chosen = (request.form.get(name, type=int) for name in ("from", "to"))
+    try:
+        if seen is None or (chosen is None and request.form.get("to") != NEW):
+            raise RefusedError(_("Choose whose work this is."))
+        with change() as c:
+            owners.reassign(c, submission_in(db(), c.assignment, submission_id), seen, chosen)
+    except RefusedError as error:
+        return owner(submission_id, str(error)), STATUSES.get(type(error), 422)
+    return redirect(url_for("overview.work", submission_id=submission_id, done="moved"), 303)

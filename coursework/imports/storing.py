@@ -12,17 +12,16 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import aliased
 
 from coursework.changes import Change
-from coursework.deliveries import owe_grades
 from coursework.errors import OvertakenError
 from coursework.imports.bulk import insert_raw
 from coursework.imports.marks import store_marks
+from coursework.imports.owners import hand_over
 from coursework.imports.planning import Plan, Step, standings
 from coursework.submissions import wake_scorer
 from coursework.tables import (
     Alias,
     Answer,
     Decision,
-    Delivery,
     Event,
     Member,
     Question,
@@ -83,23 +82,16 @@ def _members(change: Change, steps: Sequence[Step]) -> Placed:
     change.session.add_all(made.values())
     change.session.flush()
     for step in steps:
-        if step.arrival.kept_as:
-            _hand_over(change, step)
+        _link(change, step)
     return [(step, step.arrival.member_id or made[index].id) for index, step in enumerate(steps)]
 
 
-def _hand_over(change: Change, step: Step) -> None:
+def _link(change: Change, step: Step) -> None:
     """Work that was kept without a link goes to the student whom it has turned out to belong to."""
-    session, kept_as = change.session, step.arrival.kept_as
-    theirs = {"assignment_id": change.assignment.id, "member_id": kept_as}
-    for table in (Delivery, WorksheetRow, Alias):
-        session.execute(delete(table).filter_by(**theirs))
-    session.execute(update(Submission).filter_by(**theirs).values(member_id=step.arrival.member_id))
-    other_work = select(Submission.id).filter_by(member_id=kept_as).exists()
-    session.execute(delete(Member).where(Member.id == kept_as, ~other_work))
-    if step.standing:
-        change.record("linked to roster", step.standing.id)
-        owe_grades(change, [step.standing.id])
+    if step.arrival.kept_as and step.arrival.member_id:
+        hand_over(change, step.arrival.kept_as, step.arrival.member_id)
+        if step.standing:
+            change.record("linked to roster", step.standing.id)
 
 
 def _remember(change: Change, people: Placed) -> None:

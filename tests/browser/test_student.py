@@ -8,7 +8,9 @@ from sqlalchemy import select, update
 from coursework.tables import Draft, Passback, Role, Submission, Visit
 from runtime.database import now, transaction
 from tests.live import assert_accessible
+from tests.views.overview_steps import propose
 from tests.world import HALF, PLANTS, RIGHT
+from views import launch
 
 pytestmark = pytest.mark.browser
 
@@ -172,3 +174,62 @@ def test_practice_feedback_arrives_beside_the_text(live, page):
     expect(frame.get_by_text("Automatic feedback")).to_be_visible()
     expect(box(frame)).to_have_value(HALF)
     assert_accessible(page, frame)
+
+
+def test_without_cookies_a_draft_saves_and_the_receipt_gains_its_mark(live, page, monkeypatch):
+    activity, _, _ = live.classroom("canvas", passback=Passback.PROVISIONAL, show_provisional=True)
+    student = activity.course.enrol("Ana García", "student")
+    monkeypatch.setattr(launch, "_cookie", lambda login: None)
+    frame = live.open(page, activity, student)
+    box(frame).fill(RIGHT)
+    expect(state(frame)).to_have_text("Draft saved")
+    frame = live.open(page, activity, student)
+    expect(box(frame)).to_have_value(RIGHT)
+    assert not [cookie for cookie in page.context.cookies() if cookie["name"].startswith("visit")]
+
+    live.worker.stop()
+    frame.get_by_role("button", name="Hand in").click()
+    expect(frame.get_by_text("may appear sooner")).to_be_visible()
+    live.refresh()
+    propose(live, live.session.scalars(select(Submission)).one().answers[0], [1, 1])
+    expect(frame.locator(".total")).to_have_text("2 / 2")
+
+
+def test_the_preview_closed_and_ended_pages_are_accessible(live, page):
+    activity, teacher, assignment, student, frame = begin(live, page)
+    box(frame).fill(HALF)
+    live.set(assignment, due_at=now() - timedelta(1), accepts_late=False)
+    frame.get_by_role("button", name="Hand in").click()
+    expect(frame.get_by_text("What you wrote but did not hand in")).to_be_visible()
+    assert_accessible(page, frame)
+
+    frame = live.open(page, activity, teacher)
+    frame.goto(f"{frame.url.rsplit('/', 1)[0]}/preview")
+    expect(frame.get_by_text("This is what students see")).to_be_visible()
+    assert_accessible(page, frame)
+
+    live.set(assignment, due_at=None)
+    frame = live.open(page, activity, student)
+    with transaction(live.session):
+        live.session.execute(update(Visit).values(expires_at=now() - timedelta(1)))
+    # As a browser without scripts would send it.
+    frame.evaluate("document.getElementById('answers').submit()")
+    expect(frame.get_by_text("Copy them before you leave")).to_be_visible()
+    expect(frame.get_by_text(HALF)).to_be_visible()
+    assert_accessible(page, frame)
+
+
+def test_a_teacher_moves_imported_work_to_its_writer(live, page):
+    activity, teacher, assignment = live.classroom()
+    work, writer = (
+        live.submit(assignment, HALF),
+        live.member_of(assignment, activity.course.enrol("Cy", "student")),
+    )
+    live.set(work, imported=True)
+    frame = live.open(page, activity, teacher)
+    frame.goto(f"{frame.url.rsplit('/', 1)[0]}/work/{work.id}")
+    frame.get_by_role("link", name="Not this student’s work?").click()
+    frame.get_by_label("Give them to").select_option(str(writer.id))
+    assert_accessible(page, frame)
+    frame.get_by_role("button", name="Move the work").click()
+    expect(frame.get_by_role("heading", level=1)).to_have_text("Cy")

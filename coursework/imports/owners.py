@@ -1,0 +1,73 @@
+"""Whose imported work is. A wrong match can be put right, and the marks go with the work."""
+
+from collections.abc import Sequence
+
+from flask_babel import gettext as _
+from sqlalchemy import Select, delete, select, update
+from sqlalchemy.orm import Session
+
+from coursework.changes import Change
+from coursework.deliveries import owe_grades
+from coursework.errors import OvertakenError, RefusedError
+from coursework.submissions import start_afresh
+from coursework.tables import (
+    Alias,
+    Answer,
+    Appeal,
+    Assignment,
+    Delivery,
+    Member,
+    Role,
+    Submission,
+    WorksheetRow,
+)
+
+
+def without_work(session: Session, assignment: Assignment) -> Sequence[Member]:
+    return session.scalars(_without_work(assignment).order_by(Member.name, Member.id)).all()
+
+
+def reassign(change: Change, submission: Submission, seen_owner: int, member_id: int | None) -> None:
+    """Give imported work to another student or, with None, keep it without a link to the gradebook."""
+    session, assignment = change.session, change.assignment
+    if not (submission.imported and submission.current):
+        raise RefusedError(_("Only imported work can be moved, and not once its student has answered here."))
+    if submission.member_id != seen_owner:
+        raise OvertakenError(_("This work has been moved since you opened the page. Look again."))
+    if member_id is None:
+        nobody = Member(course_id=assignment.course_id, role=Role.STUDENT, name=_("Unlinked imported work"))
+        session.add(nobody)
+        session.flush()
+        member_id = nobody.id
+    elif session.scalar(_without_work(assignment).where(Member.id == member_id)) is None:
+        raise OvertakenError(_("That student has work here already. Take theirs off them first."))
+    # The last owner's requests are their own words, and the next sees no mark until a person approves it.
+    attempts = select(Submission.id).filter_by(assignment_id=assignment.id, member_id=seen_owner)
+    answers = select(Answer.id).where(Answer.submission_id.in_(attempts))
+    session.execute(delete(Appeal).where(Appeal.answer_id.in_(answers)))
+    session.execute(
+        update(Submission).where(Submission.id.in_(attempts)).values(approved_at=None, approved_by_id=None)
+    )
+    change.record("work taken off", student_id=seen_owner)
+    start_afresh(change, [seen_owner])
+    hand_over(change, seen_owner, member_id)
+    change.record("work moved", submission.id)
+
+
+def hand_over(change: Change, from_id: int, to_id: int) -> None:
+    """Move every attempt, and how a file names its writer, to a member who has none."""
+    session, here = change.session, {"assignment_id": change.assignment.id}
+    session.execute(delete(WorksheetRow).filter_by(**here, member_id=to_id))
+    for table in (Submission, WorksheetRow, Alias):
+        session.execute(update(table).filter_by(**here, member_id=from_id).values(member_id=to_id))
+    owe_grades(change, session.scalars(select(Submission.id).filter_by(**here, member_id=to_id)).all())
+    # Only now, or SQLite could give the new row this one's id, and with it the outcome of a post in flight.
+    session.execute(delete(Delivery).filter_by(**here, member_id=from_id))
+    other_work = select(Submission.id).filter_by(member_id=from_id).exists()
+    session.execute(delete(Member).where(Member.id == from_id, Member.sub.is_(None), ~other_work))
+
+
+def _without_work(assignment: Assignment) -> Select[Member]:
+    with_work = select(Submission.member_id).filter_by(assignment_id=assignment.id)
+    query = select(Member).filter_by(course_id=assignment.course_id, enrolled=True)
+    return query.where(Member.in_the_class(), Member.sub.is_not(None), Member.id.not_in(with_work))
