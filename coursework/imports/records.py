@@ -46,7 +46,7 @@ class Tally(BaseModel):
     linked: int = 0
     unlinked: int = 0
     skipped: int = 0
-    marks_too_high: int = 0
+    marks_off_scale: int = 0
 
 
 class Pairing(BaseModel):

@@ -60,11 +60,11 @@ def understand(
     earlier = uploads.imports_of(session, assignment)
     preview.pairings, targets = pair_questions(assignment, found, choices, earlier)
     placed = place_students(session, assignment, found, choices)
-    too_high = _hand_out(found, placed, targets, choices.keep_marks)
+    off_scale = _hand_out(found, placed, targets, choices.keep_marks)
     if layout.kind == "moodle-worksheet":
         _keep_rows(placed, worksheet_cells(table, layout))
     plan = plan_import(session, assignment, list(placed.arrivals.values()), choices.changed == "replace")
-    plan.tally.skipped, plan.tally.marks_too_high = placed.skipped, too_high
+    plan.tally.skipped, plan.tally.marks_off_scale = placed.skipped, off_scale
     _describe(preview, found, placed, plan)
     return Understanding(preview, "", _unsettled(preview, placed, targets, choices), plan, targets, done)
 
@@ -97,7 +97,7 @@ def _samples(table: Table, layout: Layout) -> list[str]:
 
 
 def _hand_out(found: Responses, placed: Placement, targets: dict[str, Target], keep_marks: bool) -> int:
-    """Give each student their answers. Returns how many marks were more than their question is worth."""
+    """Give each student their answers. Returns how many marks were left out for being on another scale."""
     maximums = {asked.key: asked.max_score for asked in found.questions}
 
     @cache
@@ -108,16 +108,18 @@ def _hand_out(found: Responses, placed: Placement, targets: dict[str, Target], k
         scaled = mark * scheme.max_score / (maximums[key] or scheme.max_score)
         return min(round(scaled, 4), scheme.max_score) if scaled <= scheme.max_score else None
 
-    too_high = 0
-    for answer in found.answers:
-        arrival, target = placed.arrivals.get(answer.student), targets.get(answer.question)
-        if arrival and target:
+    wanted = [answer for answer in found.answers if answer.question in targets]
+    # An 8 for a question worth 2 means that the 2 beside it is not full marks either.
+    off_scale = {a.question for a in wanted if a.mark and rescaled(a.question, a.mark) is None}
+    left_out = 0
+    for answer in wanted:
+        if arrival := placed.arrivals.get(answer.student):
             mark = None
             if keep_marks and answer.mark is not None:
-                mark = rescaled(answer.question, answer.mark)
-                too_high += mark is None
-            arrival.answers.append(Written(target.id, answer.text, mark, answer.cut))
-    return too_high
+                mark = None if answer.question in off_scale else rescaled(answer.question, answer.mark)
+                left_out += mark is None
+            arrival.answers.append(Written(targets[answer.question].id, answer.text, mark, answer.cut))
+    return left_out
 
 
 def _describe(preview: Preview, found: Responses, placed: Placement, plan: Plan) -> None:

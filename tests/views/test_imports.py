@@ -197,13 +197,6 @@ def test_existing_marks_become_scaled_decisions_that_teach_and_never_overwrite(w
     assert question.changes_learnt >= 2
 
 
-def test_a_mark_above_the_questions_worth_is_left_out(files):
-    files.enrol("Ana García")
-
-    assert "1 mark is more than" in files.bring(f"Email,Q1,Q1 mark\nana@example.com,{RIGHT},9\n")
-    assert files.answers()[0].decision is None
-
-
 def test_remapped_columns_are_previewed_before_they_are_stored(files):
     files.enrol("Ana García")
     assert "holds written answers" in files.upload(f"Email,Feedback\nana@example.com,{RIGHT}\n")
@@ -271,3 +264,11 @@ def test_erasing_a_student_leaves_nothing_of_theirs(world, files):
 
     assert (files.count(Alias), files.count(Answer)) == (0, 0)
     assert "An erased student : imported from a file" in words(files.visitor.get("/history"))
+
+
+def test_marks_on_an_unstated_larger_scale_are_all_left_out(files):
+    files.enrol("Ana García")
+    files.enrol("Ben Roy")
+    said = files.bring(f"Email,Q1,Q1 mark\nana@example.com,{RIGHT},9\nben@example.com,{WRONG},2\n")
+    assert "2 marks are left out" in said
+    assert [answer.decision for answer in files.answers()] == [None, None]
