@@ -6,6 +6,7 @@ from decimal import Decimal
 from flask_babel import gettext as _
 
 from coursework.errors import RefusedError
+from coursework.submissions import storable
 
 AMOUNT = re.compile(r"\d{1,6}([.,]\d{0,6})?|[.,]\d{1,6}")
 
@@ -19,8 +20,7 @@ class FieldsError(RefusedError):
 
 
 def tidy(typed: str) -> str:
-    # PostgreSQL cannot store a NUL, and browsers send each line break as two characters.
-    return typed.replace("\0", "").replace("\r\n", "\n").strip()
+    return storable(typed).strip()
 
 
 def amount(typed: str) -> Decimal | None:

@@ -24,7 +24,7 @@ class _Sheet:
         self.session, self.assignment = session, assignment
         self.numbers = {question.id: n for n, question in enumerate(assignment.questions, start=1)}
         self.who = [_("Name"), _("Email address"), _("ID number")]
-        self.stages = (_("Not scored yet"), _("Proposed"), _("Marked"), _("Approved"))
+        self.stages: tuple[str, ...] = (_("Not scored yet"), _("Proposed"), _("Marked"), _("Approved"))
         self.blind = set(session.execute(awaiting_blind_mark(self.numbers)))
 
     def marking(self, answer: Answer) -> Decision | Proposal | None:

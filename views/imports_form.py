@@ -6,6 +6,7 @@ from flask import abort
 from pydantic import ValidationError
 
 from coursework.imports.records import Choices, NewQuestion, Preview, Stranger
+from coursework.submissions import storable
 from exchange.answers.layout import Layout
 
 MOST_STRANGERS = 100
@@ -55,12 +56,8 @@ def _picked(form: Mapping[str, str], field: str, keys: list[str]) -> dict[str, s
 def _new_questions(form: Mapping[str, str], preview: Preview) -> dict[str, NewQuestion]:
     return {
         pairing.key: NewQuestion(
-            **{field: _typed(form.get(f"{field}-{index}", "")) for field in NewQuestion.model_fields}
+            **{field: storable(form.get(f"{field}-{index}", "")) for field in NewQuestion.model_fields}
         )
         for index, pairing in enumerate(preview.pairings)
         if f"notes-{index}" in form
     }
-
-
-def _typed(text: str) -> str:
-    return text.replace("\0", "").replace("\r\n", "\n")

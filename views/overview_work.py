@@ -15,6 +15,7 @@ from coursework.grades import grade_of, plain
 from coursework.lookups import submission_in
 from coursework.overview import class_list
 from coursework.overview.review import Entry, Seen, save_comment, save_entries, sum_for
+from coursework.submissions import storable
 from coursework.tables import Member, Ruling, Submission
 from views.access import STAFF, allow
 from views.context import change, db, here
@@ -91,7 +92,7 @@ def settle_work(submission_id: int) -> Redirect:
 
 
 def _typed(name: str) -> str:
-    return request.form.get(name, "").replace("\r\n", "\n").strip()
+    return storable(request.form.get(name, "")).strip()
 
 
 def _entries(submission_id: int) -> dict[int, Entry]:

@@ -78,7 +78,7 @@ def _upsert(dialect: str, only_if_newer: bool) -> ReturningInsert[int]:
     """Built once: that costs more than running it, and it is the commonest write of a rush."""
     insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
     changing = ("attempt", "texts", "tab", "sequence")
-    values = {name: bindparam(name) for name in ("assignment_id", "member_id", *changing)}
+    values: dict[str, object] = {name: bindparam(name) for name in ("assignment_id", "member_id", *changing)}
     statement = insert(Draft).values(revision=1, **values)
     sent = statement.excluded
     later_edit = and_(Draft.tab == sent.tab, Draft.sequence < sent.sequence)
