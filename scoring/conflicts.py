@@ -13,7 +13,8 @@ CLOSE_WORDING = 0.8
 _DENIALS = frozenset(("false", "untrue", "incorrect", "wrong", "myth"))
 _CLAUSE_OPENERS = frozenset(("but", "because", "so", "since", "whereas", "while", "and", "aber", "sondern"))
 # Words that leave the sense alone when their two sides change places.
-_SYMMETRIC = frozenset(("and", "or", "is", "are", "with", "=", "+", "*", "und", "oder", "ist", "و"))
+_JOINERS = frozenset(("and", "or", "+", "*", "und", "oder", "و"))
+_SYMMETRIC = _JOINERS | {"is", "are", "with", "=", "ist"}
 _TURNS = frozenset(("by", "of", "from"))
 
 
@@ -90,15 +91,19 @@ def swaps_roles(alignment: Alignment) -> bool:
     if _TURNS.intersection(wanted) != _TURNS.intersection(said):
         return False
     content = alignment.wording.embedded.text.stems
-    listed = _listed(alignment.wording.embedded.text.words)
+    listed = _beside(_JOINERS, alignment.wording.embedded.text.words, reach=1)
+    equated = [
+        {a, b} for a, link, b in zip(wanted, wanted[1:], wanted[2:], strict=False) if link in _SYMMETRIC
+    ]
     holders = dict(zip(_slots(said), said, strict=True))
     moves = {
         (stem, holders[slot])
         for slot, stem in zip(_slots(wanted), wanted, strict=True)
         if slot in holders and holders[slot] != stem and stem in content
     }
-    if any((b, a) in moves and not {a, b} <= listed for a, b in moves):
+    if any((b, a) in moves and not {a, b} <= listed and {a, b} not in equated for a, b in moves):
         return True
+    listed = _beside(_SYMMETRIC, alignment.wording.embedded.text.words, reach=2)
     return alignment.wording.is_sentence and _turns_about_a_word(wanted, said, content, listed)
 
 
@@ -106,12 +111,13 @@ def _slots(stems: list[str]) -> list[tuple[str, str]]:
     return list(zip(["", *stems], [*stems[1:], ""], strict=False))
 
 
-def _listed(words: Sequence[Word]) -> set[str]:
-    """Words beside an "and" or a comma, whose order is free."""
+def _beside(links: frozenset[str], words: Sequence[Word], reach: int) -> set[str]:
+    """Words beside one of `links` or a comma, whose order is free."""
     stems: set[str] = set()
+    words = [word for word in words if word.is_content or word.text not in ARTICLES]
     for place, word in enumerate(words):
-        if word.text in _SYMMETRIC or "," in word.trailing:
-            stems.update(near.stem for near in words[max(place - 2, 0) : place + 3])
+        if word.text in links or "," in word.trailing:
+            stems.update(near.stem for near in words[max(place - reach, 0) : place + reach + 1])
     return stems
 
 

@@ -20,6 +20,7 @@ def asking(prompt, *references, **more):
 ICE = asking("Why does ice float on water?", "Ice is less dense than liquid water.")
 HEART = asking("What does the heart do?", "The heart pumps the blood to the lungs and the body.")
 ORBIT = asking("Describe how the earth and the sun move.", "The earth orbits the sun.")
+PITCH = asking("What does tuning a guitar do?", "If the peg is wound up, the note will get sharper.")
 CELL = asking("What voltage does the cell supply?", "1.5 V")
 DIVISION = asking("Which kind of cell division makes gametes?", "meiosis")
 ORGANELLE = asking("Where in a cell does respiration happen?", "mitochondria")
@@ -56,6 +57,7 @@ def mark(scorer):
         (ICE, "its less dense"),
         (HEART, "It pumps blood around the body and to the lungs"),
         (ORBIT, "The sun is orbited by the earth"),
+        (HEART, "The heart pumps the blood to the body and the lungs."),
         (CELL, "1500 mV"),
         (CELL, "It supplies 1.5 volts"),
         (DIVISION, "Meiosis."),
@@ -81,6 +83,7 @@ def test_right_answers_earn_full_marks_unflagged(mark, question, text):
         (ICE, "Liquid water is less dense than ice."),
         (ICE, "Because it is cold"),
         (ORBIT, "The sun orbits the earth."),
+        (PITCH, "If the note is wound up, the peg will get sharper."),
         (CELL, "15 V"),
         (CELL, "1.5 mV"),
         (DIVISION, "mitosis"),
