@@ -3,14 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from exchange.errors import UnreadableFile, quoted
 
-# What spreadsheets write besides UTF-8. Given more choices, a lone ° or ’ is taken for Chinese or Japanese.
-_OTHER_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# No Western word has five accented letters in a row: that is another alphabet, misread.
+_NOT_WESTERN = re.compile("[À-ÿ]{5}")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 _NOT_WORD = re.compile(r"[\W_]+")
 # These bytes are other letters in Central Europe's code page, and in Turkish, Cyrillic and Arabic ones.
@@ -22,15 +21,15 @@ class _Western(str):
 
 
 def decode(data: bytes) -> str:
-    # Detection is only for what is not UTF-8: it garbles valid UTF-8 that has a few accents or an emoji.
-    if b"\0" not in data[:4]:
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    match = from_bytes(data, cp_isolation=_OTHER_ENCODINGS, preemptive_behaviour=False).best()
-    # No Western word has five accented letters in a row: that is another alphabet, misread.
-    if match is None or re.search("[À-ÿ]{5}", str(match)):
-        raise UnreadableFile("it is not text in a known encoding, nor a spreadsheet. Save it as CSV UTF-8")
-    return _Western(match) if match.encoding == "cp1252" else str(match).removeprefix("\ufeff")
+    # Not charset-normalizer: its guess garbles valid UTF-8 that has only a few accents or an emoji.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if not decoded.contains_replacement_characters and "\0" not in text[:4]:
+        if encoding.startswith("utf-"):
+            return text
+        if encoding == "cp1252" and not _NOT_WESTERN.search(text):
+            return _Western(text)
+    raise UnreadableFile("it is not text in a known encoding, nor a spreadsheet. Save it as CSV UTF-8")
 
 
 def encoding_doubts(content: str | bytes) -> list[str]:

@@ -57,9 +57,11 @@ def write_questions(questions: Iterable[Question | Draft]) -> bytes:
 
 
 def read_own_file(text: str) -> Bank:
+    # The fast loader refuses a subclass of str, which `decode` may give.
+    source = text.encode()
     try:
-        _check_size(text)
-        root = yaml.compose(text, Loader=yaml.CBaseLoader)
+        _check_size(source)
+        root = yaml.compose(source, Loader=yaml.CBaseLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise UnreadableFile(
@@ -78,9 +80,9 @@ def read_own_file(text: str) -> Bank:
     return bank
 
 
-def _check_size(text: str) -> None:
+def _check_size(source: bytes) -> None:
     depth = 0
-    for count, event in enumerate(yaml.parse(text, Loader=yaml.CBaseLoader)):
+    for count, event in enumerate(yaml.parse(source, Loader=yaml.CBaseLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         within(depth, MAX_NESTING, "levels of nesting")
         within(count, MAX_ELEMENTS, "values")

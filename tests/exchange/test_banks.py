@@ -111,3 +111,8 @@ def test_our_own_file_as_a_teacher_types_it():
 def test_bad_banks_name_the_cause(content, message):
     with pytest.raises(UnreadableFile, match=message):
         drafts(content)
+
+
+def test_our_own_file_saved_by_an_older_windows_editor():
+    text = "questions:\n- id: q\n  prompt: Why 0 °C?\n  max_score: 1\n  references: [It freezes]\n"
+    assert read_bank("bank", text.encode("cp1252")).drafts[0].prompt == "Why 0 °C?"

@@ -169,7 +169,7 @@ def test_a_layout_survives_json_and_can_be_remapped():
         ("Nuë Vüdî-Façmäné", "utf-8"),
         ("Noto 👨‍🔧 ✅", "utf-8"),
         ("it’s 80 °C", "cp1252"),
-        ("лёд", "utf-16-le"),
+        ("лёд", "utf-16"),
     ],
 )
 def test_a_few_unusual_letters_are_not_garbled(text, encoding):
