@@ -52,7 +52,7 @@ def assignment_for(
     if original is None and not teaching:
         return None
     assignment = Assignment(course_id=member.course_id, link_id=link_id, title=link_title)
-    assignment.author_id = member.id if teaching else original and original.author_id
+    assignment.author_id = original.author_id if original and not teaching else member.id
     session.add(assignment)
     session.flush()
     if original is not None:

@@ -117,7 +117,7 @@ def _read_for_a_turn(
     for answer in waiting:
         by_question[answer.question_id].append(answer)
     ends = time.monotonic() + TURN_SECONDS
-    read = defaultdict(list)
+    read: dict[int, list[tuple[Answer, Reading]]] = defaultdict(list)
     for question_id, answers in by_question.items():
         scheme = questions[question_id].scheme
         for start in range(0, len(answers), READ_TOGETHER):

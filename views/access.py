@@ -74,7 +74,7 @@ def _give_visit_id(endpoint: str, values: dict[str, Any]) -> None:
 def _check_access() -> None:
     if request.endpoint is None:
         return
-    rule = getattr(current_app.view_functions[request.endpoint], "access", frozenset())
+    rule: str | frozenset[Role] = getattr(current_app.view_functions[request.endpoint], "access", frozenset())
     if rule == PUBLIC:
         return
     bearer = request.authorization.token if request.authorization else None
