@@ -5,7 +5,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
@@ -47,6 +47,7 @@ IN_THE_LMS = {
 }
 CLASS_SIZE = 12
 QUESTIONS = 2
+SECONDS_BETWEEN_CHANGES = 0.3
 PATIENCE_SECONDS = 180
 SETTLING_SECONDS = 420
 
@@ -84,6 +85,11 @@ def faults(
                     for own, strike in zip(plans, (machine.strike, in_lms.strike), strict=True)
                 ]
                 crowd.arrive(timetable)
+                # On a slow machine some faults are still to come, and they need work to strike.
+                marked = [story for story in stories if story.notes]
+                while marked and wait(storms, SECONDS_BETWEEN_CHANGES).not_done:
+                    story = chance.choice(marked)
+                    teachers[story.room].mark(story, "approved")
                 for storm in storms:
                     storm.result()
             except BaseException:
@@ -127,7 +133,7 @@ def plan(shares: Mapping[str, int], faults: int, chance: random.Random) -> list[
 def carry_out(crowd: Crowd, kinds: Sequence[str], strike: Callable[[str], bool], seconds: int) -> None:
     """Spread the faults over the work. One that finds nothing to strike goes to the back of the line."""
     began, waiting = time.monotonic() + 5, list(kinds)
-    while waiting and time.monotonic() < began + 2 * seconds and not crowd.leaving.is_set():
+    while waiting and time.monotonic() < began + 4 * seconds and not crowd.leaving.is_set():
         sleep_until(began + seconds * (1 - len(waiting) / len(kinds)))
         if not strike(kind := waiting.pop(0)):
             waiting.append(kind)
@@ -143,7 +149,7 @@ def settle(
 ) -> None:
     """Let the tool recover unaided. Then teachers look at their gradebooks, and rule on some conflicts."""
 
-    def wait() -> None:
+    def catch_up() -> None:
         def idle() -> bool:
             return not unscored(install.services) and not undelivered(install.services, stories)
 
@@ -153,16 +159,16 @@ def settle(
             report.breaches.append(str(error))
 
     began = time.monotonic()
-    wait()
+    catch_up()
     report.figure("recovered unaided", f"{time.monotonic() - began:.0f} s after the last fault")
     for teacher in teachers.values():
         teacher.launch()
         teacher.check_gradebook()
-    wait()
+    catch_up()
     for story in stories:
         if story.typed_in_lms is not None and (ruling := chance.choice(("keep", "replace", None))):
             teachers[story.room].rule(story, ruling)
-    wait()
+    catch_up()
 
 
 def judge_faults(report: Report, struck: Counter[str], wanted: int) -> None:
