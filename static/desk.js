@@ -25,6 +25,7 @@ class MarkingDesk extends HTMLElement {
     this.listed = this.dataset.answers?.split(" ").map(Number);
     this.addEventListener("click", (event) => this.clicked(event), { signal });
     window.addEventListener("beforeunload", (event) => this.outbox.unsaved && event.preventDefault(), { signal });
+    window.addEventListener("pagehide", () => this.letGo(), { signal });
     listenForKeys(this, signal);
     this.refill();
   }
@@ -32,6 +33,12 @@ class MarkingDesk extends HTMLElement {
   disconnectedCallback() {
     this.leaving.abort();
     clearTimeout(this.learning);
+    this.letGo();
+  }
+
+  /** Frees the answers in hand for other markers. If this does not get through, the holds lapse by themselves. */
+  letGo() {
+    send(this.dataset.dealUrl, { holding: [], count: 0 }, { keepalive: true }).catch(() => {});
   }
 
   clicked(event) {

@@ -3,9 +3,11 @@ from decimal import Decimal
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import select
 
 from coursework.desk import choices
-from coursework.tables import How, Role
+from coursework.tables import Hold, How, Role
+from runtime.database import now
 from scoring.records import Point, Question
 from tests.live import assert_accessible
 from tests.views.desk_marker import proposed_class, wordings
@@ -120,6 +122,22 @@ def test_enter_shows_answers_that_are_out_of_sight_before_it_accepts_them(live, 
     expect(frame.get_by_text("3 of 15 marked")).to_be_attached()
     accept(page, frame)
     frame.get_by_text("Everything is marked").wait_for()
+
+
+@pytest.mark.parametrize("keeps_cookies", [True, False])
+def test_leaving_the_desk_frees_its_answers_for_other_markers(live, page, monkeypatch, keeps_cookies):
+    monkeypatch.setattr(
+        arrival, "arrive", lambda launch, _, arrive=arrival.arrive: arrive(launch, keeps_cookies)
+    )
+    frame, _ = open_desk(live, page, wordings(2))
+
+    def held():
+        return live.session.scalars(select(Hold.answer_id).where(Hold.until > now())).all()
+
+    live.until(held)
+    frame.get_by_role("link", name="Class", exact=True).click()
+    frame.get_by_role("heading", name="Students", exact=True).wait_for()
+    live.until(lambda: not held())
 
 
 def test_single_key_shortcuts_can_be_turned_off(live, page):
