@@ -8,9 +8,11 @@ import threading
 import click
 
 from commands.context import start_up
+from jobs.proposer import warm_up
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.logs import start_logging
+from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +31,11 @@ def worker(parent: int | None) -> None:
     settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
     os.nice(NICENESS)
-    running = Worker(services := Services(settings))
+    scorer = Scorer(settings.models_dir)
+    running = Worker(services := Services(settings), scorer)
     running.start()
     log.info("the worker has started")
+    warm_up(scorer)
     while not stopping.wait(1) and parent in (None, os.getppid()):
         pass
     running.stop()

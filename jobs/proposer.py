@@ -105,6 +105,15 @@ class Proposer:
         return self.read(records.Question.model_validate_json(scheme_json), [text])[0]
 
 
+def warm_up(scorer: Scorer) -> None:
+    """Load the English models now, so that the first student to practise does not wait for them."""
+    try:
+        scorer.read(sample_question("en"), ["It melts."])
+    except Exception:
+        # Grades must still be sent, and scoring is retried when there is something to score.
+        log.exception("the models could not be loaded")
+
+
 def sample_question(language: str) -> records.Question:
     """One that any working scorer can read answers to."""
     return records.Question(

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from coursework.tables import Assignment, Role, Visit
 from jobs import setbacks
 from jobs.housekeeping import tidy
+from jobs.proposer import warm_up
 from jobs.worker import Worker
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now
@@ -94,3 +95,8 @@ def test_housekeeping_takes_only_what_has_lapsed(world):
     assert world.session.scalars(select(Assignment).order_by(Assignment.id)).all() == kept
     for table in (SpentLogin, Invitation, Visit):
         assert world.session.scalars(select(table.expires_at)).all() == [soon]
+
+
+def test_missing_models_do_not_stop_a_worker_that_is_warming_up(tmp_path, caplog):
+    warm_up(Scorer(tmp_path))
+    assert "the models could not be loaded" in caplog.text
