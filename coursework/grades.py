@@ -41,7 +41,7 @@ def plain(marks: Decimal) -> str:
 
 
 def gradebook_feedback(submission: Submission) -> str:
-    """Plain text for the LMS. It leaves out the scheme, which an LMS may e-mail or show to others."""
+    """Plain text for the LMS. It leaves out the scheme, which an LMS may email or show to others."""
     numbers = {question.id: n for n, question in enumerate(submission.assignment.questions, start=1)}
     lines = [submission.comment] if submission.comment else []
     for answer in sorted(submission.answers, key=lambda answer: numbers[answer.question_id]):

@@ -31,7 +31,7 @@ def _of_a_student() -> dict[str, str]:
         "linked to roster": _("imported work was linked to their place in the gradebook."),
         "work taken off": _("imported work was taken off them."),
         "work moved": _("imported work was moved to them, and needs approving."),
-        "appealed": _("asked for a second look at %(question)s."),
+        "appealed": _("appealed against the mark for %(question)s."),
         "appeal upheld": _("their appeal on %(question)s was upheld."),
         "appeal declined": _("their appeal on %(question)s was declined."),
         "extension given": _("was given an extension."),

@@ -10,7 +10,7 @@ from coursework.tables import Course, Member
 def memberships(
     session: Session, who: str, lms_id: int | None = None, course_id: int | None = None
 ) -> list[Member]:
-    """The rows of the one person with this e-mail address or LMS user id. Never two people's."""
+    """The rows of the one person with this email address or LMS user id. Never two people's."""
     who = who.strip()
     scope = select(Member).join(Member.course).options(contains_eager(Member.course)).order_by(Member.id)
     if lms_id is not None:
@@ -20,7 +20,7 @@ def memberships(
     named = (Member.sub == who) | (Member.lms_user_id == who) | (func.lower(Member.email) == who.lower())
     found = session.scalars(scope.where(named)).all() if who else []
     if not found:
-        raise MissingError(f"Nobody has the e-mail address or LMS user id {who!r}.")
+        raise MissingError(f"Nobody has the email address or LMS user id {who!r}.")
     schools = {member.course.registration_id for member in found}
     if len(schools) > 1:
         raise RefusedError(f"{who!r} is known in several LMSs ({_listed(schools)}). Choose one with --lms.")

@@ -51,7 +51,7 @@ def test_the_whole_loop(live, page, monkeypatch, caplog, platform, cookies):
     assert "It releases oxygen" not in live.open(page, activity, ana).content()
 
     live.open(page, activity, teacher)
-    expect(tool.get_by_role("row", name="Ben Absent")).to_contain_text("Not submitted")
+    expect(tool.get_by_role("row", name="Ben Absent")).to_contain_text("Not handed in")
     page.goto(site.page_url(teacher, course, "/grades"))
     page.get_by_role("row", name="Ana García").get_by_role(
         "link", name="Grade analysis" if platform == "moodle" else "SpeedGrader"

@@ -19,7 +19,7 @@ def test_from_the_class_page_to_the_gradebook(live, page, platform):
     propose(live, work.answers[0], (1, 1))
     frame = live.open(page, room.activity, room.lms_teacher)
     room.read_roster()
-    expect(frame.get_by_role("row", name="Ben Okoro")).to_contain_text("Not submitted", timeout=PATIENCE)
+    expect(frame.get_by_role("row", name="Ben Okoro")).to_contain_text("Not handed in", timeout=PATIENCE)
     assert_accessible(page, frame)
 
     frame.get_by_role("link", name="Ana García").click()

@@ -71,7 +71,7 @@ def test_from_registration_to_feedback(live, moodle, tmp_path):
     expect(moodle.own_grades(student, course)).to_contain_text("rovisional")
 
     tool = moodle.launch(teacher, activity)
-    expect(tool.get_by_role("row", name="Dara Invented")).to_contain_text("Not submitted")
+    expect(tool.get_by_role("row", name="Dara Invented")).to_contain_text("Not handed in")
     teacher.screenshot(path=tmp_path / "2-class.png")
     cell = moodle.grade_cell(teacher, course, name)
     cell.get_by_role("button").click()

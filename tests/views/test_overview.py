@@ -109,9 +109,12 @@ def test_trouble_is_explained_and_can_be_settled(world, assignment, teacher, vis
         "could not be reached",
     ):
         assert words in page
+    assert "untick Overridden" in visitor.get("/class").text
 
     keep = {"ruling": "keep", "seen": "9", "from": "class"}
     assistant = world.visit(assignment, world.member(assignment.course, Role.ASSISTANT))
+    assert "Give an extension" in visitor.get("/class").text
+    assert "Give an extension" not in assistant.get("/class").text
     assert assistant.post(f"/work/{disputed.id}/gradebook", keep).status_code == 403
     visitor.post(f"/work/{disputed.id}/gradebook", keep)
     assert "<strong>9 / 10</strong>" in visitor.post("/class/retry").text
