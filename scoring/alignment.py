@@ -23,6 +23,9 @@ ECHO = 0.6
 SAME_WORD = 0.8
 # A match this good is shown as evidence.
 CLEAR_MATCH = 0.55
+# So are the few matches that add most to the score, down to this.
+LEAST_EVIDENCE = 4
+LOOSE_MATCH = 0.25
 # The entailment model reads this many words of a long answer for each point.
 PASSAGE_WORDS = 40
 # A further sentence joins the passage if it adds this much to the alignment.
@@ -183,7 +186,10 @@ class Alignment:
     def evidence(self) -> tuple[tuple[int, int], ...]:
         """Where the matching words are. Neighbours join up across the glue between them."""
         words = self.answer.text.content
-        places = sorted({int(place) for place in self.partners[self.best >= CLEAR_MATCH]})
+        # An answer in its own words has few clear matches, and a teacher still needs to see what counted.
+        closest = np.argsort(-self.best * self.wording.weights, kind="stable")[:LEAST_EVIDENCE]
+        rows = [*np.flatnonzero(self.best >= CLEAR_MATCH), *closest[self.best[closest] >= LOOSE_MATCH]]
+        places = sorted(set(self.partners[np.array(rows, dtype=np.intp)].tolist()))
         spans = [(words[place].start, words[place].end) for place in places[:1]]
         for before, place in pairwise(places):
             joins = place == before + 1 and words[place].sentence == words[before].sentence

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scoring.alignment import Alignment, Embedded, Wording, align
 from scoring.checks import flags_for
-from scoring.conflicts import conflicts
+from scoring.conflicts import conflicts, is_negated, swaps_roles
 from scoring.features import alignment_features, order_features, spelling_vector
 from scoring.flags import Flag
 from scoring.parts import ENTAILED, as_a_misconception, rivalry
@@ -96,6 +96,8 @@ class Examiner:
             credits, flags = [VERBATIM * (point.weight >= 0) for point in self._question.points], set()
         elif Flag.COPIED_QUESTION in flags:
             credits = [min(credit, CONFLICTED) for credit in credits]
+        if whole and not whole.is_verbatim and (is_negated(whole) or swaps_roles(whole)):
+            flags.add(Flag.REVERSED)
         if len(text) > LONGEST_ANSWER:
             flags.add(Flag.TOO_LONG)
         return Reading(

@@ -128,6 +128,18 @@ def test_each_point_is_marked_with_its_own_evidence(mark):
     assert [span.text for span in result.points[2].evidence] == ["glucose is produced"]
 
 
+def test_an_answer_in_its_own_words_still_shows_evidence(mark):
+    question = asking("Why did the Romans build roads?", "to move troops quickly")
+    evidence = mark(question, "So that the army could march faster").points[0].evidence
+    assert {"army", "faster"} <= {word for span in evidence for word in span.text.split()}
+
+
+def test_a_model_answer_beside_a_scheme_earns_full_marks_unless_denied(mark):
+    question = Question(**{**PLANTS.model_dump(), "references": [COMPLETE]})
+    assert mark(question, COMPLETE).proposed == 3
+    assert Flag.REVERSED in mark(question, f"It is not true that {COMPLETE}").flags
+
+
 def test_a_misconception_costs_its_weight(mark):
     result = mark(PLANTS, f"{COMPLETE} Plants also take food from the soil.")
     assert [point.awarded for point in result.points] == [1, 1, 1, -1]
