@@ -1,5 +1,6 @@
 """Bytes to text, and text to the form in which it is compared."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 _NOT_WORD = re.compile(r"[\W_]+")
 # These bytes are other letters in Central Europe's code page, and in Turkish, Cyrillic and Arabic ones.
 _DOUBTFUL = re.compile("[¡-¯²-ÿŒœŸ]")
+# What it would log reaches the user as our own refusal.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class _Western(str):
@@ -24,7 +27,7 @@ def decode(data: bytes) -> str:
     # Not charset-normalizer: its guess garbles valid UTF-8 that has only a few accents or an emoji.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    if not decoded.contains_replacement_characters and "\0" not in text[:4]:
+    if not (text and decoded.contains_replacement_characters) and "\0" not in text[:4]:
         if encoding.startswith("utf-"):
             return text
         if encoding == "cp1252" and not _NOT_WESTERN.search(text):
