@@ -1,5 +1,6 @@
 """`markalign serve`: the production server."""
 
+import gc
 import os
 import shutil
 import sys
@@ -15,6 +16,7 @@ from app import create_app
 from commands.context import start_up
 from runtime.logs import start_logging
 from runtime.server import Companion, Server
+from runtime.turnstile import hurry_lock_holders
 
 # Memory, where there is such a folder: a full disk must not stop web processes from reporting that they live.
 SHARED_MEMORY = Path("/dev/shm")
@@ -35,6 +37,7 @@ def serve(host: str, port: int, worker: bool) -> None:
     try:
         _import_pages()
         start_logging(settings.log_level)
+        hurry_lock_holders()
         Server(
             partial(create_app, settings),
             Companion(command) if worker else None,
@@ -53,3 +56,5 @@ def _import_pages() -> None:
     """Once, before forking: web processes then share the memory, and a dead one is replaced at once."""
     for name in (*views.OPEN_PAGES, *views.VISIT_PAGES):
         import_module(f"views.{name}")
+    # Otherwise each full collection walks every module, and all of a process's requests wait for it.
+    gc.freeze()

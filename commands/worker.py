@@ -12,6 +12,7 @@ from jobs.proposer import warm_up
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.logs import start_logging
+from runtime.turnstile import hurry_lock_holders
 from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ def worker(parent: int | None) -> None:
     settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
     os.nice(NICENESS)
+    hurry_lock_holders()
     scorer = Scorer(settings.models_dir)
     running = Worker(services := Services(settings), scorer)
     running.start()

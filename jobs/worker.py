@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property, partial
 
+from cachetools import TTLCache
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 
 THREADS = {Lane.SCORING: 1, Lane.LMS: 4, Lane.CHORES: 1}
 POLL_SECONDS = {Lane.SCORING: 0.05, Lane.LMS: 0.4, Lane.CHORES: 0.3}
+GATHER_SECONDS = 1.0
 SWEEP_SECONDS = 5.0
 TIDY_SECONDS = 3600
 PAUSE_AFTER_FAILURE_SECONDS = 2
@@ -42,6 +44,8 @@ class Worker:
         self._scorer = scorer
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._setbacks = Setbacks()
+        self._recent: TTLCache[tuple[str, int], None] = TTLCache(1_000, 2 * GATHER_SECONDS)
+        self._gathering = threading.Lock()
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
         services.queue.handler = self.run
@@ -95,9 +99,18 @@ class Worker:
     def _take_task(self, lane: Lane) -> None:
         huey = self.services.queue.lanes[lane]
         if task := huey.dequeue():
+            if lane is Lane.LMS:
+                self._let_work_gather(task.args[:2])
             task.execute()
         elif not huey.storage.blocking:
             self._stopping.wait(POLL_SECONDS[lane])
+
+    def _let_work_gather(self, job: tuple[str, int]) -> None:
+        """In a rush every hand-in asks for a turn at the gradebook, and each turn takes the write lock."""
+        with self._gathering:
+            again, self._recent[job] = job in self._recent, None
+        if again:
+            self._stopping.wait(GATHER_SECONDS)
 
     def attempt(self, job: Job, row_id: int) -> None:
         """A job that fails is still owed, so the sweep brings it back."""

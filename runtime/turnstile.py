@@ -8,12 +8,19 @@ next writer as soon as the last has finished, or has died. SQLite's own lock sti
 import fcntl
 import os
 import sqlite3
+import sys
 from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from sqlalchemy import exc
+
+
+def hurry_lock_holders() -> None:
+    """A writer gives up the interpreter at every statement, and by default waits 5 ms to get it back."""
+    sys.setswitchinterval(0.0005)
 
 
 @cache
@@ -45,8 +52,14 @@ class QueueingConnection(sqlite3.Connection):
             self._turn = turn.pop_all()
 
     def commit(self) -> None:
+        """Returns once the change is on the disk, but lets the next writer start while it gets there."""
+        pending = self.in_transaction and self._path != ":memory:"
         with self._turn:
             super().commit()
+        if pending:
+            # SQLite holds no lock on this file, so closing it releases none.
+            with Path(f"{self._path}-wal").open("rb", 0) as log:
+                os.fsync(log)
 
     def rollback(self) -> None:
         with self._turn:

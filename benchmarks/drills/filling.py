@@ -77,6 +77,11 @@ def fill_class(services: Services, room: Classroom, chance: random.Random) -> No
             marked = session.scalars(half.options(WITH_MARKED_ANSWERS)).all()
             decide(change, [Verdict.accepting(a) for each in marked for a in each.answers], How.SINGLY)
             approve(change, marked[::2])
+
+
+def _catch_up(services: Services) -> None:
+    """Do the work that is owed, or each copy of the course would owe it too."""
+    worker = Worker(services, RecallingScorer())
     _work(worker, Lane.SCORING)
     _work(worker, Lane.LMS)
 
@@ -89,6 +94,7 @@ def _work(worker: Worker, lane: Lane) -> None:
 
 def copy_course(services: Services, copies: int) -> None:
     """The only course, with all that hangs from it, as that many other courses."""
+    _catch_up(services)
     with services.session() as session:
         for copy in range(1, copies + 1):
             with transaction(session):

@@ -78,7 +78,9 @@ class Install:
 
     def start(self, workers: int) -> None:
         self.web = self._serve()
-        wait_until(self.is_ready, 120, "the web server to start")
+        wait_until(lambda: self.is_ready() or not family(self.web), 120, "the web server to start")
+        if not family(self.web):
+            raise FailedError(f"the web server ended: {self._log.read_text()[-500:]}")
         self.workers = [self._run("worker") for _ in range(workers)]
 
     def revive(self) -> None:

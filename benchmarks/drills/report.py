@@ -4,6 +4,7 @@ import math
 import os
 import signal
 import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -67,7 +68,7 @@ def _run_once(run: Callable[..., None], database: str, options: dict[str, Any]) 
         run(report, database, **options)
     except (GaveUpError, FailedError) as error:
         report.breaches.append(f"the drill stopped: {error}")
-    for breach in report.breaches[:BREACHES_SHOWN]:
-        click.echo(f"  BREACH {breach}")
+    for breach, times in list(Counter(report.breaches).items())[:BREACHES_SHOWN]:
+        click.echo(f"  BREACH {breach}" + (f" ({times} times)" if times > 1 else ""))
     click.echo(f"{database}: {f'FAILED, {len(report.breaches)} breaches' if report.breaches else 'passed'}\n")
     return not report.breaches

@@ -3,7 +3,8 @@ import random
 from coursework.tables import Role
 from jobs import scoring
 from jobs.proposer import Proposer
-from runtime.queue import Job
+from jobs.worker import GATHER_SECONDS
+from runtime.queue import Job, Lane
 from tests.world import RIGHT
 
 
@@ -37,3 +38,13 @@ def test_an_answer_scored_while_another_worker_is_learning_is_not_left_behind(wo
     world.worker.run(Job.SCORE, assignment.id)
     world.refresh()
     assert marked.question.changes_told > being_learnt[0]
+
+
+def test_only_a_gradebook_that_has_just_had_a_turn_waits_for_more_grades(world, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(world.worker._stopping, "wait", pauses.append)
+    monkeypatch.setattr(world.worker, "_recent", {})
+    for assignment_id in (1, 2, 1):
+        world.services.queue.push(Job.DELIVER, assignment_id)
+        world.worker._take_task(Lane.LMS)
+    assert pauses == [GATHER_SECONDS]

@@ -1,4 +1,5 @@
 import fcntl
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -70,3 +71,10 @@ def test_waiting_has_an_end(counter, monkeypatch):
         add_one(impatient)
     assert add_one(impatient) == 1
     impatient.engine.dispose()
+
+
+def test_a_commit_syncs_the_log_before_it_returns_but_outside_the_turn(counter, tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append((file.name, is_taken(tmp_path))))
+    add_one(counter)
+    assert synced == [(str(tmp_path / "count.db-wal"), False)]
