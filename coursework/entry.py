@@ -19,6 +19,8 @@ def course_for(session: Session, registration_id: int, context_id: str) -> Cours
 
 
 def member_for(session: Session, course: Course, sub: str, role: Role) -> Member:
+    # Before the member's row, as the roster's reader does: the other order deadlocks on PostgreSQL.
+    session.execute(select(Course.id).filter_by(id=course.id).with_for_update(read=True, key_share=True))
     member = get_or_create(session, Member, {"course_id": course.id, "sub": sub}, role=role)
     # A teacher who switches to a student's view does not join the class.
     if not (role is Role.STUDENT and member.roster_role is Role.INSTRUCTOR):
