@@ -29,7 +29,9 @@ Timed = tuple[str, Callable[[], object]]
 
 
 @drill
-@click.option("--students", type=click.IntRange(4, 5_000), default=1_000)
+@click.option(
+    "--students", type=click.IntRange(500, 5_000), default=1_000, help="The desk needs many to mark."
+)
 @click.option("--stored", type=click.IntRange(0, 10**7), default=1_000_000, help="Answers, the second time.")
 def pages(report: Report, database: str, seed: int, log: Path | None, students: int, stored: int) -> None:
     """Time every main page through the real server, with no worker running."""
