@@ -1,7 +1,5 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from sandbox import Browser
 
@@ -48,9 +46,9 @@ ASK = """([frame, message]) => new Promise((resolve) => {
 
 
 @pytest.mark.browser
-def test_canvas_stores_resizes_and_refreshes_in_chromium(canvas):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+def test_canvas_stores_resizes_and_refreshes_in_chromium(canvas, chromium):
+    with chromium.new_context() as context:
+        page = context.new_page()
         page.goto(canvas.site.page_url(canvas.ana, canvas.course, "/activities/1"))
         expect(page.frame_locator("#tool").locator("body")).to_contain_text(
             "LtiResourceLinkRequest", timeout=30_000
