@@ -27,7 +27,8 @@ lint: install
 	$(VENV)/bin/lint-imports
 
 # docs/capacity.md describes these. Options go in ARGS, such as ARGS="--database sqlite".
-load faults pages: install
+# "load" must not come first: at the start of a line it is a directive of GNU make.
+faults load pages: install
 	$(VENV)/bin/python -m benchmarks.$@ $(ARGS)
 
 # The peers need PyTorch, so they have an environment of their own.
