@@ -40,7 +40,7 @@ def alignment_features(alignment: Alignment) -> dict[str, float]:
 
 def _beyond(meaning: Floats, asked: Floats) -> Floats:
     """What a text says that its question did not."""
-    return unit(meaning - 0.9 * (meaning @ asked) * asked)
+    return unit(np.asarray(meaning - 0.9 * (meaning @ asked) * asked, dtype=np.float32))
 
 
 def disorder(alignment: Alignment) -> float:
