@@ -46,6 +46,8 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
         point.weight if amount == point.weight else min(max(_rounded(amount, step), low), high)
         for amount, point, low, high in zip(exact, points, lowest, highest, strict=True)
     ]
+    # A whole penalty stands even where it is off the step.
+    lowest = [min(low, awarded) for low, awarded in zip(lowest, awards, strict=True)]
     while gap := mark - sum(awards, ZERO):
         sign, limits = (1, highest) if gap > 0 else (-1, lowest)
         movable = [index for index, limit in enumerate(limits) if awards[index] != limit]

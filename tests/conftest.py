@@ -5,6 +5,7 @@ import socket
 
 import psycopg
 import pytest
+from hypothesis.internal.conjecture import providers
 from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import make_url
 
@@ -20,6 +21,12 @@ from tests.world import World
 
 # Name a PostgreSQL server here to run the suite on it. Each test gets a database of its own.
 POSTGRES = os.environ.get("MARKALIGN_TEST_POSTGRES")
+
+
+@pytest.fixture(autouse=True)
+def same_examples_every_run(monkeypatch):
+    """Hypothesis mixes in constants from whichever of our modules earlier tests happened to import."""
+    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
 
 def _postgres(statement):
@@ -103,7 +110,8 @@ def chromium(playwright):
     """With third-party cookies blocked, as more and more browsers come."""
     browser = playwright.chromium.launch(
         executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-        args=["--test-third-party-cookie-phaseout", "--disable-quic"],
+        # A frame in a process of its own can miss a click that is sent just after it is drawn.
+        args=["--test-third-party-cookie-phaseout", "--disable-quic", "--disable-site-isolation-trials"],
     )
     yield browser
     browser.close()

@@ -87,6 +87,7 @@ def test_two_tabs_on_two_courses_keep_apart(live, page):
         for tab, (activity, _, _) in zip(tabs, rooms, strict=True)
     ]
     for frame, text in zip(frames, ("First course", "Second course"), strict=True):
+        frame.page.bring_to_front()
         hand_in(frame, [text])
     deliveries = live.until(lambda: live.session.scalars(select(Delivery).order_by(Delivery.id)).all())
     assert [(each.assignment_id, each.submission.answers[0].text) for each in deliveries] == [

@@ -96,3 +96,9 @@ def test_awards_stay_on_the_step_beside_a_penalty():
 def test_a_mark_beyond_the_maximum_is_refused():
     with pytest.raises(ValueError, match="from 0 to 1"):
         award(Question(id="q", max_score=1, references=["a"]), [1], Decimal(2))
+
+
+def test_a_penalty_smaller_than_the_step_never_exceeds_its_weight():
+    scheme = [Point(text="a", weight=1), Point(text="b", weight="-0.25")]
+    question = Question(id="q", max_score=1, step=1, scheme=scheme)
+    assert award(question, [1, 1], Decimal(0)) == [Decimal("0.25"), Decimal("-0.25")]
