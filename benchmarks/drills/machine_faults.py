@@ -25,6 +25,8 @@ from scoring.scorer import Scorer
 
 AMBUSH_SECONDS = 3
 DISK_FULL_SECONDS = 3
+# What a worker says, whether it stops at the start or meets the damage later.
+REFUSED_MODEL = b"is damaged"
 MODEL_DAMAGED_SECONDS = 30
 READINGS_CHECKED = 40
 
@@ -91,15 +93,16 @@ class MachineFaults:
         healthy = path.rename(path.with_suffix(".healthy"))
         _write_damaged(healthy, path, damage)
         self.install.pull_plug([each for worker in self.install.workers for each in family(worker)])
-        before, refusals = self._scored(), self.install.times_logged(b"ModelError")
+        before, refusals = self._scored(), self.install.times_logged(REFUSED_MODEL)
         self.install.revive()
 
         def met() -> bool:
-            return self.install.times_logged(b"ModelError") > refusals or self._scored() != before
+            return self.install.times_logged(REFUSED_MODEL) > refusals or self._scored() != before
 
         with suppress(GaveUpError):
             wait_until(met, MODEL_DAMAGED_SECONDS, "a worker to load the model", pause=0.5)
         healthy.replace(path)
+        self.install.revive()
         self._scored_while_damaged += self._scored() - before
         return met()
 
