@@ -18,7 +18,7 @@ class AnswerSheet extends HTMLElement {
     this.copies = new Copies(this.dataset.copyKey);
     this.savedSequence = 0;
     // What the server is known to hold. A refused form may arrive with text that it does not.
-    this.agreed = this.unsaved ? {} : this.texts;
+    this.agreed = this.unsaved ? {} : Object.fromEntries([...this.boxes].map(([id, box]) => [id, box.defaultValue]));
     this.listeners = new AbortController();
     const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.listeners.signal });
     on(this.form, "input", () => this.edited());
@@ -29,7 +29,8 @@ class AnswerSheet extends HTMLElement {
     on(window, "pagehide", () => this.save());
     on(document, "visibilitychange", () => this.save());
     on(window, "beforeunload", (event) => this.unsaved && !this.copied && event.preventDefault());
-    if (this.unsaved) this.edited();
+    // On a slow connection, typing starts before this script does.
+    if (this.unsaved || this.differing(this.agreed).length) this.edited();
     this.recover();
   }
 

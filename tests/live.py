@@ -67,12 +67,15 @@ class Live(Maker):
         known = self.session.scalar(select(Member).filter_by(course_id=assignment.course_id, sub=person.sub))
         return known or self.member(assignment.course, sub=person.sub, name=person.name, email=person.email)
 
-    def open(self, page, activity, person):
-        """Launch in Chromium, and return the tool's frame."""
+    def open(self, page, activity, person, until="load"):
+        """Launch in Chromium, and return the tool's frame once its scripts have run."""
         course = activity.course
-        page.goto(course.site.page_url(person, course, f"/activities/{activity.id}"))
+        page.goto(course.site.page_url(person, course, f"/activities/{activity.id}"), wait_until=until)
         page.frame_locator("#tool").locator("body[data-form-token]:not([data-form-token=''])").wait_for()
-        return page.locator("#tool").element_handle().content_frame()
+        frame = page.locator("#tool").element_handle().content_frame()
+        if until == "load":
+            frame.wait_for_load_state()
+        return frame
 
     def until(self, condition, patience=60):
         """Wait for background work. The patience only stops a hung test."""

@@ -101,6 +101,17 @@ def test_a_browser_that_keeps_no_copy_says_so_and_saves_when_it_can(live, page):
     expect(state(frame)).to_have_text("Draft saved")
 
 
+def test_text_typed_before_the_script_arrives_is_saved(live, page):
+    activity, *_ = live.classroom()
+    held = []
+    page.route("**/student-sheet.js", lambda route: held.append(route))
+    frame = live.open(page, activity, activity.course.enrol("Ana García", "student"), until="commit")
+    box(frame).fill(HALF)
+    live.until(lambda: page.wait_for_timeout(10) or held)[0].continue_()
+    expect(state(frame)).to_have_text("Draft saved")
+    assert live.until(lambda: draft(live)) == [HALF]
+
+
 def test_text_survives_a_dropped_connection_and_an_ended_visit_unread_by_classmates(live, storing_page):
     page = storing_page
     activity, _, _, student, frame = begin(live, page)
