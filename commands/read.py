@@ -9,8 +9,8 @@ import click
 
 from commands.terminal import one_line, one_line_errors
 from exchange.answers.responses import Responses
-from exchange.errors import listed, quoted
-from exchange.files import UnreadableFile, read_file
+from exchange.errors import UnreadableFile, listed, quoted
+from exchange.files import read_file
 from exchange.questions.drafts import Bank, Draft
 from exchange.questions.own_file import write_questions
 from scoring.records import Answer

@@ -18,7 +18,6 @@ from exchange.questions.drafts import Bank
 from exchange.questions.spreadsheet import holds_questions, read_question_sheet
 from scoring.records import Answer, Question
 
-__all__ = ["UnreadableFile", "read_answers", "read_file", "read_pair", "read_questions", "read_records"]
 _PLACES = 7
 _ADD_A_SCHEME = (
     "Write it out with `markalign read FILE --format yaml`, add `references` or a `scheme`, and use that file"
@@ -54,11 +53,6 @@ def read_questions(path: Path) -> list[Question]:
         if bare := [quoted(draft.name or draft.id) for draft in bank.drafts if not draft.markable]:
             raise _nothing_to_mark_against(bare)
         return [draft.question() for draft in bank.drafts]
-
-
-def read_answers(path: Path) -> list[Answer]:
-    found = _answers_in(path)
-    return found if isinstance(found, list) else [answer.record() for answer in found.answers]
 
 
 def read_pair(questions: Path, answers: Path) -> tuple[list[Question], list[Answer], list[str]]:
@@ -112,7 +106,7 @@ def _holds_answer_records(text: str) -> bool:
     return {"id", "question"} <= fields and ("text" in fields or not fields & {"answer", "response"})
 
 
-def _answers_in(path: Path, model: type[Answer] = Answer) -> Responses | list[Answer]:
+def _answers_in(path: Path, model: type[Answer]) -> Responses | list[Answer]:
     found = read_file(path, model)
     if isinstance(found, Bank):
         raise UnreadableFile("it holds questions, not answers. The questions come first", file=path.name)

@@ -11,10 +11,8 @@ from decimal import Decimal
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_NOTES
 from exchange.notes_grammar import (
-    ANY,
     BULLET,
     CLAUSE,
-    EACH,
     MAXIMUM,
     MODEL,
     PENALTY,
@@ -23,6 +21,8 @@ from exchange.notes_grammar import (
     TOTAL,
     WEIGHTED,
     amount,
+    any_of,
+    marks_each,
     statements,
     tidy,
     weight_in,
@@ -69,6 +69,7 @@ class _Reader:
     items: list[_Item] = field(default_factory=list)
     penalties: list[_Item] = field(default_factory=list)
     groups: dict[str, int] = field(default_factory=dict)
+    group_headings: dict[str, str] = field(default_factory=dict)
     references: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     # What the latest heading says about the lines under it.
@@ -87,7 +88,7 @@ class _Reader:
     def _rule(self, statement: str) -> bool:
         if penalty := PENALTY.fullmatch(statement):
             self.penalties.append(_Item(tidy(penalty["text"]), -amount(penalty["n"])))
-        elif (rule := RULE.fullmatch(statement)) and not ANY.search(statement):
+        elif (rule := RULE.fullmatch(statement)) and not any_of(statement):
             text = rule["text"].rstrip(".)]") if statement[0] in "([" else rule["text"]
             kind = "reject" if rule["reject"] else "accept" if rule["accept"] else "remark"
             if tidy(text):
@@ -114,7 +115,7 @@ class _Reader:
 
     def _heading(self, statement: str, bulleted: bool) -> bool:
         head, _, listed = statement.partition(":")
-        choice, each, most = ANY.search(statement), EACH.search(head), MAXIMUM.search(head)
+        choice, each, most = any_of(statement), marks_each(statement), MAXIMUM.search(head)
         if not (choice or each):
             if statement.endswith(":") and not bulleted:
                 self.each, self.group, self.under = None, None, "points"
@@ -126,7 +127,7 @@ class _Reader:
             needed = int(amount(most["n"]) / self.each)
         self.group, self.under = f"group {len(self.groups) + 1}" if needed else None, "points"
         if self.group:
-            self.groups[self.group] = needed
+            self.groups[self.group], self.group_headings[self.group] = needed, statement
         if choice and not listed.strip() and not each and "," in statement[choice.end() :]:
             listed = statement[choice.end() :]
         elif choice and choice.start() > len(head):
@@ -168,6 +169,7 @@ class _Reader:
         self.remarks += [f"0 marks: {item.text}" for item in items if item.weight == 0]
         items = [item for item in items if item.weight != 0]
         groups = {name: n for name, n in self.groups.items() if any(item.group == name for item in items)}
+        self.remarks += [heading for name, heading in self.group_headings.items() if name not in groups]
         _share_marks(items, groups, max_score)
         cancelled = min([item.weight for item in items if item.weight], default=Decimal(1))
         points = tuple(

@@ -36,12 +36,16 @@ PENALTY = _pattern(
     rf"(?:[-−–]|(?:deduct|subtract|minus|lose|take off) )(?P<n>{_N}) ?"
     rf"(?:{_UNIT} ?(?:for\b|if\b|:)?|for\b|if\b|:) ?(?P<text>.+)"
 )
-ANY = _pattern(
+_ANY = _pattern(
     rf"(?:\bany (?P<n>{_N})(?: \w+){{0,2}}? ?(?:of\b|from\b|:|$)"
     rf"|^(?P<m>{_N}) (?:of|from)(?= ?:| the following| these))"
     r"(?: the following| these)?(?: points| reasons)?"
 )
-EACH = _pattern(rf"(?P<n>{_N}) ?{_UNIT},? (?:for )?(?:each|per)\b")
+_EACH = _pattern(rf"(?P<n>{_N}) ?{_UNIT},? (?:for )?(?:each|per)\b")
+_LEADS_TO_INSTRUCTION = _pattern(
+    rf"(?:^|[(\[:,.–—-]|{_UNIT}(?: each)?(?: for)?"
+    r"|\b(?:accept|allow|award|give|credit|mention|state|name|list|include|describe|explain|identify)) ?$"
+)
 MAXIMUM = _pattern(rf"\b(?:max(?:imum)?\.?(?: of)?|up to(?: a maximum of)?):? (?P<n>{_DIGITS})")
 TOTAL = _pattern(
     rf"[(\[]?(?:(?:total|max(?:imum)?)\.?:? {_N}(?: {_UNIT})?|{_N} {_UNIT}(?: total| max)?)[)\].]?"
@@ -60,11 +64,27 @@ SENTENCE = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)(?<!approx\.)(?<=[.!?]) 
 CLAUSE = _pattern(r",? (?:because|so that|therefore) |, (?:so|and|but|which means(?: that)?) ")
 
 
+def any_of(statement: str) -> re.Match[str] | None:
+    return _instruction(_ANY.search(statement), statement)
+
+
+def marks_each(statement: str) -> re.Match[str] | None:
+    return _instruction(_EACH.search(statement.partition(":")[0]), statement)
+
+
+def _instruction(found: re.Match[str] | None, statement: str) -> re.Match[str] | None:
+    """Nothing for "one path between any two nodes" or "three points for each win", which are answers."""
+    if found is None:
+        return None
+    introduces = re.search(r"(?i):|\bmarks?\b|the following|these", statement[found.start() :])
+    return found if introduces or _LEADS_TO_INSTRUCTION.search(statement[: found.start()][-40:]) else None
+
+
 def statements(line: str) -> Iterator[str]:
     """One line may hold several: "It is denatured (1) and changes shape (1). Do not accept killed"."""
     for part in _BREAK.split(line):
         start = 0
-        ends = [] if ANY.search(part) else [weight.end() for weight in _AFTER_WEIGHT.finditer(part)]
+        ends = [] if any_of(part) else [weight.end() for weight in _AFTER_WEIGHT.finditer(part)]
         for end in (*ends, len(part)):
             if statement := part[start:end].strip():
                 statement = re.sub(r"^(?:and|so|then) ", "", statement) if start else statement

@@ -17,12 +17,12 @@ def write_csv(header: Sequence[str], rows: Rows, *, bom: bool = True) -> bytes:
     """Excel needs the byte order mark to see UTF-8; leave it out for a pipe."""
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(map(csv_cell, header))
-    writer.writerows(map(csv_cell, row) for row in rows)
+    writer.writerow(map(_csv_cell, header))
+    writer.writerows(map(_csv_cell, row) for row in rows)
     return out.getvalue().encode("utf-8-sig" if bom else "utf-8")
 
 
-def csv_cell(cell: Cell) -> str:
+def _csv_cell(cell: Cell) -> str:
     """CSV has no types, so an apostrophe is the only way to keep a spreadsheet from running `=cmd()`."""
     if isinstance(cell, str):
         return f"'{cell}" if _FORMULA.match(cell) and cell != "-" else cell
@@ -34,30 +34,24 @@ def csv_cell(cell: Cell) -> str:
 
 
 def write_xlsx(header: Sequence[str], rows: Rows, *, title: str = "Marks") -> bytes:
-    return write_workbook([(title, header, rows)])
-
-
-def write_workbook(sheets: Iterable[tuple[str, Sequence[str], Rows]]) -> bytes:
-    """Each sheet is a title, a header and rows. Times with a zone are written in UTC."""
+    """Times with a zone are written in UTC."""
     import xlsxwriter  # Only this function pays for the import.
 
     out = io.BytesIO()
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm", "nan_inf_to_errors": True}
     with xlsxwriter.Workbook(out, options) as book:
-        bold = book.add_format({"bold": True})
-        for title, header, rows in sheets:
-            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
-            sheet.freeze_panes(1, 0)
-            for column, heading in enumerate(header):
-                sheet.set_column(column, column, min(max(len(heading) + 2, 18), 50))
-                sheet.write_string(0, column, heading, bold)
-            for number, row in enumerate(rows, 1):
-                for column, cell in enumerate(row):
-                    if isinstance(cell, str):
-                        sheet.write_string(number, column, cell)
-                    elif isinstance(cell, datetime):
-                        utc = cell.astimezone(UTC) if cell.tzinfo else cell
-                        sheet.write_datetime(number, column, utc.replace(tzinfo=None))
-                    elif cell is not None:
-                        sheet.write_number(number, column, float(cell))
+        sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for column, heading in enumerate(header):
+            sheet.set_column(column, column, min(max(len(heading) + 2, 18), 50))
+            sheet.write_string(0, column, heading, bold)
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row):
+                if isinstance(cell, str):
+                    sheet.write_string(number, column, cell)
+                elif isinstance(cell, datetime):
+                    utc = cell.astimezone(UTC) if cell.tzinfo else cell
+                    sheet.write_datetime(number, column, utc.replace(tzinfo=None))
+                elif cell is not None:
+                    sheet.write_number(number, column, float(cell))
     return out.getvalue()

@@ -9,6 +9,8 @@ import io
 import zipfile
 from pathlib import Path
 
+import xlsxwriter
+
 from exchange.answers.recognise import recognise
 from exchange.answers.responses import read_responses
 from exchange.formats.tables import load_table
@@ -41,6 +43,16 @@ def texts(found):
 
 def marks(found):
     return {answer.id: answer.mark for answer in found.answers if answer.mark is not None}
+
+
+def workbook(**sheets):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return out.getvalue()
 
 
 def zipped(parts):

@@ -4,7 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from commands.read import read
-from exchange.files import UnreadableFile, read_answers, read_pair, read_questions
+from exchange.errors import UnreadableFile
+from exchange.files import read_file, read_pair, read_questions
 from tests.exchange.samples import FILES, sample
 
 BANK = FILES / "moodle-questions.xml"
@@ -83,7 +84,12 @@ def test_records_name_an_unknown_question_or_a_bad_line(saved):
     with pytest.raises(UnreadableFile, match="row 1: question “b” is not among"):
         read_pair(saved("q", bank_of("a")), saved("a.jsonl", answers))
     with pytest.raises(UnreadableFile, match=r"a\.jsonl, row 3: the JSON is damaged"):
-        read_answers(saved("a.jsonl", answers + "\n{"))
+        read_file(saved("a.jsonl", answers + "\n{"))
+
+
+def read_answers(path):
+    found = read_file(path)
+    return found if isinstance(found, list) else [answer.record() for answer in found.answers]
 
 
 @pytest.mark.parametrize(

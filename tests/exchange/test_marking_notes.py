@@ -38,6 +38,10 @@ def test_ways_of_writing_weights(notes):
         "2 marks for any two of: heat; light; water",
         "1 mark each, up to a maximum of 2\n* heat\n* light\n* water",
         "1 mark each: any two of heat, light, water",
+        "Students should mention any two of: heat, light, water",
+        "Plants need any two of the following:\n- heat\n- light\n- water",
+        "Factors (1 mark each, max 2)\n- heat\n- light\n- water",
+        "Award one point for each, up to 2\n- heat\n- light\n- water",
     ],
 )
 def test_any_n_of(notes):
@@ -89,6 +93,10 @@ def test_misconceptions(line, weight):
         "Reject the null hypothesis",
         "Allow the solution to cool",
         "The force acts at one point",
+        "There is exactly one path between any two nodes",
+        "The angle between any two of the bonds is equal",
+        "The graph has one point for each student",
+        "The winner gets three points for each win",
     ],
 )
 def test_a_point_that_reads_like_an_instruction_stays_a_point(text):
@@ -118,3 +126,7 @@ def test_what_is_not_a_point_is_handed_back():
     draft = draft_scheme("Be generous.\nheat (1)\nIgnore spelling")
 
     assert set(draft.remarks) == {"Be generous.", "Ignore spelling"}
+
+
+def test_a_heading_with_nothing_under_it_is_handed_back():
+    assert draft_scheme("heat (1)\nAny two of the gases").remarks == ("Any two of the gases",)

@@ -7,8 +7,8 @@ from exchange.answers.recognise import recognise
 from exchange.answers.responses import read_responses
 from exchange.errors import UnreadableFile
 from exchange.formats.tables import load_table
-from exchange.sheets import write_workbook, write_xlsx
-from tests.exchange.samples import as_csv, marks, read, rows_of, sample, texts
+from exchange.sheets import write_xlsx
+from tests.exchange.samples import as_csv, marks, read, rows_of, sample, texts, workbook
 
 WIDE = rows_of(sample("wide.csv"))
 CLASSIC = rows_of(sample("canvas-classic-student-analysis.csv"))
@@ -110,7 +110,7 @@ SAVES = {
     "xlsx": write_xlsx(
         WIDE[0], [[float(c) if c.replace(".", "").isdigit() else c for c in r] for r in WIDE[1:]]
     ),
-    "second sheet": write_workbook([("Notes", ["Read me"], []), ("Answers", WIDE[0], WIDE[1:])]),
+    "second sheet": workbook(Notes=[["Read me"]], Answers=WIDE),
 }
 
 

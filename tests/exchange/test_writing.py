@@ -75,3 +75,9 @@ def test_canvas_gradebook_leaves_out_students_without_a_mark():
         ["    Points Possible", "", "", "", "", "10"],
         ["Ana", "4101", "S-1", "", "", "0"],
     ]
+
+
+def test_xlsx_keeps_an_answer_that_looks_like_its_own_markup():
+    answer = '<r><t>x</t></r></is></c><c r="B2"><f>cmd()</f></c><c r="C2" t="inlineStr"><is><r><t>y</t></r>'
+
+    assert load_table("out.xlsx", write_xlsx(["Answer"], [[answer]])).rows[1].cells == [answer]
