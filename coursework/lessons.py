@@ -13,6 +13,7 @@ MAX_LESSONS = 1_000
 MAX_INHERITED = 60
 MAX_GENERATIONS = 10
 MAX_NEIGHBOURS = 50
+UNREAD_BY_A_PERSON = (How.BULK, How.IDENTICAL)
 
 
 def decided_answers(session: Session, question_ids: Sequence[int], limit: int = MAX_LESSONS) -> list[Answer]:
@@ -26,7 +27,7 @@ def decided_answers(session: Session, question_ids: Sequence[int], limit: int = 
         .join(Answer.submission)
         .join(Submission.member)
         .where(Answer.question_id.in_(question_ids), Answer.current, Member.in_the_class())
-        .where(Decision.how.not_in((How.BULK, How.IDENTICAL)))
+        .where(Decision.how.not_in(UNREAD_BY_A_PERSON))
         .order_by(Decision.decided_at.desc(), Answer.id)
         .options(contains_eager(Answer.decision))
         .limit(limit)

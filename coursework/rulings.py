@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from coursework.changes import Change
 from coursework.decisions import Verdict, checked_comment, decide
 from coursework.desk.alike import alike_to
+from coursework.desk.choices import MADE
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
 from coursework.grades import plain
 from coursework.submissions import storable
@@ -20,8 +21,6 @@ from scoring.marks import award
 
 ZERO = Decimal(0)
 MOST_ALIKE = 30
-# A point made this fully, and given nothing, was crowded out by a cap or a group.
-MADE = 0.75
 
 
 @dataclass(frozen=True)

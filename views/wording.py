@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import nh3
 from flask import Flask, g
-from flask_babel import Babel, format_datetime, get_locale
+from flask_babel import Babel, format_datetime, get_locale, get_translations
 from flask_babel import gettext as _
 from latex2mathml.converter import convert as latex_to_mathml
 from markdown_it import MarkdownIt
@@ -34,6 +34,7 @@ def install_wording(app: Flask) -> None:
     app.jinja_env.filters.update(
         marks=plain, moment=moment, formatted=formatted, highlighted=highlighted, flag=flag, name=name_of
     )
+    app.jinja_env.globals["_"] = _translated
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.context_processor(lambda: {"here": g.get("here"), "locale": get_locale()})
 
@@ -43,6 +44,12 @@ def _locale(shipped: Sequence[str]) -> str:
     asked = (g.here.visit.locale or "" if "here" in g else "").lower().replace("-", "_")
     known = {name.lower(): name for name in (*shipped, "en_US")}
     return known.get(asked) or known.get(asked.partition("_")[0], "en_GB")
+
+
+def _translated(message: str, **values: object) -> Markup:
+    """As Jinja's own `_`, which finds the catalogue afresh for each of a page's dozens of messages."""
+    catalogue = g.get("catalogue") or g.setdefault("catalogue", get_translations())
+    return Markup(catalogue.gettext(message)) % values
 
 
 def visitor_timezone() -> ZoneInfo:
@@ -93,9 +100,12 @@ def highlighted(text: str, points: Sequence[PointResult]) -> Markup:
     for start, end in pairwise(edges):
         over = [span for span in spans if span[0] <= start and end <= span[1]]
         numbers = " ".join(dict.fromkeys(str(span[2]) for span in over))
+        # Where evidence overlaps it comes in pieces, and only a point's last piece shows its number.
+        ending = " ".join(dict.fromkeys(str(span[2]) for span in over if span[1] == end))
         kind = "penalty" if any(span[3] for span in over) else "evidence"
-        mark = Markup('<mark class="{}" data-points="{}">{}</mark>')
-        parts.append(mark.format(kind, numbers, text[start:end]) if over else escape(text[start:end]))
+        mark = Markup('<mark class="{}" data-points="{}" data-ending="{}">{}</mark>')
+        words = text[start:end]
+        parts.append(mark.format(kind, numbers, ending, words) if over else escape(words))
     return Markup("").join(parts)
 
 

@@ -56,6 +56,13 @@ def choice_of(scheme: Question, awards: Awards) -> Choice:
     return Choice(tuple(credits), mark)
 
 
+def fitted(scheme: Question, credits: Sequence[float], mark: Decimal) -> list[float]:
+    """The ticks that go with a mark typed outright, so that no point that it takes away still counts as made."""
+    given = zip(award(scheme, credits, mark), credits, strict=True)
+    awards = [{"awarded": float(awarded), "credit": credit} for awarded, credit in given]
+    return list(choice_of(scheme, awards).credits)
+
+
 def levels(scheme: Question, most: Decimal) -> list[Decimal]:
     """The amounts to offer from none to `most`: every step, or quarters where the steps are too many."""
     step, most = scheme.mark_step, abs(most)

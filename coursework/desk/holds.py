@@ -37,6 +37,7 @@ def deal_by_question(
         cards.append(card)
         shown += card.piles
     hold_only(change, [pile.id for pile in shown])
+    stack.spoken_for |= {pile.key for pile in shown}
     return stack, cards
 
 

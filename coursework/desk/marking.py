@@ -71,6 +71,8 @@ def undo(change: Change, card: Marked) -> None:
     taken_back = []
     for answer, seen in zip(answers, card.answers, strict=True):
         decision = answer.decision
+        if decision is None and answer.revision > seen.revision:
+            continue  # Undone already: the browser never got the reply, and is asking again.
         if decision is None or decision.by_id != change.actor_id:
             raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
         audits.forget_blind_mark(change, answer)

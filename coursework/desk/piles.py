@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 
 from coursework.desk import sampling
 from coursework.desk.dealing import Pile, lessons_wanted
-from coursework.tables import Answer, Audit, AuditItem, Decision, Hold, How, Proposal, Question
+from coursework.lessons import UNREAD_BY_A_PERSON
+from coursework.tables import Answer, Audit, AuditItem, Decision, Hold, Proposal, Question
 from runtime.database import now
 
 UNMARKED = Answer.current & ~Answer.decision.has()
-UNREAD_BY_A_PERSON = (How.BULK, How.IDENTICAL)
 
 
 @dataclass

@@ -12,14 +12,11 @@ from coursework.changes import Change
 from coursework.decisions import Verdict, checked_comment, decide, reword
 from coursework.deliveries import owe_grades
 from coursework.desk.audits import blind_answer_ids, count_blind_mark
+from coursework.desk.choices import choice_of, fitted
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
 from coursework.grades import plain
 from coursework.tables import Answer, How, Submission
-from scoring import records
 from scoring.marks import award
-
-# A point that adds nothing, past a cap or in a full group, shows as made from this credit up.
-MADE = 0.75
 
 
 class Seen(BaseModel):
@@ -27,7 +24,6 @@ class Seen(BaseModel):
 
     revision: int
     version: int
-    credits: list[float] = []
     shares: list[float] = []
     mark: Decimal | None = None
     comment: str = ""
@@ -39,9 +35,8 @@ class Seen(BaseModel):
         proposal = None if answer.unread or blind else answer.proposal
         marking = next((m for m in (answer.decision, proposal) if m and m.version == seen.version), None)
         if marking:
-            points = marking.points
-            seen.credits, seen.mark = [point.credit for point in points], marking.mark
-            seen.shares = [_share(point) for point in points]
+            shares = choice_of(answer.question.scheme, marking.awards).credits
+            seen.shares, seen.mark = [round(share, 6) for share in shares], marking.mark
         return seen
 
 
@@ -81,14 +76,17 @@ class Entry:
         )
 
     def verdict(self, answer: Answer) -> Verdict:
-        seen = self.seen
-        credits, mark = (seen.credits, seen.mark) if self.shares == seen.shares else (self.shares, None)
+        seen, scheme = self.seen, answer.question.scheme
+        shares, mark = self.shares, seen.mark if self.shares == seen.shares else None
+        fits = len(shares) in (0, len(scheme.points)) and all(0 <= share <= 1 for share in shares)
+        if seen.version != answer.question.version or not fits or not 0 <= (mark or 0) <= scheme.max_score:
+            raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
         if self.mark.strip():
-            mark = _typed_mark(self.mark, answer.question.scheme.max_score)
-            credits = credits or [0.0] * len(answer.question.scheme.points)
-        if not credits:
+            mark = _typed_mark(self.mark, scheme.max_score)
+            shares = fitted(scheme, shares or [0.0] * len(scheme.points), mark)
+        if not shares:
             raise RefusedError(_("An answer has no mark yet. Choose its points, or give it a mark."))
-        return Verdict(answer, seen.revision, seen.version, credits, mark, self.comment)
+        return Verdict(answer, seen.revision, seen.version, shares, mark, self.comment)
 
 
 class Sum(NamedTuple):
@@ -103,14 +101,10 @@ def sum_for(answer: Answer, entry: Entry) -> Sum:
     if not entry.remarked and decision:
         points = decision.points if decision.version == answer.question.version else []
         return Sum(decision.mark, decision.out_of, [point.awarded for point in points])
-    if not entry.remarked and not entry.seen.credits:
+    if not entry.remarked and not entry.seen.shares:
         return Sum(None, scheme.max_score, [])
     verdict = entry.verdict(answer)
-    credits, mark = verdict.credits, verdict.mark
-    fits = len(credits) == len(scheme.points) and all(0 <= credit <= 1 for credit in credits)
-    if entry.seen.version != answer.question.version or not fits or not 0 <= (mark or 0) <= scheme.max_score:
-        raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
-    awards = award(scheme, credits, mark)
+    awards = award(scheme, verdict.credits, verdict.mark)
     return Sum(sum(awards, Decimal(0)), scheme.max_score, awards)
 
 
@@ -151,12 +145,6 @@ def save_comment(change: Change, submission: Submission, comment: str, seen: str
     submission.comment = comment
     change.record("commented", submission.id)
     owe_grades(change, [submission.id])
-
-
-def _share(point: records.PointResult) -> float:
-    if point.awarded and point.weight:
-        return round(float(point.awarded / point.weight), 6)
-    return float(point.credit >= MADE)
 
 
 def _typed_mark(text: str, most: Decimal) -> Decimal:

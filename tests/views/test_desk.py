@@ -103,6 +103,14 @@ def test_saving_again_after_a_lost_reply_changes_nothing(world, assignment, teac
     assert answer.revision == 1
 
 
+def test_undoing_again_after_a_lost_reply_is_not_taken_for_a_colleagues_mark(world, assignment, teacher):
+    (answer,) = proposed_class(world, assignment, [RIGHT])
+    teacher.save(card := teacher.next())
+    saved = card.marked(answers=[{"id": answer.id, "revision": 1}])
+    assert [teacher.call("undo", saved).status_code for _ in range(2)] == [200, 200]
+    assert (answer.decision, answer.revision) == (None, 2)
+
+
 def test_changing_an_approved_mark_needs_the_right_to_approve(world, assignment, teacher):
     (answer,) = proposed_class(world, assignment, [RIGHT])
     teacher.mark(answer)

@@ -128,3 +128,11 @@ def test_assistants_mark_a_sample_but_accept_only_if_allowed(world, assignment, 
     assert accept(assistant).status_code == 403
     world.set(assignment, assistants_approve=True)
     assert accept(assistant).status_code == 200
+
+
+def test_the_desk_offers_a_sample_only_if_one_can_be_drawn_after_the_deal(teacher):
+    assert (
+        "Check a sample" in teacher.call("deal", {"question": teacher.question, "count": 0}).json["progress"]
+    )
+    offer = teacher.call("deal", {"question": teacher.question}).json["progress"]
+    assert ("Check a sample" in offer, draw(teacher).status_code) == (False, 422)

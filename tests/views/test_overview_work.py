@@ -1,14 +1,16 @@
 """One student's work: what is recorded is what was on screen, and nothing typed is lost."""
 
+import re
 from decimal import Decimal
 
 import pytest
 
 from coursework.schemes import revise_scheme
 from coursework.tables import Audit, AuditItem, Role
-from scoring.records import Point
+from scoring.records import Point, PointResult, Span
 from tests.views.overview_steps import form_of, propose
 from tests.world import HALF, PLANTS, RIGHT
+from views.wording import highlighted
 
 
 class Room:
@@ -47,9 +49,19 @@ def room(world):
 
 def test_the_page_shows_proposals_with_their_evidence_and_flags(room):
     page = room.visitor.get(room.path).text
-    assert '<mark class="evidence" data-points="1 2">It</mark>' in page
+    assert '<mark class="evidence" data-points="1 2" data-ending="1 2">It</mark>' in page
     assert "it offers more than one answer" in page
     assert "<strong data-total>3</strong>" in page
+
+
+def test_overlapping_evidence_is_numbered_once_where_each_point_ends():
+    text = "takes in carbon dioxide"
+    points = [
+        PointResult(text="p", weight=1, awarded=1, evidence=[Span(start, end, text[start:end])])
+        for start, end in ((0, 23), (9, 15))
+    ]
+    marks = re.findall(r'data-points="(.*?)" data-ending="(.*?)">(.*?)<', highlighted(text, points))
+    assert marks == [("1", "", "takes in "), ("1 2", "2", "carbon"), ("1", "1", " dioxide")]
 
 
 def test_approving_records_the_marks_on_screen_though_the_proposal_has_moved(room):
@@ -169,3 +181,17 @@ def test_moving_to_the_next_student_saves_first(room):
     assert f'name="go" value="{other.id}"' in room.visitor.get(room.path).text
     reply = room.send(room.form() | {"go": other.id, "comment": "Good"})
     assert ("Zoë" in reply.text, room.work.comment, room.marks()) == (True, "Good", [None, None])
+
+
+def test_a_typed_mark_leaves_no_credit_for_points_that_it_takes_away(room):
+    room.send(room.form(), mark_1="0")
+    assert [point.credit for point in room.first.decision.points] == [0, 0]
+    room.send(room.form(), point_1_0="0.5")
+    assert room.marks()[0] == Decimal("0.5")
+
+
+def test_changing_one_point_does_not_award_another_that_was_proposed_nothing(room):
+    earned, withheld = room.first.proposal.awards
+    room.world.set(room.first.proposal, mark=1, awards=[earned, withheld | {"awarded": 0, "credit": 0.8}])
+    room.send(room.form(), point_1_0="0.5")
+    assert room.marks()[0] == Decimal("0.5")
