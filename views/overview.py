@@ -39,11 +39,12 @@ def show() -> str:
     page = min(max(request.args.get("page", 1, type=int), 1), pages)
     shown = chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     handed_in = {s.student.id: s.work.submitted_at for s in shown if s.work and not s.work.imported}
+    counts = class_list.tally(everyone)
     states = [standing.delivery.state for standing in everyone if standing.delivery]
     return render_template(
         "overview/class.html",
-        counts=class_list.tally(everyone),
-        class_size=len(everyone),
+        counts=counts,
+        class_size=counts[class_list.SUBMITTED] + counts[Progress.MISSING],
         deliveries={state.value: states.count(state) for state in DeliveryState},
         unsettled=sum(1 for standing in everyone if standing.in_trouble)
         - states.count(DeliveryState.CONFLICT),

@@ -91,7 +91,14 @@ def standings(session: Session, assignment: Assignment) -> list[Standing]:
 
 
 def tally(everyone: Sequence[Standing]) -> Counter[str]:
-    return Counter(kind for standing in everyone for kind in standing.kinds)
+    """A teacher's own trial counts only until a student hands in, or if its grade is in trouble."""
+    begun = any(each.work and each.student.in_class for each in everyone)
+    return Counter(
+        kind
+        for each in everyone
+        for kind in each.kinds
+        if each.student.in_class or not begun or kind == TROUBLE
+    )
 
 
 def matching(everyone: Sequence[Standing], kind: str, search: str) -> list[Standing]:

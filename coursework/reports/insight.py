@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from coursework.schemes import schemes_by_version
 from coursework.submissions import fingerprint
-from coursework.tables import Answer, Assignment, Decision, How, Proposal, Question
+from coursework.tables import Answer, Assignment, Decision, How, Member, Proposal, Question, Submission
 from scoring import records
 
 MOST_BARS = 11
@@ -79,14 +79,16 @@ class Detail:
 
 
 def _standing(*columns: Any) -> Select[*tuple[Any, ...]]:
-    """Current answers, each with its decision or else with a proposal made under the current scheme."""
+    """The class's answers, each with its decision or else with a proposal made under the current scheme."""
     stands = (Proposal.answer_id == Answer.id) & ~Answer.unread & Decision.answer_id.is_(None)
     return (
         select(*columns)
         .select_from(Answer)
-        .outerjoin(Decision)
+        .join(Answer.submission)
+        .join(Submission.member)
+        .outerjoin(Answer.decision)
         .outerjoin(Proposal, stands)
-        .where(Answer.current)
+        .where(Answer.current, Member.in_the_class())
     )
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import Engine, event
 from coursework.gradebook import delivery_of
 from coursework.grades import grade_of
 from coursework.overview.class_list import standings
+from coursework.reports.insight import summaries
 from coursework.tables import Allowance, DeliveryState, Gradebook, Passback, Role
 from runtime.database import now
 from tests.views.overview_steps import form_of, propose
@@ -159,3 +160,15 @@ def test_a_large_class_is_paged_and_costs_no_more_queries(world, assignment, vis
         hand_in(world, assignment, f"Student {number:02}")
     assert queries() <= few
     assert names(visitor.get("/class?page=99")) == ["Student 49", "Student 50", "Student 51"]
+
+
+def test_work_from_trying_the_activity_out_can_be_marked_but_is_not_counted(world, assignment, visitor):
+    trier = world.member(assignment.course, name="Test Student", is_test_student=True)
+    propose(world, world.submit(assignment, HALF, student=trier).answers[0], (0, 1))
+    propose(world, hand_in(world, assignment, "Al").answers[0], (1, 1))
+    page = visitor.get("/class")
+    assert names(page) == ["Al", "Test Student"]
+    assert re.findall(r"<strong>(\d+)</strong> (?:Everyone|Handed in|To mark)", page.text) == ["1"] * 3
+    assert page.text.count("Trying it out") == 1
+    (summary,) = summaries(world.session, assignment).values()
+    assert (summary.answers, summary.mean_share) == (1, 1)
