@@ -7,7 +7,7 @@ import click
 import coursework.tables  # noqa: F401  (a backup copies the tables that have been declared)
 import runtime.heartbeats  # noqa: F401
 from commands.context import database_exists, explaining_database_errors, load_settings
-from runtime.backups import write_backup
+from runtime.backups import BackupError, write_backup
 from runtime.database import Database
 from runtime.schema import is_current
 
@@ -32,7 +32,7 @@ def backup(file: Path, replace: bool) -> None:
             )
         try:
             write_backup(database, file)
-        except OSError as error:
-            raise click.ClickException(f"{file} cannot be written: {error.strerror}.") from None
+        except BackupError as error:
+            raise click.ClickException(str(error)) from None
     database.engine.dispose()
     click.echo(f"Wrote {file}. It holds students' work, and needs the present MARKALIGN_SECRET_KEY.")

@@ -5,7 +5,7 @@ from datetime import timedelta
 import click
 from pydantic import SecretStr
 
-from commands.context import open_database
+from commands.context import key_faults, open_database
 from lti.keys import OVERLAP, KeyRing
 from runtime.vault import VaultError
 
@@ -35,7 +35,14 @@ def list_all() -> None:
 )
 def rotate(keep_days: int) -> None:
     """Sign with a new key from now on. Running processes and LMSs pick it up by themselves."""
-    key = _key_ring().rotate(timedelta(days=keep_days))
+    settings, database = open_database()
+    if key_faults(database, settings):
+        click.confirm(
+            "MARKALIGN_SECRET_KEY is not the one that sealed the present key. Servers and workers will send no "
+            "grades until they are started with this secret. Rotate anyway?",
+            abort=True,
+        )
+    key = KeyRing(database, settings).rotate(timedelta(days=keep_days))
     click.echo(f"Now signing with {key.kid}.")
 
 

@@ -29,7 +29,7 @@ def privacy() -> None:
 
 def _choosing(command: Callable[..., None]) -> Callable[..., None]:
     options = (
-        click.option("--person", help="An email address or the LMS's user id."),
+        click.option("--person", help="An email address or LMS user id; with --course, an imported name."),
         click.option("--course", "course_id", type=ROW_ID, help="From `privacy courses`. Alone: all of it."),
         click.option("--lms", "lms_id", type=ROW_ID, help="From `lms list`, where several know the person."),
     )

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -23,17 +24,21 @@ class BackupError(Exception):
 
 def write_backup(database: Database, file: Path) -> None:
     """One moment of a database that may be in use. The file appears whole or not at all."""
-    with TemporaryDirectory(dir=file.parent, prefix=".markalign-") as folder:
-        draft = Path(folder, "backup.db")
-        if database.engine.dialect.name == "sqlite":
-            with closing(database.engine.raw_connection()) as connection:
-                connection.cursor().execute("VACUUM INTO ?", (str(draft),))
-        else:
-            _copy_postgresql(database, draft)
-        draft.chmod(0o600)
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
-        draft.replace(file)
+    try:
+        with TemporaryDirectory(dir=file.parent, prefix=".markalign-") as folder:
+            draft = Path(folder, "backup.db")
+            (_copy_sqlite if database.engine.dialect.name == "sqlite" else _copy_postgresql)(database, draft)
+            draft.chmod(0o600)
+            with draft.open("rb") as written:
+                os.fsync(written.fileno())
+            draft.replace(file)
+    except (OSError, sqlite3.Error, DatabaseError) as error:
+        # Later lines can quote a row.
+        cause = str(getattr(error, "strerror", None) or getattr(error, "orig", error)).partition("\n")[0]
+        raise BackupError(
+            f"{file} was not written: {cause}. Check that its folder can be written to and has room, and run "
+            "`markalign doctor`."
+        ) from None
 
 
 @contextmanager
@@ -61,6 +66,11 @@ def replace_rows(source: Connection, session: Session) -> None:
         if target.dialect.name == "postgresql" and (key := each.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(each.name, key.name)
             target.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
+
+
+def _copy_sqlite(database: Database, file: Path) -> None:
+    with closing(database.engine.raw_connection()) as connection:
+        connection.cursor().execute("VACUUM INTO ?", (str(file),))
 
 
 def _copy_postgresql(database: Database, file: Path) -> None:

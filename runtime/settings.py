@@ -1,5 +1,6 @@
 """Every setting, read from `MARKALIGN_*` environment variables and checked at start."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -7,6 +8,8 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
 
 LOOPBACK_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
 
@@ -48,9 +51,10 @@ class Settings(BaseSettings):
     @field_validator("database_url")
     @classmethod
     def _is_postgresql(cls, url: SecretStr | None) -> SecretStr | None:
-        if url and not url.get_secret_value().startswith(("postgresql://", "postgres://", "postgresql+")):
-            raise ValueError("give postgresql://USER:PASSWORD@HOST/DATABASE, or leave it unset for SQLite")
-        return url
+        with suppress(ArgumentError, ValueError):
+            if not url or make_url(url.get_secret_value()).get_backend_name() in ("postgresql", "postgres"):
+                return url
+        raise ValueError("give postgresql://USER:PASSWORD@HOST/DATABASE, or leave it unset for SQLite")
 
     @field_validator("public_url")
     @classmethod

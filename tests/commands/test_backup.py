@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from sqlalchemy import event, func, select
 from sqlalchemy.engine import Engine
@@ -7,7 +11,7 @@ from runtime import heartbeats
 from runtime.database import Base, Database
 from runtime.queue import Job
 from sandbox import Browser
-from tests.commands.operating import run
+from tests.commands.operating import environment_of, run
 from tests.views.routes import private_class
 from tests.world import HALF, RIGHT
 
@@ -104,3 +108,17 @@ def test_an_old_backup_does_not_overwrite_a_later_grade(live, file):
     live.refresh()
     assert (activity.grade(ana).score, activity.posts) == (9, [])
     assert live.session.scalars(select(Delivery.state)).all() == [DeliveryState.CONFLICT]
+
+
+def test_a_backup_that_runs_out_of_room_says_so_and_leaves_nothing(world, settings, tmp_path):
+    world.submit(world.assignment(), HALF)
+    (folder := tmp_path / "backups").mkdir()
+    cramped = "import app, resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000,) * 2); app.main()"
+    ended = subprocess.run(
+        [sys.executable, "-B", "-c", cramped, "backup", folder / "full.db"],
+        env=os.environ | environment_of(settings),
+        capture_output=True,
+        text=True,
+    )
+    assert ended.stderr.startswith(f"Error: {folder / 'full.db'} was not written")
+    assert (ended.returncode, list(folder.iterdir())) == (1, [])

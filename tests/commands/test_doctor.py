@@ -68,3 +68,19 @@ def test_the_secret_key_can_be_changed_without_changing_the_signing_key(settings
     assert run(settings, "keys", "reseal", typed=f"{old}\n", secret_key=OTHER_SECRET)[0] == 0
     ring = KeyRing(database, settings.model_copy(update={"secret_key": SecretStr(OTHER_SECRET)}))
     assert ring.private_pem(ring.current()) == pem
+
+
+def test_a_mistyped_secret_does_not_rotate_to_a_key_that_the_servers_cannot_read(settings, database):
+    ring = KeyRing(database, settings)
+    first = ring.current().kid
+    assert run(settings, "keys", "rotate", typed="\n", secret_key=OTHER_SECRET)[0] == 1
+    assert ring.current().kid == first
+    assert run(settings, "keys", "rotate")[0] == 0
+    second = ring.current().kid
+    assert run(settings, "keys", "rotate", typed="y\n", secret_key=OTHER_SECRET)[0] == 0
+    assert len({first, second, ring.current().kid}) == 3
+
+
+def test_a_database_address_that_cannot_be_read_is_named_without_its_password(settings):
+    status, said = run(settings, "doctor", database_url="postgresql://marks:pa/ss@db:port/marks")
+    assert (status, "MARKALIGN_DATABASE_URL" in said, "pa/ss" in said) == (1, True, False)

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -132,6 +133,31 @@ def test_a_user_id_that_two_schools_use_is_not_guessed(run, world):
     kept = second.id
     run("erase", "--person", "7", "--lms", first.course.registration_id, "--yes")
     assert world.session.scalars(select(Member.id)).all() == [kept]
+
+
+def test_imported_work_that_is_linked_to_nobody_is_found_by_name_in_its_course(run, world):
+    assignment = world.assignment()
+    course = assignment.course
+    for member in (
+        world.member(course, name="Kim Lee"),
+        world.member(course, name="Kim Lee", sub=None, email=""),
+    ):
+        world.submit(assignment, HALF if member.sub else SECRET, student=member)
+    assert run("erase", "--person", "Kim Lee", "--yes").exit_code == 1
+    assert run("erase", "--person", "Kim Lee", "--course", course.id, "--yes").exit_code == 0
+    assert world.session.scalars(select(Answer.text)).all() == [HALF]
+
+
+@pytest.mark.parametrize("who", ["Kim Lee", "family@example.edu"])
+def test_unlinked_students_who_share_a_name_or_an_address_are_not_taken_for_one(run, world, who):
+    course = world.course()
+    for name in ("Kim Lee", "Kim Lee" if who == "Kim Lee" else "Sam Lee"):
+        world.member(course, name=name, sub=None, email=who * ("@" in who))
+    result = run("export", "--person", who, "--course", course.id)
+    assert (result.exit_code, "several people" in result.output) == (1, True)
+    first, second = re.findall(r"row:(\d+)", result.output)
+    run("erase", "--person", f"row:{first}", "--yes")
+    assert world.session.scalars(select(Member.id)).all() == [int(second)]
 
 
 def test_a_blank_name_matches_nobody(run, world):
