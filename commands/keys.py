@@ -38,8 +38,8 @@ def rotate(keep_days: int) -> None:
     settings, database = open_database()
     if key_faults(database, settings):
         click.confirm(
-            "MARKALIGN_SECRET_KEY is not the one that sealed the present key. Servers and workers will send no "
-            "grades until they are started with this secret. Rotate anyway?",
+            "MARKALIGN_SECRET_KEY is not the one that sealed the present key. Servers and workers will send "
+            "no grades until they are started with this secret. Rotate anyway?",
             abort=True,
         )
     key = KeyRing(database, settings).rotate(timedelta(days=keep_days))

@@ -57,7 +57,7 @@ def choice_of(scheme: Question, awards: Awards) -> Choice:
 
 
 def fitted(scheme: Question, credits: Sequence[float], mark: Decimal) -> list[float]:
-    """The ticks that go with a mark typed outright, so that no point that it takes away still counts as made."""
+    """The ticks that go with a mark typed outright, so that no point it takes away counts as made."""
     given = zip(award(scheme, credits, mark), credits, strict=True)
     awards = [{"awarded": float(awarded), "credit": credit} for awarded, credit in given]
     return list(choice_of(scheme, awards).credits)

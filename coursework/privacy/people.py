@@ -33,8 +33,8 @@ def memberships(
             raise _several(who, found)
     if not found:
         raise MissingError(
-            f"Nobody has the email address or LMS user id {who!r}. For imported work that is linked to nobody, "
-            "give the name or id from its file, with --course."
+            f"Nobody has the email address or LMS user id {who!r}. For imported work that is linked to "
+            "nobody, give the name or id from its file, with --course."
         )
     return found
 
