@@ -2,6 +2,11 @@
 import "./authoring-editor.js";
 import { announce, send } from "./requests.js";
 
+function wasEdited(field) {
+  if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
+  return field.matches("[type=checkbox], [type=radio]") ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
+
 /** Asks before a link or another form takes the person away from changes that are not saved. */
 customElements.define(
   "unsaved-guard",
@@ -13,6 +18,14 @@ customElements.define(
       document.addEventListener("click", (event) => this.followLink(event), options);
       document.addEventListener("submit", (event) => this.submit(event), options);
       window.addEventListener("beforeunload", (event) => "changed" in this.dataset && event.preventDefault(), options);
+      queueMicrotask(() => this.catchUp());
+    }
+
+    /** On a slow connection, typing starts before the scripts do. Each is told of it once all have started. */
+    catchUp() {
+      for (const field of this.querySelectorAll("input, select, textarea")) {
+        if (wasEdited(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
+      }
     }
 
     disconnectedCallback() {
@@ -44,13 +57,15 @@ customElements.define(
   class extends HTMLElement {
     connectedCallback() {
       const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-      if (!zone || !("moment" in this.dataset)) return;
+      const field = this.querySelector("[name=due_at]");
+      // A date that was typed before this script started is in the zone that the page named then.
+      if (!zone || !("moment" in this.dataset) || wasEdited(field)) return;
       this.querySelector("[name=zone]").value = zone;
       this.querySelector("[data-zone]").textContent = zone.replaceAll("_", " ");
       if (!this.dataset.moment) return;
       const due = new Date(this.dataset.moment);
       const wallClock = new Date(due - due.getTimezoneOffset() * 60_000);
-      this.querySelector("[name=due_at]").value = wallClock.toISOString().slice(0, 16);
+      field.defaultValue = wallClock.toISOString().slice(0, 16);
     }
   },
 );

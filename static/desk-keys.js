@@ -11,7 +11,6 @@ export function listenForKeys(desk, signal) {
     stored(() => localStorage.setItem(SETTING, setting.checked ? "on" : "off"));
     apply();
   });
-  desk.querySelector("dialog").addEventListener("close", () => desk.focusStage());
   const onKey = (event) => {
     if (event.isComposing || event.altKey || desk.querySelector("dialog").open) return;
     if (enter(desk, event) || inComments(desk, event) || (setting.checked && shortcut(desk, event))) event.preventDefault();

@@ -181,7 +181,9 @@ class MarkingDesk extends HTMLElement {
     const place = this.querySelector("[data-progress]");
     if (html !== this.progress) place.innerHTML = this.progress = html;
     const result = place.querySelector("[data-result]");
-    if (result && this.sampling && !this.outbox.unsaved) go(result.getAttribute("href"));
+    if (!result || !this.sampling || this.outbox.unsaved) return;
+    this.sampling = false;
+    go(result.getAttribute("href"));
   }
 
   showStatus() {
@@ -214,7 +216,12 @@ class MarkingDesk extends HTMLElement {
 
   about = (url, card) => `${url}?${card.ids.map((id) => `answer=${id}`).join("&")}`;
   retry = () => this.outbox.flush();
-  help = () => this.querySelector("dialog").showModal();
+
+  help() {
+    // The dialog gives the focus back to whatever had it.
+    this.focusStage();
+    this.querySelector("dialog").showModal();
+  }
 
   dismiss(event) {
     event.target.closest(".notice").remove();

@@ -11,6 +11,7 @@ customElements.define(
     #last = new Map();
 
     async connectedCallback() {
+      for (const part of this.querySelectorAll("[data-live]")) this.#last.set(part.id, part.outerHTML);
       await send(this.dataset.opened, {}).catch(() => {});
       this.#later(WHILE_PENDING / 2);
     }
@@ -50,16 +51,16 @@ customElements.define(
     #asked = 0;
 
     connectedCallback() {
-      this.addEventListener("input", ({ target }) => this.#changed(target));
+      this.addEventListener("input", ({ target, isTrusted }) => this.#changed(target, isTrusted));
       if ("changed" in this.dataset) this.#changed(this);
     }
 
-    #changed(field) {
+    #changed(field, justNow) {
       this.querySelector("[data-unsaved]").hidden = false;
       for (const button of document.querySelectorAll("[data-saving]")) button.textContent = button.dataset.saving;
       if (field.matches("textarea")) return;
       // The last thing touched decides: the points, or a mark typed outright.
-      if (field.type === "radio") field.closest("[data-answer]").querySelector("[name^=mark-]").value = "";
+      if (justNow && field.type === "radio") field.closest("[data-answer]").querySelector("[name^=mark-]").value = "";
       this.#addUp();
     }
 

@@ -90,6 +90,7 @@ class Live(Maker):
 
 def assert_accessible(page, frame):
     """The frame's page passes axe-core for WCAG 2.2 AA and fits, both as it is and at 360 px."""
+    frame.wait_for_load_state()
     size = page.viewport_size
     for width in (size["width"], 360):
         page.set_viewport_size({"width": width, "height": size["height"]})

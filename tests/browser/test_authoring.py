@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import follow, scripts_delayed, submit
 from tests.live import assert_accessible
 from tests.views.authoring_steps import PROMPT
 from tests.world import HALF, RIGHT, WRONG
@@ -15,10 +16,6 @@ PATIENCE = 60_000
 
 def press(frame, name):
     frame.get_by_role("button", name=name).click()
-
-
-def follow(frame, name):
-    frame.get_by_role("link", name=name).click()
 
 
 def test_writing_trying_and_opening_a_question(live, page):
@@ -46,7 +43,7 @@ def test_writing_trying_and_opening_a_question(live, page):
     press(frame, "Save question")
     expect(frame.locator("#announcer")).to_contain_text("could not be reached")
     page.context.set_offline(False)
-    press(frame, "Save question")
+    submit(frame, "Save question")
     frame.get_by_label("Post provisional grades").check()
     assert_accessible(page, frame)
     press(frame, "Open to students")
@@ -64,11 +61,11 @@ def test_previewing_a_change_and_the_other_pages(live, page):
     follow(frame, "Edit question 1")
     frame.get_by_role("textbox", name="Point 2").fill("Its roots grow deeper into the soil")
     page.once("dialog", lambda dialog: dialog.dismiss())
-    follow(frame, "Back to set-up")
-    press(frame, "Save question")
+    frame.get_by_role("link", name="Back to set-up").click()
+    submit(frame, "Save question")
     expect(frame.get_by_role("heading", name="2 of 2 proposed marks")).to_be_visible(timeout=PATIENCE)
     assert_accessible(page, frame)
-    press(frame, "Save the change")
+    submit(frame, "Save the change")
     for link, heading in [
         ("Delete", "Delete this"),
         ("Reuse", "Reuse your"),
@@ -98,9 +95,9 @@ def test_deep_linking_where_no_cookie_is_kept(live, page, monkeypatch):
     frame.locator("#notes").fill(RIGHT)
     press(frame, "Draft the points")
     frame.get_by_text("Here is a draft").wait_for()
-    press(frame, "Save question")
+    submit(frame, "Save question")
     with page.expect_download() as download:
-        follow(frame, "Download")
+        frame.get_by_role("link", name="Download").click()
     assert PROMPT in download.value.path().read_text()
     frame.get_by_label("Title").fill("Plants")
     frame.get_by_label("Hold until I approve").check()
@@ -121,3 +118,24 @@ def test_the_due_date_is_shown_and_taken_in_the_browsers_zone(live, chromium):
         frame.get_by_text("Your settings are saved").wait_for()
     live.refresh()
     assert assignment.due_at == datetime(2027, 12, 1, 22, tzinfo=UTC)
+
+
+def test_what_is_typed_before_the_scripts_arrive_is_kept_and_guarded(live, chromium):
+    activity, teacher, assignment = live.classroom(due_at=datetime(2027, 7, 1, 21, tzinfo=UTC))
+    with chromium.new_context(timezone_id="America/New_York") as context:
+        page = context.new_page()
+        frame = live.open(page, activity, teacher)
+        with scripts_delayed(page):
+            frame.get_by_role("link", name="Set-up").click()
+            frame.locator("#due_at").fill("2027-07-02T21:00")
+        frame.wait_for_load_state()
+        submit(frame, "Save settings")
+        live.refresh()
+        assert assignment.due_at == datetime(2027, 7, 2, 21, tzinfo=UTC)
+        expect(frame.locator("unsaved-guard[data-changed]")).to_have_count(0)
+
+        with scripts_delayed(page):
+            frame.get_by_role("link", name="Edit question 1").click()
+            frame.locator("#prompt").fill("Why $x^2$?")
+        expect(frame.locator("[data-prompt] math")).to_be_visible()
+        expect(frame.locator("unsaved-guard[data-changed]")).to_be_attached()

@@ -9,6 +9,7 @@ from coursework.desk import choices
 from coursework.tables import Hold, How, Role
 from runtime.database import now
 from scoring.records import Point, Question
+from tests.browser.pages import follow
 from tests.live import assert_accessible
 from tests.views.desk_marker import proposed_class, wordings
 from tests.world import PLANTS
@@ -24,8 +25,8 @@ def open_desk(live, page, texts, questions=(PLANTS,), link="Start question 1"):
     activity, teacher, assignment = live.classroom(questions=questions)
     answers = proposed_class(live, assignment, texts)
     frame = live.open(page, activity, teacher)
-    frame.get_by_role("link", name="Mark", exact=True).click()
-    frame.get_by_role("link", name=link).click()
+    follow(frame, "Mark", exact=True)
+    follow(frame, link)
     frame.locator(".desk-card").wait_for()
     return frame, {answer.id: answer for answer in answers}
 
@@ -79,7 +80,7 @@ def test_a_question_is_marked_from_the_keyboard(live, page):
         ("Checks", "Frequent phrases"),
         ("Mark", "fully marked"),
     ):
-        frame.get_by_role("link", name=link, exact=True).click()
+        follow(frame, link, exact=True)
         frame.get_by_text(heading).wait_for()
         assert_accessible(page, frame)
 
@@ -114,6 +115,7 @@ def test_enter_shows_answers_that_are_out_of_sight_before_it_accepts_them(live, 
     frame, _answers = open_desk(live, page, wordings(15))
     for _ in range(3):
         accept(page, frame)
+    frame.get_by_text("3 of 15 marked").wait_for()
     last = frame.locator(".desk-lines li").nth(11)
     below = "line => line.getBoundingClientRect().bottom > innerHeight"
     assert last.evaluate(below)
@@ -170,7 +172,8 @@ def test_a_blind_sample_leads_to_accepting_the_rest(live, page):
     frame, answers = open_desk(live, page, wordings(74))
     for _ in range(4):
         accept(page, frame)
-    frame.get_by_role("link", name="Check a sample").click()
+    frame.get_by_text("4 of 74 marked").wait_for()
+    follow(frame, "Check a sample")
     frame.get_by_text("How many will you mark?").wait_for()
     assert_accessible(page, frame)
     frame.get_by_role("button", name="Draw the sample").click()

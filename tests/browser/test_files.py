@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import follow
 from tests.live import assert_accessible
 from tests.world import HALF, RIGHT
 from views import launch
@@ -11,6 +12,7 @@ pytestmark = pytest.mark.browser
 @pytest.mark.parametrize("cookies", [True, False])
 def test_a_file_goes_in_and_its_marks_come_out(live, page, tmp_path, monkeypatch, cookies):
     activity, teacher, assignment = live.classroom("moodle" if cookies else "canvas")
+    live.until(lambda: assignment.course.roster_read_at)  # Or the worker might add these two as we do.
     ana, ben = (activity.course.enrol(name, "student") for name in ("Ana García", "Ben Roy"))
     ben_id = live.member_of(assignment, ben).id
     live.member_of(assignment, ana)
@@ -25,7 +27,7 @@ def test_a_file_goes_in_and_its_marks_come_out(live, page, tmp_path, monkeypatch
         monkeypatch.setattr(launch, "_cookie", lambda login: None)
     frame = live.open(page, activity, teacher)
 
-    frame.get_by_role("link", name="Files", exact=True).click()
+    follow(frame, "Files", exact=True)
     frame.get_by_label("File of answers").set_input_files(upload)
     check(page, frame)
     frame.get_by_role("button", name="Upload and preview").click()
@@ -40,10 +42,10 @@ def test_a_file_goes_in_and_its_marks_come_out(live, page, tmp_path, monkeypatch
     check(page, frame)
 
     for tab, words in (("Insight", "Who made each point"), ("History", "A file was imported")):
-        frame.get_by_role("link", name=tab, exact=True).click()
+        follow(frame, tab, exact=True)
         expect(frame.get_by_text(words)).to_be_visible()
         check(page, frame)
-    frame.get_by_role("link", name="Files", exact=True).click()
+    follow(frame, "Files", exact=True)
     with page.expect_download() as download:
         frame.get_by_role("link", name="Marks: CSV").click()
     assert "Ana García" in download.value.path().read_text("utf-8-sig")

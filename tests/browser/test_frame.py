@@ -10,7 +10,7 @@ def test_a_short_frame_grows_to_the_height_of_the_window(live, page):
     page.set_viewport_size({"width": 1000, "height": 1000})
     page.route("**/*.css", shorten_the_frame)
     frame = live.open(page, activity, teacher)
-    live.until(lambda: frame.evaluate("window.innerHeight") > 600, patience=20)
+    live.until(lambda: frame.evaluate("window.innerHeight") > 600)
 
 
 def shorten_the_frame(route):

@@ -40,9 +40,9 @@ def test_the_whole_loop(live, page, monkeypatch, caplog, platform, cookies):
 
     page.goto(site.page_url(teacher, course, "/choose"))
     set_up(tool, "Plants", [(PROMPT, NOTES)])
-    activity = live.until(lambda: course.activities)[0]
-    assert activity.column.maximum == 2
     page.wait_for_url(lambda url: "/choose" not in url)
+    (activity,) = course.activities
+    assert activity.column.maximum == 2
 
     frame = live.open(page, activity, ana)
     hand_in(tool, [RIGHT])

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import follow, scripts_delayed, submit
 from tests.jobs.passback import Passbacks
 from tests.live import assert_accessible
 from tests.views.overview_steps import propose
@@ -22,12 +23,15 @@ def test_from_the_class_page_to_the_gradebook(live, page, platform):
     expect(frame.get_by_role("row", name="Ben Okoro")).to_contain_text("Not handed in", timeout=PATIENCE)
     assert_accessible(page, frame)
 
-    frame.get_by_role("link", name="Ana García").click()
-    frame.get_by_role("radiogroup", name="It releases oxygen").get_by_label("Half").check()
+    with scripts_delayed(page):
+        frame.get_by_role("link", name="Ana García").click()
+        frame.get_by_role("radiogroup", name="It releases oxygen").get_by_label("Half").check()
     expect(frame.locator("[data-total]")).to_have_text("1.5", timeout=PATIENCE)
     frame.get_by_label("Comment on the whole").fill("Say where the oxygen goes.")
     assert_accessible(page, frame)
-    frame.get_by_role("button", name="Approve").click()
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    frame.get_by_role("link", name="Class", exact=True).click()
+    submit(frame, "Approve")
     frame.get_by_text("Approved by Tess Teacher").wait_for()
     room.finish()
     expect(frame.locator("#delivery")).to_contain_text("Confirmed", timeout=PATIENCE)
@@ -36,9 +40,8 @@ def test_from_the_class_page_to_the_gradebook(live, page, platform):
 
     room.override(9)
     room.check()
-    frame.get_by_role("link", name="Class", exact=True).click()
-    frame.get_by_role("link", name="Show me").click()
-    frame.get_by_role("link", name="Show me").wait_for(state="detached")
+    follow(frame, "Class", exact=True)
+    follow(frame, "Show me")
     frame.get_by_role("button", name="Keep the gradebook's").wait_for()
     assert_accessible(page, frame)
     frame.get_by_role("button", name="Keep the gradebook's").click()

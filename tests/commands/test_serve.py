@@ -33,9 +33,16 @@ def until(condition, patience=120):
 
 
 @pytest.fixture
-def server(settings, scorer, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def port():
+    """Bound but not listening, so that the server can have it and no other test is given it meanwhile."""
+    with socket.socket() as held:
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+@pytest.fixture
+def server(settings, scorer, tmp_path, port):
     with (tmp_path / "log").open("w") as log:
         process = subprocess.Popen(
             [MARKALIGN, "serve", f"--port={port}"],

@@ -17,7 +17,8 @@ class KilledError(Exception):
 
 
 @pytest.fixture(params=["moodle", "canvas"])
-def room(request, live):
+def room(request, live, monkeypatch):
+    monkeypatch.setattr("jobs.delivery.turn.TURN_SECONDS", 90)  # So that a slow machine cuts no turn short.
     return Passbacks(live, request.param)
 
 

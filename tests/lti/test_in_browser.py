@@ -5,17 +5,12 @@ from playwright.sync_api import expect
 
 from lti.invitations import invite
 from sandbox.registration import begin
+from tests.browser.pages import LOADED
 from views import launch
 
 pytestmark = pytest.mark.browser
 
 ARRIVED = "Arrived in course Biology"
-
-
-@pytest.fixture(autouse=True)
-def patience():
-    """Platform Storage is given some seconds to answer before a window is offered."""
-    expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -57,8 +52,10 @@ def test_a_new_window_is_the_last_resort(page, school, arrivals, unpartitioned):
     # Moodle offers no storage. Canvas's mobile apps offer it, and then do not answer.
     page.add_init_script("addEventListener('message', (event) => event.stopImmediatePropagation())")
     frame = open_activity(page, school)
+    button = frame.get_by_role("button", name="Open in a new window")
+    button.evaluate(LOADED)
     with page.expect_popup() as popup:
-        frame.get_by_role("button", name="Open in a new window").click()
+        button.click()
     expect(popup.value.get_by_text(ARRIVED)).to_be_visible()
     expect(frame.get_by_text("has opened in a new window")).to_be_visible()
     assert [cookies for _, cookies in arrivals] == [True]

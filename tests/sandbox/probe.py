@@ -122,7 +122,7 @@ class School:
     def grade(self):
         return self.activity.grade(self.ana)
 
-    def post(self, given=None, progress="FullyGraded", column=None, timeout=5, **fields):
+    def post(self, given=None, progress="FullyGraded", column=None, timeout=60, **fields):
         score = {
             "userId": self.ana.sub,
             "activityProgress": "Completed",

@@ -7,6 +7,7 @@ from coursework.tables import Trial
 from jobs import trials
 from jobs.housekeeping import tidy
 from jobs.sweep import owed
+from runtime import heartbeats
 from runtime.database import now
 from runtime.queue import Job
 from tests.views.authoring_steps import Tab
@@ -36,6 +37,7 @@ def latest(world):
 
 def test_an_answer_is_tried_against_the_unsaved_scheme(world):
     tab, question = editing(world)
+    heartbeats.beat(world.session, "host:1", 0)
     poll = start_try(tab, question, sample=WRONG, **reworded(question))
     assert tab.visitor.get(poll).json == {"finished": False}
     world.work()
