@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from flask_babel import gettext as _
-from sqlalchemy import inspect, select
+from sqlalchemy import bindparam, inspect, select
 from sqlalchemy.orm import Session
 
 from coursework.errors import MissingError
 from coursework.tables import Assignment, Event, Role
 from runtime.database import transaction
+
+_LOCK = select(Assignment).filter_by(id=bindparam("id")).with_for_update(key_share=True)
 
 
 @dataclass(frozen=True)
@@ -58,13 +60,11 @@ class Change:
 
 
 @contextmanager
-def changing(session: Session, assignment: Assignment, actor: Actor | None = None) -> Iterator[Change]:
+def changing(session: Session, assignment: Assignment | int, actor: Actor | None = None) -> Iterator[Change]:
     """Changes to one assignment take turns, so no rule has to reason about another running beside it."""
-    (assignment_id,) = inspect(assignment).identity or ()
+    (assignment_id,) = (assignment,) if isinstance(assignment, int) else inspect(assignment).identity or ()
     with transaction(session):
-        locked = session.scalar(
-            select(Assignment).where(Assignment.id == assignment_id).with_for_update(key_share=True)
-        )
+        locked = session.scalar(_LOCK, {"id": assignment_id})
         if locked is None:
             raise MissingError(_("This activity has been deleted."))
         yield Change(session, locked, actor)

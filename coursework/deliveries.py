@@ -12,11 +12,12 @@ from coursework.changes import Change
 from coursework.grades import grade_of, gradebook_feedback
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.tables import Delivery, DeliveryState, Passback, Stage, Submission
-from runtime.database import now
+from runtime.database import now, row_with
 from runtime.queue import Job, wake
 
 # While a teacher marks, proposals move with every decision. The gradebook gets the settled number.
 PROVISIONAL_SETTLES = timedelta(minutes=2)
+GRADED = (Passback.PROVISIONAL, Passback.HOLD)
 
 
 class Owed(NamedTuple):
@@ -28,10 +29,9 @@ class Owed(NamedTuple):
 
 def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
     """Bring these submissions' deliveries in line with their grades. Safe to call when nothing changed."""
-    session, assignment = change.session, change.assignment
-    if assignment.passback not in (Passback.PROVISIONAL, Passback.HOLD) or not submission_ids:
+    if change.assignment.passback not in GRADED or not submission_ids:
         return
-    rows = session.execute(
+    rows = change.session.execute(
         select(Submission, Delivery)
         .outerjoin(
             Delivery,
@@ -42,22 +42,34 @@ def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
         .options(WITH_MARKED_ANSWERS)
     )
     for submission, delivery in rows.all():
-        if delivery is None:
-            delivery = Delivery(assignment_id=assignment.id, member_id=submission.member_id, revision=0)
-        # A later attempt's provisional number must not replace a grade that a person approved.
-        provisional = assignment.passback is Passback.PROVISIONAL and not delivery.was_final
-        owed = _owed(submission, provisional)
-        # Nor does that attempt cancel an approved grade that is still on its way.
-        stands = delivery.stage is Stage.FINAL and owed.stage is not Stage.FINAL
-        if not stands and _update(delivery, submission.id, owed):
-            session.add(delivery)
-            wake(session, Job.DELIVER, assignment.id)
+        _owe(change, submission, delivery)
+
+
+def owe_new_attempt(change: Change, submission: Submission) -> None:
+    """As `owe_grades`, without reading back what has just been stored."""
+    if change.assignment.passback in GRADED:
+        key = {"assignment_id": submission.assignment_id, "member_id": submission.member_id}
+        _owe(change, submission, row_with(change.session, Delivery, **key))
 
 
 def owe_every_grade(change: Change) -> None:
     """For when the assignment's choice of passback has changed."""
     current = select(Submission.id).filter_by(assignment_id=change.assignment.id, current=True)
     owe_grades(change, change.session.scalars(current).all())
+
+
+def _owe(change: Change, submission: Submission, delivery: Delivery | None) -> None:
+    session, assignment = change.session, change.assignment
+    if delivery is None:
+        delivery = Delivery(assignment_id=assignment.id, member_id=submission.member_id, revision=0)
+    # A later attempt's provisional number must not replace a grade that a person approved.
+    provisional = assignment.passback is Passback.PROVISIONAL and not delivery.was_final
+    owed = _owed(submission, provisional)
+    # Nor does that attempt cancel an approved grade that is still on its way.
+    stands = delivery.stage is Stage.FINAL and owed.stage is not Stage.FINAL
+    if not stands and _update(delivery, submission.id, owed):
+        session.add(delivery)
+        wake(session, Job.DELIVER, assignment.id)
 
 
 def _owed(submission: Submission, provisional: bool) -> Owed:

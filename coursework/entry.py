@@ -3,25 +3,28 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import Select, bindparam, exists, select
 from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.copies import copy_into, original_of
 from coursework.tables import Assignment, Course, Member, Role, Submission
-from runtime.database import get_or_create, now
+from runtime.database import get_or_create, now, row_with
 
 RECENTLY = timedelta(days=1)
+_SHARE_COURSE = select(Course.id).filter_by(id=bindparam("id")).with_for_update(read=True, key_share=True)
 
 
 def course_for(session: Session, registration_id: int, context_id: str) -> Course:
     return get_or_create(session, Course, {"registration_id": registration_id, "context_id": context_id})
 
 
-def member_for(session: Session, course: Course, sub: str, role: Role) -> Member:
+def member_for(session: Session, course: Course, sub: str, role: Role, **details: object) -> Member:
     # Before the member's row, as the roster's reader does: the other order deadlocks on PostgreSQL.
-    session.execute(select(Course.id).filter_by(id=course.id).with_for_update(read=True, key_share=True))
-    member = get_or_create(session, Member, {"course_id": course.id, "sub": sub}, role=role)
+    session.execute(_SHARE_COURSE, {"id": course.id})
+    member = get_or_create(session, Member, {"course_id": course.id, "sub": sub}, role=role, **details)
+    for name, value in details.items():
+        setattr(member, name, value)
     # A teacher who switches to a student's view does not join the class.
     if not (role is Role.STUDENT and member.roster_role is Role.INSTRUCTOR):
         member.role = role
@@ -39,13 +42,13 @@ def assignment_for(
     earlier_courses: Sequence[str],
 ) -> Assignment | None:
     """The link's assignment. None where only an instructor could bring it into being."""
-    linked = select(Assignment).filter_by(course_id=member.course_id, link_id=link_id)
-    assignment = session.scalar(linked)
+    assignment = row_with(session, Assignment, course_id=member.course_id, link_id=link_id)
     if assignment and handle in (None, assignment.handle):
         return assignment
     # A whole class may open a new link in the same second.
     session.execute(select(Course.id).filter_by(id=member.course_id).with_for_update(key_share=True))
     chosen = session.scalar(_unclaimed(member.course_id, handle))
+    linked = select(Assignment).filter_by(course_id=member.course_id, link_id=link_id)
     # With the assignment's own lock, or work handed in at this moment would be hidden.
     if assignment := _claim(session, link_id, session.scalar(linked.with_for_update(key_share=True)), chosen):
         return assignment

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import TypeVar
 
 from flask_babel import gettext as _
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
 from coursework.errors import MissingError
@@ -14,6 +14,11 @@ Row = TypeVar("Row")
 
 WITH_MARKINGS = (joinedload(Answer.proposal), joinedload(Answer.decision))
 WITH_MARKED_ANSWERS = selectinload(Submission.answers).options(*WITH_MARKINGS)
+_CURRENT = (
+    select(Submission)
+    .filter_by(assignment_id=bindparam("assignment_id"), member_id=bindparam("member_id"), current=True)
+    .options(joinedload(Submission.answers).options(*WITH_MARKINGS))
+)
 
 
 def found(row: Row | None) -> Row:
@@ -39,8 +44,8 @@ def submission_in(session: Session, assignment: Assignment, submission_id: int) 
 
 
 def current_submission(session: Session, assignment: Assignment, member_id: int) -> Submission | None:
-    query = select(Submission).filter_by(assignment_id=assignment.id, member_id=member_id, current=True)
-    return session.scalar(query.options(WITH_MARKED_ANSWERS))
+    key = {"assignment_id": assignment.id, "member_id": member_id}
+    return session.scalars(_CURRENT, key).unique().first()
 
 
 def answers_in(session: Session, assignment: Assignment, answer_ids: Collection[int]) -> list[Answer]:

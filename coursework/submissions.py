@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import update
 
 from coursework.changes import Change
-from coursework.deliveries import owe_grades
+from coursework.deliveries import owe_new_attempt
 from coursework.tables import Answer, Draft, Passback, Submission
-from runtime.database import now
+from runtime.database import now, row_with
 from runtime.queue import Job, wake
 
 
@@ -27,7 +27,8 @@ def storable(text: str) -> str:
 
 def new_answer(question_id: int, text: str) -> Answer:
     text = storable(text)
-    return Answer(question_id=question_id, text=text, fingerprint=fingerprint(text))
+    # Saying that it has no decision spares a query to find out.
+    return Answer(question_id=question_id, text=text, fingerprint=fingerprint(text), decision=None)
 
 
 def store_submission(
@@ -35,8 +36,8 @@ def store_submission(
 ) -> Submission:
     """Keep a new attempt, given its text for each question id. It replaces the last one for marking."""
     session = change.session
-    last = session.scalar(
-        select(Submission).filter_by(assignment_id=change.assignment.id, member_id=member_id, current=True)
+    last = row_with(
+        session, Submission, assignment_id=change.assignment.id, member_id=member_id, current=True
     )
     if last is not None:
         last.current = False
@@ -50,8 +51,8 @@ def store_submission(
     )
     session.add(submission)
     session.flush()
+    owe_new_attempt(change, submission)
     change.record("submitted", submission.id, attempt=submission.attempt)
-    owe_grades(change, [submission.id])
     wake_scorer(change)
     return submission
 

@@ -4,14 +4,33 @@ import hashlib
 import hmac
 import secrets
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from coursework.tables import Visit
+from coursework.tables import Member, Role, Visit
 from runtime.database import now
 
 VISIT_LASTS = timedelta(hours=12)
+
+
+class OpenVisit(NamedTuple):
+    """What a request needs of its visit. Unlike a row, it is not read again after a transaction."""
+
+    member_id: int
+    assignment_id: int
+    role: Role
+    deep_link: dict[str, Any] | None
+    locale: str | None
+    timezone: str | None
+
+
+_IN_DATE = (
+    select(Visit.secret_hash, Member.role, *(getattr(Visit, name) for name in OpenVisit._fields))
+    .join_from(Visit, Member)
+    .where(Visit.id == bindparam("id"), Visit.expires_at >= bindparam("now"), Member.enrolled)
+)
 
 
 def begin_visit(session: Session, **fields: Any) -> tuple[Visit, str]:
@@ -24,14 +43,16 @@ def begin_visit(session: Session, **fields: Any) -> tuple[Visit, str]:
     return visit, secret
 
 
-def resume_visit(session: Session, visit_id: str, secret: str) -> Visit | None:
-    visit = session.get(Visit, visit_id) if visit_id.isalnum() else None
-    if visit is None or visit.expires_at < now():
+def resume_visit(session: Session, visit_id: str, secret: str) -> OpenVisit | None:
+    """Someone who has left the course, or lost a role in it, keeps no rights through an open tab."""
+    key = {"id": visit_id, "now": now()}
+    row = session.connection().execute(_IN_DATE, key).first() if visit_id.isalnum() else None
+    if row is None:
         return None
-    # Someone who has left the course, or lost a role in it, keeps no rights through an open tab.
-    if not visit.member.enrolled or visit.role.outranks(visit.member.role):
-        return None
-    return visit if hmac.compare_digest(visit.secret_hash, _digest(secret)) else None
+    secret_hash, role_now, *fields = row
+    visit = OpenVisit(*fields)
+    genuine = hmac.compare_digest(secret_hash, _digest(secret))
+    return visit if genuine and not visit.role.outranks(role_now) else None
 
 
 def form_token(secret: str) -> str:

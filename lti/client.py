@@ -19,7 +19,7 @@ from lti.login import Logins
 from lti.platform_keys import PlatformKeys
 from lti.platforms import Dialect, dialect_of
 from lti.records import LmsResult, RosterMember, ScoreMessage
-from lti.registrations import connected
+from lti.registrations import if_connected
 from lti.roles import INSTRUCTOR, TEST_USER, Role, roster_role
 from lti.tables import Registration
 from lti.transport import Transport
@@ -136,8 +136,7 @@ class Lms:
         return check_connection(self._registration(registration_id), self._platform_keys, self._connector)
 
     def _registration(self, registration_id: int) -> Registration:
-        with self._database.reading() as session:
-            lms = session.scalar(connected().filter_by(id=registration_id))
+        lms = if_connected(self._database, registration_id)
         if lms is None:
             raise LmsError(Reason.DISCONNECTED)
         return lms

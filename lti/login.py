@@ -12,15 +12,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from sqlalchemy import bindparam
+
 from lti.addresses import LAUNCH_PATH, site_of
 from lti.errors import Fixer, LaunchError, Problem
-from lti.registrations import connected, has_deployment
+from lti.registrations import connected, has_deployment, if_connected
 from lti.tables import Registration
 from runtime.database import Database
 from runtime.settings import Settings
 from runtime.vault import Vault, VaultError
 
 LOGIN_SECONDS = 600
+
+_BY_ISSUER = connected().filter_by(issuer=bindparam("iss"))
+_BY_CLIENT = _BY_ISSUER.filter_by(client_id=bindparam("client_id"))
 
 
 def digest(secret: str) -> str:
@@ -56,12 +61,10 @@ class Logins:
             raise LaunchError(Problem.NOT_FROM_LMS, Fixer.YOU)
         if not (hints["iss"] + hints.get("client_id", "")).isprintable():
             raise LaunchError(Problem.UNKNOWN_LMS, Fixer.TOOL_ADMIN)
-        query = connected().filter_by(issuer=hints["iss"])
-        if hints.get("client_id"):
-            query = query.filter_by(client_id=hints["client_id"])
+        query = _BY_CLIENT if hints.get("client_id") else _BY_ISSUER
         deployment = hints.get("lti_deployment_id") or hints.get("deployment_id") or ""
         with self._database.reading() as session:
-            found = list(session.scalars(query))
+            found = list(session.scalars(query, {"iss": hints["iss"], "client_id": hints.get("client_id")}))
             # By its sign-in address alone, since an LMS can claim any further origin that it likes.
             found = [lms for lms in found if site_of(lms.authorize_url) == hints.get("site")] or found
             for site in (hints.get("canvas_domain"), site_of(referrer)):
@@ -91,8 +94,7 @@ class Logins:
             raise LaunchError(Problem.OTHER_BROWSER, Fixer.YOU) from None
         if time.time() > login.expires:
             raise LaunchError(Problem.EXPIRED, Fixer.YOU)
-        with self._database.reading() as session:
-            lms = session.scalar(connected().filter_by(id=login.registration_id))
+        lms = if_connected(self._database, login.registration_id)
         if lms is None:
             raise LaunchError(Problem.UNKNOWN_LMS, Fixer.TOOL_ADMIN)
         return login, lms

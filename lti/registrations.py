@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import Select, bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from lti.addresses import safe_origin
 from lti.tables import Deployment, Registration
-from runtime.database import Database, now
+from runtime.database import Database, now, row_with
 from runtime.settings import Settings
 
 # Every origin goes into every page's headers, so one LMS must not be able to add them without end.
@@ -38,11 +38,18 @@ def connected() -> Select[Registration]:
     return select(Registration).where(Registration.disconnected_at.is_(None)).order_by(Registration.id)
 
 
+_BY_ID = connected().filter_by(id=bindparam("id"))
+_ORIGINS = connected().with_only_columns(Registration.origins)
+
+
+def if_connected(database: Database, registration_id: int) -> Registration | None:
+    with database.reading() as session:
+        return session.scalar(_BY_ID, {"id": registration_id})
+
+
 def frame_origins(session: Session) -> list[str]:
     """Where the tool may be framed, and where its forms may post."""
-    return sorted(
-        {origin for registration in session.scalars(connected()) for origin in registration.origins}
-    )
+    return sorted({origin for origins in session.connection().scalars(_ORIGINS) for origin in origins})
 
 
 def connect(database: Database, settings: Settings, new: Connection, *, amend: bool = True) -> Registration:
@@ -92,7 +99,7 @@ def disconnect(database: Database, registration_id: int) -> Registration:
 
 
 def has_deployment(session: Session, registration: Registration, deployment_id: str) -> bool:
-    return session.get(Deployment, (registration.id, deployment_id)) is not None
+    return bool(row_with(session, Deployment, registration_id=registration.id, deployment_id=deployment_id))
 
 
 def learn(session: Session, registration_id: int, deployment_id: str, origins: set[str]) -> list[str]:

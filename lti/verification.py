@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pylti1p3.exception import LtiException
 from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
 from pylti1p3.message_validators.resource_message import ResourceMessageValidator
-from sqlalchemy import delete, select
+from sqlalchemy import insert
 from sqlalchemy.exc import IntegrityError
 
 from lti import registrations
@@ -25,11 +25,12 @@ from lti.platform_keys import ALGORITHM, PlatformKeys
 from lti.platforms import dialect_of
 from lti.tables import Registration, SpentLogin
 from lti.vocabulary import CLAIM
-from runtime.database import Database, now
+from runtime.database import Database
 from runtime.settings import Settings
 
 LEEWAY_SECONDS = 60
 MAX_TOKEN_CHARACTERS = 200_000
+_SPEND = insert(SpentLogin)
 
 VALIDATORS = {
     Kind.RESOURCE: ResourceMessageValidator(),
@@ -74,9 +75,11 @@ class Verifier:
         if len(id_token) > MAX_TOKEN_CHARACTERS:
             raise LaunchError(Problem.MALFORMED, Fixer.LMS_ADMIN)
         try:
+            # Given the whole token, PyJWT would decode all of it twice.
+            header = jwt.get_unverified_header(id_token.partition(".")[0] + "..")
             signed = jwt.decode(
                 id_token,
-                self._key(lms, jwt.get_unverified_header(id_token)),
+                self._key(lms, header),
                 algorithms=[ALGORITHM],
                 audience=lms.client_id,
                 issuer=[lms.issuer],
@@ -119,16 +122,9 @@ class Verifier:
     def _spend(self, login: Login) -> None:
         # Kept a while longer than the login lasts, in case another machine's clock is behind.
         forget_at = datetime.fromtimestamp(login.expires + LOGIN_SECONDS, UTC)
-        lapsed = (
-            select(SpentLogin.nonce).where(SpentLogin.expires_at < now()).with_for_update(skip_locked=True)
-        )
         try:
             with self._database.writing() as session, session.begin():
-                session.execute(
-                    delete(SpentLogin).where(SpentLogin.nonce.in_(lapsed)),
-                    execution_options={"synchronize_session": False},
-                )
-                session.add(SpentLogin(nonce=login.nonce, expires_at=forget_at))
+                session.connection().execute(_SPEND, {"nonce": login.nonce, "expires_at": forget_at})
         except IntegrityError:
             raise LaunchError(Problem.REPLAYED, Fixer.YOU) from None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -17,9 +18,11 @@ from sqlalchemy import (
     Engine,
     MetaData,
     QueuePool,
+    Select,
     Table,
     Text,
     TypeDecorator,
+    bindparam,
     create_engine,
     event,
     make_url,
@@ -28,16 +31,11 @@ from sqlalchemy import (
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Session
 
+from runtime.postgresql import postgresql_engine
 from runtime.turnstile import QueueingConnection
 
 MARK_PLACES = 6
 SQLITE_WAIT_SECONDS = 30
-# A server that has vanished, rather than refused, must not hold a thread for the system's two hours.
-POSTGRESQL_PATIENCE: dict[str, Any] = {
-    "connect_timeout": 5,
-    "keepalives_idle": 20,
-    "tcp_user_timeout": 30_000,
-}
 # A request can hold two connections, so the pool can grow to twice the most threads that a process has.
 ENGINE_OPTIONS: dict[str, Any] = {
     "poolclass": QueuePool,
@@ -106,10 +104,11 @@ class Database:
 
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
+        self._reading_engine = self.engine.execution_options(writing=False)
         self._writing_engine = self.engine.execution_options(writing=True)
 
     def reading(self) -> Session:
-        return Session(self.engine, expire_on_commit=False)
+        return Session(self._reading_engine, expire_on_commit=False)
 
     def writing(self) -> Session:
         """Use as `with database.writing() as session, session.begin():`."""
@@ -148,24 +147,34 @@ def empty_journal(session: Session) -> None:
 Row = TypeVar("Row", bound=Base)
 
 
+def row_with(session: Session, table: type[Row], **key: object) -> Row | None:
+    """The row with this unique key, of which no part is None. Quicker than `Session.get` at asking."""
+    row: Row | None = session.scalar(_query_by(table, tuple(key)), key)
+    return row
+
+
+@cache
+def _query_by(table: type[Base], names: tuple[str, ...]) -> Select[Any]:
+    """Building a simple query costs about as much as running it, so those of a rush are built once."""
+    return select(table).filter_by(**{name: bindparam(name) for name in names})
+
+
 def get_or_create(session: Session, table: type[Row], key: dict[str, Any], **initial: Any) -> Row:
     """The row with this unique key, even if another process is making it at the same moment."""
-    query = select(table).filter_by(**key)
-    if (row := session.scalar(query)) is not None:
+    if (row := row_with(session, table, **key)) is not None:
         return row
     try:
         with session.begin_nested():
             session.add(row := table(**key, **initial))
     except IntegrityError:
-        return session.scalars(query).one()
+        return session.scalars(select(table).filter_by(**key)).one()
     return row
 
 
 def _engine(address: str) -> Engine:
     url = make_url(address)
     if url.get_backend_name() != "sqlite":
-        url = url.set(drivername="postgresql+psycopg")
-        return create_engine(url, pool_pre_ping=True, connect_args=POSTGRESQL_PATIENCE, **ENGINE_OPTIONS)
+        return postgresql_engine(url, **ENGINE_OPTIONS)
     if url.database:
         Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     waiting = {"timeout": SQLITE_WAIT_SECONDS, "factory": QueueingConnection}

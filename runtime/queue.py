@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable
 from enum import Enum, StrEnum
 from threading import Lock
+from typing import Any
 
-from huey import Huey, PostgresHuey, SqliteHuey
+from huey import Huey, SqliteHuey
+from huey.storage import PostgresStorage
 from sqlalchemy import event, make_url
 from sqlalchemy.orm import Session
 
-from runtime.database import POSTGRESQL_PATIENCE
+from runtime.postgresql import PATIENCE, has_hung_up
 from runtime.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -85,14 +87,7 @@ class Queue:
 
     def attach(self, session: Session) -> Session:
         """Queue what `wake` asks for on this session, once its cause is committed."""
-
-        def push_all(session: Session) -> None:
-            if session.in_nested_transaction():
-                return
-            for job, row_id in session.info.pop("wake", ()):
-                self.push(job, row_id)
-
-        event.listen(session, "after_commit", push_all)
+        session.info["queue"] = self
         return session
 
     def _runner(self) -> Callable[[str, int, float], None]:
@@ -110,6 +105,23 @@ def wake(session: Session, job: Job, row_id: int) -> None:
     session.info.setdefault("wake", set()).add((job, row_id))
 
 
+@event.listens_for(Session, "after_commit")
+def _push_woken(session: Session) -> None:
+    if "queue" in session.info and not session.in_nested_transaction():
+        for job, row_id in session.info.pop("wake", ()):
+            session.info["queue"].push(job, row_id)
+
+
+class _PostgresStorage(PostgresStorage):  # type: ignore[misc]
+    """Huey's own finds out that the server has restarted by failing a call."""
+
+    @property
+    def conn(self) -> Any:
+        if has_hung_up(connection := super().conn):
+            connection.close()
+        return super().conn
+
+
 def _open_lanes(settings: Settings) -> dict[Lane, Huey]:
     url = make_url(settings.database)
     if url.get_backend_name() == "sqlite":
@@ -119,9 +131,10 @@ def _open_lanes(settings: Settings) -> dict[Lane, Huey]:
     import psycopg  # Slow to import, and SQLite installs never need it.
 
     dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
-    with psycopg.connect(dsn, **POSTGRESQL_PATIENCE) as connection:
+    with psycopg.connect(dsn, **PATIENCE) as connection:
         # Huey makes its tables as it opens, and two processes that do so together collide.
         connection.execute("SELECT pg_advisory_xact_lock(%s)", [TABLES_LOCK])
         return {
-            lane: PostgresHuey(lane.value, dsn=dsn, results=False, **POSTGRESQL_PATIENCE) for lane in Lane
+            lane: Huey(lane.value, storage_class=_PostgresStorage, dsn=dsn, results=False, **PATIENCE)
+            for lane in Lane
         }

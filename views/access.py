@@ -13,7 +13,7 @@ from flask_babel import gettext as _
 
 from coursework.changes import Actor
 from coursework.errors import ForbiddenError
-from coursework.tables import Assignment, Role
+from coursework.tables import Role
 from coursework.visits import VISIT_LASTS, form_token, resume_visit
 from views.context import Here, db, services
 
@@ -82,8 +82,7 @@ def _check_access() -> None:
     visit = resume_visit(db(), g.visit_id or "", secret)
     if visit is None:
         abort(401)
-    assignment = db().get_one(Assignment, visit.assignment_id)
-    g.here = Here(visit, Actor(visit.member_id, visit.role), assignment, form_token(secret))
+    g.here = Here(visit, Actor(visit.member_id, visit.role), form_token(secret))
     if visit.role not in rule:
         raise ForbiddenError(_("Your role in this course does not include this page."))
     if limits := getattr(current_app.view_functions[request.endpoint], "limits", None):

@@ -13,7 +13,7 @@ from coursework.visits import begin_visit
 from lti import launch as lti
 from lti.errors import LmsError
 from lti.verification import LEEWAY_SECONDS
-from runtime.database import get_or_create, now, transaction
+from runtime.database import get_or_create, now, row_with, transaction
 from runtime.queue import Job, wake
 from views.access import set_visit_cookie
 from views.context import db, services
@@ -103,11 +103,11 @@ def _course(launch: lti.Launch, role: Role) -> Course:
 
 
 def _member(launch: lti.Launch, course: Course, role: Role) -> Member:
-    member = entry.member_for(db(), course, launch.sub, role)
-    for field in ("name", "email", "lms_user_id", "sourced_id"):
-        setattr(member, field, getattr(launch, field) or getattr(member, field))
-    member.launched_at, member.is_test_student = now(), launch.is_test_student
-    return member
+    fields = ("name", "email", "lms_user_id", "sourced_id")
+    told = {field: value for field in fields if (value := getattr(launch, field))}
+    return entry.member_for(
+        db(), course, launch.sub, role, launched_at=now(), is_test_student=launch.is_test_student, **told
+    )
 
 
 def _subject(launch: lti.Launch, member: Member, role: Role) -> tuple[Assignment | None, Submission | None]:
@@ -151,7 +151,7 @@ def _linked_assignment(launch: lti.Launch, member: Member, role: Role) -> Assign
 def _note_dates(launch: lti.Launch, assignment: Assignment, member: Member) -> None:
     key = {"assignment_id": assignment.id, "member_id": member.id}
     dates = (launch.due_at, launch.lock_at, launch.allowed_attempts)
-    allowance = get_or_create(db(), Allowance, key) if any(dates) else db().get(Allowance, key)
+    allowance = get_or_create(db(), Allowance, key) if any(dates) else row_with(db(), Allowance, **key)
     if allowance is not None:
         allowance.lms_due_at, allowance.lms_lock_at, allowance.lms_attempts = dates
 

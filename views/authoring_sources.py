@@ -31,7 +31,7 @@ MAX_ID = 2**31
 @allow(Role.INSTRUCTOR)
 def search() -> str:
     words, page = request.args.get("search", ""), min(max(request.args.get("page", 0, type=int), 0), 10_000)
-    found = reuse.earlier_questions(db(), here().visit.member, here().assignment, words, page)
+    found = reuse.earlier_questions(db(), here().member, here().assignment, words, page)
     more = len(found) > reuse.PAGE
     return render_template(
         "authoring/reuse.html", found=found[: reuse.PAGE], words=words, page=page, more=more
@@ -42,7 +42,7 @@ def search() -> str:
 @allow(Role.INSTRUCTOR)
 def copy() -> ResponseReturnValue:
     with change() as c:
-        teacher = here().visit.member
+        teacher = here().member
         if activity := request.form.get("activity", type=_row_id):
             with_settings = reuse.reuse_activity(c, teacher, activity)
         else:

@@ -5,23 +5,37 @@ from dataclasses import dataclass
 
 from flask import current_app, g
 from sqlalchemy.orm import Session
+from werkzeug.utils import cached_property
 
 from coursework.changes import Actor, Change, changing
-from coursework.tables import Assignment, Visit
+from coursework.lookups import found
+from coursework.tables import Assignment, Member
+from coursework.visits import OpenVisit
 from jobs.services import Services
+from runtime.database import row_with
 
 
 @dataclass(frozen=True)
 class Here:
-    visit: Visit
+    """Rows are read on first use, since the commonest request, saving a draft, needs none."""
+
+    visit: OpenVisit
     actor: Actor
-    assignment: Assignment
     form_token: str
+
+    # Not functools' own, which in Python 3.11 has one lock for all threads.
+    @cached_property
+    def assignment(self) -> Assignment:
+        return found(row_with(db(), Assignment, id=self.visit.assignment_id))
+
+    @cached_property
+    def member(self) -> Member:
+        return found(row_with(db(), Member, id=self.visit.member_id))
 
 
 def services() -> Services:
-    found: Services = current_app.extensions["markalign"]
-    return found
+    own: Services = current_app.extensions["markalign"]
+    return own
 
 
 def db() -> Session:
@@ -37,10 +51,10 @@ def close_db(_error: BaseException | None) -> None:
 
 
 def here() -> Here:
-    found: Here = g.here
-    return found
+    visitor: Here = g.here
+    return visitor
 
 
 def change() -> AbstractContextManager[Change]:
     """Open the visitor's change to their assignment. Look rows up inside it."""
-    return changing(db(), here().assignment, here().actor)
+    return changing(db(), here().visit.assignment_id, here().actor)

@@ -34,9 +34,8 @@ def sent_sheet() -> Sheet:
     if len(texts) > MAX_QUESTIONS:
         abort(400)
     attempt, seen, sequence = (int(_field(name, COUNT)) for name in ("attempt", "seen", "sequence"))
-    return Sheet(
-        here().assignment.id, here().actor.member_id, attempt, texts, _field("tab", TAB), seen, sequence
-    )
+    visit = here().visit
+    return Sheet(visit.assignment_id, visit.member_id, attempt, texts, _field("tab", TAB), seen, sequence)
 
 
 def _field(name: str, shape: re.Pattern[str]) -> str:
@@ -91,7 +90,7 @@ def form_page(
 
 def _copy_key() -> str:
     """Names and encrypts the browser's copy of a draft, so that only this student's page can read it."""
-    assignment, member = here().assignment, here().visit.member
+    assignment, member = here().assignment, here().member
     whose = f"draft:{assignment.id}:{assignment.handle}:{member.id}:{member.sub}"
     secret = services().settings.secret_key.get_secret_value()
     return hmac.new(secret.encode(), whose.encode(), "sha384").hexdigest()

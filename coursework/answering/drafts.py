@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 
 from flask_babel import gettext as _
-from sqlalchemy import and_, bindparam, or_
+from sqlalchemy import and_, bindparam, or_, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 from sqlalchemy.sql.dml import ReturningInsert
@@ -17,6 +17,12 @@ from runtime.database import now
 
 # Well above what may be handed in, so that an answer which is too long is kept while it is cut down.
 MAX_DRAFT_CHARACTERS = 500_000
+
+_DRAFT = (
+    select(Draft)
+    .filter_by(assignment_id=bindparam("assignment_id"), member_id=bindparam("member_id"))
+    .execution_options(populate_existing=True)
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ def close_draft(session: Session, sheet: Sheet) -> None:
 
 
 def draft_of(session: Session, assignment_id: int, member_id: int) -> Draft | None:
-    return session.get(Draft, (assignment_id, member_id), populate_existing=True)
+    return session.scalar(_DRAFT, {"assignment_id": assignment_id, "member_id": member_id})
 
 
 def texts_in(draft: Draft | None, attempt: int) -> dict[int, str]:

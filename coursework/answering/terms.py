@@ -4,13 +4,28 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from flask_babel import gettext as _
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from coursework.tables import Allowance, Assignment, Event, Passback, Submission
 from runtime.database import now
 
 MAX_PRACTICE_TRIES = 500
+
+# An import can reopen approved work, whose scheme has been seen all the same: the history remembers.
+_ATTEMPTS = (
+    select(func.max(Submission.attempt), func.count(Submission.approved_at) + func.count(Event.id))
+    .where(
+        Submission.assignment_id == bindparam("assignment_id"), Submission.member_id == bindparam("member_id")
+    )
+    .outerjoin_from(Submission, Event, (Event.submission_id == Submission.id) & (Event.kind == "approved"))
+    .subquery()
+)
+_ATTEMPTS_AND_ALLOWANCE = select(_ATTEMPTS, Allowance).outerjoin_from(
+    _ATTEMPTS,
+    Allowance,
+    (Allowance.assignment_id == bindparam("assignment_id")) & (Allowance.member_id == bindparam("member_id")),
+)
 
 
 @dataclass(frozen=True)
@@ -71,14 +86,8 @@ def terms_from(
 
 def terms_for(session: Session, assignment: Assignment, member_id: int) -> Terms:
     key = {"assignment_id": assignment.id, "member_id": member_id}
-    # An import can reopen approved work, whose scheme has been seen all the same: the history remembers.
-    approvals = func.count(Submission.approved_at) + func.count(Event.id)
-    counts = select(func.max(Submission.attempt), approvals).where(
-        Submission.assignment_id == assignment.id, Submission.member_id == member_id
-    )
-    approval = (Event.submission_id == Submission.id) & (Event.kind == "approved")
-    used, approved = session.execute(counts.outerjoin_from(Submission, Event, approval)).one()
-    return terms_from(assignment, session.get(Allowance, key), used or 0, approved > 0)
+    used, approvals, allowance = session.execute(_ATTEMPTS_AND_ALLOWANCE, key).one()
+    return terms_from(assignment, allowance, used or 0, approvals > 0)
 
 
 def obstacle(assignment: Assignment, terms: Terms) -> str | None:

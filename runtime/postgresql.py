@@ -1,0 +1,46 @@
+"""Connections to PostgreSQL, with no round trip that the work does not need."""
+
+import select
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import DisconnectionError
+
+if TYPE_CHECKING:
+    import psycopg
+
+# A server that has vanished, rather than refused, must not hold a thread for the system's two hours.
+PATIENCE: dict[str, Any] = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
+
+
+def postgresql_engine(url: URL, **options: Any) -> Engine:
+    engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=PATIENCE, **options)
+    event.listen(engine, "checkout", _replace_if_hung_up)
+    event.listen(engine, "before_cursor_execute", _begin_only_if_needed)
+    return engine
+
+
+def has_hung_up(connection: "psycopg.Connection[Any]") -> bool:
+    """A server says nothing on an idle connection but goodbye, so there is no need to ask it."""
+    if connection.closed:
+        return True
+    listening = select.poll()
+    listening.register(connection, select.POLLIN)
+    return bool(listening.poll(0))
+
+
+def _replace_if_hung_up(connection: "psycopg.Connection[Any]", *_: object) -> None:
+    if has_hung_up(connection):
+        raise DisconnectionError
+
+
+def _begin_only_if_needed(connection: Connection, cursor: Any, statement: str, *_: object) -> None:
+    """A reading session's SELECTs each see the latest rows, with a transaction around them or without.
+
+    One would cost two round trips, and psycopg drops its prepared statements at every rollback.
+    """
+    raw, reading = cursor.connection, connection.get_execution_options().get("writing") is False
+    # A cursor with a name streams its rows, which only works within a transaction.
+    alone = reading and statement.startswith("SELECT") and not hasattr(cursor, "name")
+    if raw.autocommit != alone and raw.info.transaction_status.name == "IDLE":
+        raw.autocommit = alone
