@@ -5,17 +5,17 @@ import os
 import shutil
 import sys
 import tempfile
-from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import click
+from flask import Flask
+from sqlalchemy.orm import configure_mappers
 
-import views
 from app import create_app
 from commands.context import start_up
 from runtime.logs import start_logging
 from runtime.server import Companion, Server
+from runtime.settings import Settings
 from runtime.turnstile import hurry_lock_holders
 
 # Memory, where there is such a folder: a full disk must not stop web processes from reporting that they live.
@@ -35,11 +35,11 @@ def serve(host: str, port: int, worker: bool) -> None:
     # prometheus_client reads this as it is imported, and then adds up every web process's counts.
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
     try:
-        _import_pages()
+        app = _warm_app(settings)
         start_logging(settings.log_level)
         hurry_lock_holders()
         Server(
-            partial(create_app, settings),
+            app,
             Companion(command) if worker else None,
             bind=f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
             workers=settings.web_processes,
@@ -52,9 +52,13 @@ def serve(host: str, port: int, worker: bool) -> None:
             shutil.rmtree(scratch)
 
 
-def _import_pages() -> None:
-    """Once, before forking: web processes then share the memory, and a dead one is replaced at once."""
-    for name in (*views.OPEN_PAGES, *views.VISIT_PAGES):
-        import_module(f"views.{name}")
+def _warm_app(settings: Settings) -> Flask:
+    """Once, before forking: web processes then share the memory, and a new one is at once up to speed."""
+    app = create_app(settings)
+    configure_mappers()
+    # Otherwise every thread that meets the start of a rush compiles the same pages.
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
     # Otherwise each full collection walks every module, and all of a process's requests wait for it.
     gc.freeze()
+    return app

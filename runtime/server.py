@@ -3,7 +3,7 @@
 import logging
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
@@ -41,10 +41,10 @@ class Companion:
 
 
 class Server(BaseApplication):  # type: ignore[misc]
-    """Each web process calls `make_app` after it forks, so no connection is ever shared."""
+    """Each web process is a fork, so `app` must not have opened a connection yet."""
 
-    def __init__(self, make_app: Callable[[], Any], companion: Companion | None, **options: Any) -> None:
-        self._make_app, self.companion, self._options = make_app, companion, options
+    def __init__(self, app: object, companion: Companion | None, **options: Any) -> None:
+        self._app, self.companion, self._options = app, companion, options
         super().__init__()
 
     def load_config(self) -> None:
@@ -62,7 +62,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        return self._make_app()
+        return self._app
 
     def run(self) -> None:
         _Master(self).run()
