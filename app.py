@@ -25,6 +25,8 @@ def create_app(settings: "Settings | None" = None) -> "Flask":
     app = Flask(__name__, static_url_path=assets.STATIC_PATH)
     app.extensions["markalign"] = Services(settings or Settings())
     app.teardown_appcontext(context.close_db)
+    # These run last to first, and adding headers can change the status.
+    app.after_request(health.count)
     app.after_request(headers.add_headers)
     app.before_request(health.start_clock)
     access.guard(app)

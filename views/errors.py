@@ -15,14 +15,15 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10
 STATUSES = {ForbiddenError: 403, MissingError: 404, OvertakenError: 409}
+# PostgreSQL calls some failures to write its log internal errors.
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
 
 def explain_errors(app: Flask) -> None:
     app.register_error_handler(RefusedError, _refused)
     app.register_error_handler(HTTPException, _http_error)
-    # PostgreSQL calls some failures to write its log internal errors.
-    for outage in (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError):
-        app.register_error_handler(outage, _unavailable)
+    for outage in OUTAGES:
+        app.register_error_handler(outage, unavailable)
     app.register_error_handler(OSError, _system_error)
     for too_big in (exc.DataError, OverflowError):
         app.register_error_handler(too_big, _out_of_range)
@@ -32,7 +33,7 @@ def _refused(error: RefusedError) -> Response:
     return _explain(str(error), STATUSES.get(type(error), 422))
 
 
-def _unavailable(error: Exception) -> Response:
+def unavailable(error: Exception) -> Response:
     log.error("the database or the disk is unavailable", exc_info=error)
     g.pop("here", None)
     if request.method == "GET" or db().info.get("may have committed"):
@@ -49,7 +50,7 @@ def _unavailable(error: Exception) -> Response:
 def _system_error(error: OSError) -> Response:
     if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         raise error
-    return _unavailable(error)
+    return unavailable(error)
 
 
 def _out_of_range(error: Exception) -> Response:

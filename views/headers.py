@@ -4,6 +4,7 @@ from flask import Response, request
 
 from lti.registrations import frame_origins
 from views.context import db, services
+from views.errors import OUTAGES, unavailable
 
 OWN_FILES_ONLY = "default-src 'self'; base-uri 'none'; object-src 'none'"
 NOT_A_PAGE = "default-src 'none'"
@@ -20,7 +21,11 @@ def add_headers(response: Response) -> Response:
     headers.setdefault("Cache-Control", "no-store")
     is_page = response.mimetype == "text/html" and "Location" not in headers
     if "Content-Security-Policy" not in headers:
-        headers["Content-Security-Policy"] = _page_policy(response) if is_page else NOT_A_PAGE
+        try:
+            headers["Content-Security-Policy"] = _page_policy(response) if is_page else NOT_A_PAGE
+        except OUTAGES as error:
+            # By now Flask has stopped calling error handlers.
+            return add_headers(unavailable(error))
     return response
 
 

@@ -5,6 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, Response, abort, g, jsonify, request
@@ -70,12 +71,13 @@ def start_clock() -> None:
     g.began = time.perf_counter()
 
 
-@blueprint.after_app_request
 def count(response: Response) -> Response:
     """The page's name stands for its address, which could hold a secret or a search for a student."""
     page, seconds = request.endpoint or "unknown", time.perf_counter() - g.get("began", time.perf_counter())
-    REQUESTS.labels(page, response.status_code).inc()
-    SECONDS.labels(page).observe(seconds)
+    # Counts are kept in files. No room for one is no reason to fail the request.
+    with suppress(OSError):
+        REQUESTS.labels(page, response.status_code).inc()
+        SECONDS.labels(page).observe(seconds)
     fields = {
         "page": page,
         "method": request.method,

@@ -13,7 +13,7 @@ from coursework.visits import form_token
 from lti.tables import Registration
 from runtime.database import now
 from tests.views.student_steps import Tab, enter, words
-from views import limits
+from views import health, limits
 from views.access import allow
 
 
@@ -156,6 +156,27 @@ def test_an_outage_says_that_nothing_was_saved(world, student, statement, error)
     broken.clear()
     tab.hand_in("Oxygen")
     assert stored(world) == ["Oxygen"]
+
+
+def test_an_outage_once_the_page_is_drawn_gets_the_same_page_and_is_logged_as_one(world, student, caplog):
+    @event.listens_for(world.app.extensions["markalign"].database.engine, "before_cursor_execute")
+    def fail(_connection, _cursor, sql, *_):
+        if "FROM registrations" in sql:
+            raise exc.OperationalError("", {}, sqlite3.OperationalError("gone"))
+
+    caplog.set_level("INFO", "views.health")
+    response = student.get("/answer")
+    assert (response.status_code, "Saved work is safe" in words(response)) == (503, True)
+    assert "frame-ancestors" in response.headers["Content-Security-Policy"]
+    assert caplog.records[-1].fields["status"] == 503
+
+
+def test_no_room_for_metrics_fails_no_request(world, student, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "full")
+
+    monkeypatch.setattr(health.REQUESTS, "labels", fail)
+    assert (Tab(student).hand_in("Oxygen").status_code, stored(world)) == (200, ["Oxygen"])
 
 
 def test_a_commit_without_a_reply_does_not_say_that_nothing_was_saved(world, student, monkeypatch):
