@@ -121,7 +121,9 @@ def import_beside_practice(report: Report, install: Install, site: Site, student
 
 
 def _cpu(install: Install) -> dict[str, float]:
-    spent = {"web": cpu_seconds(install.web), "worker": cpu_seconds(install.workers[0])}
+    worker = install.workers[0]
+    spent = {"web": cpu_seconds(install.web), "worker": sum(worker.cpu_times()[:2])}
+    spent["its reader"] = cpu_seconds(worker) - spent["worker"]
     spent |= {"PostgreSQL": cpu_seconds(install.cluster.process)} if install.cluster else {}
     return spent | {"students and LMS": time.process_time()}
 
@@ -131,7 +133,7 @@ def _spent(install: Install, before: dict[str, float]) -> str:
 
 
 def _megabytes(install: Install) -> str:
-    return f"{peak_megabytes(install.workers[0]):.0f} MB"
+    return f"{sum(map(peak_megabytes, family(install.workers[0]))):.0f} MB"
 
 
 if __name__ == "__main__":

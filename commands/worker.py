@@ -9,16 +9,13 @@ import click
 
 from commands.context import start_up
 from jobs.proposer import warm_up
+from jobs.reader import Reader
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.logs import start_logging
 from runtime.turnstile import hurry_lock_holders
-from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
-
-# Scoring can wait; on a shared machine, a student who is handing in cannot.
-NICENESS = 10
 
 
 @click.command()
@@ -31,15 +28,15 @@ def worker(parent: int | None) -> None:
     # Under `serve`, a model that has gone missing since must not stop grades from being sent.
     settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
-    os.nice(NICENESS)
     hurry_lock_holders()
-    scorer = Scorer(settings.models_dir)
-    running = Worker(services := Services(settings), scorer)
+    reader = Reader(settings.models_dir)
+    running = Worker(services := Services(settings), reader)
     running.start()
     log.info("the worker has started")
-    warm_up(scorer)
+    warm_up(reader)
     while not stopping.wait(1) and parent in (None, os.getppid()):
         pass
     running.stop()
+    reader.close()
     services.close()
     log.info("the worker has stopped")

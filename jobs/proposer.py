@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from coursework import lessons
 from coursework.tables import Answer, Proposal, Question
+from jobs.reader import Reader
 from scoring import records
 from scoring.flags import Flag
 from scoring.models import ModelError
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 REMEMBERED_READINGS = 4_000
 UNREADABLE = "unreadable"
+TRIES_ALONE = 3
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Taught:
 
 
 class Proposer:
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: Scorer | Reader) -> None:
         self.scorer = scorer
         self.read_one = lru_cache(maxsize=REMEMBERED_READINGS)(self._read)
 
@@ -54,15 +56,10 @@ class Proposer:
         """An answer that the scorer fails on is left to a person, so that it holds up no other."""
         try:
             return self.scorer.read(scheme, texts)
-        except (ModelError, MemoryError):
+        except ModelError:
             raise
         except Exception:
-            if len(texts) > 1:
-                return [self.read(scheme, [text])[0] for text in texts]
-            # If this fails too, the fault is the scorer's, and the answer waits until that is mended.
-            self.scorer.read(sample_question(scheme.language), ["It melts."])
-            log.exception("an answer to question %s could not be read", scheme.id)
-            return [_no_reading(scheme)]
+            return [self._read_alone(scheme, text) for text in texts]
 
     def taught(
         self,
@@ -101,11 +98,24 @@ class Proposer:
         self.read_one.cache_clear()
         self.scorer.forget()
 
+    def _read_alone(self, scheme: records.Question, text: str) -> Reading:
+        """An answer is blamed only if it fails again and again, by itself, in a scorer that just worked."""
+        for _ in range(TRIES_ALONE):
+            # If this fails, the fault is the scorer's, and the answer waits until that is mended.
+            self.scorer.read(sample_question(scheme.language), ["It melts."])
+            try:
+                return self.scorer.read(scheme, [text])[0]
+            except ModelError:
+                raise
+            except Exception:
+                log.exception("an answer to question %s could not be read", scheme.id)
+        return _no_reading(scheme)
+
     def _read(self, scheme_json: str, text: str) -> Reading:
         return self.read(records.Question.model_validate_json(scheme_json), [text])[0]
 
 
-def warm_up(scorer: Scorer) -> None:
+def warm_up(scorer: Scorer | Reader) -> None:
     """Load the English models now, so that the first student to practise does not wait for them."""
     try:
         scorer.read(sample_question("en"), ["It melts."])

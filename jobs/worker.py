@@ -19,6 +19,7 @@ from jobs.delivery.turn import deliver
 from jobs.housekeeping import tidy
 from jobs.imports.job import run_import
 from jobs.proposer import Proposer
+from jobs.reader import Reader
 from jobs.roster import read_roster
 from jobs.services import Services
 from jobs.setbacks import Setbacks
@@ -39,7 +40,7 @@ PAUSE_AFTER_FAILURE_SECONDS = 2
 
 
 class Worker:
-    def __init__(self, services: Services, scorer: Scorer | None = None) -> None:
+    def __init__(self, services: Services, scorer: Scorer | Reader | None = None) -> None:
         self.services = services
         self._scorer = scorer
         self._name = f"{socket.gethostname()}:{os.getpid()}"

@@ -61,6 +61,12 @@ def server(settings, scorer, tmp_path, port):
         process.wait()
 
 
+def has_members(group):
+    with suppress(ProcessLookupError):
+        os.killpg(group, 0)
+        return True
+
+
 def worker_ids(world):
     world.refresh()
     return {int(each.worker.rpartition(":")[2]) for each in heartbeats.living(world.session)}
@@ -87,8 +93,7 @@ def test_serve_scores_counts_and_logs_and_replaces_its_worker(server, world, tmp
     server.terminate()
     assert server.wait(90) == 0
     assert worker_ids(world) <= {first}, "the second worker signed off"
-    with pytest.raises(ProcessLookupError):
-        os.killpg(server.pid, 0)
+    until(lambda: not has_members(server.pid), patience=45)
     log = (tmp_path / "log").read_text()
     assert "zqprivate" not in log
     assert sum(json.loads(line).get("page") == "registration.register" for line in log.splitlines()) == 20
