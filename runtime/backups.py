@@ -86,10 +86,11 @@ def _copy_rows(rows_of: Table, source: Connection, target: Connection) -> None:
     json = {each.name for each in rows_of.c if isinstance(each.type, JSON)}
     read = [cast(each, Text).label(each.name) if each.name in json else each for each in rows_of.c]
     written = [column(each.name, None if each.name in json else each.type) for each in rows_of.c]
+    storing = insert(table(rows_of.name, *written))
     # In order, since a row can refer to an earlier one of its own table.
     query = select(*read).order_by(*rows_of.primary_key).execution_options(yield_per=ROWS_AT_ONCE)
     for rows in source.execute(query).mappings().partitions():
-        target.execute(insert(table(rows_of.name, *written)), [dict(row) for row in rows])
+        target.execute(storing, [dict(row) for row in rows])
 
 
 def _is_sound(database: Database) -> bool:

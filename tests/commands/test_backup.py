@@ -8,10 +8,12 @@ from sqlalchemy.engine import Engine
 
 from coursework.tables import Answer, Delivery, DeliveryState, Question, Submission
 from runtime import heartbeats
+from runtime.backups import ROWS_AT_ONCE
 from runtime.database import Base, Database
 from runtime.queue import Job
 from sandbox import Browser
 from tests.commands.operating import environment_of, run
+from tests.views.desk_marker import proposed_class, wordings
 from tests.views.routes import private_class
 from tests.world import HALF, RIGHT
 
@@ -41,6 +43,16 @@ def test_a_restore_brings_back_every_row(world, settings, database, file):
     assert run(settings, "restore", file, "--replace")[0] == 0
     assert contents(database) == before
     assert world.submit(world.assignment(), "New rows get new ids").id > 1
+
+
+def test_tables_larger_than_one_batch_come_back_whole(world, settings, database, file):
+    proposed_class(world, world.assignment(), wordings(ROWS_AT_ONCE + 1))
+    before = contents(database)
+    assert [run(settings, *words)[0] for words in (("backup", file), ("restore", file, "--replace"))] == [
+        0,
+        0,
+    ]
+    assert contents(database) == before
 
 
 def test_a_backup_from_either_database_fills_a_new_sqlite_install(world, settings, database, file, tmp_path):
