@@ -59,6 +59,7 @@ class MarkingDesk extends HTMLElement {
     this.write(card, async () => {
       const reply = await send(this.dataset.saveUrl, marked);
       card.revised();
+      card.reached = reply.marked;
       this.dropCardsOf(reply.marked, card);
     });
     this.advance();
@@ -76,9 +77,9 @@ class MarkingDesk extends HTMLElement {
     const { card, marked } = this.done.pop();
     this.write(card, async () => {
       if (card.refused) return;
-      const now = { ...marked, answers: card.snapshot().answers };
-      if (card.kind !== "review") await send(this.dataset.undoUrl, now);
-      else await send(this.dataset.saveUrl, { ...now, ...card.dealt, answers: now.answers, identical: now.identical });
+      const { answers } = card.snapshot();
+      if (card.kind !== "review") await send(this.dataset.undoUrl, { ...marked, answers });
+      else await send(this.dataset.saveUrl, { ...marked, ...card.dealt, answers, among: card.reached });
       card.revised();
       this.waiting = [this.current, ...this.waiting].filter((other) => other && !other.overlaps(card.ids));
       this.show(card);

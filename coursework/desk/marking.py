@@ -36,6 +36,8 @@ class Marked(BaseModel):
     comment: str = ""
     identical: bool = True
     """Whether identical answers get the mark too."""
+    among: set[RowId] | None = None
+    """If given, only these identical answers get it. Undoing a change must reach no further than it did."""
     shares_comment: bool = True
 
 
@@ -54,6 +56,7 @@ def save(change: Change, card: Marked) -> list[Answer]:
         replace(each, answer=twin, seen_revision=twin.revision, comment=_comment_for(twin, each.answer, card))
         for each in read
         for twin in followers.get(each.answer.id, ())
+        if card.among is None or twin.id in card.among
     ]
     decide(change, read, How.AUDIT if blind else How.GROUP if len(answers) + len(pulled) > 1 else How.SINGLY)
     decide(change, copied, How.IDENTICAL)

@@ -9,7 +9,7 @@ from coursework.desk import choices
 from coursework.tables import Hold, How, Role
 from runtime.database import now
 from scoring.records import Point, Question
-from tests.browser.pages import follow
+from tests.browser.pages import follow, next_page
 from tests.live import assert_accessible
 from tests.views.desk_marker import proposed_class, wordings
 from tests.world import PLANTS
@@ -108,6 +108,23 @@ def test_a_save_that_fails_is_shown_kept_and_sent_again(live, page):
     live.until(lambda: second.decision.mark == 4)
     page.keyboard.press("u")
     live.until(lambda: second.decision.mark == 0)
+
+
+def test_undoing_a_change_leaves_an_identical_answer_that_had_the_new_mark_already(live, page):
+    frame, answers = open_desk(live, page, ["Osmosis"] * 3, [WHOLE])
+    changed, follower, other = answers.values()
+    marker = live.member(changed.question.assignment.course, Role.ASSISTANT)
+    for answer, credit in ((changed, 1), (follower, 1), (other, 0)):
+        live.decide(answer, marker, [credit])
+    follow(frame, "Marked answers")
+    with next_page(frame):
+        frame.locator(f'a[href$="answer={changed.id}"]').first.click()
+    frame.get_by_text("Already marked").wait_for()
+    accept(page, frame, "0")
+    page.keyboard.press("u")
+    live.until(lambda: changed.revision == 3)
+    live.refresh()
+    assert [answer.decision.mark for answer in (changed, follower, other)] == [5, 5, 0]
 
 
 def test_enter_shows_answers_that_are_out_of_sight_before_it_accepts_them(live, page):
