@@ -50,7 +50,7 @@ def seed_course(services: Services, site: Site, group: Class) -> None:
     Browser().register(site, invite(services.database, services.settings, site.name))
     course = site.add_course(group.title)
     teacher = course.enrol("Tess Teacher", "teacher")
-    course.enrol("Ari Assistant", "assistant")
+    assistant = course.enrol("Ari Assistant", "assistant")
     for name in YET_TO_ANSWER:
         course.enrol(name)
     students = {course.enrol(name): texts for name, texts in group.answers.items()}
@@ -61,6 +61,8 @@ def seed_course(services: Services, site: Site, group: Class) -> None:
         # A real launch, from which the tool learns the course, its roster and its gradebook column.
         Browser().launch(activity, teacher)
         _fill(services, activity, questions, students)
+    # Moodle lists a non-editing teacher with the class until they have launched.
+    Browser().launch(course.activities[0], assistant)
 
 
 def _fill(
