@@ -12,6 +12,7 @@ from coursework.copies import copy_question
 from coursework.extensions import extend
 from coursework.tables import Answer, Draft, Event, Member, Question, Role
 from runtime.database import Base, now
+from tests.views.desk_marker import proposed_class, wordings
 from tests.world import HALF, RIGHT
 
 SECRET = "Zebras quietly xylophone and it releases oxygen"
@@ -180,3 +181,11 @@ def test_retention_erases_the_students_of_idle_courses(world, marked, retention,
     world.refresh()
     assert (SECRET not in everything(world)) is erased
     assert assignment.questions
+
+
+def test_a_course_larger_than_one_batch_is_exported_and_erased_whole(run, world):
+    assignment = world.assignment()
+    proposed_class(world, assignment, wordings(501))
+    assert run("export", "--course", assignment.course_id).stdout.count('"record":"answers"') == 501
+    assert run("erase", "--course", assignment.course_id, "--yes").exit_code == 0
+    assert world.session.scalar(select(func.count(Member.id))) == 0

@@ -112,3 +112,17 @@ def test_a_proposal_that_awaits_a_blind_check_is_in_no_download(world):
         ("points", "Name", {other.submission.member.name}),
     ]:
         assert {row[column] for row in records(files.visitor.get(f"/files/out/{name}.csv"))} == expected
+
+
+@pytest.mark.parametrize("name", ["marks", "points", "feedback", "history"])
+def test_a_report_is_the_same_in_small_batches(world, monkeypatch, name):
+    assignment = world.assignment()
+    teacher = world.member(assignment.course, Role.INSTRUCTOR)
+    for _ in range(5):
+        world.decide(world.submit(assignment, HALF).answers[0], teacher, (0, 1))
+    visitor = world.visit(assignment, teacher)
+    whole = visitor.get(f"/files/out/{name}.csv").data
+    for module in ("marks", "history"):
+        monkeypatch.setattr(f"coursework.reports.{module}.HELD_AT_ONCE", 2)
+    assert visitor.get(f"/files/out/{name}.csv").data == whole
+    assert len(whole.splitlines()) > 5
