@@ -4,10 +4,9 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 \
     MARKALIGN_DATA_DIR=/var/lib/markalign MARKALIGN_MODELS_DIR=/opt/models
 
 WORKDIR /opt/markalign
-COPY requirements.txt .
-RUN pip install --requirement requirements.txt
 COPY . .
-RUN pip install --no-deps .
+# As a constraint, the file pins every version without bringing in the test tools.
+RUN pip install --constraint requirements.txt .
 
 # The models are part of the image, so a container needs no internet.
 ARG LANGUAGES=en

@@ -81,14 +81,14 @@ class Install:
         wait_until(lambda: self.is_ready() or not family(self.web), 120, "the web server to start")
         if not family(self.web):
             raise FailedError(f"the web server ended: {self._log.read_text()[-500:]}")
-        self.workers = [self._run("worker") for _ in range(workers)]
+        self.workers = [self.run("worker") for _ in range(workers)]
 
     def revive(self) -> None:
         """Start again whatever has ended, as systemd would."""
         with self._starting:
             if not family(self.web):
                 self.web = self._serve()
-            self.workers = [each if family(each) else self._run("worker") for each in self.workers]
+            self.workers = [each if family(each) else self.run("worker") for each in self.workers]
 
     def is_ready(self) -> bool:
         with suppress(FailedError), Client() as client:
@@ -119,9 +119,9 @@ class Install:
         self.services.close()
 
     def _serve(self) -> psutil.Popen:
-        return self._run("serve", "--no-worker", f"--port={self.port}")
+        return self.run("serve", "--no-worker", f"--port={self.port}")
 
-    def _run(self, *arguments: str) -> psutil.Popen:
+    def run(self, *arguments: str) -> psutil.Popen:
         output = {"stdout": self._pipe, "stderr": self._pipe}
         return psutil.Popen([*MARKALIGN, *arguments], env=self._environment, cwd=self.folder, **output)
 

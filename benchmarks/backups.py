@@ -1,0 +1,67 @@
+"""Times `markalign backup` and `markalign restore` at two sizes, ten times apart."""
+
+import os
+import random
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import psutil
+
+from benchmarks.drills import filling
+from benchmarks.drills.install import Install, peak_megabytes, running
+from benchmarks.drills.report import Report, drill
+from benchmarks.drills.school import connect, open_classroom
+from coursework.tables import Answer, Passback
+from sandbox import PracticeLMS
+
+STUDENTS, QUESTIONS = 200, 10
+MOST_GROWTH = 1.25
+
+
+@drill
+@click.option(
+    "--stored", type=click.IntRange(20_000, 10**7), default=500_000, help="Answers, the second time."
+)
+def backups(report: Report, database: str, seed: int, log: Path | None, stored: int) -> None:
+    """Back up and restore a school's answers. Memory must not grow with their number."""
+    peaks = [_measure(report, database, seed, log, answers) for answers in (stored // 10, stored)]
+    for name, small, large in zip(("backup", "restore"), *peaks, strict=True):
+        report.require(
+            large < MOST_GROWTH * small, f"{name}'s memory grew from {small:.0f} to {large:.0f} MB"
+        )
+
+
+def _measure(report: Report, database: str, seed: int, log: Path | None, answers: int) -> list[float]:
+    with running(database, 0, log) as install, PracticeLMS(seed=seed) as lms:
+        room = open_classroom(install, connect(install, lms, "moodle"), STUDENTS, QUESTIONS, Passback.HOLD)
+        filling.fill_class(install.services, room, random.Random(seed))
+        filling.copy_course(install.services, answers // (STUDENTS * QUESTIONS) - 1)
+        before, file = filling.count(install.services, Answer), install.folder / "backup.db"
+        report.figure("answers stored", f"{before:,}")
+        peaks = [_time(report, install, "backup", str(file))]
+        report.figure("  the file", f"{file.stat().st_size / 1e6:,.0f} MB")
+        install.pull_plug(install.everything())
+        peaks.append(_time(report, install, "restore", str(file), "--replace"))
+        report.require(filling.count(install.services, Answer) == before, "the restore lost answers")
+    return peaks
+
+
+def _time(report: Report, install: Install, name: str, *arguments: str) -> float:
+    """Returns the command's peak memory."""
+    began, before, peak = time.monotonic(), os.times(), 0.0
+    process = install.run(name, *arguments)
+    while process.poll() is None:
+        # A process that has just ended has no memory to report.
+        with suppress(IndexError, OSError, psutil.Error):
+            peak = peak_megabytes(process)
+        time.sleep(0.05)
+    cpu = sum(os.times()[2:4]) - sum(before[2:4])
+    report.figure(f"  {name}", f"{time.monotonic() - began:.1f} s (its own CPU {cpu:.1f} s), {peak:.0f} MB")
+    report.require(process.returncode == 0, f"{name} failed")
+    return peak
+
+
+if __name__ == "__main__":
+    backups()
