@@ -29,6 +29,7 @@ ON_THE_MACHINE = {
     "kill_web_process": 14,
     "kill_web_server": 2,
     "kill_worker": 4,
+    "kill_reader": 6,
     "kill_posting_worker": 5,
     "restart_database": 3,
     "fill_disk": 3,
@@ -99,6 +100,7 @@ def faults(
         judge_faults(report, machine.struck + in_lms.struck, faults)
         settle(report, install, stories, teachers, chance)
         describe(report, crowd, stories)
+        report.require(set(server_errors(crowd.statuses)) <= {503}, "a fault gave an error other than 503")
         stored = read_stored(install.services, stories)
         report.breaches += crowd.gave_up + machine.misread()
         report.breaches += checks.breaches(stored, page_of=lambda story: teachers[story.room].read(story))

@@ -42,6 +42,8 @@ def work_is_kept(story: Story, stored: Stored) -> Iterator[str]:
         yield "an acknowledged draft is missing or altered"
     if stored.attempts and stored.score is None:
         yield "an answer was never scored"
+    if stored.unreadable:
+        yield "a sound answer was given up as unreadable"
     if story.approved != (stored.score if stored.approved else None):
         yield f"the teacher approved {story.approved}, which is not what is stored"
 

@@ -63,6 +63,12 @@ class MachineFaults:
     def kill_worker(self) -> None:
         self.install.pull_plug(family(self.chance.choice(self.install.workers)))
 
+    def kill_reader(self) -> bool:
+        """As the kernel does when memory runs out. No answer that it was reading is to blame."""
+        victims = [each for worker in self.install.workers for each in family(worker)[1:]]
+        kill(victims)
+        return bool(victims)
+
     def kill_posting_worker(self) -> bool:
         """The LMS has stored a grade, and the worker that sent it dies without hearing so."""
         self._sprung.clear()

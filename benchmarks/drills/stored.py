@@ -11,6 +11,7 @@ from benchmarks.drills.people import Story, Texts
 from coursework.grades import grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.tables import Answer, Delivery, DeliveryState, Draft, Gradebook, Member, Stage, Submission
+from jobs.proposer import UNREADABLE
 from jobs.services import Services
 from runtime.database import now
 
@@ -22,6 +23,7 @@ class Stored:
     score: Decimal | None = None
     approved: bool = False
     doubtful: bool = False
+    unreadable: bool = False
     # A provisional number that moves with the teacher's marking is sent once it has stopped moving.
     settling: bool = False
 
@@ -41,6 +43,7 @@ def _read_assignment(session: Session, assignment_id: int) -> dict[str | None, S
         stored, grade = found.setdefault(sub, Stored()), grade_of(submission)
         stored.attempts.append({answer.question_id: answer.text for answer in submission.answers})
         stored.score, stored.doubtful = (grade.score, grade.doubtful) if grade else (None, False)
+        stored.unreadable |= any(UNREADABLE in a.proposal.flags for a in submission.answers if a.proposal)
         stored.approved = submission.approved_at is not None
     drafts = (
         select(Member.sub, Draft.texts).join_from(Draft, Member).where(Draft.assignment_id == assignment_id)

@@ -66,6 +66,7 @@ def case():
         ({"attempts": [{1: "Oxy"}]}, "answer is missing or altered"),
         ({"attempts": [{1: "Oxygen"}] * 2}, "2 attempts are stored"),
         ({"score": None}, "never scored"),
+        ({"unreadable": True}, "given up as unreadable"),
         ({"score": Decimal(3)}, "not what is stored"),
         ({"approved": False}, "not what is stored"),
     ],
