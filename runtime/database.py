@@ -193,7 +193,10 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 def _begin_sqlite(connection: Connection) -> None:
     # A transaction that reads and then writes fails at once, without waiting, unless it locks first.
-    writing = connection.get_execution_options().get("writing")
-    if writing:
-        cast(QueueingConnection, connection.connection.dbapi_connection).await_turn()
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+    raw = cast(QueueingConnection, connection.connection.dbapi_connection)
+    if connection.get_execution_options().get("writing"):
+        raw.await_turn()
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        # This one touches no file, so it has no error for SQLAlchemy to translate.
+        raw.execute("BEGIN")

@@ -10,7 +10,7 @@ from werkzeug.exceptions import Unauthorized
 from coursework.answering import drafts, feedback
 from coursework.answering.handing_in import hand_in
 from coursework.answering.practice import checks_of
-from coursework.answering.terms import obstacle, terms_for, terms_from
+from coursework.answering.terms import Terms, obstacle, terms_for, terms_from
 from coursework.appeals import make_appeal, standing_of
 from coursework.errors import RefusedError
 from coursework.lookups import current_submission, found
@@ -27,22 +27,23 @@ blueprint = Blueprint("student", __name__)
 @blueprint.get("/answer")
 @allow(Role.STUDENT)
 def home() -> str:
-    last = _last_attempt()
+    terms = _terms()
+    last = _last_attempt() if terms.used else None
     if last is None or _practising(last):
-        return _form_page(last)
-    return _work_page(last)
+        return form_page(terms, last)
+    return _work_page(terms, last)
 
 
 @blueprint.get("/answer/again")
 @allow(Role.STUDENT)
 def again() -> str:
-    return _form_page(_last_attempt())
+    return form_page(_terms(), _last_attempt())
 
 
 @blueprint.get("/answer/attempts/<int(max=1000000):attempt>")
 @allow(Role.STUDENT)
 def earlier(attempt: int) -> str:
-    return _work_page(feedback.attempt_in(db(), here().assignment, here().actor.member_id, attempt))
+    return _work_page(_terms(), feedback.attempt_in(db(), here().assignment, here().actor.member_id, attempt))
 
 
 @blueprint.post("/answer")
@@ -56,7 +57,8 @@ def submit() -> ResponseReturnValue:
         if sheet.can_be_kept:
             with transaction(db()):
                 drafts.save_draft(db(), sheet)
-        return _form_page(_last_attempt(), sent=sheet, refusal=refusal), STATUSES.get(type(refusal), 422)
+        page = form_page(_terms(), _last_attempt(), sent=sheet, refusal=refusal)
+        return page, STATUSES.get(type(refusal), 422)
     receipt = url_for(".home")
     return jsonify(next=receipt) if _wants_json() else redirect(receipt, 303)
 
@@ -104,7 +106,7 @@ def appeal() -> ResponseReturnValue:
         with change() as c:
             make_appeal(c, here().actor.member_id, answer_id, form.get("point", ""), form["reason"])
     except RefusedError as refusal:
-        page = _work_page(found(_last_attempt()), refusal=refusal, appealed=answer_id, typed=form)
+        page = _work_page(_terms(), found(_last_attempt()), refusal=refusal, appealed=answer_id, typed=form)
         return page, STATUSES.get(type(refusal), 422)
     return redirect(url_for(".home", done="appealed"), 303)
 
@@ -144,13 +146,12 @@ def _practising(last: Submission) -> bool:
     return assignment.passback is Passback.PRACTICE and assignment.takes_answers and not last.approved_at
 
 
-def _form_page(last: Submission | None, **refused: Any) -> str:
-    return form_page(terms_for(db(), here().assignment, here().actor.member_id), last, **refused)
+def _terms() -> Terms:
+    return terms_for(db(), here().assignment, here().actor.member_id)
 
 
-def _work_page(submission: Submission, **context: Any) -> str:
+def _work_page(terms: Terms, submission: Submission, **context: Any) -> str:
     session, assignment = db(), here().assignment
-    terms = terms_for(session, assignment, submission.member_id)
     draft = drafts.draft_of(session, assignment.id, submission.member_id)
     return render_template(
         "student/work.html",

@@ -49,7 +49,8 @@ def _locale(shipped: Sequence[str]) -> str:
 def _translated(message: str, **values: object) -> Markup:
     """As Jinja's own `_`, which finds the catalogue afresh for each of a page's dozens of messages."""
     catalogue = g.get("catalogue") or g.setdefault("catalogue", get_translations())
-    return Markup(catalogue.gettext(message)) % values
+    words = catalogue.gettext(message)
+    return Markup(words) % values if "%" in words else Markup(words)
 
 
 def visitor_timezone() -> ZoneInfo:
@@ -88,11 +89,12 @@ def flag(code: str) -> str:
     return reasons.get(code, _("it is unlike the answers that the scorer knows"))
 
 
-def highlighted(text: str, points: Sequence[PointResult]) -> Markup:
+def highlighted(text: str, points: Sequence[PointResult], near_misses: bool = False) -> Markup:
     """The answer with each point's evidence marked, and numbered so that colour is not the only sign."""
     spans = [
         (span.start, span.end, number, point.weight < 0)
         for number, point in enumerate(points, start=1)
+        if near_misses or point.awarded or point.credit >= 0.5
         for span in point.evidence
     ]
     edges = sorted({0, len(text), *(edge for span in spans for edge in span[:2])})
