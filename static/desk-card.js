@@ -24,6 +24,7 @@ export class Card {
     for (const type of ["pointerover", "focusin"]) {
       this.element.addEventListener(type, ({ target }) => this.spotlight(target.closest("[data-point]")?.dataset.point));
     }
+    this.endings = new Map(this.all("mark").map((words) => [words, words.dataset.ending]));
     this.element.classList.toggle("whole", this.whole);
     this.paint();
     this.dealt = this.snapshot();
@@ -147,8 +148,10 @@ export class Card {
     this.one("[data-adjusted]").hidden = this.mark === null || totalOf(this.rules, this.amounts).raw === this.mark;
     for (const button of this.all("[data-level]")) button.ariaPressed = Number(button.dataset.level) === this.mark;
     this.all("[data-point]").forEach((button, index) => this.paintPoint(button, index));
-    for (const words of this.all("mark")) {
-      words.classList.toggle("unearned", !words.dataset.points.split(" ").some((number) => this.amounts[number - 1]));
+    const earned = (numbers) => numbers.split(" ").filter((number) => this.amounts[number - 1]);
+    for (const [words, ending] of this.endings) {
+      words.classList.toggle("unearned", !earned(words.dataset.points).length);
+      words.dataset.ending = earned(ending).join(" ");
     }
     const [field, count] = [this.one("[data-typed]"), this.one("[data-count]")];
     if (field && field !== document.activeElement) field.value = this.mark ?? "";

@@ -64,6 +64,14 @@ def test_overlapping_evidence_is_numbered_once_where_each_point_ends():
     assert marks == [("1", "", "takes in "), ("1 2", "2", "carbon"), ("1", "1", " dioxide")]
 
 
+def test_words_that_earned_nothing_are_highlighted_only_for_the_desk():
+    missed = PointResult(text="p", weight=1, awarded=0, credit=0.2, evidence=[Span(0, 5, "Chips")])
+    assert (highlighted("Chips", [missed]), "<mark" in highlighted("Chips", [missed], True)) == (
+        "Chips",
+        True,
+    )
+
+
 def test_approving_records_the_marks_on_screen_though_the_proposal_has_moved(room):
     form = room.form()
     propose(room.world, room.second, (1, 1))
