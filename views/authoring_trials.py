@@ -68,11 +68,7 @@ def progress(trial_id: int) -> Response:
             )
         return jsonify(finished=False)
     result = Result.model_validate(trial.result)
-    # Words that only came near a point would be read as having earned it.
-    made = [
-        p if p.awarded or p.credit >= 0.5 else p.model_copy(update={"evidence": ()}) for p in result.points
-    ]
-    html = render_template("authoring/tried.html", trial=trial, result=result, made=made)
+    html = render_template("authoring/tried.html", trial=trial, result=result)
     return jsonify(html=html, finished=True)
 
 
