@@ -26,6 +26,8 @@ from scoring.scorer import Scorer
 log = logging.getLogger(__name__)
 
 COMMAND = (sys.executable, "-P", "-c", "from jobs.reader import main; main()")
+# For one call. Loading the models takes a few, and an ordinary answer less than a tenth of one.
+MOST_CPU_SECONDS = 120
 
 
 class ReaderError(Exception):
@@ -117,6 +119,8 @@ def _give_way() -> None:
 
 
 def _outcome(scorer: Scorer, method: str, arguments: tuple[object, ...]) -> object:
+    # The signal ends the process, even from within a library that never returns.
+    signal.setitimer(signal.ITIMER_PROF, MOST_CPU_SECONDS)
     try:
         return getattr(scorer, method)(*arguments)
     except ModelError as error:
@@ -124,3 +128,5 @@ def _outcome(scorer: Scorer, method: str, arguments: tuple[object, ...]) -> obje
     except Exception:
         log.exception("the scorer failed")
         return ReaderError()
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

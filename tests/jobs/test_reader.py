@@ -31,6 +31,8 @@ class Scorer:
             if text == "hang":
                 (self.deaths.parent / "hung").touch()
                 signal.pause()
+            while text == "spin":
+                pass
             if text == "raise":
                 raise MemoryError
             fatal = text.startswith("die ") and len(self.deaths.read_text()) < int(text[4:])
@@ -42,8 +44,9 @@ class Scorer:
         return [reading] * len(texts)
 
 sys.modules["scoring.scorer"] = types.SimpleNamespace(Scorer=Scorer)
-from jobs.reader import main
-main()
+from jobs import reader
+reader.MOST_CPU_SECONDS = 0.2
+reader.main()
 """
 
 
@@ -63,7 +66,7 @@ def flags_for(world, *texts):
     return [answer.proposal.flags for answer in answers]
 
 
-@pytest.mark.parametrize("poison", ["die 100", "raise"])
+@pytest.mark.parametrize("poison", ["die 100", "raise", "spin"])
 def test_an_answer_that_kills_the_reader_goes_to_a_person_and_its_neighbours_are_scored(
     world, fragile, poison
 ):
