@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import expit
 
 from benchmarks import gamed
-from benchmarks.examples import Example, examples
+from benchmarks.examples import Example, examples, scheme_examples, topic
 from benchmarks.fit_learning import fit_learning
 from commands.terminal import progress_bar
 from exchange.graded_sets import read_graded_set
@@ -23,7 +23,8 @@ from scoring.classes import by_question
 from scoring.encoder import in_parallel
 from scoring.entailment import Verdict
 from scoring.examiner import Examiner
-from scoring.features import CREDIT_FEATURES, alignment_features, order_features
+from scoring.features import CREDIT_FEATURES, alignment_features, order_features, verdict_features
+from scoring.parts import PART_FEATURES, part_features
 from scoring.scorer import Scorer
 from scoring.toolkit import Toolkit
 from scoring.weights import WEIGHTS_FILE, Judges, Logistic, Weights
@@ -31,7 +32,8 @@ from scoring.weights import WEIGHTS_FILE, Judges, Logistic, Weights
 FIT_SETS = ("scientsbank-train", "beetle-train")
 CREDIT = "Fitted on the SemEval-2013 Task 7 training sets (Dzikovska et al. 2013, CC BY-SA 3.0)."
 FOLDS = 6
-NAMED_PENALTY = 100
+# A point's own words and its shared ones move together, and a heavy penalty blurs them.
+NAMED_PENALTIES = {"credit": 100, "made": 3, "jumbled": 100}
 PROBE_PENALTIES = (1000, 3000)
 JUMBLE_PENALTIES = (30, 100)
 # Beetle has few questions and many answers to each. No question counts for more answers than this.
@@ -46,6 +48,7 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
+    target: str
     names: list[str]
     values: np.ndarray
     """The named features, then any hidden vector."""
@@ -54,21 +57,19 @@ class Table(NamedTuple):
     folds: np.ndarray
 
 
-def topic(question_id: str) -> str:
-    return question_id.split("_")[0]
-
-
 def measure(made: Sequence[Example], toolkit: Toolkit) -> Iterator[Row]:
     def row(example: Example) -> Row | None:
-        alignment = Examiner(example.question, toolkit).align(example.text)[0]
+        rivals = Examiner(example.question, toolkit).align(example.text)
+        alignment = rivals.pop(example.point)
         if alignment is None or alignment.is_verbatim:
             return None
-        measured = alignment_features(alignment)
+        measured = alignment_features(alignment) | part_features(alignment, rivals)
+        verdict = toolkit.verdict(alignment)
         return Row(
             example,
-            {name: measured[name] for name in CREDIT_FEATURES},
+            {name: measured[name] for name in (PART_FEATURES if rivals else CREDIT_FEATURES)},
             order_features(alignment),
-            toolkit.verdict(alignment),
+            verdict and verdict._replace(features=verdict_features(alignment, verdict)),
         )
 
     with progress_bar("Reading", len(made)) as advance:
@@ -82,6 +83,7 @@ def tabulate(rows: list[Row], target: str, inputs: Callable[[Row], tuple], folds
     groups = [(row.example.question.id, row.example.kind) for row in rows]
     sizes = Counter(groups)
     return Table(
+        target=target,
         names=list(inputs(rows[0])[0]),
         values=np.array([np.r_[list(named.values()), hidden] for named, hidden in map(inputs, rows)]),
         targets=np.array([float(getattr(row.example, target)) for row in rows]),
@@ -96,7 +98,7 @@ def regress(table: Table, keep: np.ndarray, probe_penalty: float) -> Logistic:
     centre, spread = values.mean(axis=0), values.std(axis=0) + 1e-9
     design = np.c_[(values - centre) / spread, np.ones(len(values))].astype(np.float32)
     named = len(table.names)
-    penalty = np.r_[[NAMED_PENALTY] * named, [probe_penalty] * (values.shape[1] - named), 0]
+    penalty = np.r_[[NAMED_PENALTIES[table.target]] * named, [probe_penalty] * (values.shape[1] - named), 0]
     weights = np.zeros(design.shape[1])
     for _ in range(20):
         chances = expit(design @ weights.astype(np.float32))
@@ -125,13 +127,16 @@ def fit(label: str, table: Table, penalties: Sequence[float] = (0,)) -> list[Log
     return [*models, regress(table, table.folds >= 0, penalty)]
 
 
-def paired(credits: list[Logistic], jumbles: list[Logistic]) -> list[Judges]:
-    return [Judges(credit=credit, jumble=jumble) for credit, jumble in zip(credits, jumbles, strict=True)]
+def together(*fitted: list[Logistic]) -> list[Judges]:
+    return [
+        Judges(credit=credit, part=part, jumble=jumble) for credit, part, jumble in zip(*fitted, strict=True)
+    ]
 
 
 def fit_alignment(label: str, rows: list[Row], folds: dict[str, int]) -> list[Judges]:
-    return paired(
+    return together(
         fit(f"{label} credit", tabulate(rows, "credit", lambda row: (row.features, []), folds)),
+        fit(f"{label} part", tabulate(rows, "made", lambda row: (row.features, []), folds)),
         fit(f"{label} jumble", tabulate(rows, "jumbled", lambda row: (row.order, []), folds)),
     )
 
@@ -140,9 +145,12 @@ def fit_entailment(rows: list[Row], folds: dict[str, int]) -> list[Judges]:
     credit = tabulate(
         rows, "credit", lambda row: (row.features | row.verdict.features, row.verdict.meaning), folds
     )
+    part = tabulate(rows, "made", lambda row: (row.features | row.verdict.features, []), folds)
     jumble = tabulate(rows, "jumbled", lambda row: (row.order, row.verdict.grammar), folds)
-    return paired(
-        fit("Entailment credit", credit, PROBE_PENALTIES), fit("Entailment jumble", jumble, JUMBLE_PENALTIES)
+    return together(
+        fit("Entailment credit", credit, PROBE_PENALTIES),
+        fit("Entailment part", part),
+        fit("Entailment jumble", jumble, JUMBLE_PENALTIES),
     )
 
 
@@ -151,6 +159,7 @@ def fit_judges(classes: list, scorer: Scorer, folds: dict[str, int]) -> list[dic
     made = [
         example for each, source in zip(classes, sources, strict=True) for example in examples(*each, source)
     ]
+    made += scheme_examples(classes, scorer)
     # There is no fit set in another language, so the multilingual encoder is fitted on English.
     multilingual = fit_alignment("Multilingual", list(measure(made, scorer.toolkit("de"))), folds)
     rows = list(measure(made, scorer.toolkit("en")))

@@ -86,7 +86,11 @@ class Wording:
 
     @cached_property
     def weights(self) -> Floats:
-        weights = self.embedded.rarity * np.where(self.is_new, 1, GIVEN_WORD_WEIGHT)
+        return self.weighted(np.where(self.is_new, 1, GIVEN_WORD_WEIGHT))
+
+    def weighted(self, emphasis: NDArray[np.floating]) -> Floats:
+        """Each word's share of the point."""
+        weights = self.embedded.rarity * emphasis
         weights *= [ASIDE_WEIGHT if word.is_aside else 1 for word in self.words]
         return np.asarray(weights / weights.sum(), dtype=np.float32)
 
@@ -215,7 +219,9 @@ def align(wording: Wording, answer: Embedded, is_word: Callable[[str], bool]) ->
     for row, run in abbreviations(wording.embedded.text, answer.text, similarity.T):
         same[row, run] = True
     _compare_quantities(wording.words, words, similarity, same)
-    return Alignment(wording, answer, np.maximum(similarity, same * np.float32(SAME_WORD)), same, mended)
+    # Beside other points, what colours a word's vector is mostly those, so it matches itself fully.
+    least = same * np.float32(1 if wording.is_part else SAME_WORD)
+    return Alignment(wording, answer, np.maximum(similarity, least), same, mended)
 
 
 def _same_words(wording: Wording, answer: Embedded, mended: dict[str, str]) -> NDArray[np.bool_]:

@@ -15,11 +15,13 @@ _CLAUSE_OPENERS = frozenset(("but", "because", "so", "since", "whereas", "while"
 # Words that leave the sense alone when their two sides change places.
 _JOINERS = frozenset(("and", "or", "+", "*", "und", "oder", "و"))
 _SYMMETRIC = _JOINERS | {"is", "are", "with", "=", "ist"}
+# A question that compares two things names them on either side of one of these.
+_CONTRASTS = frozenset(("and", "or", "vs", "versus", "from", "than", "und", "oder"))
 _TURNS = frozenset(("by", "of", "from"))
 
 
 def conflicts(alignment: Alignment) -> bool:
-    return is_negated(alignment) or swaps_roles(alignment) or changes_number(alignment)
+    return any(check(alignment) for check in (is_negated, swaps_roles, changes_subject, changes_number))
 
 
 def denies(words: Sequence[Word], place: int) -> bool:
@@ -135,6 +137,33 @@ def _turns_about_a_word(
         if (before - after) & set(said[other + 1 :]) and (after - before) & set(said[:other]):
             return True
     return False
+
+
+def changes_subject(alignment: Alignment) -> bool:
+    """Asked about TCP and UDP, the answer says of one what the point says of the other."""
+    wording, said = alignment.wording, alignment.answer.text
+    subject = wording.words[0].stem
+    others = _compared_with(subject, wording.prompt.text.words) - wording.embedded.text.stems
+    found = wording.is_new & alignment.same.any(axis=1)
+    if not others or wording.weights[found].sum() <= CLOSE_WORDING * wording.weights[wording.is_new].sum():
+        return False
+    first = said.content[alignment.partners[found].min()]
+    before = [word for word in said.words if word.sentence == first.sentence and word.start < first.start]
+    named = [word for word in before if word.stem == subject or word.stem in others]
+    if not named or any(word.stem == subject for word in named):
+        return False
+    # Not "unlike UDP, it ...": the other thing must open the sentence.
+    return named[0] is next(word for word in before if word.text not in ARTICLES or word.is_content)
+
+
+def _compared_with(stem: str, words: Sequence[Word]) -> set[str]:
+    bare = [word for word in words if word.is_content or word.text not in ARTICLES]
+    pairs = (
+        {a.stem, b.stem}
+        for a, link, b in zip(bare, bare[1:], bare[2:], strict=False)
+        if link.text in _CONTRASTS and a.is_content and b.is_content
+    )
+    return {other for pair in pairs if stem in pair for other in pair} - {stem}
 
 
 def changes_number(alignment: Alignment) -> bool:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from scoring.alignment import Alignment, Embedded, Wording, align
 from scoring.checks import flags_for
 from scoring.conflicts import conflicts, is_negated, swaps_roles
-from scoring.features import alignment_features, order_features, spelling_vector
+from scoring.features import alignment_features, order_features, spelling_vector, verdict_features
 from scoring.flags import Flag
-from scoring.parts import ENTAILED, as_a_misconception, rivalry
+from scoring.parts import as_a_misconception, part_features
 from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading, packed
 from scoring.records import Point, Question
 from scoring.text.languages import language_of
@@ -24,6 +24,8 @@ VERBATIM = 0.995
 CONFLICTED = 0.15
 # Past this, real answers of the fit sets earned about that much, however well they aligned.
 SURE_CONTRADICTION = 0.98
+# With less of the point's wording, the model often takes a different phrase for an opposite one.
+SAME_SUBJECT = 0.3
 # Entailment is most of the work, and seldom rescues a point that aligns this badly.
 HOPELESS = 0.12
 # How far likeness to a model answer sways the points of a scheme.
@@ -132,23 +134,22 @@ class Examiner:
         features = alignment_features(alignment)
         if alignment.is_verbatim:
             return Finding(VERBATIM, 0, False, features | {"entailment": 1})
+        rivals = [other for other in earning if other is not alignment and point.weight >= 0]
+        features |= part_features(alignment, rivals)
         order = order_features(alignment)
         judges = weights.english if self._toolkit.entailment else weights.multilingual
-        odds, jumble = judges.credit.odds(features), judges.jumble.odds(order)
-        rivals = [other for other in earning if other is not alignment and point.weight >= 0]
-        handicap = rivalry(alignment, rivals)
-        if chance(odds - handicap) > HOPELESS and (verdict := self._toolkit.verdict(alignment)):
-            features |= verdict.features
-            closer = weights.english_entailment.credit.odds(features, verdict.meaning)
+        odds, jumble = (judges.part if rivals else judges.credit).odds(features), judges.jumble.odds(order)
+        if chance(odds) > HOPELESS and (verdict := self._toolkit.verdict(alignment)):
+            features |= verdict_features(alignment, verdict)
+            judges = weights.english_entailment
+            closer = judges.part.odds(features) if rivals else judges.credit.odds(features, verdict.meaning)
             odds = ALIGNMENT_SAY * odds + (1 - ALIGNMENT_SAY) * closer
-            jumble = weights.english_entailment.jumble.odds(order, verdict.grammar)
-        if point.weight < 0:
-            odds = as_a_misconception(odds, alignment, features)
-        else:
-            odds += sway - handicap + ENTAILED * features.get("entailment", 0) * bool(rivals)
+            jumble = judges.jumble.odds(order, verdict.grammar)
+        odds = as_a_misconception(odds, alignment, features) if point.weight < 0 else odds + sway
         credit = min(chance(odds), 0.98)
         conflicted = conflicts(alignment)
-        refuted = conflicted or features.get("contradiction", 0) > SURE_CONTRADICTION
+        contradicted = features.get("contradiction", 0) > SURE_CONTRADICTION
+        refuted = conflicted or (contradicted and alignment.word_recall > SAME_SUBJECT)
         return Finding(
             credit=min(credit, CONFLICTED) if refuted else credit,
             jumble=chance(jumble) if self._order_matters(alignment) else 0,

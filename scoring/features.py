@@ -7,6 +7,7 @@ import numpy as np
 
 from scoring.alignment import CLEAR_MATCH, Alignment
 from scoring.encoder import unit
+from scoring.entailment import Verdict
 from scoring.neural.arrays import Floats
 from scoring.reading import WORDING_SIZE
 from scoring.text.words import Text
@@ -36,6 +37,11 @@ def alignment_features(alignment: Alignment) -> dict[str, float]:
         "question_cosine": float(meaning @ asked),
         "shortfall": max(0.0, math.log((len(best) + 1) / (inside.sum() + 1))),
     }
+
+
+def verdict_features(alignment: Alignment, verdict: Verdict) -> dict[str, float]:
+    """The closer the wording, the more a contradiction can be believed."""
+    return verdict.features | {"reversal": verdict.features["contradiction"] * alignment.recall**2}
 
 
 def _beyond(meaning: Floats, asked: Floats) -> Floats:

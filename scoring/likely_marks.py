@@ -17,6 +17,8 @@ from scoring.records import Question
 # Medians and chances are looked up for credits in this many steps, as the functions behind them are slow.
 LEVELS = 200
 WIDEST_SHIFT = 16.0
+# One point among several is one idea, and is half made this much less often than a whole answer is.
+HALF_MADE = 0.25
 
 
 class Likely(NamedTuple):
@@ -43,6 +45,8 @@ def likely_credits(question: Question, credits: Doubles, dispersion: float) -> L
     levels, places = np.unique(np.rint(credits * LEVELS), return_inverse=True)
     mean = np.clip(levels / LEVELS, 1e-4, 1 - 1e-4)[:, None]
     concentration = 1 / np.clip(dispersion, 0.02, 0.95) - 1
+    if len(question.points) > 1:
+        concentration *= HALF_MADE
     shape = (mean * concentration, (1 - mean) * concentration)
     # Each point's credit moves in the question's steps, or all at once if it is worth less than one.
     steps = np.array([max(math.ceil(abs(point.weight) / question.mark_step), 1) for point in question.points])

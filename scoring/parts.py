@@ -1,36 +1,35 @@
-"""Points of a scheme compete: an answer that makes one is on the topic of all the others.
-
-The fit sets have no schemes, so these numbers were set on invented answers, not fitted.
-"""
+"""Points of a scheme compete: an answer that makes one is on the topic of all the others."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.alignment import ECHO, Alignment
+from scoring.alignment import ECHO, Alignment, Embedded, Wording
 from scoring.conflicts import is_denied
+from scoring.neural.arrays import Floats
 
-# In log odds. Being on topic is worth less to a point than to a whole answer, and entailing it more.
-ON_TOPIC = 0.7
-ENTAILED = 1.2
-OWN_WORDS = 6.0
+PART_FEATURES = ("recall", "own_recall", "new_cosine")
 SHARED_WORD_WEIGHT = 0.4
+# A word's weight is this less its cosine with the nearest word of the question or of another point.
+FURTHEST = 1.2
 # A word belongs to another point when it matches that one better by this much.
 CLAIM = 0.15
 
 
-def rivalry(alignment: Alignment, rivals: Sequence[Alignment]) -> float:
-    """What a point loses, in log odds, for words that it shares with other points or that they explain."""
+def part_features(alignment: Alignment, rivals: Sequence[Alignment]) -> dict[str, float]:
+    """How well the answer has what sets this point apart, in words that no other point explains."""
     if not rivals:
-        return 0
-    similarity, wording = alignment.similarity, alignment.wording
+        return {}
+    wording = alignment.wording
+    weights = _own_weights(wording, (wording.prompt, *(rival.wording.embedded for rival in rivals)))
     claimed = np.max([rival.claims for rival in rivals], axis=0) > alignment.claims + CLAIM
-    shared = [
-        any(word.stem in rival.wording.embedded.text.stems for rival in rivals) for word in wording.words
-    ]
-    weights = wording.weights * np.where(shared, SHARED_WORD_WEIGHT, 1)
-    own_recall = float((similarity * np.where(claimed, ECHO, 1)).max(axis=1) @ weights / weights.sum())
-    return ON_TOPIC + OWN_WORDS * (alignment.recall - own_recall)
+    return {"own_recall": float((alignment.similarity * np.where(claimed, ECHO, 1)).max(axis=1) @ weights)}
+
+
+def _own_weights(wording: Wording, others: Sequence[Embedded]) -> Floats:
+    shared = [any(word.stem in other.text.stems for other in others) for word in wording.words]
+    nearest = (wording.embedded.vectors @ np.concatenate([other.vectors for other in others]).T).max(axis=1)
+    return wording.weighted(np.where(shared, SHARED_WORD_WEIGHT, 1) * (FURTHEST - nearest))
 
 
 def as_a_misconception(odds: float, alignment: Alignment, features: dict[str, float]) -> float:

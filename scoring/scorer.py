@@ -18,7 +18,7 @@ from scoring.toolkit import Memory, Toolkit
 from scoring.weights import WEIGHTS_FILE, shipped
 
 # Raise this when a change to the code alters readings but not the weights.
-REVISION = 3
+REVISION = 4
 ANSWERS_BETWEEN_REPORTS = 200
 
 

@@ -1,10 +1,12 @@
 """The loaded models for one family of languages, with memories of what they have read."""
 
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 
 from scoring import models
 from scoring.alignment import Alignment, Embedded, embed
@@ -41,7 +43,8 @@ class Toolkit:
         self.entailment = Entailment(models_dir) if models.ENTAILMENT in models.needed([language]) else None
         # The larger vocabulary doubles as a word list.
         self._vocabulary = (self.entailment or self._encoder).tokenizer
-        self.embed = cached(memory.texts, lock=memory.lock)(self._embed)
+        by_encoder = partial(hashkey, models.encoder_for(language).name)
+        self.embed = cached(memory.texts, key=by_encoder, lock=memory.lock)(self._embed)
         self._judge = (
             cached(memory.verdicts, lock=memory.lock)(self.entailment.judge) if self.entailment else None
         )

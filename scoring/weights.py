@@ -31,6 +31,9 @@ class Logistic(Record):
 
 class Judges(Record):
     credit: Logistic
+    """For a point that is the whole answer."""
+    part: Logistic
+    """For one point among several."""
     jumble: Logistic
     """Whether a passage's words were listed or shuffled."""
 

@@ -232,6 +232,7 @@ def test_the_preview_closed_and_ended_pages_are_accessible(live, page):
 
 def test_a_teacher_moves_imported_work_to_its_writer(live, page):
     activity, teacher, assignment = live.classroom()
+    live.until(lambda: assignment.course.roster_read_at)
     work, writer = (
         live.submit(assignment, HALF),
         live.member_of(assignment, activity.course.enrol("Cy", "student")),

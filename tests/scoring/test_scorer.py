@@ -11,6 +11,7 @@ from scoring.examiner import LONGEST_ANSWER
 from scoring.flags import Flag
 from scoring.records import Answer, Point, Question
 from scoring.scorer import Scorer
+from scoring.text.languages import language_of
 
 
 def asking(prompt, *references, **more):
@@ -164,6 +165,39 @@ SEASONS = asking(
 def test_sharing_words_with_a_point_neither_earns_nor_loses_it(mark, opening):
     result = mark(SEASONS, f"{opening}The Earth's axis is tilted, so in summer we lean towards the Sun.")
     assert [point.awarded for point in result.points] == [1, 0, 0]
+
+
+BRANCHES = asking(
+    "Name the three branches of government.",
+    max_score=3,
+    scheme=[Point(text=name) for name in ("legislative", "executive", "judicial")],
+)
+PROTOCOLS = asking(
+    "How do TCP and UDP differ?",
+    max_score=2,
+    scheme=[Point(text="TCP retransmits lost packets"), Point(text="UDP has a smaller header")],
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "awards"),
+    [
+        (BRANCHES, "Judicial and executive branches", [0, 1, 1]),
+        (BRANCHES, "legislative, executive, military", [1, 1, 0]),
+        (PROTOCOLS, "TCP resends lost packets, while UDP has a smaller header.", [1, 1]),
+        (PROTOCOLS, "Unlike UDP, it retransmits lost packets.", [1, 0]),
+        (PROTOCOLS, "UDP retransmits lost packets.", [0, 0]),
+        (PROTOCOLS, "UDP retransmits lost packets. TCP has a smaller header.", [0, 0]),
+    ],
+)
+def test_a_point_among_several_is_earned_by_its_own_words(mark, question, text, awards):
+    assert [point.awarded for point in mark(question, text).points] == awards
+
+
+def test_two_encoders_never_share_a_remembered_text(scorer):
+    english = language_of("en")
+    first, second = (scorer.toolkit(code).embed("Ice floats", english) for code in ("en", "de"))
+    assert first.meaning @ second.meaning < 0.99
 
 
 def test_poor_spelling_is_not_taken_for_a_jumble(mark):
