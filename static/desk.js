@@ -11,6 +11,8 @@ const LEARNING_PAUSES_MS = [400, 800, 1600, 3200, 6400];
 class MarkingDesk extends HTMLElement {
   current = null;
   waiting = [];
+  // Cards that Undo interrupted after a comment was begun. Unlike waiting ones, they are never dealt afresh.
+  begun = [];
   sending = new Set();
   done = [];
   comments = new Comments();
@@ -81,7 +83,8 @@ class MarkingDesk extends HTMLElement {
       if (card.kind !== "review") await send(this.dataset.undoUrl, { ...marked, answers });
       else await send(this.dataset.saveUrl, { ...marked, ...card.dealt, answers, among: card.reached });
       card.revised();
-      this.waiting = [this.current, ...this.waiting].filter((other) => other && !other.overlaps(card.ids));
+      (this.current?.box.value ? this.begun : this.waiting).unshift(this.current);
+      this.keepCards((other) => other && !other.overlaps(card.ids));
       this.show(card);
       announce(this.dataset.undone);
     });
@@ -102,12 +105,17 @@ class MarkingDesk extends HTMLElement {
   /** Identical answers that were waiting have just been marked too. */
   dropCardsOf(ids, saved) {
     const stale = (card) => card && card !== saved && card.overlaps(ids);
-    this.waiting = this.waiting.filter((card) => !stale(card));
+    this.keepCards((card) => !stale(card));
     if (stale(this.current)) this.advance();
   }
 
+  keepCards(wanted) {
+    this.begun = this.begun.filter(wanted);
+    this.waiting = this.waiting.filter(wanted);
+  }
+
   advance() {
-    this.show(this.waiting.shift() ?? null);
+    this.show(this.begun.shift() ?? this.waiting.shift() ?? null);
     this.refill();
   }
 
@@ -118,7 +126,7 @@ class MarkingDesk extends HTMLElement {
   }
 
   inHand(cards = []) {
-    return [this.current, ...this.sending, ...cards].flatMap((card) => card?.ids ?? []);
+    return [this.current, ...this.begun, ...this.sending, ...cards].flatMap((card) => card?.ids ?? []);
   }
 
   wanted() {

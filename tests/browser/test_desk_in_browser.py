@@ -85,6 +85,20 @@ def test_a_question_is_marked_from_the_keyboard(live, page):
         assert_accessible(page, frame)
 
 
+def test_undo_keeps_a_comment_begun_on_the_following_card(live, page):
+    frame, _ = open_desk(live, page, wordings(7))
+    first = accept(page, frame)
+    second = on_screen(frame)
+    frame.locator("[data-comment]").fill("Half written")
+    with page.expect_response("**/desk/undo"):
+        frame.get_by_role("button", name="Undo").click()
+    frame.locator(f'[data-answer="{first}"]').wait_for()
+    page.wait_for_timeout(300)  # Lets the waiting card be dealt again.
+    accept(page, frame)
+    assert on_screen(frame) == second
+    expect(frame.locator("[data-comment]")).to_have_value("Half written")
+
+
 def test_a_save_that_fails_is_shown_kept_and_sent_again(live, page):
     frame, answers = open_desk(live, page, wordings(4), [WHOLE], "Mark by student")
     page.route("**/desk/save", lambda route: route.abort())
