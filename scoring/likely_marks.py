@@ -44,13 +44,18 @@ def shifted(question: Question, credits: Doubles, expected: Doubles) -> Doubles:
 def likely_credits(question: Question, credits: Doubles, dispersion: float) -> Likely:
     levels, places = np.unique(np.rint(credits * LEVELS), return_inverse=True)
     mean = np.clip(levels / LEVELS, 1e-4, 1 - 1e-4)[:, None]
-    concentration = 1 / np.clip(dispersion, 0.02, 0.95) - 1
-    if len(question.points) > 1:
-        concentration *= HALF_MADE
-    shape = (mean * concentration, (1 - mean) * concentration)
     # Each point's credit moves in the question's steps, or all at once if it is worth less than one.
     steps = np.array([max(math.ceil(abs(point.weight) / question.mark_step), 1) for point in question.points])
+    concentration = _concentration(dispersion, steps.tolist())
+    shape = (mean * concentration, (1 - mean) * concentration)
     nearest = np.rint(betaincinv(*shape, 0.5) * steps)
     below, above = (betainc(*shape, np.clip((nearest + side) / steps, 0, 1)) for side in (-0.5, 0.5))
     cells = (places.reshape(credits.shape), np.arange(len(steps)))
     return Likely((nearest / steps)[cells], (above - below)[cells])
+
+
+def _concentration(dispersion: float, steps: list[int]) -> float:
+    if len(steps) == 1 and steps[0] > 1:
+        # Some of the marks' scatter comes of rounding to steps, and would otherwise be counted twice.
+        dispersion *= 1 - 1 / steps[0] ** 2
+    return (1 / min(max(dispersion, 0.02), 0.95) - 1) * (HALF_MADE if len(steps) > 1 else 1)
