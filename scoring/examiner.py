@@ -8,7 +8,7 @@ from scoring.checks import flags_for
 from scoring.conflicts import conflicts, is_negated, swaps_roles
 from scoring.features import alignment_features, order_features, spelling_vector, verdict_features
 from scoring.flags import Flag
-from scoring.parts import as_a_misconception, part_features
+from scoring.parts import as_a_misconception, part_features, rivals_of
 from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading, packed
 from scoring.records import Point, Question
 from scoring.text.languages import language_of
@@ -87,9 +87,11 @@ class Examiner:
         whole = self._best(self._model_answers, answer)
         sway = self._sway(whole, weights)
         pairs = list(zip(alignments, self._question.points, strict=True))
-        earning = [alignment for alignment, point in pairs if alignment and point.weight > 0]
+        scheme = [(alignment, point) for alignment, point in pairs if alignment]
         findings = [
-            self._find(alignment, point, earning, sway, weights) if alignment else Finding(0, 0, False, {})
+            self._find(alignment, point, rivals_of(alignment, point, scheme), sway, weights)
+            if alignment
+            else Finding(0, 0, False, {})
             for alignment, point in pairs
         ]
         flags = {*flags_for(answer.text, best, self._known, self._language), *self._doubts(findings)}
@@ -129,12 +131,11 @@ class Examiner:
         return MODEL_ANSWER_SWAY * judges.credit.odds(alignment_features(whole)) if whole else 0
 
     def _find(
-        self, alignment: Alignment, point: Point, earning: list[Alignment], sway: float, weights: Weights
+        self, alignment: Alignment, point: Point, rivals: list[Alignment], sway: float, weights: Weights
     ) -> Finding:
         features = alignment_features(alignment)
         if alignment.is_verbatim:
             return Finding(VERBATIM, 0, False, features | {"entailment": 1})
-        rivals = [other for other in earning if other is not alignment and point.weight >= 0]
         features |= part_features(alignment, rivals)
         order = order_features(alignment)
         judges = weights.english if self._toolkit.entailment else weights.multilingual

@@ -7,6 +7,7 @@ import numpy as np
 from scoring.alignment import ECHO, Alignment, Embedded, Wording
 from scoring.conflicts import is_denied
 from scoring.neural.arrays import Floats
+from scoring.records import Point
 
 PART_FEATURES = ("recall", "own_recall", "new_cosine")
 SHARED_WORD_WEIGHT = 0.4
@@ -14,6 +15,17 @@ SHARED_WORD_WEIGHT = 0.4
 FURTHEST = 1.2
 # A word belongs to another point when it matches that one better by this much.
 CLAIM = 0.15
+
+
+def rivals_of(
+    alignment: Alignment, point: Point, scheme: Sequence[tuple[Alignment, Point]]
+) -> list[Alignment]:
+    """The other earning points, if there are any, and each misconception that fits the answer better."""
+    others = [(other, its.weight) for other, its in scheme if other is not alignment]
+    earning = [other for other, weight in others if weight > 0]
+    if point.weight < 0 or not earning:
+        return []
+    return earning + [other for other, weight in others if weight < 0 and other.recall > alignment.recall]
 
 
 def part_features(alignment: Alignment, rivals: Sequence[Alignment]) -> dict[str, float]:

@@ -167,6 +167,11 @@ def test_sharing_words_with_a_point_neither_earns_nor_loses_it(mark, opening):
     assert [point.awarded for point in result.points] == [1, 0, 0]
 
 
+def test_a_misconception_earns_nothing_for_the_points_that_it_resembles(mark):
+    result = mark(SEASONS, "The Earth is closer to the Sun in summer.")
+    assert [point.awarded for point in result.points] == [0, 0, 0]
+
+
 BRANCHES = asking(
     "Name the three branches of government.",
     max_score=3,
