@@ -61,7 +61,7 @@ def gradebook_agrees(story: Story, stored: Stored, page_of: Callable[[Story], st
         if not causes and f"Note {story.notes}." not in (story.cell.comment or ""):
             yield "the gradebook lacks the teacher's last comment"
     elif not causes:
-        yield f"the gradebook has {shown}, not the approved {story.approved}"
+        yield f"the gradebook has {shown}, not the approved {story.approved} (delivery: {stored.delivery})"
     elif not any(words in page_of(story) for cause in causes for words in EXPLANATIONS[cause]):
         yield f"the gradebook has {shown}, not {story.approved}, and the tool does not say why ({causes})"
 

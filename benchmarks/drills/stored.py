@@ -26,6 +26,7 @@ class Stored:
     unreadable: bool = False
     # A provisional number that moves with the teacher's marking is sent once it has stopped moving.
     settling: bool = False
+    delivery: str = "none"
 
 
 def read_stored(services: Services, stories: Collection[Story]) -> dict[Story, Stored]:
@@ -50,10 +51,14 @@ def _read_assignment(session: Session, assignment_id: int) -> dict[str | None, S
     )
     for sub, texts in session.execute(drafts):
         found.setdefault(sub, Stored()).draft = {int(key): text for key, text in texts.items()}
-    later = select(Member.sub).join_from(Delivery, Member).where(Delivery.assignment_id == assignment_id)
-    later = later.where(Delivery.state == DeliveryState.WAITING, Delivery.stage == Stage.PROVISIONAL)
-    for sub in session.scalars(later):
-        found[sub].settling = True
+    owed = (
+        select(Member.sub, Delivery)
+        .join_from(Delivery, Member)
+        .where(Delivery.assignment_id == assignment_id)
+    )
+    for sub, delivery in session.execute(owed):
+        found[sub].settling = delivery.state is DeliveryState.WAITING and delivery.stage is Stage.PROVISIONAL
+        found[sub].delivery = f"{delivery.state}, {delivery.reason}"
     return found
 
 

@@ -13,7 +13,8 @@ from lti.records import LmsResult
 RESULTS_A_PAGE = 100
 SECOND_LOOKS = 10
 FAULTS_IN_A_ROW = 3
-DOUBTED_TURNS = 5
+# About 45 minutes of refusals in a row, which outlasts a restart of the server that holds our keys.
+DOUBTED_TURNS = 12
 # After one of these, the next student's post would fare no better.
 WHOLE_LMS = {Reason.UNREACHABLE, Reason.THROTTLED}
 WHOLE_COLUMN = {
@@ -39,7 +40,7 @@ class Column:
     lms: Lms
     registration_id: int
     url: str
-    failed_turns: int
+    refused_turns: int
 
     def read(
         self, subs: Collection[str] | None, class_size: int, expected: Collection[str]
@@ -91,6 +92,6 @@ class Column:
         try:
             yield
         except LmsError as error:
-            if error.reason is Reason.NOT_AUTHORISED and self.failed_turns < DOUBTED_TURNS:
+            if error.reason is Reason.NOT_AUTHORISED and self.refused_turns < DOUBTED_TURNS:
                 raise PassingError(error.reason, error.status, error.retry_after) from error
             raise

@@ -27,7 +27,7 @@ from jobs.delivery.posts import (
 )
 from jobs.delivery.reconciling import reconcile
 from lti.client import Lms
-from lti.errors import LmsError
+from lti.errors import LmsError, Reason
 from lti.platforms import dialect_of
 from lti.records import LmsResult
 from lti.tables import Registration
@@ -67,7 +67,7 @@ class Turn:
         self.dialect = dialect_of(session.get_one(Registration, self.registration_id).platform)
         self.holder = secrets.token_hex(8)
         self.checking = False
-        self.failed_turns = 0
+        self.refused_turns = 0
         self.subs: dict[int, str] = {}
         self.expected: list[str] = []
         self.addresses: tuple[str | None, str | None] = (None, None)
@@ -113,7 +113,7 @@ class Turn:
                 self._come_back()
                 return 0
             gradebook.holder, gradebook.busy_until = self.holder, now() + LEASE
-            self.failed_turns = gradebook.failures
+            self.refused_turns = gradebook.failures if gradebook.problem == Reason.NOT_AUTHORISED else 0
             self.expected = self._expected(due) if self.dialect.omits_results else []
             self.addresses = (self.assignment.line_item_url, self.assignment.course.line_items_url)
             return size
@@ -156,7 +156,7 @@ class Turn:
         (url, line_items_url), link_id = self.addresses, self.assignment.link_id
         if url is None and line_items_url and link_id:
             url = self.lms.find_line_item(self.registration_id, line_items_url, link_id)
-        return Column(self.lms, self.registration_id, url, self.failed_turns) if url else None
+        return Column(self.lms, self.registration_id, url, self.refused_turns) if url else None
 
     def _plan(self, column: Column, results: Mapping[str, LmsResult]) -> list[Post]:
         """Reconcile what was read, and write down the posts that it allows. With none, the turn ends here."""
@@ -216,7 +216,9 @@ class Turn:
         gradebook = gradebook_of(change)
         gradebook.holder = None
         if pause:
-            gradebook.failures += 1
+            # An outage that came first must not count towards giving up on a refusal.
+            before = self.refused_turns if pause.reason is Reason.NOT_AUTHORISED else gradebook.failures
+            gradebook.failures = before + 1
             gradebook.problem, gradebook.busy_until = (
                 pause.reason,
                 now() + wait_after(gradebook.failures, pause),

@@ -134,6 +134,22 @@ def test_an_lms_that_goes_on_refusing_the_tool_is_given_up_on(room, monkeypatch)
     assert (set(room.states()), len(calls)) == ({"refused"}, DOUBTED_TURNS + 1)
 
 
+def test_one_refusal_at_the_end_of_an_outage_is_still_doubted(room, monkeypatch):
+    reasons = [Reason.NOT_AUTHORISED, *[Reason.UNREACHABLE] * (DOUBTED_TURNS + 1)]
+
+    def fail(*_):
+        raise LmsError(reasons.pop())
+
+    people = approve_class(room, 3)
+    with monkeypatch.context() as patch:
+        patch.setattr(room.live.services.lms, "post_score", fail)
+        while reasons:
+            room.wait()
+            room.turn()
+    room.finish()
+    assert_delivered_once(room, people)
+
+
 def test_a_timestamp_that_the_lms_finds_stale_is_tried_again(room, monkeypatch):
     def stale(*_):
         raise LmsError(Reason.STALE_TIMESTAMP, 409)
