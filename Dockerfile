@@ -5,8 +5,7 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 \
 
 WORKDIR /opt/markalign
 COPY . .
-# As a constraint, the file pins every version without bringing in the test tools.
-RUN pip install --constraint requirements.txt .
+RUN pip install --requirement requirements.txt .
 
 # The models are part of the image, so a container needs no internet.
 ARG LANGUAGES=en

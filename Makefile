@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 
-.PHONY: load faults pages bench install demo test lint
+.PHONY: load faults pages bench install install-dev demo test lint docs
 
 install: $(VENV)/installed
 
@@ -12,23 +12,32 @@ $(VENV)/installed: requirements.txt pyproject.toml
 	$(VENV)/bin/pip install --disable-pip-version-check --quiet --no-deps --editable .
 	@touch $@
 
+install-dev: $(VENV)/installed-dev
+
+$(VENV)/installed-dev: requirements-dev.txt $(VENV)/installed
+	$(VENV)/bin/pip install --disable-pip-version-check --constraint requirements.txt --requirement requirements-dev.txt
+	@touch $@
+
 demo: install
 	@$(VENV)/bin/markalign demo
 
-test: install
+test: install-dev
 	@command -v chromium chromium-browser >/dev/null || $(VENV)/bin/playwright install chromium
 	$(VENV)/bin/markalign models
 	$(VENV)/bin/pytest --numprocesses 2 $(TESTS)
 
-lint: install
+lint: install-dev
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
-# docs/capacity.md describes these. Options go in ARGS, such as ARGS="--database sqlite".
+docs: install
+	$(VENV)/bin/python -m docs.generate
+
+# Options go in ARGS, such as ARGS="--database sqlite".
 # "load" must not come first: at the start of a line it is a directive of GNU make.
-faults load pages: install
+faults load pages: install-dev
 	$(VENV)/bin/python -m benchmarks.$@ $(ARGS)
 
 # The peers need PyTorch, so they have an environment of their own.
