@@ -20,7 +20,8 @@ def create_app(settings: "Settings | None" = None) -> "Flask":
     import views
     from jobs.services import Services
     from runtime.settings import Settings
-    from views import access, assets, context, errors, headers, health, limits, wording
+    from views import health
+    from views.common import access, assets, context, errors, filters, headers, limits
 
     app = Flask(__name__, static_url_path=assets.STATIC_PATH)
     app.extensions["markalign"] = Services(settings or Settings())
@@ -33,7 +34,7 @@ def create_app(settings: "Settings | None" = None) -> "Flask":
     limits.set_limits(app)
     assets.version_assets(app)
     errors.explain_errors(app)
-    wording.install_wording(app)
+    filters.install_wording(app)
     for prefix, names in ((None, views.OPEN_PAGES), (access.VISIT_PATH, views.VISIT_PAGES)):
         for name in names:
             app.register_blueprint(import_module(f"views.{name}").blueprint, url_prefix=prefix)

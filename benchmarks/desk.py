@@ -18,9 +18,10 @@ from random import Random
 import click
 
 from commands.terminal import print_table
-from coursework.desk import choices, sampling
-from coursework.desk.dealing import Card, Dealer, Pile, lessons_wanted
-from coursework.submissions import fingerprint
+from coursework.answering.submissions import fingerprint
+from coursework.desk import sample_rules
+from coursework.desk.next_card import Card, CardChooser, DistinctAnswer, answers_to_teach_with
+from coursework.marking import ticks
 from exchange.graded_sets import read_graded_set
 from scoring.evaluation.graded import GradedAnswer
 from scoring.proposing import Strictness, propose, strictness_of
@@ -60,19 +61,19 @@ class Sitting:
     read: int = 0
     marks: dict[str, Decimal] = field(default_factory=dict)
     lessons: dict[str, Answer] = field(default_factory=dict)
-    covered: dict[Pile, Decimal] = field(default_factory=dict)
-    sample: list[Pile] = field(default_factory=list)
+    covered: dict[DistinctAnswer, Decimal] = field(default_factory=dict)
+    sample: list[DistinctAnswer] = field(default_factory=list)
     audited: bool = False
 
     def __post_init__(self) -> None:
-        self.piles: dict[str, Pile] = {}
+        self.piles: dict[str, DistinctAnswer] = {}
         for place, answer in enumerate(self.answers):
             key = fingerprint(answer.text)
-            self.piles.setdefault(key, Pile(place, key, answer.text, copies=0)).copies += 1
-        self.dealer = Dealer(self.scheme)
+            self.piles.setdefault(key, DistinctAnswer(place, key, answer.text, copies=0)).copies += 1
+        self.dealer = CardChooser(self.scheme)
 
     @property
-    def unmarked(self) -> list[Pile]:
+    def unmarked(self) -> list[DistinctAnswer]:
         return [pile for key, pile in self.piles.items() if key not in self.marks]
 
     def play(self, audits: bool) -> None:
@@ -91,15 +92,15 @@ class Sitting:
         return strictness_of(self.scheme, list(self.lessons.values()), readings)
 
     def _lessons_left(self) -> int:
-        return max(lessons_wanted(len(self.answers)) - len(self.lessons), 0)
+        return max(answers_to_teach_with(len(self.answers)) - len(self.lessons), 0)
 
-    def _coverable(self, on_screen: Card | None) -> list[Pile]:
+    def _coverable(self, on_screen: Card | None) -> list[DistinctAnswer]:
         shown = on_screen.piles if on_screen else ()
-        return sampling.coverable(p for p in self.unmarked if p not in shown and p not in self.covered)
+        return sample_rules.coverable(p for p in self.unmarked if p not in shown and p not in self.covered)
 
     def _deal(self, on_screen: Card | None) -> Card | None:
         shown = on_screen.piles if on_screen else []
-        spare = bool(self.sample or sampling.sizes_for(len(self._coverable(on_screen))))
+        spare = bool(self.sample or sample_rules.sizes_for(len(self._coverable(on_screen))))
         free = [pile for pile in self.unmarked if pile not in shown]
         return self.dealer.next_card(free, shown, self._lessons_left(), spare)
 
@@ -127,16 +128,16 @@ class Sitting:
                 pile.refused = [*pile.refused, mark]
                 continue
             self.marks[pile.key] = mark
-            decided = {"mark": mark, "credits": choices.direct(self.scheme, mark).credits}
+            decided = {"mark": mark, "credits": ticks.direct(self.scheme, mark).credits}
             self.lessons[pile.key] = self.answers[pile.id].ungraded().model_copy(update=decided)
 
     def _audit(self, waiting: Card | None) -> bool:
         """Takes the first offer of the smallest sample, and acts on its result. True if the page changed."""
         if not self.audited and not self._lessons_left():
             covered = self._coverable(waiting)
-            if sizes := sampling.sizes_for(len(covered)):
+            if sizes := sample_rules.sizes_for(len(covered)):
                 self.audited, self.covered = True, {pile: pile.mark for pile in covered}
-                self.sample = sampling.draw(covered, sizes[0], self.chance)
+                self.sample = sample_rules.draw(covered, sizes[0], self.chance)
                 self.actions += AUDIT_ACTIONS
                 for pile in self.sample:
                     pile.blind = True
@@ -144,9 +145,9 @@ class Sitting:
         if not self.sample or any(pile.key not in self.marks for pile in self.sample):
             return False
         wrong = sum(self.marks[pile.key] != self.covered[pile] for pile in self.sample)
-        if sampling.Finding(len(self.sample), wrong, len(self.covered) - len(self.sample)).passes:
+        if sample_rules.SampleResult(len(self.sample), wrong, len(self.covered) - len(self.sample)).passes:
             for pile in self.unmarked:
-                if pile in self.covered and sampling.still_as_audited(pile, self.covered[pile]):
+                if pile in self.covered and sample_rules.still_as_drawn(pile, self.covered[pile]):
                     self.marks[pile.key] = pile.mark
         self.sample = []
         return True

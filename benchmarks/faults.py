@@ -192,7 +192,7 @@ def describe(report: Report, crowd: Crowd, stories: Sequence[Story]) -> None:
         "approvals, and changes to them": sum(story.notes for story in stories),
         "grades typed into the LMS": sum(story.typed_in_lms is not None for story in stories),
         "  between a reading and its post, so lost": sum(map(checks.raced, stories)),
-        "posts to the gradebooks": sum(len(room.activity.posts) for room in {s.room for s in stories}),
+        "posts to the gradebooks": sum(len(room.lms_activity.posts) for room in {s.room for s in stories}),
         "approved marks in the gradebook": f"{len(approved) - differing} of {len(approved)}",
     }.items():
         report.figure(name, value)

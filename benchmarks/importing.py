@@ -18,11 +18,11 @@ from sqlalchemy import Connection, event, func, select
 from sqlalchemy.orm import Session
 
 from benchmarks.reading import QUESTIONS, export
+from coursework.authoring.schemes import add_question
 from coursework.changes import changing
 from coursework.imports import uploads
-from coursework.imports.records import Choices
-from coursework.schemes import add_question
-from coursework.tables import Answer, Assignment, Course, ImportState, Member, Role
+from coursework.imports.records import ImportChoices
+from coursework.tables import Activity, Answer, Course, ImportState, Member, Role
 from exchange.sheets import write_csv
 from jobs.imports.job import run_import
 from jobs.services import Services
@@ -47,20 +47,20 @@ def spreadsheet(answers: int, marked: bool) -> bytes:
     return write_csv(header, rows)
 
 
-def activity(session: Session, students: int) -> Assignment:
+def new_activity(session: Session, students: int) -> Activity:
     with transaction(session):
         session.add(school := Registration(name="school", platform="moodle", issuer="school", client_id="1"))
         session.flush()
         course = Course(registration_id=school.id, context_id="1")
-        session.add(assignment := Assignment(course=course))
+        session.add(activity := Activity(course=course))
         session.add_all(
             Member(course=course, sub=str(n), email=f"s{n}@example.com", role=Role.STUDENT)
             for n in range(students)
         )
-    with changing(session, assignment) as change:
+    with changing(session, activity) as change:
         for _ in range(QUESTIONS):
             add_question(change, SCHEME)
-    return assignment
+    return activity
 
 
 @contextmanager
@@ -89,16 +89,16 @@ def measure(folder: Path, answers: int, marked: bool) -> list[str]:
     services = Services(settings)
     upgrade(services.database)
     with services.session() as session:
-        assignment = activity(session, answers // QUESTIONS)
+        activity = new_activity(session, answers // QUESTIONS)
         compressed = uploads.compress(spreadsheet(answers, marked))
         with locks_held(session) as held:
-            with changing(session, assignment) as change:
+            with changing(session, activity) as change:
                 row = uploads.begin(change, "answers.csv", compressed)
             started = time.process_time()
             run_import(session, row.id)
             previewed = time.process_time()
-            with changing(session, assignment) as change:
-                uploads.choose(change, row, Choices(), ImportState.STORING)
+            with changing(session, activity) as change:
+                uploads.choose(change, row, ImportChoices(), ImportState.STORING)
             run_import(session, row.id)
             stored = time.process_time()
         if session.scalar(select(func.count(Answer.id))) != answers:

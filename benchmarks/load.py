@@ -88,7 +88,7 @@ def rush(report: Report, install: Install, sites: list[Site], seed: int, student
         "queue drained", f"scored {scored - ended:.0f} s later, sent {time.monotonic() - ended:.0f} s"
     )
     report.figure("CPU seconds until then", _spent(install, cpu_before))
-    report.figure("posts to the gradebooks", f"{sum(len(room.activity.posts) for room in rooms):,}")
+    report.figure("posts to the gradebooks", f"{sum(len(room.lms_activity.posts) for room in rooms):,}")
     report.figure("worker's peak memory", _megabytes(install))
     report.figure("a web process's peak memory", f"{max(map(peak_megabytes, family(install.web))):.0f} MB")
     report.breaches += checks.breaches(read_stored(install.services, stories), page_of=lambda _story: "")

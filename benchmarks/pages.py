@@ -62,7 +62,7 @@ def time_step(report: Report, install: Install, name: str, step: Callable[[], ob
 
 def teachers_steps(room: Classroom) -> Iterator[Timed]:
     client, question = Client(), next(iter(room.questions))
-    work = client.launch(room.activity, room.teacher).find(r'id="work-\d+" href="([^"]+)"')
+    work = client.launch(room.lms_activity, room.teacher).find(r'id="work-\d+" href="([^"]+)"')
     for name, path in {
         "class list": "/class",
         "class list, searched": "/class?find=chlo",

@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from commands.context import database_exists, explaining_database_errors, key_faults
 from coursework.tables import Question
 from jobs.backlog import backlog
-from jobs.proposer import sample_question
+from jobs.proposals.proposer import sample_question
 from jobs.services import Services
 from lti.addresses import KEYS_PATH
 from lti.registrations import connected

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from coursework.answering.submissions import store_submission
+from coursework.authoring.schemes import add_question
 from coursework.changes import changing
-from coursework.entry import member_for
-from coursework.schemes import add_question
-from coursework.submissions import store_submission
-from coursework.tables import Assignment, Passback, Role
+from coursework.launching.members import member_for
+from coursework.tables import Activity, Passback, Role
 from exchange.files import read_pair
 from jobs.services import Services
 from lti.invitations import invite
 from runtime.database import now
 from sandbox import Browser
-from sandbox.courses import Activity
+from sandbox.courses import Activity as LmsActivity
 from sandbox.records import Person
 from sandbox.site import Site
 from scoring.records import Question
-from views.arrival import HANDLE
+from views.launching.arrival import HANDLE
 
 QUESTIONS_AN_ACTIVITY = 7
 # Invented, like the sample class. A visitor enters as one of them to answer.
@@ -57,27 +57,30 @@ def seed_course(services: Services, site: Site, group: Class) -> None:
     for number, start in enumerate(range(0, len(group.questions), QUESTIONS_AN_ACTIVITY), start=1):
         questions = group.questions[start : start + QUESTIONS_AN_ACTIVITY]
         maximum = float(sum(question.max_score for question in questions))
-        activity = course.add_activity(f"Short answers {number}", maximum)
+        lms_activity = course.add_activity(f"Short answers {number}", maximum)
         # A real launch, from which the tool learns the course, its roster and its gradebook column.
-        Browser().launch(activity, teacher)
-        _fill(services, activity, questions, students)
+        Browser().launch(lms_activity, teacher)
+        _fill(services, lms_activity, questions, students)
     # Moodle lists a non-editing teacher with the class until they have launched.
     Browser().launch(course.activities[0], assistant)
 
 
 def _fill(
-    services: Services, activity: Activity, questions: list[Question], students: dict[Person, dict[str, str]]
+    services: Services,
+    lms_activity: LmsActivity,
+    questions: list[Question],
+    students: dict[Person, dict[str, str]],
 ) -> None:
     with services.session() as session:
-        assignment = session.scalars(select(Assignment).order_by(Assignment.id.desc()).limit(1)).one()
-        with changing(session, assignment) as change:
-            assignment.passback, assignment.show_provisional = Passback.PROVISIONAL, True
-            assignment.opened_at = now()
-            activity.custom[HANDLE] = assignment.handle
+        activity = session.scalars(select(Activity).order_by(Activity.id.desc()).limit(1)).one()
+        with changing(session, activity) as change:
+            activity.passback, activity.show_provisional = Passback.PROVISIONAL, True
+            activity.opened_at = now()
+            lms_activity.custom[HANDLE] = activity.handle
             stored_ids = {question.id: add_question(change, question).id for question in questions}
             for person, texts in students.items():
                 if given := {stored_ids[key]: text for key, text in texts.items() if key in stored_ids}:
-                    member = member_for(session, assignment.course, person.sub, Role.STUDENT)
+                    member = member_for(session, activity.course, person.sub, Role.STUDENT)
                     member.name, member.email = person.name, person.email
                     store_submission(change, member.id, given)
-                    activity.answered.add(person)
+                    lms_activity.answered.add(person)

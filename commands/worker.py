@@ -8,8 +8,8 @@ import threading
 import click
 
 from commands.context import start_up
-from jobs.proposer import warm_up
-from jobs.reader import Reader
+from jobs.proposals.model_process import ModelProcess
+from jobs.proposals.proposer import warm_up
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.logs import start_logging
@@ -29,7 +29,7 @@ def worker(parent: int | None) -> None:
     settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
     hurry_lock_holders()
-    reader = Reader(settings.models_dir)
+    reader = ModelProcess(settings.models_dir)
     running = Worker(services := Services(settings), reader)
     running.start()
     log.info("the worker has started")

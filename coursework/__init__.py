@@ -1,1 +1,1 @@
-"""Assignments, schemes, answers, decisions, approval and history: the rules and their tables."""
+"""Activities, schemes, answers, decisions, approval and history: the rules and their tables."""

@@ -1,4 +1,4 @@
-"""One person's change to one assignment: its lock, its rights and its line in the history."""
+"""One person's change to one activity: its lock, its rights and its line in the history."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +10,10 @@ from sqlalchemy import bindparam, inspect, select
 from sqlalchemy.orm import Session
 
 from coursework.errors import MissingError
-from coursework.tables import Assignment, Event, Role
+from coursework.tables import Activity, Event, Role
 from runtime.database import transaction
 
-_LOCK = select(Assignment).filter_by(id=bindparam("id")).with_for_update(key_share=True)
+_LOCK = select(Activity).filter_by(id=bindparam("id")).with_for_update(key_share=True)
 
 
 @dataclass(frozen=True)
@@ -21,16 +21,16 @@ class Actor:
     member_id: int
     role: Role
 
-    def may_approve(self, assignment: Assignment) -> bool:
-        return self.role is Role.INSTRUCTOR or (self.role is Role.ASSISTANT and assignment.assistants_approve)
+    def may_approve(self, activity: Activity) -> bool:
+        return self.role is Role.INSTRUCTOR or (self.role is Role.ASSISTANT and activity.assistants_approve)
 
 
 @dataclass(frozen=True)
 class Change:
-    """An open transaction that holds the assignment's lock. Background work has no actor."""
+    """An open transaction that holds the activity's lock. Background work has no actor."""
 
     session: Session
-    assignment: Assignment
+    activity: Activity
     actor: Actor | None
 
     @property
@@ -48,7 +48,7 @@ class Change:
         """Add to the history. `detail` takes marks, counts and codes, never a person's name or words."""
         self.session.add(
             Event(
-                assignment_id=self.assignment.id,
+                activity_id=self.activity.id,
                 kind=kind,
                 actor_id=self.actor_id,
                 submission_id=submission_id,
@@ -60,11 +60,11 @@ class Change:
 
 
 @contextmanager
-def changing(session: Session, assignment: Assignment | int, actor: Actor | None = None) -> Iterator[Change]:
-    """Changes to one assignment take turns, so no rule has to reason about another running beside it."""
-    (assignment_id,) = (assignment,) if isinstance(assignment, int) else inspect(assignment).identity or ()
+def changing(session: Session, activity: Activity | int, actor: Actor | None = None) -> Iterator[Change]:
+    """Changes to one activity take turns, so no rule has to reason about another running beside it."""
+    (activity_id,) = (activity,) if isinstance(activity, int) else inspect(activity).identity or ()
     with transaction(session):
-        locked = session.scalar(_LOCK, {"id": assignment_id})
+        locked = session.scalar(_LOCK, {"id": activity_id})
         if locked is None:
             raise MissingError(_("This activity has been deleted."))
         yield Change(session, locked, actor)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from flask_babel import gettext as _
 
 from coursework.tables import Answer, Submission
+from coursework.typed import format_mark
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,17 @@ def needs_a_look(answer: Answer) -> bool:
     return answer.decision is None and answer.proposal is not None and answer.proposal.flagged
 
 
-def plain(marks: Decimal) -> str:
-    """2.5 and 10, never 2.500000 or 1E+1."""
-    return f"{marks.normalize() + 0:f}"
-
-
 def gradebook_feedback(submission: Submission) -> str:
     """Plain text for the LMS. It leaves out the scheme, which an LMS may email or show to others."""
-    numbers = {question.id: n for n, question in enumerate(submission.assignment.questions, start=1)}
+    numbers = {question.id: n for n, question in enumerate(submission.activity.questions, start=1)}
     lines = [submission.comment] if submission.comment else []
     for answer in sorted(submission.answers, key=lambda answer: numbers[answer.question_id]):
         if decision := answer.decision:
             line = _(
                 "Question %(number)s: %(mark)s of %(out_of)s.",
                 number=numbers[answer.question_id],
-                mark=plain(decision.mark),
-                out_of=plain(decision.out_of),
+                mark=format_mark(decision.mark),
+                out_of=format_mark(decision.out_of),
             )
             lines.append(f"{line} {decision.comment}".strip())
     lines.append(_("Approved by your teacher. Open the activity to see each point."))

@@ -28,7 +28,7 @@ def backlog(services: Services) -> Backlog:
         counts = dict(session.execute(by_state.group_by(Delivery.state)).all())
         first_due = session.scalar(select(func.min(Delivery.due_at)).where(waiting))
         return Backlog(
-            unscored_answers=session.scalars(select(func.count()).where(Answer.unread)).one(),
+            unscored_answers=session.scalars(select(func.count()).where(Answer.unscored)).one(),
             deliveries={state: counts.get(state, 0) for state in UNSETTLED},
             retrying_deliveries=session.scalars(
                 select(func.count()).where(waiting, Delivery.failures > 0)

@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists
 from sqlalchemy.orm import Session
 
 from coursework.authoring.trials import TRIALS_LAST
-from coursework.tables import Assignment, Trial, Visit
+from coursework.tables import Activity, Trial, Visit
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now, transaction
 from runtime.heartbeats import Heartbeat
@@ -25,11 +25,11 @@ def tidy(session: Session) -> None:
         delete(Trial).where(Trial.created_at < now() - TRIALS_LAST),
         delete(Heartbeat).where(Heartbeat.seen_at < lapsed),
         # Begun in the LMS's activity picker, and left before a question was written.
-        delete(Assignment).where(
-            Assignment.link_id.is_(None),
-            Assignment.created_at < now() - ABANDONED_AFTER,
-            ~Assignment.questions.any(),
-            ~exists().where(Visit.assignment_id == Assignment.id),
+        delete(Activity).where(
+            Activity.link_id.is_(None),
+            Activity.created_at < now() - ABANDONED_AFTER,
+            ~Activity.questions.any(),
+            ~exists().where(Visit.activity_id == Activity.id),
         ),
     ]
     for deletion in deletions:

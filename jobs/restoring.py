@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, delete, update
 from sqlalchemy.orm import Session
 
-from coursework.tables import Gradebook, Visit
+from coursework.tables import GradebookColumn, Visit
 from lti.tables import Invitation
 from runtime.backups import replace_rows
 from runtime.database import now, transaction
@@ -17,4 +17,4 @@ def restore_from(backup: Connection, session: Session) -> None:
         for table in (Visit, Invitation, Heartbeat):
             session.execute(delete(table))
         # A gradebook may hold later grades. Reading each shows them as conflicts, and none is overwritten.
-        session.execute(update(Gradebook).values(check_wanted=True, holder=None, busy_until=now()))
+        session.execute(update(GradebookColumn).values(check_wanted=True, holder=None, busy_until=now()))

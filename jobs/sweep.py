@@ -3,28 +3,29 @@
 from sqlalchemy import Select, select
 
 from coursework.imports import uploads
-from coursework.tables import Answer, Assignment, Passback, Question
-from jobs import roster, trials
-from jobs.delivery.turn import awaiting_a_turn
+from coursework.tables import Activity, Answer, Passback, Question
+from jobs import class_list
+from jobs.passback.turn import awaiting_a_turn
+from jobs.proposals import trials
 from jobs.services import Services
 from runtime.queue import Job
 
 
 def owed() -> dict[Job, Select[int]]:
     """For each job, the ids that it has work on."""
-    unread = select(Question.assignment_id).where(
-        Question.id.in_(select(Answer.question_id).where(Answer.unread))
+    unread = select(Question.activity_id).where(
+        Question.id.in_(select(Answer.question_id).where(Answer.unscored))
     )
-    unscored = select(Assignment.id).where(Assignment.id.in_(unread))
+    unscored = select(Activity.id).where(Activity.id.in_(unread))
     return {
-        Job.PRACTISE: unscored.where(Assignment.passback == Passback.PRACTICE),
-        Job.SCORE: unscored.where(Assignment.passback.is_distinct_from(Passback.PRACTICE)),
+        Job.PRACTISE: unscored.where(Activity.passback == Passback.PRACTICE),
+        Job.SCORE: unscored.where(Activity.passback.is_distinct_from(Passback.PRACTICE)),
         Job.IMPORT: uploads.owed(),
         Job.TRY: trials.awaiting(Job.TRY),
         Job.PREVIEW: trials.awaiting(Job.PREVIEW),
         Job.LEARN: select(Question.id).where(Question.changes_learnt < Question.changes_told),
         Job.DELIVER: awaiting_a_turn(),
-        Job.READ_ROSTER: roster.awaiting_a_retry(),
+        Job.READ_ROSTER: class_list.awaiting_a_retry(),
     }
 
 

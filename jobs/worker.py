@@ -14,13 +14,13 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from coursework.privacy.erasure import erase_expired
-from jobs import scoring, trials
-from jobs.delivery.turn import deliver
+from jobs.class_list import read_class_list
 from jobs.housekeeping import tidy
 from jobs.imports.job import run_import
-from jobs.proposer import Proposer
-from jobs.reader import Reader
-from jobs.roster import read_roster
+from jobs.passback.turn import deliver
+from jobs.proposals import scoring, trials
+from jobs.proposals.model_process import ModelProcess
+from jobs.proposals.proposer import Proposer
 from jobs.services import Services
 from jobs.setbacks import Setbacks
 from jobs.sweep import sweep
@@ -40,7 +40,7 @@ PAUSE_AFTER_FAILURE_SECONDS = 2
 
 
 class Worker:
-    def __init__(self, services: Services, scorer: Scorer | Reader | None = None) -> None:
+    def __init__(self, services: Services, scorer: Scorer | ModelProcess | None = None) -> None:
         self.services = services
         self._scorer = scorer
         self._name = f"{socket.gethostname()}:{os.getpid()}"
@@ -63,7 +63,7 @@ class Worker:
             Job.PRACTISE: lambda session: scoring.score(session, self.proposer, row_id),
             Job.SCORE: lambda session: scoring.score(session, self.proposer, row_id),
             Job.DELIVER: lambda session: deliver(session, self.services.lms, row_id),
-            Job.READ_ROSTER: lambda session: read_roster(session, self.services.lms, row_id),
+            Job.READ_ROSTER: lambda session: read_class_list(session, self.services.lms, row_id),
             Job.IMPORT: lambda session: run_import(session, row_id),
             Job.TRY: lambda session: trials.run_trial(session, self.proposer, row_id),
             Job.PREVIEW: lambda session: trials.run_trial(session, self.proposer, row_id),

@@ -34,12 +34,12 @@ class Job(Enum):
     """A kind of background work: the kind of row whose id it takes, its lane and its priority."""
 
     TRY = ("trial", Lane.SCORING, 4)
-    PRACTISE = ("assignment", Lane.SCORING, 3)
+    PRACTISE = ("activity", Lane.SCORING, 3)
     LEARN = ("question", Lane.SCORING, 2)
-    SCORE = ("assignment", Lane.SCORING, 1)
+    SCORE = ("activity", Lane.SCORING, 1)
     PREVIEW = ("trial", Lane.SCORING, 1)
     READ_ROSTER = ("course", Lane.LMS, 2)
-    DELIVER = ("assignment", Lane.LMS, 1)
+    DELIVER = ("activity", Lane.LMS, 1)
     IMPORT = ("import", Lane.CHORES, 1)
 
     def __init__(self, subject: str, lane: Lane, priority: int) -> None:

@@ -1,11 +1,11 @@
 // Each module defines custom elements, which start whenever a page brings one in.
-import "./authoring.js";
-import "./local-time.js";
-import "./navigation.js";
-import "./imports.js";
-import "./overview.js";
-import "./roomy-frame.js";
-import "./student-count.js";
-import "./student-practice.js";
-import "./student-sheet.js";
-import "./desk.js";
+import "./authoring/setup.js";
+import "./common/local-time.js";
+import "./common/navigation.js";
+import "./imports/imports.js";
+import "./class_tab/class.js";
+import "./common/frame-height.js";
+import "./student/word-count.js";
+import "./student/practice.js";
+import "./student/answer-form.js";
+import "./desk/desk.js";

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from werkzeug.serving import make_server
 
 from app import create_app
-from coursework.tables import Assignment, Member, Passback
+from coursework.tables import Activity, Member, Passback
 from jobs.services import Services
 from jobs.worker import Worker
 from lti import invitations
@@ -51,26 +51,29 @@ class Live(Maker):
         return site
 
     def classroom(self, platform="moodle", questions=(PLANTS,), **fields):
-        """The LMS's activity and teacher, and the tool's assignment, open for answers."""
+        """The LMS's activity and teacher, and the tool's activity, open for answers."""
         course = self.site(platform).add_course("Biology")
-        teacher, activity = course.enrol("Tess Teacher", "teacher"), course.add_activity("Plants", maximum=10)
-        Browser().launch(activity, teacher)
+        teacher, lms_activity = (
+            course.enrol("Tess Teacher", "teacher"),
+            course.add_activity("Plants", maximum=10),
+        )
+        Browser().launch(lms_activity, teacher)
         self.refresh()
-        assignment = self.session.scalars(select(Assignment).order_by(Assignment.id.desc())).first()
-        self.set(assignment, **{"opened_at": now(), "passback": Passback.HOLD} | fields)
-        self.ask(assignment, *questions)
-        return activity, teacher, assignment
+        activity = self.session.scalars(select(Activity).order_by(Activity.id.desc())).first()
+        self.set(activity, **{"opened_at": now(), "passback": Passback.HOLD} | fields)
+        self.ask(activity, *questions)
+        return lms_activity, teacher, activity
 
-    def member_of(self, assignment, person):
+    def member_of(self, activity, person):
         """The tool's row for one of the LMS's people, made if they have not launched."""
         self.refresh()
-        known = self.session.scalar(select(Member).filter_by(course_id=assignment.course_id, sub=person.sub))
-        return known or self.member(assignment.course, sub=person.sub, name=person.name, email=person.email)
+        known = self.session.scalar(select(Member).filter_by(course_id=activity.course_id, sub=person.sub))
+        return known or self.member(activity.course, sub=person.sub, name=person.name, email=person.email)
 
-    def open(self, page, activity, person, until="load"):
+    def open(self, page, lms_activity, person, until="load"):
         """Launch in Chromium, and return the tool's frame once its scripts have run."""
-        course = activity.course
-        page.goto(course.site.page_url(person, course, f"/activities/{activity.id}"), wait_until=until)
+        course = lms_activity.course
+        page.goto(course.site.page_url(person, course, f"/activities/{lms_activity.id}"), wait_until=until)
         page.frame_locator("#tool").locator("body[data-form-token]:not([data-form-token=''])").wait_for()
         frame = page.locator("#tool").element_handle().content_frame()
         if until == "load":

@@ -3,13 +3,13 @@
 import itertools
 
 from coursework import lookups
-from coursework.approval import approve
+from coursework.answering.submissions import store_submission
+from coursework.authoring.schemes import add_question
 from coursework.changes import Actor, changing
-from coursework.decisions import Verdict, decide
-from coursework.schemes import add_question
-from coursework.submissions import store_submission
-from coursework.tables import Assignment, Course, How, Member, Passback, Role
-from coursework.visits import begin_visit, form_token
+from coursework.launching.visits import begin_visit, form_token
+from coursework.marking.approval import approve
+from coursework.marking.decisions import NewDecision, decide
+from coursework.tables import Activity, Course, How, Member, Passback, Role
 from jobs.worker import Worker
 from lti.tables import Registration
 from runtime.database import now, transaction
@@ -69,9 +69,9 @@ class Maker:
     def member(self, course, role=Role.STUDENT, **fields):
         number = next(self._numbers)
         usual = {"sub": f"u{number}", "name": f"Person {number}", "email": f"p{number}@example.edu"}
-        return self.add(Member(course_id=course.id, role=role, roster_role=role, **usual | fields))
+        return self.add(Member(course_id=course.id, role=role, listed_role=role, **usual | fields))
 
-    def assignment(self, course=None, questions=(PLANTS,), **fields):
+    def activity(self, course=None, questions=(PLANTS,), **fields):
         course = course or self.course()
         usual = {
             "link_id": f"l{next(self._numbers)}",
@@ -79,33 +79,35 @@ class Maker:
             "opened_at": now(),
             "passback": Passback.HOLD,
         }
-        assignment = self.add(Assignment(course_id=course.id, **usual | fields))
-        self.ask(assignment, *questions)
-        return assignment
+        activity = self.add(Activity(course_id=course.id, **usual | fields))
+        self.ask(activity, *questions)
+        return activity
 
-    def ask(self, assignment, *questions):
-        with self.change(assignment) as change:
+    def ask(self, activity, *questions):
+        with self.change(activity) as change:
             for question in questions:
                 add_question(change, question)
 
-    def change(self, assignment, by=None):
-        return changing(self.session, assignment, by and Actor(by.id, by.role))
+    def change(self, activity, by=None):
+        return changing(self.session, activity, by and Actor(by.id, by.role))
 
-    def submit(self, assignment, *texts, student=None):
-        student = student or self.member(assignment.course)
-        with self.change(assignment, student) as change:
-            ids = [question.id for question in assignment.questions]
+    def submit(self, activity, *texts, student=None):
+        student = student or self.member(activity.course)
+        with self.change(activity, student) as change:
+            ids = [question.id for question in activity.questions]
             return store_submission(change, student.id, dict(zip(ids, texts, strict=True)))
 
     def decide(self, answer, by, credits, how=How.SINGLY, **verdict):
-        with self.change(answer.question.assignment, by) as change:
+        with self.change(answer.question.activity, by) as change:
             decide(
-                change, [Verdict(answer, answer.revision, answer.question.version, credits, **verdict)], how
+                change,
+                [NewDecision(answer, answer.revision, answer.question.version, credits, **verdict)],
+                how,
             )
 
     def approve(self, submission, by):
-        with self.change(submission.assignment, by) as change:
-            approve(change, [lookups.submission_in(self.session, change.assignment, submission.id)])
+        with self.change(submission.activity, by) as change:
+            approve(change, [lookups.submission_in(self.session, change.activity, submission.id)])
 
 
 class World(Maker):
@@ -131,10 +133,10 @@ class World(Maker):
                 task.execute()
         self.refresh()
 
-    def visit(self, assignment, member, **fields):
+    def visit(self, activity, member, **fields):
         with transaction(self.session):
             visit, secret = begin_visit(
-                self.session, member_id=member.id, assignment_id=assignment.id, role=member.role, **fields
+                self.session, member_id=member.id, activity_id=activity.id, role=member.role, **fields
             )
         return Visitor(self, visit.id, secret)
 

@@ -1,24 +1,20 @@
 """The pages: thin Flask blueprints over `coursework`, `lti` and `exchange`."""
 
 # Modules with a `blueprint`. Those of a visit are served under /v/<visit id>.
-OPEN_PAGES = (
-    "health",
-    "launch",
-    "registration",
-)
+OPEN_PAGES = ("health", "launching.launch", "launching.registration")
 VISIT_PAGES = (
-    "appeals",
-    "authoring",
-    "authoring_editor",
-    "authoring_sources",
-    "authoring_trials",
-    "desk",
-    "desk_review",
-    "exports",
-    "extensions",
-    "history",
-    "imports",
-    "insight",
-    "overview",
-    "student",
+    "appeals.routes",
+    "authoring.editor",
+    "authoring.setup",
+    "authoring.sources",
+    "authoring.trials",
+    "class_tab.routes",
+    "desk.review",
+    "desk.routes",
+    "downloads.routes",
+    "extensions.routes",
+    "history.routes",
+    "imports.routes",
+    "insight.routes",
+    "student.routes",
 )

@@ -18,8 +18,8 @@ from sqlalchemy.exc import DBAPIError
 from jobs.backlog import backlog, task_ages
 from runtime import heartbeats
 from runtime.schema import NewerSchemaError, is_current
-from views.access import public
-from views.context import db, services
+from views.common.access import public
+from views.common.context import db, services
 
 blueprint = Blueprint("health", __name__)
 log = logging.getLogger(__name__)
@@ -84,8 +84,8 @@ def count(response: Response) -> Response:
         "status": response.status_code,
         "ms": round(seconds * 1000),
     }
-    if "here" in g:
-        fields["member"] = g.here.actor.member_id
+    if "visitor" in g:
+        fields["member"] = g.visitor.actor.member_id
     routine = request.blueprint == blueprint.name or page == "static"
     log.log(logging.DEBUG if routine else logging.INFO, "request", extra={"fields": fields})
     return response

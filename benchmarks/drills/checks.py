@@ -51,7 +51,7 @@ def work_is_kept(story: Story, stored: Stored) -> Iterator[str]:
 def gradebook_agrees(story: Story, stored: Stored, page_of: Callable[[Story], str]) -> Iterator[str]:
     """A difference needs a true cause, and the teacher's page must name it."""
     shown, causes = story.cell.score, [cause for cause in EXPLANATIONS if getattr(story, cause)]
-    if story.replaced and story.room.activity.course.site.kind == "canvas":
+    if story.replaced and story.room.lms_activity.course.site.kind == "canvas":
         # Moodle's override outlasts any post. On Canvas the teacher's choice must take effect.
         causes.remove("typed_in_lms")
     if story.approved is None:
@@ -74,7 +74,7 @@ def _fits_unapproved(shown: float | None, story: Story, stored: Stored) -> bool:
 
 
 def persons_grade_stands(story: Story) -> Iterator[str]:
-    forgotten = story.left and story.room.activity.course.site.kind == "moodle"
+    forgotten = story.left and story.room.lms_activity.course.site.kind == "moodle"
     if story.typed_in_lms not in (None, story.cell.score) and not (
         story.replaced or forgotten or raced(story)
     ):
@@ -83,7 +83,7 @@ def persons_grade_stands(story: Story) -> Iterator[str]:
 
 def raced(story: Story) -> bool:
     """The teacher typed in the instant between a reading and its post, which LTI gives no way to see."""
-    column, typed = story.room.activity.column, story.typed_at
+    column, typed = story.room.lms_activity.column, story.typed_at
     posted = next((p.at for p in column.posts if p.person is story.person and p.at > typed), math.inf)
     read = max((moment for moment in column.read_at if moment < posted), default=-math.inf)
     return read < typed and posted - read < INSTANT_SECONDS and story.cell.set_by == "tool"
@@ -99,7 +99,7 @@ def nothing_is_doubled(story: Story) -> Iterator[str]:
 
 def posts_are_in_order(story: Story) -> Iterator[str]:
     """Refused posts count too: the order must not rest on the LMS turning a stale one away."""
-    posts = [post for post in story.room.activity.posts if post.person is story.person]
+    posts = [post for post in story.room.lms_activity.posts if post.person is story.person]
     stamps, notes = [parse_time(post.body["timestamp"]) or 0 for post in posts], list(_notes(posts))
     if stamps != sorted(stamps) or notes != sorted(notes):
         yield f"grades were posted out of order (notes {notes})"

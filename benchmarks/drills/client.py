@@ -65,10 +65,10 @@ class Client:
         while self._connections:
             self._connections.popitem()[1].close()
 
-    def launch(self, activity: Activity, person: Person) -> Reply:
+    def launch(self, lms_activity: Activity, person: Person) -> Reply:
         """The whole of an LTI launch. Paths are then relative to the visit, such as "/class"."""
-        course, self._cookies = activity.course, {}
-        page = self.get(course.site.page_url(person, course, f"/activities/{activity.id}/launch"))
+        course, self._cookies = lms_activity.course, {}
+        page = self.get(course.site.page_url(person, course, f"/activities/{lms_activity.id}/launch"))
         for _step in ("login", "launch"):
             page = self.follow(self.post(page.find('action="([^"]+)"'), page.hidden), page.hidden)
         self._form_token = page.find('data-form-token="([^"]+)"')

@@ -9,13 +9,13 @@ from sqlalchemy.orm import Session
 
 from benchmarks.drills import writing
 from benchmarks.drills.school import Classroom
-from coursework.approval import approve
+from coursework.answering.submissions import store_submission
 from coursework.changes import Actor, changing
-from coursework.decisions import Verdict, decide
-from coursework.entry import member_for
+from coursework.launching.members import member_for
 from coursework.lookups import WITH_MARKED_ANSWERS
-from coursework.submissions import store_submission
-from coursework.tables import Assignment, How, Role, Submission
+from coursework.marking.approval import approve
+from coursework.marking.decisions import NewDecision, decide
+from coursework.tables import Activity, How, Role, Submission
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.database import Base, transaction
@@ -58,13 +58,13 @@ def fill_class(services: Services, room: Classroom, chance: random.Random) -> No
     }
     worker = Worker(services, RecallingScorer())
     with services.session() as session:
-        assignment = session.get_one(Assignment, room.assignment_id)
-        with changing(session, assignment) as change:
+        activity = session.get_one(Activity, room.activity_id)
+        with changing(session, activity) as change:
             teacher = Actor(
-                member_for(session, assignment.course, room.teacher.sub, Role.INSTRUCTOR).id, Role.INSTRUCTOR
+                member_for(session, activity.course, room.teacher.sub, Role.INSTRUCTOR).id, Role.INSTRUCTOR
             )
             for person in room.students:
-                member = member_for(session, assignment.course, person.sub, Role.STUDENT)
+                member = member_for(session, activity.course, person.sub, Role.STUDENT)
                 member.name, member.email = person.name, person.email
                 texts = {
                     key: f"{chance.choice(pools[question.id])}{ENDING}{person.id}."
@@ -72,10 +72,10 @@ def fill_class(services: Services, room: Classroom, chance: random.Random) -> No
                 }
                 store_submission(change, member.id, texts)
         _work(worker, Lane.SCORING)
-        with changing(session, assignment, teacher) as change:
+        with changing(session, activity, teacher) as change:
             half = select(Submission).order_by(Submission.id).limit(len(room.students) // 2)
             marked = session.scalars(half.options(WITH_MARKED_ANSWERS)).all()
-            decide(change, [Verdict.accepting(a) for each in marked for a in each.answers], How.SINGLY)
+            decide(change, [NewDecision.accepting(a) for each in marked for a in each.answers], How.SINGLY)
             approve(change, marked[::2])
 
 

@@ -31,7 +31,7 @@ def import_file(room: Classroom, data: bytes, statuses: list[int]) -> float:
     head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="answers.csv"\r\n\r\n'
     body = head.encode() + data + f"\r\n--{BOUNDARY}--\r\n".encode()
     with Client(statuses) as client:
-        client.launch(room.activity, room.teacher)
+        client.launch(room.lms_activity, room.teacher)
         began = time.monotonic()
         sent = client.send(
             "POST", "/files", body, {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}

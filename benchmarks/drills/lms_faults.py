@@ -53,19 +53,19 @@ class LmsFaults:
         with site.lock:
             if story := self._victim(site):
                 story.locked = True
-                story.room.activity.lock(story.person)
+                story.room.lms_activity.lock(story.person)
         return story is not None
 
     def unenrol(self, site: Site) -> bool:
         with site.lock:
             if story := self._victim(site):
                 story.left = True
-                story.room.activity.course.unenrol(story.person)
+                story.room.lms_activity.course.unenrol(story.person)
         return story is not None
 
     def _victim(self, site: Site) -> Story | None:
         """Someone whose grade is still to come, if there is such a one."""
-        here = [story for story in self.stories if story.room.activity.course.site is site]
+        here = [story for story in self.stories if story.room.lms_activity.course.site is site]
         free = [story for story in here if story.finished and not (story.locked or story.left)]
         return self.chance.choice([story for story in free if not story.approved] or free) if free else None
 

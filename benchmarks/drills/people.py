@@ -45,10 +45,10 @@ class Story:
 
     @property
     def cell(self) -> Grade:
-        return self.room.activity.grade(self.person)
+        return self.room.lms_activity.grade(self.person)
 
     def __str__(self) -> str:
-        course = self.room.activity.course
+        course = self.room.lms_activity.course
         return f"{self.person.name} ({course.site.kind}, {course.title})"
 
 
@@ -109,7 +109,7 @@ class Student:
 
     def launch(self) -> Reply:
         story = self.story
-        return self.crowd.attempt("launch", lambda: self.client.launch(story.room.activity, story.person))
+        return self.crowd.attempt("launch", lambda: self.client.launch(story.room.lms_activity, story.person))
 
     def reopen(self) -> Reply:
         return self.crowd.attempt("reopen", lambda: self.client.get("/answer/again"))
@@ -144,7 +144,7 @@ class Teacher:
         self._pages: dict[Story, str] = {}
 
     def launch(self) -> None:
-        self._do("launch", lambda: self.client.launch(self.room.activity, self.room.teacher))
+        self._do("launch", lambda: self.client.launch(self.room.lms_activity, self.room.teacher))
 
     def mark(self, story: Story, action: str) -> None:
         """Give every answer a mark, with a numbered note, so that the order of posts can be read off them."""
@@ -166,11 +166,11 @@ class Teacher:
 
     def type_in_lms(self, story: Story) -> None:
         """A grade that the tool could never have posted."""
-        with self.room.activity.course.site.lock:
+        with self.room.lms_activity.course.site.lock:
             if not (story.left or story.locked):
-                story.typed_in_lms = self.chance.randrange(int(self.room.activity.column.maximum)) + 0.37
+                story.typed_in_lms = self.chance.randrange(int(self.room.lms_activity.column.maximum)) + 0.37
                 story.typed_at = time.time()
-                self.room.activity.override(story.person, story.typed_in_lms)
+                self.room.lms_activity.override(story.person, story.typed_in_lms)
 
     def check_gradebook(self) -> None:
         self._do("check", lambda: self.client.post("/class/check", {}))

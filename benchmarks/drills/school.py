@@ -7,13 +7,13 @@ from sqlalchemy import select
 from benchmarks.drills import writing
 from benchmarks.drills.client import Client
 from benchmarks.drills.install import Install
+from coursework.authoring.schemes import add_question
 from coursework.changes import changing
-from coursework.schemes import add_question
-from coursework.tables import Assignment, Passback
+from coursework.tables import Activity, Passback
 from lti.invitations import invite
 from runtime.database import now
 from sandbox import Browser, PracticeLMS
-from sandbox.courses import Activity
+from sandbox.courses import Activity as LmsActivity
 from sandbox.records import Person
 from sandbox.site import Site
 from scoring.records import Question
@@ -23,10 +23,10 @@ PLATFORMS = ("moodle", "canvas")
 
 @dataclass(frozen=True, eq=False)
 class Classroom:
-    activity: Activity
+    lms_activity: LmsActivity
     teacher: Person
     students: list[Person]
-    assignment_id: int
+    activity_id: int
     passback: Passback
     # By the tool's id, in order.
     questions: dict[int, Question]
@@ -45,12 +45,12 @@ def open_classroom(
     course = site.add_course(f"Course {len(site.courses) + 1}")
     teacher = course.enrol("Tess Teacher", "teacher")
     people = [course.enrol(writing.name(len(site.people))) for _ in range(students)]
-    activity = course.add_activity("Short answers", float(sum(question.max_score for question in asked)))
+    lms_activity = course.add_activity("Short answers", float(sum(question.max_score for question in asked)))
     with Client() as client:
-        client.launch(activity, teacher)
+        client.launch(lms_activity, teacher)
     with install.services.session() as session:
-        assignment = session.scalars(select(Assignment).order_by(Assignment.id.desc()).limit(1)).one()
-        with changing(session, assignment) as change:
-            assignment.passback, assignment.attempts, assignment.opened_at = passback, attempts, now()
+        activity = session.scalars(select(Activity).order_by(Activity.id.desc()).limit(1)).one()
+        with changing(session, activity) as change:
+            activity.passback, activity.attempts, activity.opened_at = passback, attempts, now()
             stored = {add_question(change, question).id: question for question in asked}
-        return Classroom(activity, teacher, people, assignment.id, passback, stored)
+        return Classroom(lms_activity, teacher, people, activity.id, passback, stored)

@@ -10,8 +10,17 @@ from sqlalchemy.orm import Session
 from benchmarks.drills.people import Story, Texts
 from coursework.grades import grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS
-from coursework.tables import Answer, Delivery, DeliveryState, Draft, Gradebook, Member, Stage, Submission
-from jobs.proposer import UNREADABLE
+from coursework.tables import (
+    Answer,
+    Delivery,
+    DeliveryState,
+    Draft,
+    GradebookColumn,
+    Member,
+    Stage,
+    Submission,
+)
+from jobs.proposals.proposer import UNREADABLE
 from jobs.services import Services
 from runtime.database import now
 
@@ -31,31 +40,25 @@ class Stored:
 
 def read_stored(services: Services, stories: Collection[Story]) -> dict[Story, Stored]:
     with services.session() as session:
-        ids = {story.room.assignment_id for story in stories}
-        found = {assignment_id: _read_assignment(session, assignment_id) for assignment_id in ids}
-    return {story: found[story.room.assignment_id].get(story.person.sub, Stored()) for story in stories}
+        ids = {story.room.activity_id for story in stories}
+        found = {activity_id: _read_activity(session, activity_id) for activity_id in ids}
+    return {story: found[story.room.activity_id].get(story.person.sub, Stored()) for story in stories}
 
 
-def _read_assignment(session: Session, assignment_id: int) -> dict[str | None, Stored]:
+def _read_activity(session: Session, activity_id: int) -> dict[str | None, Stored]:
     found: dict[str | None, Stored] = {}
     query = select(Member.sub, Submission).join_from(Submission, Submission.member)
-    query = query.where(Submission.assignment_id == assignment_id).order_by(Submission.attempt)
+    query = query.where(Submission.activity_id == activity_id).order_by(Submission.attempt)
     for sub, submission in session.execute(query.options(WITH_MARKED_ANSWERS)):
         stored, grade = found.setdefault(sub, Stored()), grade_of(submission)
         stored.attempts.append({answer.question_id: answer.text for answer in submission.answers})
         stored.score, stored.doubtful = (grade.score, grade.doubtful) if grade else (None, False)
         stored.unreadable |= any(UNREADABLE in a.proposal.flags for a in submission.answers if a.proposal)
         stored.approved = submission.approved_at is not None
-    drafts = (
-        select(Member.sub, Draft.texts).join_from(Draft, Member).where(Draft.assignment_id == assignment_id)
-    )
+    drafts = select(Member.sub, Draft.texts).join_from(Draft, Member).where(Draft.activity_id == activity_id)
     for sub, texts in session.execute(drafts):
         found.setdefault(sub, Stored()).draft = {int(key): text for key, text in texts.items()}
-    owed = (
-        select(Member.sub, Delivery)
-        .join_from(Delivery, Member)
-        .where(Delivery.assignment_id == assignment_id)
-    )
+    owed = select(Member.sub, Delivery).join_from(Delivery, Member).where(Delivery.activity_id == activity_id)
     for sub, delivery in session.execute(owed):
         found[sub].settling = delivery.state is DeliveryState.WAITING and delivery.stage is Stage.PROVISIONAL
         found[sub].delivery = f"{delivery.state}, {delivery.reason}"
@@ -64,15 +67,15 @@ def _read_assignment(session: Session, assignment_id: int) -> dict[str | None, S
 
 def unscored(services: Services) -> int:
     with services.session() as session:
-        return session.scalars(select(func.count()).where(Answer.unread)).one()
+        return session.scalars(select(func.count()).where(Answer.unscored)).one()
 
 
 def undelivered(services: Services, stories: Collection[Story]) -> int:
     """Grades and readings of the gradebook that are still to come. A locked grade may wait for ever."""
-    locked = {(story.room.assignment_id, story.person.sub) for story in stories if story.locked}
+    locked = {(story.room.activity_id, story.person.sub) for story in stories if story.locked}
     pressing = (Delivery.stage != Stage.PROVISIONAL) | (Delivery.due_at <= now()) | (Delivery.failures > 0)
-    waiting = select(Delivery.assignment_id, Member.sub).join_from(Delivery, Member)
+    waiting = select(Delivery.activity_id, Member.sub).join_from(Delivery, Member)
     with services.session() as session:
         rows = session.execute(waiting.where(Delivery.state == DeliveryState.WAITING, pressing))
-        checks = session.scalars(select(func.count()).where(Gradebook.check_wanted)).one()
+        checks = session.scalars(select(func.count()).where(GradebookColumn.check_wanted)).one()
         return len(set(map(tuple, rows)) - locked) + checks

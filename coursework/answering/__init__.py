@@ -1,1 +1,1 @@
-"""A student's side of an assignment: their terms, drafts, handing in and feedback."""
+"""A student's side of an activity: their terms, drafts, handing in and feedback."""

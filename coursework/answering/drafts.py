@@ -1,4 +1,4 @@
-"""Saving unsent answers: one statement, without the assignment's lock."""
+"""Saving unsent answers: one statement, without the activity's lock."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -20,16 +20,16 @@ MAX_DRAFT_CHARACTERS = 500_000
 
 _DRAFT = (
     select(Draft)
-    .filter_by(assignment_id=bindparam("assignment_id"), member_id=bindparam("member_id"))
+    .filter_by(activity_id=bindparam("activity_id"), member_id=bindparam("member_id"))
     .execution_options(populate_existing=True)
 )
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TypedAnswers:
     """What one open page holds, and what it knew of the saved draft."""
 
-    assignment_id: int
+    activity_id: int
     member_id: int
     attempt: int
     texts: Mapping[int, str]
@@ -44,19 +44,19 @@ class Sheet:
         return sum(map(len, self.texts.values())) <= MAX_DRAFT_CHARACTERS
 
 
-def save_draft(session: Session, sheet: Sheet) -> int | None:
+def save_draft(session: Session, sheet: TypedAnswers) -> int | None:
     """The draft's new revision, or None where it holds something newer than the sheet."""
     if not sheet.can_be_kept:
         raise RefusedError(_("That is too long to save as a draft. Shorten it, or keep a copy of your own."))
     return _write(session, sheet, only_if_newer=True)
 
 
-def close_draft(session: Session, sheet: Sheet) -> None:
+def close_draft(session: Session, sheet: TypedAnswers) -> None:
     _write(session, replace(sheet, attempt=sheet.attempt + 1, texts={}, tab=""), only_if_newer=False)
 
 
-def draft_of(session: Session, assignment_id: int, member_id: int) -> Draft | None:
-    return session.scalar(_DRAFT, {"assignment_id": assignment_id, "member_id": member_id})
+def draft_of(session: Session, activity_id: int, member_id: int) -> Draft | None:
+    return session.scalar(_DRAFT, {"activity_id": activity_id, "member_id": member_id})
 
 
 def texts_in(draft: Draft | None, attempt: int) -> dict[int, str]:
@@ -65,7 +65,7 @@ def texts_in(draft: Draft | None, attempt: int) -> dict[int, str]:
     return {int(question_id): text for question_id, text in draft.texts.items()}
 
 
-def unseen_texts(draft: Draft | None, sheet: Sheet, attempt: int) -> dict[int, str]:
+def unseen_texts(draft: Draft | None, sheet: TypedAnswers, attempt: int) -> dict[int, str]:
     """What another tab has saved for `attempt` since this sheet last looked, where it differs."""
     if draft is None or draft.tab == sheet.tab or draft.revision == sheet.seen:
         return {}
@@ -73,7 +73,7 @@ def unseen_texts(draft: Draft | None, sheet: Sheet, attempt: int) -> dict[int, s
     return {key: text for key, text in saved.items() if text.strip() and text != sheet.texts.get(key, "")}
 
 
-def _write(session: Session, sheet: Sheet, only_if_newer: bool) -> int | None:
+def _write(session: Session, sheet: TypedAnswers, only_if_newer: bool) -> int | None:
     connection = session.connection()
     texts = {str(question_id): text for question_id, text in sheet.texts.items()}
     return connection.scalar(_upsert(connection.dialect.name, only_if_newer), vars(sheet) | {"texts": texts})
@@ -84,14 +84,14 @@ def _upsert(dialect: str, only_if_newer: bool) -> ReturningInsert[int]:
     """Built once: that costs more than running it, and it is the commonest write of a rush."""
     insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
     changing = ("attempt", "texts", "tab", "sequence")
-    values: dict[str, object] = {name: bindparam(name) for name in ("assignment_id", "member_id", *changing)}
+    values: dict[str, object] = {name: bindparam(name) for name in ("activity_id", "member_id", *changing)}
     statement = insert(Draft).values(revision=1, **values)
     sent = statement.excluded
     later_edit = and_(Draft.tab == sent.tab, Draft.sequence < sent.sequence)
     up_to_date = and_(Draft.tab != sent.tab, Draft.revision == bindparam("seen"))
     newer = or_(Draft.attempt < sent.attempt, and_(Draft.attempt == sent.attempt, later_edit | up_to_date))
     return statement.on_conflict_do_update(
-        index_elements=[Draft.assignment_id, Draft.member_id],
+        index_elements=[Draft.activity_id, Draft.member_id],
         set_={name: sent[name] for name in changing} | {"revision": Draft.revision + 1},
         where=newer if only_if_newer else None,
     ).returning(Draft.revision)

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from coursework.gradebook import delivery_of
 from coursework.grades import Grade, grade_of
-from coursework.lookups import WITH_MARKED_ANSWERS, found
-from coursework.schemes import schemes_by_version
-from coursework.tables import Answer, Assignment, Decision, DeliveryState, Passback, Scheme, Submission
+from coursework.lookups import WITH_MARKED_ANSWERS, found, schemes_by_version
+from coursework.passback.gradebook import delivery_of
+from coursework.tables import Activity, Answer, Decision, DeliveryState, Passback, Scheme, Submission
 
 
 @dataclass(frozen=True)
-class Returned:
+class ReturnedAnswer:
     """An answer as its writer sees it. `decision` and `scheme` are there only once it is approved."""
 
     id: int
@@ -50,8 +49,8 @@ class Returned:
         return [text for text in self.scheme.references if text.strip() and text not in shown]
 
 
-def returned_answers(session: Session, submission: Submission) -> list[Returned]:
-    questions = submission.assignment.questions
+def returned_answers(session: Session, submission: Submission) -> list[ReturnedAnswer]:
+    questions = submission.activity.questions
     answers: dict[int, Answer] = {answer.question_id: answer for answer in submission.answers}
     schemes = schemes_by_version(session, answers) if submission.approved_at else {}
     returned = []
@@ -61,7 +60,7 @@ def returned_answers(session: Session, submission: Submission) -> list[Returned]
         decision = answer.decision if submission.approved_at else None
         scheme = schemes[question.id, decision.version] if decision else None
         prompt = scheme.prompt if scheme else question.prompt
-        returned.append(Returned(answer.id, number, prompt, answer.text, decision, scheme))
+        returned.append(ReturnedAnswer(answer.id, number, prompt, answer.text, decision, scheme))
     return returned
 
 
@@ -78,8 +77,8 @@ def provisional_to_come(submission: Submission) -> bool:
 
 
 def _shows_provisional(submission: Submission) -> bool:
-    assignment = submission.assignment
-    return submission.current and assignment.passback is Passback.PROVISIONAL and assignment.show_provisional
+    activity = submission.activity
+    return submission.current and activity.passback is Passback.PROVISIONAL and activity.show_provisional
 
 
 def overruled(session: Session, submission: Submission) -> bool:
@@ -88,13 +87,13 @@ def overruled(session: Session, submission: Submission) -> bool:
     return delivery is not None and delivery.state is DeliveryState.KEPT
 
 
-def attempts_of(session: Session, assignment: Assignment, member_id: int) -> Sequence[Row]:  # type: ignore[type-arg]
+def attempts_of(session: Session, activity: Activity, member_id: int) -> Sequence[Row]:  # type: ignore[type-arg]
     """Each attempt's number and times, newest first."""
     query = select(Submission.attempt, Submission.submitted_at, Submission.approved_at)
-    query = query.filter_by(assignment_id=assignment.id, member_id=member_id)
+    query = query.filter_by(activity_id=activity.id, member_id=member_id)
     return session.execute(query.order_by(Submission.attempt.desc())).all()
 
 
-def attempt_in(session: Session, assignment: Assignment, member_id: int, attempt: int) -> Submission:
-    query = select(Submission).filter_by(assignment_id=assignment.id, member_id=member_id, attempt=attempt)
+def attempt_in(session: Session, activity: Activity, member_id: int, attempt: int) -> Submission:
+    query = select(Submission).filter_by(activity_id=activity.id, member_id=member_id, attempt=attempt)
     return found(session.scalar(query.options(WITH_MARKED_ANSWERS)))

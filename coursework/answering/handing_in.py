@@ -8,12 +8,12 @@ from dataclasses import replace
 from flask_babel import gettext as _
 from sqlalchemy import select
 
-from coursework.answering.drafts import Sheet, close_draft, draft_of, unseen_texts
+from coursework.answering.drafts import TypedAnswers, close_draft, draft_of, unseen_texts
+from coursework.answering.submissions import store_submission
 from coursework.answering.terms import obstacle, terms_for
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
-from coursework.submissions import store_submission
-from coursework.tables import Answer, Assignment, Passback, Question, Submission
+from coursework.tables import Activity, Answer, Passback, Question, Submission
 
 MAX_ANSWER_CHARACTERS = 20_000
 
@@ -22,9 +22,9 @@ class BlanksError(RefusedError):
     """Some answers are blank, and the student has not said that they mean it."""
 
 
-def questions_digest(assignment: Assignment) -> str:
+def questions_digest(activity: Activity) -> str:
     """Changes with what the student was asked, and not with how it is marked."""
-    asked = sorted((question.id, question.prompt) for question in assignment.questions)
+    asked = sorted((question.id, question.prompt) for question in activity.questions)
     return hashlib.blake2b(json.dumps(asked).encode(), digest_size=8).hexdigest()
 
 
@@ -49,32 +49,32 @@ def excess(question: Question, text: str) -> str | None:
     return None
 
 
-def hand_in(change: Change, sheet: Sheet, asked: str, blanks_meant: bool = False) -> None:
+def hand_in(change: Change, sheet: TypedAnswers, asked: str, blanks_meant: bool = False) -> None:
     """Store the sheet as its attempt. Sending the same sheet again changes nothing."""
-    session, assignment = change.session, change.assignment
-    terms = replace(terms_for(session, assignment, sheet.member_id), at=sheet.arrived_at)
+    session, activity = change.session, change.activity
+    terms = replace(terms_for(session, activity, sheet.member_id), at=sheet.arrived_at)
     if sheet.attempt != terms.next_attempt:
         if _is_stored(change, sheet):
             return
         raise OvertakenError(_("You have handed in since this page was opened, so this text was not sent."))
-    if reason := obstacle(assignment, terms):
+    if reason := obstacle(activity, terms):
         raise RefusedError(reason)
-    if asked != questions_digest(assignment):
+    if asked != questions_digest(activity):
         raise OvertakenError(
             _("Your teacher changed the questions while you were writing. Read them, then send again.")
         )
-    if unseen_texts(draft_of(session, assignment.id, sheet.member_id), sheet, sheet.attempt):
+    if unseen_texts(draft_of(session, activity.id, sheet.member_id), sheet, sheet.attempt):
         raise OvertakenError(_("Check that this is the version you want, then send it again."))
-    texts = {question.id: sheet.texts.get(question.id, "") for question in assignment.questions}
-    _check_lengths(assignment, texts, blanks_meant or assignment.passback is Passback.PRACTICE)
+    texts = {question.id: sheet.texts.get(question.id, "") for question in activity.questions}
+    _check_lengths(activity, texts, blanks_meant or activity.passback is Passback.PRACTICE)
     store_submission(change, sheet.member_id, texts, sheet.arrived_at)
     close_draft(session, sheet)
 
 
-def _is_stored(change: Change, sheet: Sheet) -> bool:
+def _is_stored(change: Change, sheet: TypedAnswers) -> bool:
     query = select(Answer.question_id, Answer.text).join(Answer.submission)
     query = query.where(
-        Submission.assignment_id == sheet.assignment_id,
+        Submission.activity_id == sheet.activity_id,
         Submission.member_id == sheet.member_id,
         Submission.attempt == sheet.attempt,
     )
@@ -82,8 +82,8 @@ def _is_stored(change: Change, sheet: Sheet) -> bool:
     return bool(rows) and all(row.text == sheet.texts.get(row.question_id, "") for row in rows)
 
 
-def _check_lengths(assignment: Assignment, texts: Mapping[int, str], blanks_meant: bool) -> None:
-    numbered = [(str(n), question, texts[question.id]) for n, question in enumerate(assignment.questions, 1)]
+def _check_lengths(activity: Activity, texts: Mapping[int, str], blanks_meant: bool) -> None:
+    numbered = [(str(n), question, texts[question.id]) for n, question in enumerate(activity.questions, 1)]
     if too_long := [number for number, question, text in numbered if excess(question, text)]:
         raise RefusedError(_("Shorten your answer to question %(numbers)s.", numbers=", ".join(too_long)))
     blank = [number for number, _question, text in numbered if not text.strip()]

@@ -14,7 +14,7 @@ HINTS_AT_ONCE = 2
 
 
 @dataclass(frozen=True)
-class Check:
+class PracticeFeedback:
     text: str
     mark: Decimal
     out_of: Decimal
@@ -24,26 +24,26 @@ class Check:
     hints: list[str]
 
 
-def checks_of(submission: Submission) -> dict[int, Check] | None:
+def practice_feedback(submission: Submission) -> dict[int, PracticeFeedback] | None:
     """By question id; None while the scorer is still at work, and for all but practice."""
-    if submission.assignment.passback is not Passback.PRACTICE:
+    if submission.activity.passback is not Passback.PRACTICE:
         return None
-    if any(answer.unread or answer.proposal is None for answer in submission.answers):
+    if any(answer.unscored or answer.proposal is None for answer in submission.answers):
         return None
-    return {answer.question_id: _check(answer) for answer in submission.answers}
+    return {answer.question_id: _feedback(answer) for answer in submission.answers}
 
 
-def _check(answer: Answer) -> Check:
+def _feedback(answer: Answer) -> PracticeFeedback:
     scheme, proposal = answer.question.scheme, answer.proposal
     assert proposal is not None
     results, unreliable = proposal.points, proposal.flagged and bool(answer.text.strip())
     found = [result.model_copy(update={"text": ""}) for result in results if result.awarded]
-    wanting = _wanting(scheme, results) if proposal.mark < proposal.out_of and answer.text.strip() else []
+    wanting = _missed(scheme, results) if proposal.mark < proposal.out_of and answer.text.strip() else []
     hints = list(dict.fromkeys(point.hint for point in wanting if point.hint))[:HINTS_AT_ONCE]
-    return Check(answer.text, proposal.mark, proposal.out_of, unreliable, found, hints)
+    return PracticeFeedback(answer.text, proposal.mark, proposal.out_of, unreliable, found, hints)
 
 
-def _wanting(scheme: Question, results: list[PointResult]) -> list[Point]:
+def _missed(scheme: Question, results: list[PointResult]) -> list[Point]:
     """Misconceptions shown and points missed, leaving out those of a group that has all it needs."""
     pairs = list(zip(scheme.points, results, strict=True))
     made = [point.group for point, result in pairs if 0 < point.weight <= result.awarded]

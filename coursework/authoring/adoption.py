@@ -5,9 +5,9 @@ from decimal import Decimal
 from flask_babel import gettext as _
 
 from coursework.authoring.limits import refuse_excess
+from coursework.authoring.schemes import revise_scheme
 from coursework.changes import Change
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
-from coursework.schemes import revise_scheme
 from coursework.tables import Question, Role, Scheme
 from scoring import records
 

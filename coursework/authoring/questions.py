@@ -7,23 +7,23 @@ from flask_babel import gettext as _
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from coursework.authoring.stamps import stamp
+from coursework.answering.submissions import start_afresh
+from coursework.authoring.schemes import MAX_QUESTIONS, add_question, revise_scheme
 from coursework.changes import Change
-from coursework.deliveries import owe_every_grade
+from coursework.digests import digest
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found
-from coursework.schemes import MAX_QUESTIONS, add_question, revise_scheme
-from coursework.submissions import start_afresh
-from coursework.tables import Answer, Assignment, Question, Submission, UnfinishedQuestion
+from coursework.passback.deliveries import owe_every_grade
+from coursework.tables import Activity, Answer, Question, Submission, UnfinishedQuestion
 from scoring import records
 
 
-def stamp_of(question: Question) -> str:
-    return stamp(question.content, question.word_limit)
+def digest_of(question: Question) -> str:
+    return digest(question.content, question.word_limit)
 
 
 def check_unchanged(question: Question, seen: str) -> None:
-    if seen != stamp_of(question):
+    if seen != digest_of(question):
         raise OvertakenError(
             _("This question was changed in another tab, or by someone else, since you opened it.")
         )
@@ -44,7 +44,7 @@ def save_question(
 
 def move_question(change: Change, question: Question, index: int) -> None:
     """Put the question at this index among the others."""
-    order = [other for other in change.assignment.questions if other is not question]
+    order = [other for other in change.activity.questions if other is not question]
     order.insert(max(index, 0), question)
     for position, each in enumerate(order, start=1):
         each.position = position
@@ -64,14 +64,14 @@ def answers_at_stake(session: Session, question: Question) -> int:
 
 def delete_question(change: Change, question: Question, answers_seen: int) -> None:
     """`answers_seen` is how many answers the instructor agreed to lose."""
-    assignment = change.assignment
+    activity = change.activity
     answers = answers_at_stake(change.session, question)
-    if assignment.opened_at and len(assignment.questions) == 1:
+    if activity.opened_at and len(activity.questions) == 1:
         raise RefusedError(_("This is the only question. Add the one that replaces it first."))
     if answers > answers_seen:
         raise OvertakenError(_("More answers have come in since you opened this page. Nothing was deleted."))
-    change.record("question deleted", number=assignment.questions.index(question) + 1, answers=answers)
-    assignment.questions.remove(question)
+    change.record("question deleted", number=activity.questions.index(question) + 1, answers=answers)
+    activity.questions.remove(question)
     change.session.flush()
     if answers:
         _forget_empty_work(change)
@@ -80,34 +80,34 @@ def delete_question(change: Change, question: Question, answers_seen: int) -> No
 
 def _forget_empty_work(change: Change) -> None:
     """A student whose every answer has gone has handed nothing in, and may answer afresh."""
-    here = Submission.assignment_id == change.assignment.id
+    here = Submission.activity_id == change.activity.id
     with_answers = select(Submission.member_id).where(here, Submission.answers.any())
     emptied = delete(Submission).where(here, Submission.member_id.not_in(with_answers))
     start_afresh(change, change.session.scalars(emptied.returning(Submission.member_id)).all())
 
 
-def unfinished_questions(session: Session, assignment: Assignment) -> Sequence[UnfinishedQuestion]:
-    query = select(UnfinishedQuestion).filter_by(assignment_id=assignment.id)
+def unfinished_questions(session: Session, activity: Activity) -> Sequence[UnfinishedQuestion]:
+    query = select(UnfinishedQuestion).filter_by(activity_id=activity.id)
     return session.scalars(query.order_by(UnfinishedQuestion.id)).all()
 
 
-def unfinished_in(session: Session, assignment: Assignment, unfinished_id: int) -> UnfinishedQuestion:
-    return found(next((u for u in unfinished_questions(session, assignment) if u.id == unfinished_id), None))
+def unfinished_in(session: Session, activity: Activity, unfinished_id: int) -> UnfinishedQuestion:
+    return found(next((u for u in unfinished_questions(session, activity) if u.id == unfinished_id), None))
 
 
 def keep_unfinished(change: Change, content: dict[str, Any]) -> None:
-    assignment = change.assignment
-    place = len(assignment.questions) + len(unfinished_questions(change.session, assignment))
+    activity = change.activity
+    place = len(activity.questions) + len(unfinished_questions(change.session, activity))
     if place >= MAX_QUESTIONS:
         raise RefusedError(_("An activity can have up to %(limit)s questions.", limit=MAX_QUESTIONS))
-    change.session.add(UnfinishedQuestion(assignment_id=assignment.id, place=place, content=content))
+    change.session.add(UnfinishedQuestion(activity_id=activity.id, place=place, content=content))
 
 
 def finish_question(
     change: Change, unfinished: UnfinishedQuestion, scheme: records.Question, word_limit: int | None
 ) -> Question:
     """It takes the place that it had in its file."""
-    waiting = unfinished_questions(change.session, change.assignment)
+    waiting = unfinished_questions(change.session, change.activity)
     question = add_question(change, scheme, word_limit)
     move_question(change, question, unfinished.place - waiting.index(unfinished))
     change.session.delete(unfinished)

@@ -10,11 +10,11 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from coursework.authoring.questions import unfinished_questions
-from coursework.authoring.stamps import stamp
 from coursework.changes import Change
-from coursework.deliveries import owe_every_grade
+from coursework.digests import digest
 from coursework.errors import OvertakenError, RefusedError
-from coursework.tables import Assignment, Delivery, DeliveryState, Passback, Stage, Submission
+from coursework.passback.deliveries import owe_every_grade
+from coursework.tables import Activity, Delivery, DeliveryState, Passback, Stage, Submission
 from runtime.database import now
 
 
@@ -23,7 +23,7 @@ class UnconfirmedError(RefusedError):
 
 
 @dataclass(frozen=True)
-class Choices:
+class ActivitySettings:
     title: str
     instructions: str
     passback: Passback | None
@@ -37,53 +37,55 @@ class Choices:
     appeal_cap: int
 
     @classmethod
-    def of(cls, assignment: Assignment) -> Self:
-        return cls(**{field.name: getattr(assignment, field.name) for field in fields(cls)})
+    def of(cls, activity: Activity) -> Self:
+        return cls(**{field.name: getattr(activity, field.name) for field in fields(cls)})
 
     @property
-    def stamp(self) -> str:
-        return stamp(asdict(self))
+    def digest(self) -> str:
+        return digest(asdict(self))
 
 
-def save_settings(change: Change, choices: Choices, seen: str, confirmed: Passback | None = None) -> None:
+def save_settings(
+    change: Change, choices: ActivitySettings, seen: str, confirmed: Passback | None = None
+) -> None:
     """`confirmed` is the grade choice whose effect on existing work the instructor has accepted."""
-    assignment = change.assignment
-    before = Choices.of(assignment)
+    activity = change.activity
+    before = ActivitySettings.of(activity)
     changed = [name for name, value in asdict(choices).items() if value != getattr(before, name)]
     if not changed:
         return
-    if seen != before.stamp:
+    if seen != before.digest:
         raise OvertakenError(
             _("These settings were changed in another tab, or by someone else, since you opened them.")
         )
     if "passback" in changed:
         _check_switch(change, choices.passback, confirmed)
     for name in changed:
-        setattr(assignment, name, getattr(choices, name))
+        setattr(activity, name, getattr(choices, name))
     change.record("settings changed", changed=changed, passback=choices.passback)
     if "passback" in changed:
         _owe_anew(change)
 
 
 def open_to_students(change: Change) -> None:
-    assignment = change.assignment
-    if unfinished_questions(change.session, assignment):
+    activity = change.activity
+    if unfinished_questions(change.session, activity):
         raise RefusedError(_("Some questions still need a model answer or points. Finish or delete them."))
-    if not assignment.questions:
+    if not activity.questions:
         raise RefusedError(_("Add at least one question first."))
-    if assignment.passback is None:
+    if activity.passback is None:
         raise RefusedError(_("Choose what happens to grades before you approve them."))
-    if assignment.opened_at is None:
-        assignment.opened_at = now()
+    if activity.opened_at is None:
+        activity.opened_at = now()
         change.record("opened")
 
 
-def total_marks(assignment: Assignment) -> Decimal:
-    return sum((question.scheme.max_score for question in assignment.questions), Decimal(0))
+def total_marks(activity: Activity) -> Decimal:
+    return sum((question.scheme.max_score for question in activity.questions), Decimal(0))
 
 
-def handed_in(session: Session, assignment: Assignment) -> int:
-    query = select(func.count(Submission.id)).filter_by(assignment_id=assignment.id, current=True)
+def handed_in(session: Session, activity: Activity) -> int:
+    query = select(func.count(Submission.id)).filter_by(activity_id=activity.id, current=True)
     return session.scalar(query) or 0
 
 
@@ -91,9 +93,9 @@ def _check_switch(change: Change, wanted: Passback | None, confirmed: Passback |
     if wanted is None:
         raise RefusedError(_("Choose what happens to grades before you approve them."))
     # Holding the grades of answers that were imported before any choice was made has no effect to confirm.
-    harmless = change.assignment.passback is None and wanted is Passback.HOLD
-    if confirmed is not wanted and not harmless and handed_in(change.session, change.assignment):
-        raise UnconfirmedError(_effect(change.assignment.passback, wanted))
+    harmless = change.activity.passback is None and wanted is Passback.HOLD
+    if confirmed is not wanted and not harmless and handed_in(change.session, change.activity):
+        raise UnconfirmedError(_effect(change.activity.passback, wanted))
 
 
 def _effect(before: Passback | None, after: Passback) -> str:
@@ -118,13 +120,13 @@ def _effect(before: Passback | None, after: Passback) -> str:
 
 
 def _owe_anew(change: Change) -> None:
-    if change.assignment.passback is not Passback.PRACTICE:
+    if change.activity.passback is not Passback.PRACTICE:
         owe_every_grade(change)
         return
     # A grade that a person approved is still owed; the scorer's own are not.
     change.session.execute(
         delete(Delivery).where(
-            Delivery.assignment_id == change.assignment.id,
+            Delivery.activity_id == change.activity.id,
             Delivery.state != DeliveryState.CONFIRMED,
             Delivery.stage != Stage.FINAL,
         )

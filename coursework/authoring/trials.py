@@ -8,9 +8,9 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from coursework.changes import Change
-from coursework.desk.audits import blind_answer_ids
+from coursework.desk.samples import blind_answer_ids
 from coursework.lookups import found
-from coursework.tables import Answer, Assignment, Question, Submission, Trial
+from coursework.tables import Activity, Answer, Question, Submission, Trial
 from runtime.queue import Job, wake
 from scoring import records
 
@@ -35,8 +35,8 @@ def preview_revision(
     return _start(change, Trial(word_limit=word_limit, seen=seen), question, scheme, Job.PREVIEW)
 
 
-def trial_in(session: Session, assignment: Assignment, member_id: int, trial_id: int) -> Trial:
-    query = select(Trial).filter_by(id=trial_id, assignment_id=assignment.id, member_id=member_id)
+def trial_in(session: Session, activity: Activity, member_id: int, trial_id: int) -> Trial:
+    query = select(Trial).filter_by(id=trial_id, activity_id=activity.id, member_id=member_id)
     return found(session.scalar(query))
 
 
@@ -48,7 +48,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Preview:
+class ChangePreview:
     """`moves` holds only the largest; `up` and `down` count them all."""
 
     undecided: int
@@ -58,7 +58,7 @@ class Preview:
     moves: list[Move]
 
 
-def preview_of(session: Session, trial: Trial) -> Preview:
+def preview_of(session: Session, trial: Trial) -> ChangePreview:
     current = select(func.count(Answer.id)).filter_by(question_id=trial.question_id, current=True)
     decided = session.scalar(current.where(Answer.decision.has())) or 0
     marks = {move["answer"]: (Decimal(move["before"]), Decimal(move["after"])) for move in trial.moves}
@@ -74,7 +74,7 @@ def preview_of(session: Session, trial: Trial) -> Preview:
     for key in blind_answer_ids(session, list(answers.values())):
         del answers[key]
     up = sum(after > before for before, after in marks.values())
-    return Preview(
+    return ChangePreview(
         undecided=(session.scalar(current) or 0) - decided,
         decided=decided,
         up=up,
@@ -87,12 +87,12 @@ def _start(
     change: Change, trial: Trial, question: Question | None, scheme: records.Question, job: Job
 ) -> Trial:
     assert change.actor is not None
-    trial.assignment_id, trial.member_id = change.assignment.id, change.actor.member_id
+    trial.activity_id, trial.member_id = change.activity.id, change.actor.member_id
     trial.question_id = question.id if question else None
     trial.content = scheme.model_dump(mode="json", exclude={"id"})
     change.session.add(trial)
     change.session.flush()
-    own = select(Trial.id).filter_by(assignment_id=trial.assignment_id, member_id=trial.member_id)
+    own = select(Trial.id).filter_by(activity_id=trial.activity_id, member_id=trial.member_id)
     own = own.where(Trial.text.is_(None) if trial.text is None else Trial.text.is_not(None))
     change.session.execute(
         delete(Trial).where(Trial.id.in_(own.order_by(Trial.id.desc()).offset(TRIALS_KEPT)))

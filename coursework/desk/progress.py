@@ -1,17 +1,17 @@
-"""How far the marking of an assignment has got."""
+"""How far the marking of an activity has got."""
 
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from coursework.approval import ready_to_approve
-from coursework.desk.dealing import CONFIDENT
-from coursework.tables import Answer, Assignment, Decision, Hold, Proposal, Question
+from coursework.desk.next_card import CONFIDENT
+from coursework.marking.approval import ready_to_approve
+from coursework.tables import Activity, Answer, Decision, Proposal, Question, Reservation
 
 
 @dataclass(frozen=True)
-class Tally:
+class QuestionProgress:
     question: Question
     number: int
     answers: int = 0
@@ -25,16 +25,16 @@ class Tally:
         return self.answers - self.marked
 
 
-def tallies(session: Session, assignment: Assignment, only: Question | None = None) -> list[Tally]:
-    numbers = {q: n for n, q in enumerate(assignment.questions, start=1) if only is None or q is only}
+def by_question(session: Session, activity: Activity, only: Question | None = None) -> list[QuestionProgress]:
+    numbers = {q: n for n, q in enumerate(activity.questions, start=1) if only is None or q is only}
     unmarked = Decision.answer_id.is_(None)
-    scored = unmarked & ~Answer.unread
+    scored = unmarked & ~Answer.unscored
     rows = session.execute(
         select(
             Answer.question_id,
             func.count(),
             func.count(Decision.answer_id),
-            func.count().filter(unmarked & Answer.unread),
+            func.count().filter(unmarked & Answer.unscored),
             func.count().filter(scored & ~Proposal.flagged & (Proposal.confidence >= CONFIDENT)),
             func.count().filter(scored & Proposal.flagged),
         )
@@ -44,21 +44,23 @@ def tallies(session: Session, assignment: Assignment, only: Question | None = No
         .group_by(Answer.question_id)
     )
     counts = {question_id: rest for question_id, *rest in rows}
-    return [Tally(q, number, *counts.get(q.id, ())) for q, number in numbers.items()]
+    return [QuestionProgress(q, number, *counts.get(q.id, ())) for q, number in numbers.items()]
 
 
-def where_to_resume(session: Session, member_id: int, found: list[Tally]) -> Tally | None:
+def where_to_resume(
+    session: Session, member_id: int, found: list[QuestionProgress]
+) -> QuestionProgress | None:
     """The unfinished question that this marker last had open, or else the first unfinished one."""
     unfinished = {tally.question.id: tally for tally in found if tally.left}
     last = session.scalar(
         select(Answer.question_id)
-        .join(Hold)
-        .where(Hold.member_id == member_id, Answer.question_id.in_(unfinished))
-        .order_by(Hold.until.desc())
+        .join(Reservation)
+        .where(Reservation.member_id == member_id, Answer.question_id.in_(unfinished))
+        .order_by(Reservation.until.desc())
         .limit(1)
     )
     return unfinished[last] if last else next(iter(unfinished.values()), None)
 
 
-def ready_count(session: Session, assignment: Assignment) -> int:
-    return session.scalar(select(func.count()).select_from(ready_to_approve(assignment).subquery())) or 0
+def ready_count(session: Session, activity: Activity) -> int:
+    return session.scalar(select(func.count()).select_from(ready_to_approve(activity).subquery())) or 0

@@ -60,7 +60,7 @@ def store_marks(
     connection.execute(
         update(Answer)
         .where(Answer.submission_id.in_(older), just_marked)
-        .values(unread=True, revision=Answer.revision + 1)
+        .values(unscored=True, revision=Answer.revision + 1)
     )
 
 

@@ -6,15 +6,15 @@ from flask_babel import gettext as _
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
 
+from coursework.answering.submissions import start_afresh
 from coursework.changes import Change
-from coursework.deliveries import owe_grades
 from coursework.errors import OvertakenError, RefusedError
-from coursework.submissions import start_afresh
+from coursework.passback.deliveries import owe_grades
 from coursework.tables import (
+    Activity,
     Alias,
     Answer,
     Appeal,
-    Assignment,
     Delivery,
     Member,
     Role,
@@ -23,26 +23,26 @@ from coursework.tables import (
 )
 
 
-def without_work(session: Session, assignment: Assignment) -> Sequence[Member]:
-    return session.scalars(_without_work(assignment).order_by(Member.name, Member.id)).all()
+def without_work(session: Session, activity: Activity) -> Sequence[Member]:
+    return session.scalars(_without_work(activity).order_by(Member.name, Member.id)).all()
 
 
 def reassign(change: Change, submission: Submission, seen_owner: int, member_id: int | None) -> None:
     """Give imported work to another student or, with None, keep it without a link to the gradebook."""
-    session, assignment = change.session, change.assignment
+    session, activity = change.session, change.activity
     if not (submission.imported and submission.current):
         raise RefusedError(_("Only imported work can be moved, and not once its student has answered here."))
     if submission.member_id != seen_owner:
         raise OvertakenError(_("This work has been moved since you opened the page. Look again."))
     if member_id is None:
-        nobody = Member(course_id=assignment.course_id, role=Role.STUDENT, name=_("Unlinked imported work"))
+        nobody = Member(course_id=activity.course_id, role=Role.STUDENT, name=_("Unlinked imported work"))
         session.add(nobody)
         session.flush()
         member_id = nobody.id
-    elif session.scalar(_without_work(assignment).where(Member.id == member_id)) is None:
+    elif session.scalar(_without_work(activity).where(Member.id == member_id)) is None:
         raise OvertakenError(_("That student has work here already. Take theirs off them first."))
     # The last owner's requests are their own words, and the next sees no mark until a person approves it.
-    attempts = select(Submission.id).filter_by(assignment_id=assignment.id, member_id=seen_owner)
+    attempts = select(Submission.id).filter_by(activity_id=activity.id, member_id=seen_owner)
     answers = select(Answer.id).where(Answer.submission_id.in_(attempts))
     session.execute(delete(Appeal).where(Appeal.answer_id.in_(answers)))
     session.execute(
@@ -56,7 +56,7 @@ def reassign(change: Change, submission: Submission, seen_owner: int, member_id:
 
 def hand_over(change: Change, from_id: int, to_id: int) -> None:
     """Move every attempt, and how a file names its writer, to a member who has none."""
-    session, here = change.session, {"assignment_id": change.assignment.id}
+    session, here = change.session, {"activity_id": change.activity.id}
     session.execute(delete(WorksheetRow).filter_by(**here, member_id=to_id))
     for table in (Submission, WorksheetRow, Alias):
         session.execute(update(table).filter_by(**here, member_id=from_id).values(member_id=to_id))
@@ -67,7 +67,7 @@ def hand_over(change: Change, from_id: int, to_id: int) -> None:
     session.execute(delete(Member).where(Member.id == from_id, Member.sub.is_(None), ~other_work))
 
 
-def _without_work(assignment: Assignment) -> Select[Member]:
-    with_work = select(Submission.member_id).filter_by(assignment_id=assignment.id)
-    query = select(Member).filter_by(course_id=assignment.course_id, enrolled=True)
+def _without_work(activity: Activity) -> Select[Member]:
+    with_work = select(Submission.member_id).filter_by(activity_id=activity.id)
+    query = select(Member).filter_by(course_id=activity.course_id, enrolled=True)
     return query.where(Member.in_the_class(), Member.sub.is_not(None), Member.id.not_in(with_work))

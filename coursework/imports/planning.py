@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from coursework.answering.submissions import fingerprint
 from coursework.imports.records import Difference, Tally
-from coursework.submissions import fingerprint
-from coursework.tables import Answer, Assignment, Decision, Submission
+from coursework.tables import Activity, Answer, Decision, Submission
 
 DIFFERENCES_SHOWN = 3
 
 
-class Written(NamedTuple):
+class ImportedAnswer(NamedTuple):
     """A question that the import will create has a negative id until then."""
 
     question_id: int
@@ -26,7 +26,7 @@ class Written(NamedTuple):
 
 
 @dataclass
-class Arrival:
+class ImportedStudent:
     """One student of the file. Without a `member_id` they are kept with no link to the gradebook."""
 
     name: str
@@ -37,14 +37,14 @@ class Arrival:
     alias: str | None = None
     comment: str = ""  # From a worksheet, whose comment would otherwise be lost when it is filled.
     worksheet_cells: dict[str, Any] | None = None
-    answers: list[Written] = field(default_factory=list)
+    answers: list[ImportedAnswer] = field(default_factory=list)
 
     @property
     def holder_id(self) -> int | None:
         return self.kept_as or self.member_id
 
 
-class Standing(NamedTuple):
+class CurrentAttempt(NamedTuple):
     """A student's current submission."""
 
     id: int
@@ -53,7 +53,7 @@ class Standing(NamedTuple):
     approved: bool
 
 
-class Stored(NamedTuple):
+class StoredAnswer(NamedTuple):
     id: int
     fingerprint: str
     decided: bool
@@ -63,30 +63,36 @@ class Stored(NamedTuple):
 class Step:
     """What to store for one student."""
 
-    arrival: Arrival
-    standing: Standing | None
+    arrival: ImportedStudent
+    standing: CurrentAttempt | None
     new_attempt: bool = False
-    answers: list[tuple[Written, str]] = field(default_factory=list)  # Each with its fingerprint.
-    marked: list[Written] = field(default_factory=list)
+    answers: list[tuple[ImportedAnswer, str]] = field(default_factory=list)  # Each with its fingerprint.
+    marked: list[ImportedAnswer] = field(default_factory=list)
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     steps: list[Step] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
     differences: list[Difference] = field(default_factory=list)
 
 
-def standings(session: Session, assignment: Assignment) -> dict[int, Standing]:
+def current_attempts(session: Session, activity: Activity) -> dict[int, CurrentAttempt]:
     query = select(Submission.member_id, Submission.id, Submission.attempt, Submission.imported)
     query = query.add_columns(Submission.approved_at.is_not(None))
-    rows = session.execute(query.where(Submission.assignment_id == assignment.id, Submission.current))
-    return {row.member_id: Standing._make(row[1:]) for row in rows}
+    rows = session.execute(query.where(Submission.activity_id == activity.id, Submission.current))
+    return {row.member_id: CurrentAttempt._make(row[1:]) for row in rows}
 
 
-def plan_import(session: Session, assignment: Assignment, arrivals: Sequence[Arrival], replace: bool) -> Plan:
+def plan_import(
+    session: Session, activity: Activity, arrivals: Sequence[ImportedStudent], replace: bool
+) -> ImportPlan:
     """With `replace`, a changed answer makes a new attempt. Work typed in the tool is never touched."""
-    plan, current, stored = Plan(), standings(session, assignment), _stored_answers(session, assignment)
+    plan, current, stored = (
+        ImportPlan(),
+        current_attempts(session, activity),
+        _stored_answers(session, activity),
+    )
     for arrival in arrivals:
         standing = current.get(arrival.holder_id or 0)
         plan.steps.append(
@@ -105,19 +111,21 @@ def plan_import(session: Session, assignment: Assignment, arrivals: Sequence[Arr
     return plan
 
 
-def _stored_answers(session: Session, assignment: Assignment) -> dict[int, dict[int, Stored]]:
+def _stored_answers(session: Session, activity: Activity) -> dict[int, dict[int, StoredAnswer]]:
     query = (
         select(Answer.submission_id, Answer.question_id, Answer.id, Answer.fingerprint, Decision.answer_id)
         .outerjoin(Decision)
-        .where(Answer.question_id.in_([question.id for question in assignment.questions]), Answer.current)
+        .where(Answer.question_id.in_([question.id for question in activity.questions]), Answer.current)
     )
-    stored: dict[int, dict[int, Stored]] = defaultdict(dict)
+    stored: dict[int, dict[int, StoredAnswer]] = defaultdict(dict)
     for submission_id, question_id, answer_id, words, decided in session.connection().execute(query):
-        stored[submission_id][question_id] = Stored(answer_id, words, decided is not None)
+        stored[submission_id][question_id] = StoredAnswer(answer_id, words, decided is not None)
     return stored
 
 
-def _compare(session: Session, plan: Plan, step: Step, stored: Mapping[int, Stored], replace: bool) -> None:
+def _compare(
+    session: Session, plan: ImportPlan, step: Step, stored: Mapping[int, StoredAnswer], replace: bool
+) -> None:
     for written in step.arrival.answers:
         words, before = fingerprint(written.text), stored.get(written.question_id)
         if before and before.fingerprint == words:
@@ -136,7 +144,9 @@ def _compare(session: Session, plan: Plan, step: Step, stored: Mapping[int, Stor
             step.marked.append(written)
 
 
-def _note_difference(session: Session, plan: Plan, arrival: Arrival, before: Stored, after: Written) -> None:
+def _note_difference(
+    session: Session, plan: ImportPlan, arrival: ImportedStudent, before: StoredAnswer, after: ImportedAnswer
+) -> None:
     plan.tally.changed += 1
     plan.tally.changed_after_marking += before.decided
     if len(plan.differences) < DIFFERENCES_SHOWN:

@@ -18,7 +18,7 @@ class NewQuestion(BaseModel):
     notes: str = ""
 
 
-class Choices(BaseModel):
+class ImportChoices(BaseModel):
     """What the teacher has settled. Questions and students go by their keys in the file."""
 
     sheet: str = ""
@@ -62,7 +62,7 @@ class Pairing(BaseModel):
     problem: str = ""
 
 
-class Stranger(BaseModel):
+class UnmatchedStudent(BaseModel):
     """A student of the file whom no id or email address matched."""
 
     key: str
@@ -78,7 +78,7 @@ class Difference(BaseModel):
     after: str
 
 
-class Preview(BaseModel):
+class ImportPreview(BaseModel):
     layout: dict[str, Any]
     samples: list[str]
     sheets: list[str]
@@ -91,7 +91,7 @@ class Preview(BaseModel):
     superseded: int = 0
     warnings: list[str] = []
     pairings: list[Pairing] = []
-    strangers: list[Stranger] = []
+    strangers: list[UnmatchedStudent] = []
     free_members: list[tuple[int, str]] = []
     differences: list[Difference] = []
     tally: Tally = Tally()

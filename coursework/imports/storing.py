@@ -16,8 +16,8 @@ from coursework.errors import OvertakenError
 from coursework.imports.bulk import insert_raw
 from coursework.imports.marks import store_marks
 from coursework.imports.owners import hand_over
-from coursework.imports.planning import Plan, Step, standings
-from coursework.submissions import wake_scorer
+from coursework.imports.planning import ImportPlan, Step, current_attempts
+from coursework.proposals.waking import wake_scorer
 from coursework.tables import (
     Alias,
     Answer,
@@ -35,7 +35,7 @@ from runtime.database import Base
 Placed = list[tuple[Step, int]]
 
 
-def store_plan(change: Change, plan: Plan, questions: Mapping[int, Question]) -> None:
+def store_plan(change: Change, plan: ImportPlan, questions: Mapping[int, Question]) -> None:
     """`questions` has the question for each id that the plan uses."""
     _check_still_true(change, plan)
     people = _members(change, plan.steps)
@@ -45,9 +45,9 @@ def store_plan(change: Change, plan: Plan, questions: Mapping[int, Question]) ->
     _carry_over(change, [submission for step, submission in placed if step.new_attempt and step.standing])
     store_marks(change, placed, questions)
     _record(change, plan, placed)
-    if change.assignment.opened_at is None:
+    if change.activity.opened_at is None:
         # Otherwise opening it would offer the questions to whoever missed the quiz.
-        change.assignment.takes_answers = False
+        change.activity.takes_answers = False
     wake_scorer(change)
 
 
@@ -56,9 +56,9 @@ def _insert(change: Change, table: type[Base], rows: Sequence[dict[str, Any]]) -
         change.session.connection().execute(insert(table), rows)
 
 
-def _check_still_true(change: Change, plan: Plan) -> None:
-    current = standings(change.session, change.assignment)
-    members = set(change.session.scalars(select(Member.id).filter_by(course_id=change.assignment.course_id)))
+def _check_still_true(change: Change, plan: ImportPlan) -> None:
+    current = current_attempts(change.session, change.activity)
+    members = set(change.session.scalars(select(Member.id).filter_by(course_id=change.activity.course_id)))
     for step in plan.steps:
         arrival = step.arrival
         gone = arrival.member_id is not None and arrival.member_id not in members
@@ -70,7 +70,7 @@ def _check_still_true(change: Change, plan: Plan) -> None:
 def _members(change: Change, steps: Sequence[Step]) -> Placed:
     made = {
         index: Member(
-            course_id=change.assignment.course_id,
+            course_id=change.activity.course_id,
             role=Role.STUDENT,
             name=step.arrival.name,
             email=step.arrival.email,
@@ -95,7 +95,7 @@ def _link(change: Change, step: Step) -> None:
 
 
 def _remember(change: Change, people: Placed) -> None:
-    here = {"assignment_id": change.assignment.id}
+    here = {"activity_id": change.activity.id}
     aliases = {step.arrival.alias: member for step, member in people if step.arrival.alias}
     change.session.execute(delete(Alias).filter_by(**here).where(Alias.digest.in_(aliases)))
     _insert(change, Alias, [here | {"digest": key, "member_id": member} for key, member in aliases.items()])
@@ -109,7 +109,7 @@ def _submissions(change: Change, people: Placed) -> Placed:
     outdone = [step.standing.id for step, _member in people if step.standing and step.new_attempt]
     session.execute(update(Submission).where(Submission.id.in_(outdone)).values(current=False))
     session.execute(
-        update(Answer).where(Answer.submission_id.in_(outdone)).values(current=False, unread=False)
+        update(Answer).where(Answer.submission_id.in_(outdone)).values(current=False, unscored=False)
     )
     grown = [s.standing.id for s, _member in people if s.standing and s.answers and not s.new_attempt]
     session.execute(
@@ -117,7 +117,7 @@ def _submissions(change: Change, people: Placed) -> Placed:
     )
     attempts = [
         {
-            "assignment_id": change.assignment.id,
+            "activity_id": change.activity.id,
             "member_id": member,
             "attempt": step.standing.attempt + 1 if step.standing else 1,
             "imported": True,
@@ -127,7 +127,7 @@ def _submissions(change: Change, people: Placed) -> Placed:
         if step.new_attempt
     ]
     _insert(change, Submission, attempts)
-    current = standings(session, change.assignment)
+    current = current_attempts(session, change.activity)
     return [(step, current[member].id) for step, member in people]
 
 
@@ -162,7 +162,7 @@ def _answers(change: Change, placed: Placed, question_ids: Mapping[int, int]) ->
 def _carry_over(change: Change, submission_ids: Sequence[int]) -> None:
     """A new attempt keeps the last one's unchanged answers, and the decisions on them."""
     new, old, copy = aliased(Submission), aliased(Submission), aliased(Answer)
-    previous = (old.assignment_id == new.assignment_id) & (old.member_id == new.member_id)
+    previous = (old.activity_id == new.activity_id) & (old.member_id == new.member_id)
     earlier = (
         select(new.id)
         .join_from(new, old, previous & (old.attempt == new.attempt - 1))
@@ -182,10 +182,10 @@ def _carry_over(change: Change, submission_ids: Sequence[int]) -> None:
     change.session.execute(insert(Decision).from_select([Decision.answer_id, *decided], decisions))
 
 
-def _record(change: Change, plan: Plan, placed: Placed) -> None:
+def _record(change: Change, plan: ImportPlan, placed: Placed) -> None:
     events = [
         {
-            "assignment_id": change.assignment.id,
+            "activity_id": change.activity.id,
             "kind": "answers imported",
             "actor_id": change.actor_id,
             "submission_id": submission_id,

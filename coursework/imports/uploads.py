@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
-from coursework.imports.records import Choices
+from coursework.imports.records import ImportChoices
 from coursework.lookups import found
-from coursework.tables import Assignment, Import, ImportState, Upload
+from coursework.tables import Activity, Import, ImportState, Upload
 from runtime.database import now
 from runtime.queue import Job, wake
 
@@ -28,30 +28,30 @@ def compress(data: bytes) -> bytes:
 
 def begin(change: Change, filename: str, compressed: bytes) -> Import:
     session = change.session
-    if sum(row.state in OPEN for row in imports_of(session, change.assignment)) >= MAX_WAITING:
+    if sum(row.state in OPEN for row in imports_of(session, change.activity)) >= MAX_WAITING:
         raise RefusedError(_("%(limit)s files are waiting. Finish or discard one first.", limit=MAX_WAITING))
     name = "".join(filter(str.isprintable, filename))[-120:]
-    session.add(row := Import(assignment_id=change.assignment.id, by_id=change.actor_id, filename=name))
+    session.add(row := Import(activity_id=change.activity.id, by_id=change.actor_id, filename=name))
     session.flush()
     session.add(Upload(import_id=row.id, compressed=compressed))
     wake(session, Job.IMPORT, row.id)
     return row
 
 
-def imports_of(session: Session, assignment: Assignment) -> list[Import]:
+def imports_of(session: Session, activity: Activity) -> list[Import]:
     """Newest first."""
-    return list(session.scalars(select(Import).filter_by(assignment_id=assignment.id).order_by(-Import.id)))
+    return list(session.scalars(select(Import).filter_by(activity_id=activity.id).order_by(-Import.id)))
 
 
-def import_in(session: Session, assignment: Assignment, import_id: int) -> Import:
-    return found(session.scalar(select(Import).filter_by(id=import_id, assignment_id=assignment.id)))
+def import_in(session: Session, activity: Activity, import_id: int) -> Import:
+    return found(session.scalar(select(Import).filter_by(id=import_id, activity_id=activity.id)))
 
 
 def file_of(session: Session, row: Import) -> bytes:
     return zlib.decompress(found(session.scalar(select(Upload.compressed).filter_by(import_id=row.id))))
 
 
-def choose(change: Change, row: Import, choices: Choices, state: ImportState) -> None:
+def choose(change: Change, row: Import, choices: ImportChoices, state: ImportState) -> None:
     """Have the file read again under these choices, to preview it or to store it."""
     row.choices, row.state = choices.model_dump(mode="json"), state
     row.problem, row.progress, row.tries, row.held_until = "", 0, 0, now()
@@ -72,7 +72,7 @@ def discard(change: Change, row: Import) -> None:
 
 def discard_unfinished(session: Session, course_id: int) -> None:
     """For erasing a student: a file that has not been imported may hold anyone in the course."""
-    in_course = Import.assignment_id.in_(select(Assignment.id).filter_by(course_id=course_id))
+    in_course = Import.activity_id.in_(select(Activity.id).filter_by(course_id=course_id))
     session.execute(delete(Import).where(in_course, Import.state != ImportState.DONE))
 
 

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from coursework.changes import Change, changing
 from coursework.imports.uploads import discard_unfinished
 from coursework.tables import (
+    Activity,
     Answer,
-    Assignment,
     Course,
     Import,
     Member,
@@ -30,8 +30,8 @@ def erase_members(session: Session, course_id: int, member_ids: Collection[int])
     ids = list(member_ids)
     for start in range(0, len(ids), ERASED_TOGETHER):
         some = ids[start : start + ERASED_TOGETHER]
-        for assignment in _assignments(session, course_id):
-            with changing(session, assignment) as change:
+        for activity in _activities(session, course_id):
+            with changing(session, activity) as change:
                 _erase_work(change, some)
         with transaction(session):
             discard_unfinished(session, course_id)
@@ -41,15 +41,15 @@ def erase_members(session: Session, course_id: int, member_ids: Collection[int])
 def erase_course(session: Session, course_id: int) -> None:
     """Its people and its questions. Empty activities remain, to hold the history."""
     erase_members(session, course_id, session.scalars(select(Member.id).filter_by(course_id=course_id)).all())
-    for assignment in _assignments(session, course_id):
-        with changing(session, assignment) as change:
+    for activity in _activities(session, course_id):
+        with changing(session, activity) as change:
             for table in (Question, UnfinishedQuestion, Import):
-                session.execute(delete(table).filter_by(assignment_id=assignment.id))
-            assignment.title = assignment.link_title = assignment.instructions = ""
-            assignment.opened_at = None
+                session.execute(delete(table).filter_by(activity_id=activity.id))
+            activity.title = activity.link_title = activity.instructions = ""
+            activity.opened_at = None
             change.record("course erased")
     with transaction(session):
-        session.execute(update(Course).filter_by(id=course_id).values(title="", roster_read_at=None))
+        session.execute(update(Course).filter_by(id=course_id).values(title="", class_list_read_at=None))
 
 
 def erase_expired(session: Session, retention: timedelta) -> None:
@@ -61,13 +61,13 @@ def erase_expired(session: Session, retention: timedelta) -> None:
         erase_members(session, course_id, session.scalars(students).all())
 
 
-def _assignments(session: Session, course_id: int) -> list[Assignment]:
-    return list(session.scalars(select(Assignment).filter_by(course_id=course_id)))
+def _activities(session: Session, course_id: int) -> list[Activity]:
+    return list(session.scalars(select(Activity).filter_by(course_id=course_id)))
 
 
 def _erase_work(change: Change, member_ids: Collection[int]) -> None:
     session = change.session
-    theirs = (Submission.assignment_id == change.assignment.id) & Submission.member_id.in_(member_ids)
+    theirs = (Submission.activity_id == change.activity.id) & Submission.member_id.in_(member_ids)
     taught = select(Answer.question_id).join(Answer.submission).where(theirs, Answer.decision.has())
     _unlearn(session, set(session.scalars(taught)))
     if attempts := session.scalars(delete(Submission).where(theirs).returning(Submission.id)).all():

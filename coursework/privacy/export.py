@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Table, or_, select
 from sqlalchemy.orm import Session
 
-from coursework.tables import Answer, Assignment, Course, Event, Member, Question, Submission
+from coursework.tables import Activity, Answer, Course, Event, Member, Question, Submission
 from runtime.database import Base
 
 Record = dict[str, Any]
@@ -25,10 +25,10 @@ def person_records(session: Session, member_ids: Collection[int]) -> Iterator[Re
     asked = select(Answer.question_id).where(Answer.submission_id.in_(theirs))
     queries = {
         "courses": select(Course.id, Course.title).where(Course.id.in_(courses)),
-        "assignments": select(Assignment.id, Assignment.course_id, Assignment.title).where(
-            Assignment.course_id.in_(courses)
+        "assignments": select(Activity.id, Activity.course_id, Activity.title).where(
+            Activity.course_id.in_(courses)
         ),
-        "questions": select(Question.id, Question.assignment_id, Question.prompt).where(
+        "questions": select(Question.id, Question.activity_id.label("assignment_id"), Question.prompt).where(
             Question.id.in_(asked)
         ),
     }

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, aliased
 
-from coursework.tables import Assignment, Event, Member, Submission
+from coursework.tables import Activity, Event, Member, Submission
 
 HELD_AT_ONCE = 1_000
 
 
-class Line(NamedTuple):
+class HistoryLine(NamedTuple):
     """A person is None if there was none, or if they have been erased. The kind says which."""
 
     id: int
@@ -27,11 +27,11 @@ class Line(NamedTuple):
 
 def history(
     session: Session,
-    assignment: Assignment,
+    activity: Activity,
     member_id: int | None = None,
     before: int | None = None,
     limit: int | None = None,
-) -> Iterator[Line]:
+) -> Iterator[HistoryLine]:
     """Newest first. Pages go by event id, so one does not shift while others mark."""
     actor, student = aliased(Member), aliased(Member)
     query = (
@@ -53,18 +53,18 @@ def history(
         .limit(limit)
     )
     if member_id is None:
-        query = query.where(Event.assignment_id == assignment.id)
+        query = query.where(Event.activity_id == activity.id)
     else:
-        theirs = {"assignment_id": assignment.id, "member_id": member_id}
+        theirs = {"activity_id": activity.id, "member_id": member_id}
         of_work = select(Event.id).where(Event.submission_id.in_(select(Submission.id).filter_by(**theirs)))
-        of_person = select(Event.id).filter_by(assignment_id=assignment.id, student_id=member_id)
+        of_person = select(Event.id).filter_by(activity_id=activity.id, student_id=member_id)
         query = query.where(Event.id.in_(of_work.union_all(of_person)))
     if before is not None:
         query = query.where(Event.id < before)
-    return (Line(*row) for row in session.execute(query.execution_options(yield_per=HELD_AT_ONCE)))
+    return (HistoryLine(*row) for row in session.execute(query.execution_options(yield_per=HELD_AT_ONCE)))
 
 
-def students_with_work(session: Session, assignment: Assignment) -> list[Member]:
+def students_with_work(session: Session, activity: Activity) -> list[Member]:
     query = select(Member).join(Submission, Submission.member_id == Member.id)
-    query = query.where(Submission.assignment_id == assignment.id, Submission.current)
+    query = query.where(Submission.activity_id == activity.id, Submission.current)
     return list(session.scalars(query.order_by(Member.name, Member.id)))

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, Select, func, select
 from sqlalchemy.orm import Session
 
-from coursework.schemes import schemes_by_version
-from coursework.submissions import fingerprint
-from coursework.tables import Answer, Assignment, Decision, How, Member, Proposal, Question, Submission
+from coursework.answering.submissions import fingerprint
+from coursework.lookups import schemes_by_version
+from coursework.tables import Activity, Answer, Decision, How, Member, Proposal, Question, Submission
 from scoring import records
 
 MOST_BARS = 11
 MADE = 0.5
 REPEATS_SHOWN = 5
 # The others accept a proposal unseen, copy another decision, or never met a proposal.
-JUDGED = (How.SINGLY, How.GROUP, How.AUDIT, How.APPEAL)
+JUDGED = (How.SINGLY, How.GROUP, How.SAMPLE, How.APPEAL)
 
 
 @dataclass
@@ -78,9 +78,9 @@ class Detail:
     imported_marks: int = 0
 
 
-def _standing(*columns: Any) -> Select[*tuple[Any, ...]]:
+def _class_answers(*columns: Any) -> Select[*tuple[Any, ...]]:
     """The class's answers, each with its decision or else with a proposal made under the current scheme."""
-    stands = (Proposal.answer_id == Answer.id) & ~Answer.unread & Decision.answer_id.is_(None)
+    stands = (Proposal.answer_id == Answer.id) & ~Answer.unscored & Decision.answer_id.is_(None)
     return (
         select(*columns)
         .select_from(Answer)
@@ -96,10 +96,10 @@ def _either(name: str) -> Any:
     return func.coalesce(getattr(Decision, name), getattr(Proposal, name)).label(name)
 
 
-def summaries(session: Session, assignment: Assignment) -> dict[int, Summary]:
-    found = {question.id: Summary() for question in assignment.questions}
+def summaries(session: Session, activity: Activity) -> dict[int, Summary]:
+    found = {question.id: Summary() for question in activity.questions}
     columns = (Answer.question_id, _either("mark"), _either("out_of"), Decision.how, Decision.proposed)
-    query = _standing(*columns, func.count()).where(Answer.question_id.in_(found)).group_by(*columns)
+    query = _class_answers(*columns, func.count()).where(Answer.question_id.in_(found)).group_by(*columns)
     for question_id, mark, out_of, how, proposed, count in session.execute(query):
         summary = found[question_id]
         summary.answers += count
@@ -122,7 +122,7 @@ def detail_of(session: Session, question: Question) -> Detail:
         Decision.how,
         *map(_either, ("mark", "out_of", "version", "awards")),
     )
-    query = _standing(*columns).where(Answer.question_id == question.id)
+    query = _class_answers(*columns).where(Answer.question_id == question.id)
     rows = [row for row in session.connection().execute(query) if row.mark is not None]
     detail = _charted(scheme, rows)
     # A mark from a file says nothing of which points earned it.

@@ -1,33 +1,38 @@
 """Every coursework table. Deleting a row deletes what hangs from it, in the database itself."""
 
-from coursework.tables.answers import Answer, Decision, How, Proposal, Submission
-from coursework.tables.assignments import Allowance, Assignment, Passback, Question, Scheme, SchemeVersion
+from coursework.tables.activities import Activity, Allowance, Passback, Question, Scheme, SchemeVersion
+from coursework.tables.answers import Answer, Decision, Draft, How, Proposal, Submission
+from coursework.tables.appeals import Appeal, AppealState
 from coursework.tables.authoring import Trial, UnfinishedQuestion
-from coursework.tables.deliveries import Delivery, DeliveryState, Gradebook, Hitch, Ruling, Stage
-from coursework.tables.desk import Audit, AuditItem, Hold
+from coursework.tables.deliveries import (
+    ConflictChoice,
+    Delivery,
+    DeliveryProblem,
+    DeliveryState,
+    GradebookColumn,
+    Stage,
+)
+from coursework.tables.desk import Reservation, Sample, SampleItem
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.people import Course, Member, Role, Visit
-from coursework.tables.students import Appeal, AppealState, Draft
 
 __all__ = [
+    "Activity",
     "Alias",
     "Allowance",
     "Answer",
     "Appeal",
     "AppealState",
-    "Assignment",
-    "Audit",
-    "AuditItem",
+    "ConflictChoice",
     "Course",
     "Decision",
     "Delivery",
+    "DeliveryProblem",
     "DeliveryState",
     "Draft",
     "Event",
-    "Gradebook",
-    "Hitch",
-    "Hold",
+    "GradebookColumn",
     "How",
     "Import",
     "ImportState",
@@ -35,8 +40,10 @@ __all__ = [
     "Passback",
     "Proposal",
     "Question",
+    "Reservation",
     "Role",
-    "Ruling",
+    "Sample",
+    "SampleItem",
     "Scheme",
     "SchemeVersion",
     "Stage",

@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from coursework.tables.assignments import Assignment, Question
-from coursework.tables.columns import choice, mention, owner
+from coursework.tables.activities import Activity, Question
+from coursework.tables.columns import choice, mention, owner, owning_activity
 from coursework.tables.people import Member
 from runtime.database import Base, now
 from scoring.records import PointResult
@@ -22,7 +22,7 @@ class How(StrEnum):
     SINGLY = "singly"
     IDENTICAL = "identical"
     GROUP = "group"
-    AUDIT = "audit"
+    SAMPLE = "audit"
     BULK = "bulk"
     APPEAL = "appeal"
     IMPORTED = "imported"
@@ -32,10 +32,10 @@ class Submission(Base):
     """One attempt by one student. Only the `current` one is marked."""
 
     __tablename__ = "submissions"
-    __table_args__ = (UniqueConstraint("assignment_id", "member_id", "attempt"),)
+    __table_args__ = (UniqueConstraint("activity_id", "member_id", "attempt"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    assignment_id: Mapped[int] = owner("assignments")
+    activity_id: Mapped[int] = owning_activity()
     member_id: Mapped[int] = owner("members", index=True)
     attempt: Mapped[int]
     current: Mapped[bool] = mapped_column(default=True)
@@ -46,7 +46,7 @@ class Submission(Base):
     approved_at: Mapped[datetime | None]
     approved_by_id: Mapped[int | None] = mention("members")
 
-    assignment: Mapped[Assignment] = relationship()
+    activity: Mapped[Activity] = relationship()
     member: Mapped[Member] = relationship(foreign_keys=member_id)
     answers: Mapped[list["Answer"]] = relationship(
         back_populates="submission", cascade="all, delete-orphan", passive_deletes=True
@@ -96,7 +96,7 @@ class Answer(Base):
     __table_args__ = (
         UniqueConstraint("submission_id", "question_id"),
         Index(None, "question_id", "current", "fingerprint"),
-        Index(None, "unread", "question_id"),
+        Index(None, "unscored", "question_id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -105,7 +105,9 @@ class Answer(Base):
     text: Mapped[str]
     fingerprint: Mapped[str] = mapped_column(doc="Equal for answers with the same words.")
     current: Mapped[bool] = mapped_column(default=True, doc="As its submission; here to spare a join.")
-    unread: Mapped[bool] = mapped_column(default=True, doc="Owed a proposal under the current scheme.")
+    unscored: Mapped[bool] = mapped_column(
+        name="unread", key="unscored", default=True, doc="Owed a proposal under the current scheme."
+    )
     looks_cut: Mapped[bool] = mapped_column(default=False, doc="An export may have dropped some of it.")
     revision: Mapped[int] = mapped_column(default=0, doc="Counts changes to its decision.")
 
@@ -117,4 +119,18 @@ class Answer(Base):
     @property
     def marking(self) -> Decision | Proposal | None:
         """What stands now: a person's decision, else a proposal made under the current scheme."""
-        return self.decision or (None if self.unread else self.proposal)
+        return self.decision or (None if self.unscored else self.proposal)
+
+
+class Draft(Base):
+    """Unsent answers. Handing in empties the row and moves it to the next attempt, which stops late saves."""
+
+    __tablename__ = "drafts"
+
+    activity_id: Mapped[int] = owning_activity(primary_key=True)
+    member_id: Mapped[int] = owner("members", primary_key=True, index=True)
+    attempt: Mapped[int]
+    texts: Mapped[dict[str, Any]] = mapped_column(doc="By question id.")
+    revision: Mapped[int] = mapped_column(doc="Counts saves, from every tab.")
+    tab: Mapped[str] = mapped_column(doc="The page that saved last.")
+    sequence: Mapped[int] = mapped_column(doc="That page's own count of its edits.")

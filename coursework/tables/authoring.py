@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from coursework.tables.assignments import Scheme
-from coursework.tables.columns import owner
+from coursework.tables.activities import Scheme
+from coursework.tables.columns import owner, owning_activity
 from runtime.database import Base, now
 
 
@@ -17,7 +17,7 @@ class UnfinishedQuestion(Base):
     __tablename__ = "unfinished_questions"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    assignment_id: Mapped[int] = owner("assignments", index=True)
+    activity_id: Mapped[int] = owning_activity(index=True)
     place: Mapped[int] = mapped_column(doc="How many questions, finished or not, came before it.")
     content: Mapped[dict[str, Any]]
 
@@ -28,7 +28,7 @@ class Trial(Base):
     __tablename__ = "trials"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    assignment_id: Mapped[int] = owner("assignments", index=True)
+    activity_id: Mapped[int] = owning_activity(index=True)
     member_id: Mapped[int] = owner("members", index=True)
     question_id: Mapped[int | None] = mapped_column(
         ForeignKey("questions.id", ondelete="CASCADE"), index=True

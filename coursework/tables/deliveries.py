@@ -9,7 +9,7 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.answers import Submission
-from coursework.tables.columns import choice, owner
+from coursework.tables.columns import choice, owner, owning_activity
 from coursework.tables.people import Member
 from runtime.database import Base, now
 
@@ -28,14 +28,14 @@ class DeliveryState(StrEnum):
     REFUSED = "refused"
 
 
-class Ruling(StrEnum):
+class ConflictChoice(StrEnum):
     """What a teacher chose to do about a grade that was changed in the LMS."""
 
     KEEP = "keep"
     REPLACE = "replace"
 
 
-class Hitch(StrEnum):
+class DeliveryProblem(StrEnum):
     """Reasons of the tool's own, beside those that an LMS gives."""
 
     NO_COLUMN = "no_column"
@@ -43,12 +43,12 @@ class Hitch(StrEnum):
     IGNORED = "ignored"
 
 
-class Gradebook(Base):
-    """An assignment's column in the LMS. One worker at a time talks to it."""
+class GradebookColumn(Base):
+    """An activity's column in the LMS. One worker at a time talks to it."""
 
     __tablename__ = "gradebooks"
 
-    assignment_id: Mapped[int] = owner("assignments", primary_key=True)
+    activity_id: Mapped[int] = owning_activity(primary_key=True)
     holder: Mapped[str | None]
     busy_until: Mapped[datetime] = mapped_column(default=now, doc="A holder's lease, or else a pause.")
     failures: Mapped[int] = mapped_column(default=0)
@@ -58,13 +58,13 @@ class Gradebook(Base):
 
 
 class Delivery(Base):
-    """One row for a student and an assignment, so a newer grade replaces an older and cannot race it."""
+    """One row for a student and an activity, so a newer grade replaces an older and cannot race it."""
 
     __tablename__ = "deliveries"
-    __table_args__ = (UniqueConstraint("assignment_id", "member_id"), Index(None, "state", "due_at"))
+    __table_args__ = (UniqueConstraint("activity_id", "member_id"), Index(None, "state", "due_at"))
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    assignment_id: Mapped[int] = owner("assignments")
+    activity_id: Mapped[int] = owning_activity()
     member_id: Mapped[int] = owner("members", index=True)
     submission_id: Mapped[int] = owner("submissions", index=True)
 
@@ -92,7 +92,9 @@ class Delivery(Base):
     # A grade in the LMS that the tool did not put there, on its column's scale.
     lms_score: Mapped[Decimal | None]
     lms_out_of: Mapped[Decimal | None]
-    ruling: Mapped[Ruling | None] = choice(Ruling)
+    conflict_choice: Mapped[ConflictChoice | None] = choice(
+        ConflictChoice, name="ruling", key="conflict_choice"
+    )
 
     member: Mapped[Member] = relationship()
     submission: Mapped[Submission] = relationship()

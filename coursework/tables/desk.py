@@ -9,8 +9,8 @@ from coursework.tables.columns import owner
 from runtime.database import Base
 
 
-class Hold(Base):
-    """An answer that the desk has dealt to a marker. Others are not dealt it until the hold expires."""
+class Reservation(Base):
+    """An answer that the desk has given to a marker. Others are not given it until this expires."""
 
     __tablename__ = "holds"
 
@@ -21,7 +21,7 @@ class Hold(Base):
     refused: Mapped[list[str]] = mapped_column(default=list, doc="Marks of groups that it was pulled from.")
 
 
-class Audit(Base):
+class Sample(Base):
     """One draw from a question's confident proposals. It lapses if the scheme changes."""
 
     __tablename__ = "audits"
@@ -32,12 +32,12 @@ class Audit(Base):
     closed: Mapped[bool] = mapped_column(default=False)
 
 
-class AuditItem(Base):
-    """One wording that an audit covers, with its proposed mark as it stood at the draw."""
+class SampleItem(Base):
+    """One wording that a sample covers, with its proposed mark as it stood at the draw."""
 
     __tablename__ = "audit_items"
 
-    audit_id: Mapped[int] = owner("audits", primary_key=True)
+    sample_id: Mapped[int] = owner("audits", name="audit_id", key="sample_id", primary_key=True)
     answer_id: Mapped[int] = owner("answers", primary_key=True, index=True)
     mark: Mapped[Decimal]
     sampled: Mapped[bool]

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from coursework.tables.columns import mention, owner
+from coursework.tables.columns import mention, owning_activity
 from coursework.tables.people import Member
 from runtime.database import Base, now
 
@@ -16,7 +16,7 @@ class Event(Base):
     __tablename__ = "events"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    assignment_id: Mapped[int] = owner("assignments", index=True)
+    activity_id: Mapped[int] = owning_activity(index=True)
     at: Mapped[datetime] = mapped_column(default=now)
     kind: Mapped[str]
     actor_id: Mapped[int | None] = mention("members")

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from coursework.tables.columns import choice, mention, owner
+from coursework.tables.columns import choice, mention, owner, owning_activity
 from runtime.database import Base, now
 
 
@@ -24,7 +24,7 @@ class Import(Base):
     __tablename__ = "imports"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    assignment_id: Mapped[int] = owner("assignments", index=True)
+    activity_id: Mapped[int] = owning_activity(index=True)
     by_id: Mapped[int | None] = mention("members")
     created_at: Mapped[datetime] = mapped_column(default=now)
     filename: Mapped[str]
@@ -55,7 +55,7 @@ class Alias(Base):
 
     __tablename__ = "aliases"
 
-    assignment_id: Mapped[int] = owner("assignments", primary_key=True)
+    activity_id: Mapped[int] = owning_activity(primary_key=True)
     digest: Mapped[str] = mapped_column(primary_key=True, doc="Of how the file describes the student.")
     member_id: Mapped[int] = owner("members", index=True)
 
@@ -65,6 +65,6 @@ class WorksheetRow(Base):
 
     __tablename__ = "worksheet_rows"
 
-    assignment_id: Mapped[int] = owner("assignments", primary_key=True)
+    activity_id: Mapped[int] = owning_activity(primary_key=True)
     member_id: Mapped[int] = owner("members", primary_key=True, index=True)
     cells: Mapped[dict[str, Any]]

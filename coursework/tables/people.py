@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from coursework.tables.columns import choice, owner
+from coursework.tables.columns import choice, owner, owning_activity
 from runtime.database import Base, now
 
 
@@ -30,10 +30,14 @@ class Course(Base):
     context_id: Mapped[str]
     title: Mapped[str] = mapped_column(default="")
     line_items_url: Mapped[str | None]
-    roster_url: Mapped[str | None]
-    roster_read_at: Mapped[datetime | None]
-    roster_problem: Mapped[str | None]
-    roster_retry_at: Mapped[datetime | None] = mapped_column(index=True)
+    class_list_url: Mapped[str | None] = mapped_column(name="roster_url", key="class_list_url")
+    class_list_read_at: Mapped[datetime | None] = mapped_column(
+        name="roster_read_at", key="class_list_read_at"
+    )
+    class_list_problem: Mapped[str | None] = mapped_column(name="roster_problem", key="class_list_problem")
+    class_list_retry_at: Mapped[datetime | None] = mapped_column(
+        name="roster_retry_at", key="class_list_retry_at", index=True
+    )
     visited_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -51,7 +55,9 @@ class Member(Base):
     lms_user_id: Mapped[str] = mapped_column(default="")
     sourced_id: Mapped[str] = mapped_column(default="")
     role: Mapped[Role] = choice(Role)
-    roster_role: Mapped[Role | None] = choice(Role)
+    listed_role: Mapped[Role | None] = choice(
+        Role, name="roster_role", key="listed_role", doc="On the class list."
+    )
     enrolled: Mapped[bool] = mapped_column(default=True)
     is_test_student: Mapped[bool] = mapped_column(default=False, doc="A teacher in Canvas's Student View.")
     launched_at: Mapped[datetime | None]
@@ -72,7 +78,7 @@ class Visit(Base):
     id: Mapped[str] = mapped_column(primary_key=True)
     secret_hash: Mapped[str]
     member_id: Mapped[int] = owner("members", index=True)
-    assignment_id: Mapped[int] = owner("assignments", index=True)
+    activity_id: Mapped[int] = owning_activity(index=True)
     role: Mapped[Role] = choice(Role)
     deep_link: Mapped[dict[str, Any] | None]
     locale: Mapped[str | None]

@@ -8,16 +8,16 @@ from flask_babel import gettext as _
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from coursework.authoring.schemes import add_question
 from coursework.changes import Actor, Change, changing
 from coursework.errors import MissingError, OvertakenError, RefusedError
 from coursework.imports import uploads
-from coursework.imports.records import Choices
+from coursework.imports.records import ImportChoices
 from coursework.imports.storing import store_plan
-from coursework.schemes import add_question
-from coursework.tables import Assignment, Import, ImportState, Question, Role
+from coursework.tables import Activity, Import, ImportState, Question, Role
 from exchange.errors import UnreadableFile
 from exchange.formats.tables import load_table
-from jobs.imports.understanding import Understanding, imports_done, understand
+from jobs.imports.preview import ReadImport, imports_done, read_import
 from runtime.database import now, transaction
 
 # Longer than the slowest step, which is opening a workbook.
@@ -41,7 +41,7 @@ def run_import(session: Session, import_id: int) -> None:
             raise
 
 
-def _take_turn(session: Session, import_id: int) -> "Turn | None":
+def _take_turn(session: Session, import_id: int) -> "ImportTurn | None":
     with transaction(session):
         session.execute(delete(Import).where(Import.id == import_id, uploads.abandoned()))
         row = session.scalar(select(Import).filter_by(id=import_id).with_for_update())
@@ -52,10 +52,10 @@ def _take_turn(session: Session, import_id: int) -> "Turn | None":
             uploads.close(session, row, ImportState.FAILED, f"{row.filename}: {problem}")
             return None
         row.tries, row.turn, row.progress, row.held_until = row.tries + 1, row.turn + 1, 10, now() + HELD_FOR
-    return Turn(session, row)
+    return ImportTurn(session, row)
 
 
-class Turn:
+class ImportTurn:
     def __init__(self, session: Session, row: Import) -> None:
         self.session, self.row = session, row
         # SQLite may give a discarded import's id to the next one, so the id alone does not name it.
@@ -78,16 +78,16 @@ class Turn:
 
     def work(self) -> None:
         session, row = self.session, self.row
-        choices, storing = Choices.model_validate(row.choices), row.state is ImportState.STORING
-        assignment = session.get_one(Assignment, row.assignment_id)
+        choices, storing = ImportChoices.model_validate(row.choices), row.state is ImportState.STORING
+        activity = session.get_one(Activity, row.activity_id)
         table = load_table(row.filename, uploads.file_of(session, row), choices.sheet)
         self.progress(30)
-        understood = understand(session, assignment, table, choices, self.progress)
+        understood = read_import(session, activity, table, choices, self.progress)
         problem = understood.unreadable or (understood.unsettled if storing else "")
         if storing and not problem:
             self.progress(75)
             try:
-                self._store(assignment, understood)
+                self._store(activity, understood)
                 return
             except RefusedError as error:
                 problem = str(error)
@@ -95,11 +95,11 @@ class Turn:
             row.state, row.problem = ImportState.PREVIEW, problem
             row.preview = understood.preview.model_dump(mode="json")
 
-    def _store(self, assignment: Assignment, understood: Understanding) -> None:
+    def _store(self, activity: Activity, understood: ReadImport) -> None:
         actor = Actor(self.row.by_id, Role.INSTRUCTOR) if self.row.by_id else None
-        with changing(self.session, assignment, actor) as change:
+        with changing(self.session, activity, actor) as change:
             row = self._still_mine()
-            if imports_done(self.session, assignment) != understood.imports_done:
+            if imports_done(self.session, activity) != understood.imports_done:
                 raise OvertakenError(_("Another file was imported while this one was being read."))
             questions = _questions(change, understood)
             store_plan(change, understood.plan, questions)
@@ -113,8 +113,8 @@ class Turn:
             uploads.close(self.session, row, ImportState.DONE)
 
 
-def _questions(change: Change, understood: Understanding) -> dict[int, Question]:
-    questions = {question.id: question for question in change.assignment.questions}
+def _questions(change: Change, understood: ReadImport) -> dict[int, Question]:
+    questions = {question.id: question for question in change.activity.questions}
     for target in understood.targets.values():
         if target.version is None and target.scheme:
             questions[target.id] = add_question(change, target.scheme)

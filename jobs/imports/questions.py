@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from flask_babel import gettext as _
 
-from coursework.grades import plain
-from coursework.imports.records import NEW, SKIP, Choices, NewQuestion, Pairing
-from coursework.tables import Assignment, Import
+from coursework.imports.records import NEW, SKIP, ImportChoices, NewQuestion, Pairing
+from coursework.tables import Activity, Import
+from coursework.typed import format_mark
 from exchange.answers.responses import Asked, Response, Responses
 from exchange.errors import UnreadableFile, quoted
 from exchange.formats.values import is_number, read_mark
@@ -32,11 +32,11 @@ class Target:
 
 
 def pair_questions(
-    assignment: Assignment, found: Responses, choices: Choices, earlier: Sequence[Import]
+    activity: Activity, found: Responses, choices: ImportChoices, earlier: Sequence[Import]
 ) -> tuple[list[Pairing], dict[str, Target]]:
     """A pairing for each question of the file, and a target for each that is to be imported."""
-    known = {str(q.id): Target(q.id, q.scheme, q.version) for q in assignment.questions}
-    picks = _picks(assignment, found.questions, earlier) | choices.questions
+    known = {str(q.id): Target(q.id, q.scheme, q.version) for q in activity.questions}
+    picks = _picks(activity, found.questions, earlier) | choices.questions
     claims = Counter(picks[asked.key] for asked in found.questions)
     answers = defaultdict(list)
     for answer in found.answers:
@@ -59,10 +59,10 @@ def pair_questions(
     return pairings, targets
 
 
-def _picks(assignment: Assignment, asked: Sequence[Asked], earlier: Sequence[Import]) -> dict[str, str]:
+def _picks(activity: Activity, asked: Sequence[Asked], earlier: Sequence[Import]) -> dict[str, str]:
     """As the teacher paired them last time, or else by text or number."""
-    ids = {str(number): str(question.id) for number, question in enumerate(assignment.questions, start=1)}
-    numbered = [q.scheme.model_copy(update={"id": n}) for n, q in zip(ids, assignment.questions, strict=True)]
+    ids = {str(number): str(question.id) for number, question in enumerate(activity.questions, start=1)}
+    numbered = [q.scheme.model_copy(update={"id": n}) for n, q in zip(ids, activity.questions, strict=True)]
     matched = match_questions(asked, numbered)
     before = {key: pick for row in reversed(earlier) for key, pick in row.outcome.get("pairs", {}).items()}
     otherwise = "" if ids else NEW
@@ -72,10 +72,10 @@ def _picks(assignment: Assignment, asked: Sequence[Asked], earlier: Sequence[Imp
     }
 
 
-def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: Choices) -> Pairing:
+def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: ImportChoices) -> Pairing:
     offered = NewQuestion(
         prompt=asked.prompt,
-        max_score=plain(asked.max_score) if asked.max_score else "",
+        max_score=format_mark(asked.max_score) if asked.max_score else "",
         notes=asked.reference,
     )
     return Pairing(

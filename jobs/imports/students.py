@@ -9,9 +9,9 @@ from flask_babel import gettext as _
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from coursework.imports.planning import Arrival, standings
-from coursework.imports.records import NEW, SKIP, Choices, Stranger
-from coursework.tables import Alias, Assignment, Member
+from coursework.imports.planning import ImportedStudent, current_attempts
+from coursework.imports.records import NEW, SKIP, ImportChoices, UnmatchedStudent
+from coursework.tables import Activity, Alias, Member
 from exchange import roster
 from exchange.answers.responses import Responses
 from exchange.answers.students import Student
@@ -19,8 +19,8 @@ from exchange.answers.students import Student
 
 @dataclass
 class Placement:
-    arrivals: dict[str, Arrival] = field(default_factory=dict)
-    strangers: list[Stranger] = field(default_factory=list)
+    arrivals: dict[str, ImportedStudent] = field(default_factory=dict)
+    strangers: list[UnmatchedStudent] = field(default_factory=list)
     free_members: list[tuple[int, str]] = field(default_factory=list)
     skipped: int = 0
     unsettled: int = 0
@@ -30,18 +30,20 @@ def digest(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
 
 
-def place_students(session: Session, assignment: Assignment, found: Responses, choices: Choices) -> Placement:
-    return _Placer(session, assignment, found).place(choices)
+def place_students(
+    session: Session, activity: Activity, found: Responses, choices: ImportChoices
+) -> Placement:
+    return _Placer(session, activity, found).place(choices)
 
 
 class _Placer:
-    def __init__(self, session: Session, assignment: Assignment, found: Responses) -> None:
-        students = select(Member).where(Member.course_id == assignment.course_id, Member.in_the_class())
+    def __init__(self, session: Session, activity: Activity, found: Responses) -> None:
+        students = select(Member).where(Member.course_id == activity.course_id, Member.in_the_class())
         self.members = {member.id: member for member in session.scalars(students)}
         self.students = found.students
-        self.with_work = standings(session, assignment).keys()
+        self.with_work = current_attempts(session, activity).keys()
         self.aliases = _aliases(found.students)
-        rows = session.execute(select(Alias.digest, Alias.member_id).filter_by(assignment_id=assignment.id))
+        rows = session.execute(select(Alias.digest, Alias.member_id).filter_by(activity_id=activity.id))
         known = {alias: self.members[member_id] for alias, member_id in rows if member_id in self.members}
         self.remembered = {key: known[alias] for key, alias in self.aliases.items() if alias in known}
         # Only Canvas's own reports hold the LMS's number for a user. Anyone else's 17 is another 17.
@@ -54,7 +56,7 @@ class _Placer:
         self.matches = roster.match_students(found.students, listed)
         self.result = Placement()
 
-    def place(self, choices: Choices) -> Placement:
+    def place(self, choices: ImportChoices) -> Placement:
         certain = self._certain()
         taken = set(certain.values())
         picks = {s.key: choices.students.get(s.key, "") for s in self.students if s.key not in certain}
@@ -110,7 +112,9 @@ class _Placer:
         suggestions = [int(key) for key in match.suggestions if int(key) not in taken]
         label = _label(student.name, student.email or student.sis_id or student.id) or student.key
         self.result.strangers.append(
-            Stranger(key=student.key, label=label, reason=reason, suggestions=suggestions, choice=pick)
+            UnmatchedStudent(
+                key=student.key, label=label, reason=reason, suggestions=suggestions, choice=pick
+            )
         )
 
     def _settle(self, student: Student, pick: str) -> None:
@@ -124,7 +128,7 @@ class _Placer:
 
     def _arrive(self, student: Student, member_id: int | None) -> None:
         kept_as = self._kept_as(student)
-        self.result.arrivals[student.key] = Arrival(
+        self.result.arrivals[student.key] = ImportedStudent(
             name=student.name or student.key,
             email=student.email,
             sourced_id=student.sis_id or student.id,

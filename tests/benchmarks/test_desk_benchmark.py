@@ -1,7 +1,7 @@
 from random import Random
 
 from benchmarks.desk import Sitting
-from coursework.submissions import fingerprint
+from coursework.answering.submissions import fingerprint
 from scoring.evaluation.graded import GradedAnswer
 from scoring.records import Question
 

@@ -30,8 +30,8 @@ class Case:
         self.site = CanvasSite("http://127.0.0.1:1", "canvas", "School", 0)
         self.site.add_tool()
         course = self.site.add_course("Biology")
-        self.person, self.activity = course.enrol("Ana"), course.add_activity("Plants", 10)
-        self.room = Classroom(self.activity, course.enrol("Tess", "teacher"), [], 1, Passback.HOLD, {})
+        self.person, self.lms_activity = course.enrol("Ana"), course.add_activity("Plants", 10)
+        self.room = Classroom(self.lms_activity, course.enrol("Tess", "teacher"), [], 1, Passback.HOLD, {})
         self.story = Story(self.room, self.person, handed_in=[{1: "Oxygen"}], notes=2, approved=Decimal(4))
         self.stored = Stored([{1: "Oxygen"}], score=Decimal(4), approved=True)
         self.page = "Confirmed"
@@ -42,11 +42,11 @@ class Case:
         body = {"userId": self.person.sub, "timestamp": stamp, "scoreGiven": score, "scoreMaximum": 10}
         body |= {"activityProgress": "Completed", "gradingProgress": progress, "comment": comment}
         body[EXTENSION] = {"new_submission": new_attempt, "submitted_at": stamp}
-        self.site.gradebook.receive(self.activity.column, body)
+        self.site.gradebook.receive(self.lms_activity.column, body)
 
     def type_in_lms(self, score):
         self.story.typed_in_lms, self.story.typed_at = score, self.site.clock()
-        self.activity.override(self.person, score)
+        self.lms_activity.override(self.person, score)
 
     def found(self):
         return " | ".join(breaches({self.story: self.stored}, lambda story: self.page))
@@ -108,8 +108,8 @@ def test_a_teachers_grade_is_replaced_only_at_their_word(case):
     ids=["read just before the edit", "read after the edit", "read long before the post"],
 )
 def test_only_an_edit_that_no_reading_could_have_shown_is_excused(case, read, excused):
-    case.activity.posts.clear()
-    case.activity.column.read_at.append(START.timestamp() + read)
+    case.lms_activity.posts.clear()
+    case.lms_activity.column.read_at.append(START.timestamp() + read)
     case.site.clock = lambda: START.timestamp() + 100
     case.type_in_lms(7.37)
     case.site.clock = lambda: START.timestamp() + 100.2

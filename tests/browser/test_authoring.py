@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from tests.browser.pages import follow, scripts_delayed, submit
 from tests.live import assert_accessible
-from tests.views.authoring_steps import PROMPT
+from tests.views.authoring.steps import PROMPT
 from tests.world import HALF, RIGHT, WRONG
-from views import arrival
+from views.launching import arrival
 
 pytestmark = pytest.mark.browser
 PATIENCE = 60_000
@@ -19,8 +19,8 @@ def press(frame, name):
 
 
 def test_writing_trying_and_opening_a_question(live, page):
-    activity, teacher, assignment = live.classroom(questions=(), opened_at=None, passback=None)
-    frame = live.open(page, activity, teacher)
+    lms_activity, teacher, activity = live.classroom(questions=(), opened_at=None, passback=None)
+    frame = live.open(page, lms_activity, teacher)
     assert_accessible(page, frame)
     follow(frame, "Write a question")
     frame.locator("#prompt").fill(PROMPT + " Think of $CO_2$.")
@@ -49,14 +49,14 @@ def test_writing_trying_and_opening_a_question(live, page):
     press(frame, "Open to students")
     expect(frame.get_by_text("Students can answer now")).to_be_visible()
     live.refresh()
-    assert [point.weight for point in assignment.questions[0].scheme.scheme] == [1, 1, 1, -1]
+    assert [point.weight for point in activity.questions[0].scheme.scheme] == [1, 1, 1, -1]
 
 
 def test_previewing_a_change_and_the_other_pages(live, page):
-    activity, teacher, assignment = live.classroom("canvas")
-    answers = [live.submit(assignment, text).answers[0] for text in (HALF, WRONG)]
+    lms_activity, teacher, activity = live.classroom("canvas")
+    answers = [live.submit(activity, text).answers[0] for text in (HALF, WRONG)]
     live.until(lambda: all(answer.proposal for answer in answers))
-    frame = live.open(page, activity, teacher)
+    frame = live.open(page, lms_activity, teacher)
     follow(frame, "Set-up")
     follow(frame, "Edit question 1")
     frame.get_by_role("textbox", name="Point 2").fill("Its roots grow deeper into the soil")
@@ -103,35 +103,35 @@ def test_deep_linking_where_no_cookie_is_kept(live, page, monkeypatch):
     frame.get_by_label("Hold until I approve").check()
     press(frame, "Add to course")
     page.get_by_text("Plants").first.wait_for()
-    assert [activity.title for activity in course.activities] == ["Plants"]
+    assert [lms_activity.title for lms_activity in course.activities] == ["Plants"]
     assert not [cookie for cookie in page.context.cookies() if cookie["name"].startswith("visit")]
 
 
 def test_the_due_date_is_shown_and_taken_in_the_browsers_zone(live, chromium):
-    activity, teacher, assignment = live.classroom(due_at=datetime(2027, 7, 1, 21, tzinfo=UTC))
+    lms_activity, teacher, activity = live.classroom(due_at=datetime(2027, 7, 1, 21, tzinfo=UTC))
     with chromium.new_context(timezone_id="America/New_York") as context:
-        frame = live.open(context.new_page(), activity, teacher)
+        frame = live.open(context.new_page(), lms_activity, teacher)
         follow(frame, "Set-up")
         expect(frame.locator("#due_at")).to_have_value("2027-07-01T17:00")
         frame.locator("#due_at").fill("2027-12-01T17:00")
         press(frame, "Save settings")
         frame.get_by_text("Your settings are saved").wait_for()
     live.refresh()
-    assert assignment.due_at == datetime(2027, 12, 1, 22, tzinfo=UTC)
+    assert activity.due_at == datetime(2027, 12, 1, 22, tzinfo=UTC)
 
 
 def test_what_is_typed_before_the_scripts_arrive_is_kept_and_guarded(live, chromium):
-    activity, teacher, assignment = live.classroom(due_at=datetime(2027, 7, 1, 21, tzinfo=UTC))
+    lms_activity, teacher, activity = live.classroom(due_at=datetime(2027, 7, 1, 21, tzinfo=UTC))
     with chromium.new_context(timezone_id="America/New_York") as context:
         page = context.new_page()
-        frame = live.open(page, activity, teacher)
+        frame = live.open(page, lms_activity, teacher)
         with scripts_delayed(page):
             frame.get_by_role("link", name="Set-up").click()
             frame.locator("#due_at").fill("2027-07-02T21:00")
         frame.wait_for_load_state()
         submit(frame, "Save settings")
         live.refresh()
-        assert assignment.due_at == datetime(2027, 7, 2, 21, tzinfo=UTC)
+        assert activity.due_at == datetime(2027, 7, 2, 21, tzinfo=UTC)
         expect(frame.locator("unsaved-guard[data-changed]")).to_have_count(0)
 
         with scripts_delayed(page):

@@ -5,15 +5,15 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
-from coursework.desk import choices
-from coursework.tables import Hold, How, Role
+from coursework.marking import ticks
+from coursework.tables import How, Reservation, Role
 from runtime.database import now
 from scoring.records import Point, Question
 from tests.browser.pages import follow, next_page
 from tests.live import assert_accessible
-from tests.views.desk_marker import proposed_class, wordings
+from tests.views.desk.marker import proposed_class, wordings
 from tests.world import PLANTS
-from views import arrival
+from views.launching import arrival
 
 pytestmark = pytest.mark.browser
 
@@ -22,9 +22,9 @@ WHOLE = Question(id="", prompt="Why?", references=["Because of osmosis"], max_sc
 
 def open_desk(live, page, texts, questions=(PLANTS,), link="Start question 1"):
     live.worker.stop()  # It would score the answers afresh, and these tests rely on known proposals.
-    activity, teacher, assignment = live.classroom(questions=questions)
-    answers = proposed_class(live, assignment, texts)
-    frame = live.open(page, activity, teacher)
+    lms_activity, teacher, activity = live.classroom(questions=questions)
+    answers = proposed_class(live, activity, texts)
+    frame = live.open(page, lms_activity, teacher)
     follow(frame, "Mark", exact=True)
     follow(frame, link)
     frame.locator(".desk-card").wait_for()
@@ -112,7 +112,7 @@ def test_a_save_that_fails_is_shown_kept_and_sent_again(live, page):
 
     frame.locator(f'[data-answer="{first.id}"]').wait_for(state="detached")
     second = answers[on_screen(frame)]
-    live.decide(second, live.member(second.question.assignment.course, Role.ASSISTANT), [0])
+    live.decide(second, live.member(second.question.activity.course, Role.ASSISTANT), [0])
     accept(page, frame, "2", ".")
     expect(frame.get_by_role("alert")).to_contain_text("Their mark stands")
     assert_accessible(page, frame)
@@ -127,7 +127,7 @@ def test_a_save_that_fails_is_shown_kept_and_sent_again(live, page):
 def test_undoing_a_change_leaves_an_identical_answer_that_had_the_new_mark_already(live, page):
     frame, answers = open_desk(live, page, ["Osmosis"] * 3, [WHOLE])
     changed, follower, other = answers.values()
-    marker = live.member(changed.question.assignment.course, Role.ASSISTANT)
+    marker = live.member(changed.question.activity.course, Role.ASSISTANT)
     for answer, credit in ((changed, 1), (follower, 1), (other, 0)):
         live.decide(answer, marker, [credit])
     follow(frame, "Marked answers")
@@ -165,7 +165,7 @@ def test_leaving_the_desk_frees_its_answers_for_other_markers(live, page, monkey
     frame, _ = open_desk(live, page, wordings(2))
 
     def held():
-        return live.session.scalars(select(Hold.answer_id).where(Hold.until > now())).all()
+        return live.session.scalars(select(Reservation.answer_id).where(Reservation.until > now())).all()
 
     live.until(held)
     frame.get_by_role("link", name="Class", exact=True).click()
@@ -228,11 +228,11 @@ def test_the_script_adds_up_as_the_server_does(live, page):
         scheme = Question(id="", max_score=most, step=step, scheme=points, groups={"g": chance.randint(1, 2)})
         credits = chance.choices([0, 0.5, 1], k=5)
         amounts = [float(abs(p.weight) * Decimal(c)) for p, c in zip(scheme.points, credits, strict=True)]
-        cases.append([choices.arithmetic(scheme), amounts])
-        totals.append(float(choices.total(scheme, credits)))
+        cases.append([ticks.arithmetic(scheme), amounts])
+        totals.append(float(ticks.total(scheme, credits)))
     page.goto(live.url)
     script = """async (cases) => {
-        const { totalOf } = await import(new URL("desk-total.js", document.querySelector("script").src));
+        const { totalOf } = await import(new URL("desk/total.js", document.querySelector("script").src));
         return cases.map((each) => totalOf(...each).mark);
     }"""
     assert page.evaluate(script, cases) == totals

@@ -4,18 +4,18 @@ from playwright.sync_api import expect
 from tests.browser.pages import follow
 from tests.live import assert_accessible
 from tests.world import HALF, RIGHT
-from views import launch
+from views.launching import launch
 
 pytestmark = pytest.mark.browser
 
 
 @pytest.mark.parametrize("cookies", [True, False])
 def test_a_file_goes_in_and_its_marks_come_out(live, page, tmp_path, monkeypatch, cookies):
-    activity, teacher, assignment = live.classroom("moodle" if cookies else "canvas")
-    live.until(lambda: assignment.course.roster_read_at)  # Or the worker might add these two as we do.
-    ana, ben = (activity.course.enrol(name, "student") for name in ("Ana García", "Ben Roy"))
-    ben_id = live.member_of(assignment, ben).id
-    live.member_of(assignment, ana)
+    lms_activity, teacher, activity = live.classroom("moodle" if cookies else "canvas")
+    live.until(lambda: activity.course.class_list_read_at)  # Or the worker might add these two as we do.
+    ana, ben = (lms_activity.course.enrol(name, "student") for name in ("Ana García", "Ben Roy"))
+    ben_id = live.member_of(activity, ben).id
+    live.member_of(activity, ana)
     check = assert_accessible if cookies else lambda page, frame: None
     upload = tmp_path / "answers.csv"
     upload.write_text(
@@ -25,7 +25,7 @@ def test_a_file_goes_in_and_its_marks_come_out(live, page, tmp_path, monkeypatch
     )
     if not cookies:
         monkeypatch.setattr(launch, "_cookie", lambda login: None)
-    frame = live.open(page, activity, teacher)
+    frame = live.open(page, lms_activity, teacher)
 
     follow(frame, "Files", exact=True)
     frame.get_by_label("File of answers").set_input_files(upload)

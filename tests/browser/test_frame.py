@@ -6,10 +6,10 @@ pytestmark = pytest.mark.browser
 
 
 def test_a_short_frame_grows_to_the_height_of_the_window(live, page):
-    activity, teacher, _ = live.classroom("canvas")
+    lms_activity, teacher, _ = live.classroom("canvas")
     page.set_viewport_size({"width": 1000, "height": 1000})
     page.route("**/*.css", shorten_the_frame)
-    frame = live.open(page, activity, teacher)
+    frame = live.open(page, lms_activity, teacher)
     live.until(lambda: frame.evaluate("window.innerHeight") > 600)
 
 

@@ -8,9 +8,9 @@ from sqlalchemy import select
 
 from coursework.tables import Delivery, DeliveryState, Stage
 from tests.browser.loop_steps import approve, hand_in, set_up
-from tests.views.authoring_steps import NOTES, PROMPT
+from tests.views.authoring.steps import NOTES, PROMPT
 from tests.world import RIGHT
-from views import launch
+from views.launching import launch
 
 pytestmark = pytest.mark.browser
 
@@ -41,16 +41,16 @@ def test_the_whole_loop(live, page, monkeypatch, caplog, platform, cookies):
     page.goto(site.page_url(teacher, course, "/choose"))
     set_up(tool, "Plants", [(PROMPT, NOTES)])
     page.wait_for_url(lambda url: "/choose" not in url)
-    (activity,) = course.activities
-    assert activity.column.maximum == 2
+    (lms_activity,) = course.activities
+    assert lms_activity.column.maximum == 2
 
-    frame = live.open(page, activity, ana)
+    frame = live.open(page, lms_activity, ana)
     hand_in(tool, [RIGHT])
-    live.until(lambda: activity.grade(ana).score is not None)
-    assert activity.grade(ana).score > 1
-    assert "It releases oxygen" not in live.open(page, activity, ana).content()
+    live.until(lambda: lms_activity.grade(ana).score is not None)
+    assert lms_activity.grade(ana).score > 1
+    assert "It releases oxygen" not in live.open(page, lms_activity, ana).content()
 
-    live.open(page, activity, teacher)
+    live.open(page, lms_activity, teacher)
     expect(tool.get_by_role("row", name="Ben Absent")).to_contain_text("Not handed in")
     page.goto(site.page_url(teacher, course, "/grades"))
     page.get_by_role("row", name="Ana García").get_by_role(
@@ -64,12 +64,12 @@ def test_the_whole_loop(live, page, monkeypatch, caplog, platform, cookies):
             select(Delivery).filter_by(stage=Stage.FINAL, state=DeliveryState.CONFIRMED)
         )
     )
-    grade = activity.grade(ana)
+    grade = lms_activity.grade(ana)
     assert (grade.score, grade.late, len(grade.comments)) == (1, False, 1)
     assert "Which gas, exactly?" in grade.comment
     assert grade.attempts <= 1
 
-    frame = live.open(page, activity, ana)
+    frame = live.open(page, lms_activity, ana)
     expect(frame.locator(".point.missed")).to_contain_text("It takes in carbon dioxide")
     expect(frame.locator(".point.earned")).to_contain_text("It releases oxygen")
     expect(frame.locator("mark", has_text="oxygen")).to_be_visible()
@@ -83,14 +83,14 @@ def test_two_tabs_on_two_courses_keep_apart(live, page):
     rooms = [live.classroom("moodle"), live.classroom("canvas")]
     tabs = [page, page.context.new_page()]
     frames = [
-        live.open(tab, activity, activity.course.enrol("Ana García"))
-        for tab, (activity, _, _) in zip(tabs, rooms, strict=True)
+        live.open(tab, lms_activity, lms_activity.course.enrol("Ana García"))
+        for tab, (lms_activity, _, _) in zip(tabs, rooms, strict=True)
     ]
     for frame, text in zip(frames, ("First course", "Second course"), strict=True):
         frame.page.bring_to_front()
         hand_in(frame, [text])
     deliveries = live.until(lambda: live.session.scalars(select(Delivery).order_by(Delivery.id)).all())
-    assert [(each.assignment_id, each.submission.answers[0].text) for each in deliveries] == [
+    assert [(each.activity_id, each.submission.answers[0].text) for each in deliveries] == [
         (rooms[0][2].id, "First course"),
         (rooms[1][2].id, "Second course"),
     ]

@@ -8,9 +8,9 @@ from sqlalchemy import select, update
 from coursework.tables import Draft, Passback, Role, Submission, Visit
 from runtime.database import now, transaction
 from tests.live import assert_accessible
-from tests.views.overview_steps import propose
+from tests.views.class_tab.steps import propose
 from tests.world import HALF, PLANTS, RIGHT
-from views import launch
+from views.launching import launch
 
 pytestmark = pytest.mark.browser
 
@@ -32,9 +32,9 @@ def storing_page(playwright):
 
 
 def begin(live, page, **fields):
-    activity, teacher, assignment = live.classroom(**fields)
-    student = activity.course.enrol("Ana García", "student")
-    return activity, teacher, assignment, student, live.open(page, activity, student)
+    lms_activity, teacher, activity = live.classroom(**fields)
+    student = lms_activity.course.enrol("Ana García", "student")
+    return lms_activity, teacher, activity, student, live.open(page, lms_activity, student)
 
 
 def box(frame, number=1):
@@ -50,7 +50,9 @@ def draft(live):
 
 
 def test_answering_feedback_and_an_appeal(live, page):
-    activity, teacher, assignment, student, frame = begin(live, page, questions=(PLANTS, PLANTS), attempts=2)
+    lms_activity, teacher, activity, student, frame = begin(
+        live, page, questions=(PLANTS, PLANTS), attempts=2
+    )
     box(frame).fill(HALF)
     expect(frame.locator("word-count").first).to_have_text("4 words")
     expect(state(frame)).to_have_text("Draft saved")
@@ -61,26 +63,26 @@ def test_answering_feedback_and_an_appeal(live, page):
     expect(frame.get_by_text("Your answers are in")).to_be_visible()
     assert_accessible(page, frame)
 
-    marker = live.member_of(assignment, teacher)
+    marker = live.member_of(activity, teacher)
     submission = live.session.scalars(select(Submission)).one()
     for answer, credits in zip(submission.answers, ([0, 1], [0, 0]), strict=True):
         live.decide(answer, marker, credits, comment="Nearly.")
     live.approve(submission, marker)
-    frame = live.open(page, activity, student)
+    frame = live.open(page, lms_activity, student)
     frame.get_by_text("Ask for another look", exact=True).click()
     frame.get_by_label("Why should it").fill("I meant that.")
     assert_accessible(page, frame)
     frame.get_by_role("button", name="Send request").click()
     expect(frame.get_by_text("Your request has been sent")).to_be_visible()
 
-    frame = live.open(page, activity, teacher)
+    frame = live.open(page, lms_activity, teacher)
     root = frame.url.rsplit("/", 1)[0]
     frame.goto(f"{root}/appeals")
     assert_accessible(page, frame)
     frame.get_by_role("button", name="Uphold").click()
     expect(frame.get_by_text("Upheld.")).to_be_visible()
     assert_accessible(page, frame)
-    live.until(lambda: activity.grade(student).score == 5)
+    live.until(lambda: lms_activity.grade(student).score == 5)
 
     frame.goto(f"{root}/extensions")
     frame.get_by_role("link", name="Ana García").click()
@@ -102,10 +104,10 @@ def test_a_browser_that_keeps_no_copy_says_so_and_saves_when_it_can(live, page):
 
 
 def test_text_typed_before_the_script_arrives_is_saved(live, page):
-    activity, *_ = live.classroom()
+    lms_activity, *_ = live.classroom()
     held = []
-    page.route("**/student-sheet.js", lambda route: held.append(route))
-    frame = live.open(page, activity, activity.course.enrol("Ana García", "student"), until="commit")
+    page.route("**/answer-form.js", lambda route: held.append(route))
+    frame = live.open(page, lms_activity, lms_activity.course.enrol("Ana García", "student"), until="commit")
     box(frame).fill(HALF)
     live.until(lambda: page.wait_for_timeout(10) or held)[0].continue_()
     expect(state(frame)).to_have_text("Draft saved")
@@ -114,7 +116,7 @@ def test_text_typed_before_the_script_arrives_is_saved(live, page):
 
 def test_text_survives_a_dropped_connection_and_an_ended_visit_unread_by_classmates(live, storing_page):
     page = storing_page
-    activity, _, _, student, frame = begin(live, page)
+    lms_activity, _, _, student, frame = begin(live, page)
     page.route("**/answer/draft", lambda route: route.abort())
     box(frame).fill(HALF)
     expect(state(frame)).to_contain_text("No connection")
@@ -126,12 +128,12 @@ def test_text_survives_a_dropped_connection_and_an_ended_visit_unread_by_classma
     frame.get_by_role("button", name="Hand in").click()
     expect(state(frame)).to_contain_text("This visit has ended. Your text is kept in this browser")
 
-    frame = live.open(page, activity, activity.course.enrol("Ben Okafor", "student"))
+    frame = live.open(page, lms_activity, lms_activity.course.enrol("Ben Okafor", "student"))
     [(_, sealed)] = frame.evaluate(STORED)
     assert b"oxygen" not in bytes.fromhex(sealed)
     expect(box(frame)).to_have_value("")
 
-    frame = live.open(page, activity, student)
+    frame = live.open(page, lms_activity, student)
     expect(box(frame)).to_have_value(HALF)
     expect(state(frame)).to_have_text("Draft saved")
     assert live.until(lambda: draft(live)) == [HALF]
@@ -139,9 +141,9 @@ def test_text_survives_a_dropped_connection_and_an_ended_visit_unread_by_classma
 
 
 def test_an_old_tab_offers_the_newer_text(live, page):
-    activity, _, _, student, old = begin(live, page, questions=(PLANTS, PLANTS))
+    lms_activity, _, _, student, old = begin(live, page, questions=(PLANTS, PLANTS))
     other = page.context.new_page()
-    new = live.open(other, activity, student)
+    new = live.open(other, lms_activity, student)
     box(new).fill(RIGHT)
     box(new, 2).fill("Only here")
     live.until(lambda: draft(live) == [RIGHT, "Only here"])
@@ -188,13 +190,13 @@ def test_practice_feedback_arrives_beside_the_text(live, page):
 
 
 def test_without_cookies_a_draft_saves_and_the_receipt_gains_its_mark(live, page, monkeypatch):
-    activity, _, _ = live.classroom("canvas", passback=Passback.PROVISIONAL, show_provisional=True)
-    student = activity.course.enrol("Ana García", "student")
+    lms_activity, _, _ = live.classroom("canvas", passback=Passback.PROVISIONAL, show_provisional=True)
+    student = lms_activity.course.enrol("Ana García", "student")
     monkeypatch.setattr(launch, "_cookie", lambda login: None)
-    frame = live.open(page, activity, student)
+    frame = live.open(page, lms_activity, student)
     box(frame).fill(RIGHT)
     expect(state(frame)).to_have_text("Draft saved")
-    frame = live.open(page, activity, student)
+    frame = live.open(page, lms_activity, student)
     expect(box(frame)).to_have_value(RIGHT)
     assert not [cookie for cookie in page.context.cookies() if cookie["name"].startswith("visit")]
 
@@ -207,20 +209,20 @@ def test_without_cookies_a_draft_saves_and_the_receipt_gains_its_mark(live, page
 
 
 def test_the_preview_closed_and_ended_pages_are_accessible(live, page):
-    activity, teacher, assignment, student, frame = begin(live, page)
+    lms_activity, teacher, activity, student, frame = begin(live, page)
     box(frame).fill(HALF)
-    live.set(assignment, due_at=now() - timedelta(1), accepts_late=False)
+    live.set(activity, due_at=now() - timedelta(1), accepts_late=False)
     frame.get_by_role("button", name="Hand in").click()
     expect(frame.get_by_text("What you wrote but did not hand in")).to_be_visible()
     assert_accessible(page, frame)
 
-    frame = live.open(page, activity, teacher)
+    frame = live.open(page, lms_activity, teacher)
     frame.goto(f"{frame.url.rsplit('/', 1)[0]}/preview")
     expect(frame.get_by_text("This is what students see")).to_be_visible()
     assert_accessible(page, frame)
 
-    live.set(assignment, due_at=None)
-    frame = live.open(page, activity, student)
+    live.set(activity, due_at=None)
+    frame = live.open(page, lms_activity, student)
     with transaction(live.session):
         live.session.execute(update(Visit).values(expires_at=now() - timedelta(1)))
     # As a browser without scripts would send it.
@@ -231,14 +233,14 @@ def test_the_preview_closed_and_ended_pages_are_accessible(live, page):
 
 
 def test_a_teacher_moves_imported_work_to_its_writer(live, page):
-    activity, teacher, assignment = live.classroom()
-    live.until(lambda: assignment.course.roster_read_at)
+    lms_activity, teacher, activity = live.classroom()
+    live.until(lambda: activity.course.class_list_read_at)
     work, writer = (
-        live.submit(assignment, HALF),
-        live.member_of(assignment, activity.course.enrol("Cy", "student")),
+        live.submit(activity, HALF),
+        live.member_of(activity, lms_activity.course.enrol("Cy", "student")),
     )
     live.set(work, imported=True)
-    frame = live.open(page, activity, teacher)
+    frame = live.open(page, lms_activity, teacher)
     frame.goto(f"{frame.url.rsplit('/', 1)[0]}/work/{work.id}")
     frame.get_by_role("link", name="Not this student’s work?").click()
     frame.get_by_label("Give them to").select_option(str(writer.id))

@@ -13,7 +13,7 @@ from runtime.database import Base, Database
 from runtime.queue import Job
 from sandbox import Browser
 from tests.commands.operating import environment_of, run
-from tests.views.desk_marker import proposed_class, wordings
+from tests.views.desk.marker import proposed_class, wordings
 from tests.views.routes import private_class
 from tests.world import HALF, RIGHT
 
@@ -34,19 +34,19 @@ def file(tmp_path):
 
 def test_a_restore_brings_back_every_row(world, settings, database, file):
     private = private_class(world)
-    world.assignment()
+    world.activity()
     world.services.lms.keys.current()
     before = contents(database)
     assert run(settings, "backup", file)[0] == 0
     assert file.stat().st_mode & 0o077 == 0
-    world.submit(private.assignment, "Written after the backup")
+    world.submit(private.activity, "Written after the backup")
     assert run(settings, "restore", file, "--replace")[0] == 0
     assert contents(database) == before
-    assert world.submit(world.assignment(), "New rows get new ids").id > 1
+    assert world.submit(world.activity(), "New rows get new ids").id > 1
 
 
 def test_tables_larger_than_one_batch_come_back_whole(world, settings, database, file):
-    proposed_class(world, world.assignment(), wordings(ROWS_AT_ONCE + 1))
+    proposed_class(world, world.activity(), wordings(ROWS_AT_ONCE + 1))
     before = contents(database)
     assert [run(settings, *words)[0] for words in (("backup", file), ("restore", file, "--replace"))] == [
         0,
@@ -63,13 +63,13 @@ def test_a_backup_from_either_database_fills_a_new_sqlite_install(world, setting
 
 
 def test_a_backup_is_one_moment_of_a_busy_database(world, settings, file):
-    assignment, busy = world.assignment(), []
-    world.submit(assignment, HALF)
+    activity, busy = world.activity(), []
+    world.submit(activity, HALF)
 
     def hand_in_between_tables(_connection, _cursor, sql, *_):
         if not busy and "FROM answers ORDER BY" in " ".join(sql.split()):
             busy.append(True)
-            world.submit(assignment, RIGHT)
+            world.submit(activity, RIGHT)
 
     event.listen(Engine, "before_cursor_execute", hand_in_between_tables)
     try:
@@ -84,7 +84,7 @@ def test_a_backup_is_one_moment_of_a_busy_database(world, settings, file):
 
 def test_nothing_is_overwritten_unasked(world, settings, database, file):
     run(settings, "backup", file)
-    world.submit(world.assignment(), HALF)
+    world.submit(world.activity(), HALF)
     before, saved = contents(database), file.read_bytes()
     for command in ("backup", "restore"):
         status, said = run(settings, command, file)
@@ -96,7 +96,7 @@ def test_nothing_is_overwritten_unasked(world, settings, database, file):
 
 @pytest.mark.parametrize("kept", [0, 10, 50_000], ids=["empty", "not a database", "cut short"])
 def test_a_damaged_backup_changes_nothing(world, settings, database, file, kept):
-    world.submit(world.assignment(), HALF)
+    world.submit(world.activity(), HALF)
     run(settings, "backup", file)
     file.write_bytes(file.read_bytes()[:kept])
     before = contents(database)
@@ -105,25 +105,25 @@ def test_a_damaged_backup_changes_nothing(world, settings, database, file, kept)
 
 
 def test_an_old_backup_does_not_overwrite_a_later_grade(live, file):
-    activity, teacher, assignment = live.classroom()
-    ana = activity.course.enrol("Ana", "student")
-    Browser().launch(activity, ana)
-    marker = live.member_of(assignment, teacher)
-    submission = live.submit(assignment, HALF, student=live.member_of(assignment, ana))
+    lms_activity, teacher, activity = live.classroom()
+    ana = lms_activity.course.enrol("Ana", "student")
+    Browser().launch(lms_activity, ana)
+    marker = live.member_of(activity, teacher)
+    submission = live.submit(activity, HALF, student=live.member_of(activity, ana))
     live.worker.stop()
     live.decide(submission.answers[0], marker, [0, 1])
     live.approve(submission, marker)
     run(live.settings, "backup", file)
-    activity.override(ana, 9)
+    lms_activity.override(ana, 9)
     assert run(live.settings, "restore", file, "--replace")[0] == 0
-    live.worker.run(Job.DELIVER, assignment.id)
+    live.worker.run(Job.DELIVER, activity.id)
     live.refresh()
-    assert (activity.grade(ana).score, activity.posts) == (9, [])
+    assert (lms_activity.grade(ana).score, lms_activity.posts) == (9, [])
     assert live.session.scalars(select(Delivery.state)).all() == [DeliveryState.CONFLICT]
 
 
 def test_a_backup_that_runs_out_of_room_says_so_and_leaves_nothing(world, settings, tmp_path):
-    world.submit(world.assignment(), HALF)
+    world.submit(world.activity(), HALF)
     (folder := tmp_path / "backups").mkdir()
     cramped = "import app, resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000,) * 2); app.main()"
     ended = subprocess.run(

@@ -2,8 +2,8 @@ from sqlalchemy import select
 
 from commands.demo import SAMPLE
 from commands.demo_course import YET_TO_ANSWER, Class, seed_course
-from coursework.overview.class_list import standings
-from coursework.tables import Assignment
+from coursework.reports.class_tab import student_rows
+from coursework.tables import Activity
 from runtime.queue import Job
 
 
@@ -11,9 +11,9 @@ def test_the_sample_class_has_handed_in_and_holds_no_staff(live):
     live.worker.stop()
     seed_course(live.services, live.lms.add_site("moodle"), Class.read(SAMPLE, "Foundation year"))
     live.refresh()
-    assignment = live.session.scalars(select(Assignment)).one()
-    live.worker.run(Job.READ_ROSTER, assignment.course_id)
+    activity = live.session.scalars(select(Activity)).one()
+    live.worker.run(Job.READ_ROSTER, activity.course_id)
     live.refresh()
-    everyone = standings(live.session, assignment)
+    everyone = student_rows(live.session, activity)
     assert {each.student.name for each in everyone if not each.work} == set(YET_TO_ANSWER)
     assert [each.work.answers for each in everyone if each.work] == [4] * 30

@@ -7,12 +7,12 @@ from click.testing import CliRunner
 from sqlalchemy import func, select
 
 from app import main
+from coursework.answering.extensions import extend
+from coursework.authoring.reuse import copy_question
 from coursework.changes import changing
-from coursework.copies import copy_question
-from coursework.extensions import extend
 from coursework.tables import Answer, Draft, Event, Member, Question, Role
 from runtime.database import Base, now
-from tests.views.desk_marker import proposed_class, wordings
+from tests.views.desk.marker import proposed_class, wordings
 from tests.world import HALF, RIGHT
 
 SECRET = "Zebras quietly xylophone and it releases oxygen"
@@ -39,19 +39,19 @@ def run(world, settings):
 @pytest.fixture
 def marked(world):
     """Ana's approved work and a draft of hers, beside a classmate's answer."""
-    assignment = world.assignment()
-    teacher = world.member(assignment.course, Role.INSTRUCTOR)
-    ana = world.member(assignment.course, name="Ana Quetzal", email="Quetzal@example.edu")
-    work = world.submit(assignment, SECRET, student=ana)
-    world.submit(assignment, HALF)
+    activity = world.activity()
+    teacher = world.member(activity.course, Role.INSTRUCTOR)
+    ana = world.member(activity.course, name="Ana Quetzal", email="Quetzal@example.edu")
+    work = world.submit(activity, SECRET, student=ana)
+    world.submit(activity, HALF)
     world.work()
     world.decide(work.answers[0], teacher, [0, 1], comment="Mind the marimbas")
     world.approve(work, teacher)
     draft = {"attempt": 2, "texts": {"1": "A narwhal draft"}, "revision": 1, "tab": "t", "sequence": 1}
-    world.add(Draft(assignment_id=assignment.id, member_id=ana.id, **draft))
-    world.visit(assignment, ana)
+    world.add(Draft(activity_id=activity.id, member_id=ana.id, **draft))
+    world.visit(activity, ana)
     world.work()
-    return assignment, teacher
+    return activity, teacher
 
 
 def everything(world):
@@ -70,22 +70,22 @@ def test_a_persons_export_has_all_of_theirs_and_nobody_elses(run, marked):
 
 
 def test_a_persons_export_has_the_history_of_their_extensions(run, world, marked):
-    assignment, teacher = marked
+    activity, teacher = marked
     ana = world.session.scalar(select(Member).filter_by(name="Ana Quetzal"))
-    with world.change(assignment, teacher) as change:
+    with world.change(activity, teacher) as change:
         extend(change, ana.id, None, attempt=2)
     assert "attempt granted" in run("export", "--person", ana.email).stdout
 
 
 def test_a_courses_export_stops_at_the_course(run, world, marked):
-    world.submit(world.assignment(), "From another school")
+    world.submit(world.activity(), "From another school")
     output = run("export", "--course", marked[0].course_id).stdout
     assert SECRET in output and HALF in output
     assert "From another school" not in output
 
 
 def test_erasing_a_student_leaves_history_but_none_of_their_words(run, world, marked, settings):
-    assignment, teacher = marked
+    activity, teacher = marked
     traces = ("Quetzal", "xylophone", "marimbas", "narwhal")
     assert all(trace in everything(world) for trace in traces)
     events = world.session.scalar(select(func.count(Event.id)))
@@ -96,11 +96,11 @@ def test_erasing_a_student_leaves_history_but_none_of_their_words(run, world, ma
     assert not [trace for trace in traces if trace in everything(world) or trace.encode() in on_disk]
     assert world.session.scalars(select(Answer.text)).all() == [HALF]
     assert world.session.scalar(select(func.count(Event.id))) == events + 1
-    assert "An erased student" in world.visit(assignment, teacher).get("/history").text
+    assert "An erased student" in world.visit(activity, teacher).get("/history").text
 
 
 def test_what_was_learnt_from_them_goes_from_next_years_copy_too(run, world, marked):
-    later = world.assignment(world.course(), questions=())
+    later = world.activity(world.course(), questions=())
     with changing(world.session, later) as change:
         question = copy_question(change, marked[0].questions[0])
     assert world.worker.proposer.taught(world.session, question).marked
@@ -114,7 +114,7 @@ def test_what_was_learnt_from_them_goes_from_next_years_copy_too(run, world, mar
 
 
 def test_erasing_a_course_spares_other_courses(run, world, marked):
-    world.submit(world.assignment(title="Elsewhere"), RIGHT)
+    world.submit(world.activity(title="Elsewhere"), RIGHT)
     assert run("erase", "--course", marked[0].course_id, input="y\n").exit_code == 0
     assert world.session.scalars(select(Answer.text)).all() == [RIGHT]
     assert not marked[0].questions
@@ -137,13 +137,13 @@ def test_a_user_id_that_two_schools_use_is_not_guessed(run, world):
 
 
 def test_imported_work_that_is_linked_to_nobody_is_found_by_name_in_its_course(run, world):
-    assignment = world.assignment()
-    course = assignment.course
+    activity = world.activity()
+    course = activity.course
     for member in (
         world.member(course, name="Kim Lee"),
         world.member(course, name="Kim Lee", sub=None, email=""),
     ):
-        world.submit(assignment, HALF if member.sub else SECRET, student=member)
+        world.submit(activity, HALF if member.sub else SECRET, student=member)
     assert run("erase", "--person", "Kim Lee", "--yes").exit_code == 1
     assert run("erase", "--person", "Kim Lee", "--course", course.id, "--yes").exit_code == 0
     assert world.session.scalars(select(Answer.text)).all() == [HALF]
@@ -174,18 +174,18 @@ def test_courses_are_listed(run, marked):
     ("retention", "idle", "erased"), [(None, 9000, False), (365, 364, False), (365, 366, True)]
 )
 def test_retention_erases_the_students_of_idle_courses(world, marked, retention, idle, erased):
-    assignment, _ = marked
+    activity, _ = marked
     world.services.settings.retention_days = retention
-    world.set(assignment.course, visited_at=now() - timedelta(days=idle))
+    world.set(activity.course, visited_at=now() - timedelta(days=idle))
     world.worker.let_go(world.session)
     world.refresh()
     assert (SECRET not in everything(world)) is erased
-    assert assignment.questions
+    assert activity.questions
 
 
 def test_a_course_larger_than_one_batch_is_exported_and_erased_whole(run, world):
-    assignment = world.assignment()
-    proposed_class(world, assignment, wordings(501))
-    assert run("export", "--course", assignment.course_id).stdout.count('"record":"answers"') == 501
-    assert run("erase", "--course", assignment.course_id, "--yes").exit_code == 0
+    activity = world.activity()
+    proposed_class(world, activity, wordings(501))
+    assert run("export", "--course", activity.course_id).stdout.count('"record":"answers"') == 501
+    assert run("erase", "--course", activity.course_id, "--yes").exit_code == 0
     assert world.session.scalar(select(func.count(Member.id))) == 0

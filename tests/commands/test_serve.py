@@ -87,7 +87,7 @@ def test_serve_scores_counts_and_logs_and_replaces_its_worker(server, world, tmp
 
     (first,) = until(lambda: worker_ids(world))
     os.kill(first, signal.SIGKILL)
-    answer = world.submit(world.assignment(), HALF).answers[0]
+    answer = world.submit(world.activity(), HALF).answers[0]
     until(lambda: world.refresh() or answer.proposal)
 
     server.terminate()

@@ -8,7 +8,7 @@ from coursework.tables import Import, Member, Question, Submission, Upload
 from jobs.imports import job
 from jobs.sweep import sweep
 from runtime.database import now, transaction
-from tests.views.importing import Importer
+from tests.views.imports.steps import Importer
 from tests.world import HALF, RIGHT
 
 DATA = f"Name,Email,Q1\nAna García,ana@example.com,{RIGHT}\n"
@@ -67,7 +67,7 @@ def test_work_handed_in_while_the_file_is_read_is_not_overwritten(world, files, 
 
     def and_then_ana_submits(*arguments):
         understood = understand(*arguments)
-        world.submit(files.assignment, HALF, student=files.ana)
+        world.submit(files.activity, HALF, student=files.ana)
         return understood
 
     files.upload(DATA)
@@ -109,6 +109,6 @@ def test_erasure_can_drop_one_courses_waiting_files(world, files):
     Importer(world).upload(DATA)
 
     with transaction(world.session):
-        uploads.discard_unfinished(world.session, files.assignment.course_id)
+        uploads.discard_unfinished(world.session, files.activity.course_id)
 
     assert files.count(Upload) == 1

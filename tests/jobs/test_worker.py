@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from coursework.tables import Assignment, Role, Visit
+from coursework.tables import Activity, Role, Visit
 from jobs import setbacks
 from jobs.housekeeping import tidy
-from jobs.proposer import warm_up
+from jobs.proposals.proposer import warm_up
 from jobs.worker import Worker
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now
@@ -33,23 +33,23 @@ def failing_on(world, monkeypatch, fails):
 
 def test_an_answer_that_breaks_the_scorer_goes_to_a_person_and_blocks_no_other(world, monkeypatch):
     failing_on(world, monkeypatch, lambda text: text == "poison")
-    assignment = world.assignment()
-    bad, good = (world.submit(assignment, text).answers[0] for text in ("poison", RIGHT))
+    activity = world.activity()
+    bad, good = (world.submit(activity, text).answers[0] for text in ("poison", RIGHT))
     world.work()
     assert (bad.proposal.flags, bad.proposal.flagged, bad.proposal.confidence) == (["unreadable"], True, 0)
     assert good.proposal.mark > 0
-    world.decide(bad, world.member(assignment.course, Role.INSTRUCTOR), [1, 1])
+    world.decide(bad, world.member(activity.course, Role.INSTRUCTOR), [1, 1])
     world.work()
     assert bad.question.changes_learnt == bad.question.changes_told > 0
 
 
 def test_a_scorer_that_fails_on_everything_proposes_nothing(world, monkeypatch):
     failing_on(world, monkeypatch, lambda text: True)
-    answer = world.submit(world.assignment(), RIGHT).answers[0]
+    answer = world.submit(world.activity(), RIGHT).answers[0]
     with pytest.raises(IndexError):
         world.work()
     world.refresh()
-    assert (answer.unread, answer.proposal) == (True, None)
+    assert (answer.unscored, answer.proposal) == (True, None)
 
 
 def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
@@ -64,15 +64,15 @@ def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
     weights = tmp_path / models.ENGLISH.name / "model.safetensors"
     weights.rename(tmp_path / "sound")
     weights.write_bytes(b"damaged")
-    worker, assignment = Worker(world.services, Scorer(tmp_path)), world.assignment()
-    answer = world.submit(assignment, HALF).answers[0]
+    worker, activity = Worker(world.services, Scorer(tmp_path)), world.activity()
+    answer = world.submit(activity, HALF).answers[0]
     for _ in range(50):
-        worker.attempt(Job.SCORE, assignment.id)
+        worker.attempt(Job.SCORE, activity.id)
     (complaint,) = caplog.messages
     assert "markalign models" in complaint
     shutil.move(tmp_path / "sound", weights)
     clock[0] += setbacks.LONGEST_WAIT_SECONDS
-    worker.attempt(Job.SCORE, assignment.id)
+    worker.attempt(Job.SCORE, activity.id)
     world.refresh()
     assert answer.proposal.mark > 0
 
@@ -81,18 +81,18 @@ def test_housekeeping_takes_only_what_has_lapsed(world):
     long_ago, soon = now() - timedelta(days=31), now() + timedelta(minutes=5)
     course = world.course()
     kept = [
-        world.assignment(course, link_id=None, created_at=long_ago),
-        world.assignment(course, questions=(), created_at=long_ago),
-        world.assignment(course, questions=(), link_id=None),
+        world.activity(course, link_id=None, created_at=long_ago),
+        world.activity(course, questions=(), created_at=long_ago),
+        world.activity(course, questions=(), link_id=None),
     ]
-    world.assignment(course, questions=(), link_id=None, created_at=long_ago)
+    world.activity(course, questions=(), link_id=None, created_at=long_ago)
     for name, expiry in (("old", long_ago), ("new", soon)):
         world.add(SpentLogin(nonce=name, expires_at=expiry))
         world.add(Invitation(digest=name, name=name, expires_at=expiry))
         visit = world.visit(kept[0], world.member(course))
         world.set(world.session.get(Visit, visit.root.removeprefix("/v/")), expires_at=expiry)
     tidy(world.session)
-    assert world.session.scalars(select(Assignment).order_by(Assignment.id)).all() == kept
+    assert world.session.scalars(select(Activity).order_by(Activity.id)).all() == kept
     for table in (SpentLogin, Invitation, Visit):
         assert world.session.scalars(select(table.expires_at)).all() == [soon]
 

@@ -9,7 +9,7 @@ from lti.client import Lms
 from sandbox import PracticeLMS
 from tests.lti.school import School
 from tests.lti.stub import Stub
-from views import arrival
+from views.launching import arrival
 
 
 @pytest.fixture

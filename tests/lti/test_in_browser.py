@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from lti.invitations import invite
 from sandbox.registration import begin
 from tests.browser.pages import LOADED
-from views import launch
+from views.launching import launch
 
 pytestmark = pytest.mark.browser
 

@@ -9,13 +9,13 @@ import pytest
 from pydantic import SecretStr
 from sqlalchemy import select
 
-from coursework.tables import Assignment, Member, Role, Submission
+from coursework.tables import Activity, Member, Role, Submission
 from jobs.restoring import restore_from
 from lti.keys import KeyRing
 from runtime.backups import opened_backup
 from runtime.database import Database
 from runtime.schema import upgrade
-from tests.views.student_steps import words
+from tests.views.student.steps import words
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.db.gz"))
 SEALED_WITH = "released-database-fixture-secret-key"
@@ -63,16 +63,16 @@ def test_its_people_find_their_work(released, world, settings, tmp_path):
         world.services.database, settings.model_copy(update={"secret_key": SecretStr(SEALED_WITH)})
     )
     assert "PRIVATE KEY" in ring.private_pem(ring.current())
-    assignments = world.session.scalars(select(Assignment)).all()
-    assert len(assignments) == 2
-    for assignment in assignments:
+    activities = world.session.scalars(select(Activity)).all()
+    assert len(activities) == 2
+    for activity in activities:
         approved = select(Submission).where(Submission.approved_at.is_not(None))
-        work = world.session.scalars(approved.filter_by(assignment_id=assignment.id)).one()
-        feedback = words(world.visit(assignment, work.member).get("/answer"))
+        work = world.session.scalars(approved.filter_by(activity_id=activity.id)).one()
+        feedback = words(world.visit(activity, work.member).get("/answer"))
         assert "5 / 10" in feedback
         assert "Well put — très bien." in feedback
-        teachers = select(Member).filter_by(course_id=assignment.course_id, role=Role.INSTRUCTOR)
-        teacher = world.visit(assignment, world.session.scalars(teachers).one())
+        teachers = select(Member).filter_by(course_id=activity.course_id, role=Role.INSTRUCTOR)
+        teacher = world.visit(activity, world.session.scalars(teachers).one())
         for path in (
             "/class",
             f"/work/{work.id}",
@@ -84,6 +84,6 @@ def test_its_people_find_their_work(released, world, settings, tmp_path):
             "/files",
         ):
             assert teacher.get(path).status_code == 200, path
-        undecided = next(answer for answer in world.submit(assignment, *"abcd").answers)
+        undecided = next(answer for answer in world.submit(activity, *"abcd").answers)
         world.work()
         assert undecided.proposal is not None

@@ -14,7 +14,7 @@ def test_the_migrations_make_exactly_the_tables(database):
 
 
 def test_altering_a_table_keeps_the_rows_that_hang_from_it(world, database):
-    world.submit(world.assignment(), RIGHT)
+    world.submit(world.activity(), RIGHT)
     world.refresh()
     rebuild = "always" if database.engine.dialect.name == "sqlite" else "never"
     with migrating(database) as config:

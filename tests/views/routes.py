@@ -10,7 +10,7 @@ from coursework import tables
 from coursework.tables import Role
 from runtime.database import Base
 from scoring.records import Point, Question
-from views.exports_tables import REPORTS
+from views.downloads.spreadsheets import REPORTS
 
 NAME, WORK, SCHEME, PROMPT = "Zqname", "zqwork", "zqscheme", "zqprompt"
 ID_FIELDS = ("activity", "answer", "answers", "from", "member", "page", "question", "ready", "student", "to")
@@ -23,15 +23,15 @@ def private_class(world):
     """Made first, so that id 1 of every table is this student's or their activity's."""
     scheme = [Point(text=f"It releases oxygen {SCHEME}", id="p1")]
     question = Question(id="", prompt=f"What do plants do {PROMPT}?", max_score=2, scheme=scheme)
-    assignment = world.assignment(questions=[question], attempts=2)
-    student = world.member(assignment.course, name=f"{NAME} Student", email=f"{NAME}@example.edu")
-    teacher = world.member(assignment.course, Role.INSTRUCTOR)
-    world.set(assignment, author_id=teacher.id)
-    submission = world.submit(assignment, f"They release oxygen {WORK}", student=student)
+    activity = world.activity(questions=[question], attempts=2)
+    student = world.member(activity.course, name=f"{NAME} Student", email=f"{NAME}@example.edu")
+    teacher = world.member(activity.course, Role.INSTRUCTOR)
+    world.set(activity, author_id=teacher.id)
+    submission = world.submit(activity, f"They release oxygen {WORK}", student=student)
     world.work()
     world.decide(submission.answers[0], teacher, [0.5], comment=f"Good {WORK}")
     world.approve(submission, teacher)
-    ours = {"assignment_id": assignment.id}
+    ours = {"activity_id": activity.id}
     content = question.model_dump(mode="json")
     for row in (
         tables.Appeal(
@@ -43,8 +43,8 @@ def private_class(world):
         tables.UnfinishedQuestion(**ours, place=1, content={"id": "2", "prompt": PROMPT, "max_score": 1}),
     ):
         world.add(row)
-    assert (assignment.id, student.id, submission.id) == (1, 1, 1)
-    return SimpleNamespace(assignment=assignment, student=student, teacher=teacher)
+    assert (activity.id, student.id, submission.id) == (1, 1, 1)
+    return SimpleNamespace(activity=activity, student=student, teacher=teacher)
 
 
 def rows_about(world, names):

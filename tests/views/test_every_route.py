@@ -6,13 +6,13 @@ import pytest
 from sqlalchemy import event, func, select
 from sqlalchemy.exc import OperationalError
 
+from coursework.launching.visits import form_token
 from coursework.tables import Role, Visit
-from coursework.visits import form_token
 from runtime.database import now
 from sandbox import Browser
 from tests.views.routes import NAME, PROMPT, SCHEME, WORK, calls, private_class, rows_about, rule_of
-from views import limits
-from views.access import PUBLIC
+from views.common import limits
+from views.common.access import PUBLIC
 
 # Stated here as well as on the routes, so that opening one wider takes two edits.
 OPEN_TO_ALL = {
@@ -77,14 +77,14 @@ def test_every_route_states_its_rule(world):
 
 def test_a_route_without_a_rule_is_closed(world, private):
     world.app.add_url_rule("/v/<visit_id>/forgotten", "forgotten", lambda: WORK)
-    assert world.visit(private.assignment, private.teacher).get("/forgotten").status_code == 403
+    assert world.visit(private.activity, private.teacher).get("/forgotten").status_code == 403
 
 
 @pytest.mark.parametrize(
     "who", ["anonymous", "wrong secret", "another visit's secret", "expired", "unenrolled"]
 )
 def test_without_a_live_visit_nothing_opens(world, private, who):
-    visitor = world.visit(private.assignment, private.teacher)
+    visitor = world.visit(private.activity, private.teacher)
     if who == "anonymous":
         visitor.client.delete_cookie("visit", path=visitor.root)
     elif who == "expired":
@@ -93,7 +93,7 @@ def test_without_a_live_visit_nothing_opens(world, private, who):
         world.set(private.teacher, enrolled=False)
     else:
         visitor.secret = (
-            "guess" if who == "wrong secret" else world.visit(private.assignment, private.student).secret
+            "guess" if who == "wrong secret" else world.visit(private.activity, private.student).secret
         )
         visitor.client.set_cookie("visit", visitor.secret, path=visitor.root)
     before = rows_about(world, EVERYTHING)
@@ -103,8 +103,8 @@ def test_without_a_live_visit_nothing_opens(world, private, who):
 
 
 def test_an_observer_is_given_no_visit(live):
-    activity, _, _ = live.classroom("canvas")
-    page = Browser().launch(activity, activity.course.enrol("Olive Observer", "observer"))
+    lms_activity, _, _ = live.classroom("canvas")
+    page = Browser().launch(lms_activity, lms_activity.course.enrol("Olive Observer", "observer"))
     live.refresh()
     assert "nothing to show you" in page.words
     assert live.session.scalar(select(func.count()).select_from(Visit)) == 1, "only the teacher's"
@@ -113,9 +113,7 @@ def test_an_observer_is_given_no_visit(live):
 @pytest.mark.parametrize("role", list(Role))
 def test_each_role_opens_only_its_own_routes(world, private, role):
     people = {Role.STUDENT: private.student, Role.INSTRUCTOR: private.teacher}
-    visitor = world.visit(
-        private.assignment, people.get(role) or world.member(private.assignment.course, role)
-    )
+    visitor = world.visit(private.activity, people.get(role) or world.member(private.activity.course, role))
     for route, response in walk(world, visitor, ways=1):
         assert response.status_code < 500, route.endpoint
         assert role in rule_of(world.app, route) or response.status_code == 403, route.endpoint
@@ -125,14 +123,14 @@ def test_the_walk_reaches_the_markers_for_their_owner_and_no_get_writes(world, p
     """Without this, the tests below could pass by asking for the wrong ids."""
     before, reached = rows_about(world, EVERYTHING), {}
     for member in (private.student, private.teacher):
-        visitor = world.visit(private.assignment, member)
+        visitor = world.visit(private.activity, member)
         for route, method, path, options in calls(world.app):
             if method == "GET":
                 reached.setdefault(route.endpoint, set()).update(
                     shown(visitor.get(path, **options), ALL_MARKERS)
                 )
-    assert reached["overview.work"] == set(ALL_MARKERS)
-    assert WORK in reached["student.earlier"] & reached["imports.show"] & reached["exports.report"]
+    assert reached["class_tab.work"] == set(ALL_MARKERS)
+    assert WORK in reached["student.earlier"] & reached["imports.show"] & reached["downloads.report"]
     assert NAME in reached["desk.names"]
     assert SCHEME in reached["authoring_editor.edit"] & reached["authoring_trials.resume"]
     assert rows_about(world, EVERYTHING) == before
@@ -140,20 +138,18 @@ def test_the_walk_reaches_the_markers_for_their_owner_and_no_get_writes(world, p
 
 def outsider(world, private, who):
     """Their visit, the markers that they must not see, and the rows that they must not touch."""
-    ours = private.assignment.course
+    ours = private.activity.course
     if who == "classmate":
-        return world.visit(private.assignment, world.member(ours)), (NAME, WORK, SCHEME), ONE_STUDENT
+        return world.visit(private.activity, world.member(ours)), (NAME, WORK, SCHEME), ONE_STUDENT
     if who == "another activity's assistant":
-        visit = world.visit(
-            world.assignment(ours, assistants_approve=True), world.member(ours, Role.ASSISTANT)
-        )
+        visit = world.visit(world.activity(ours, assistants_approve=True), world.member(ours, Role.ASSISTANT))
         return visit, (WORK, SCHEME, PROMPT), ONE_ACTIVITY | {"questions"}
     same_school = who == "another course's teacher"
     course = world.course(SimpleNamespace(id=ours.registration_id) if same_school else None)
     # Two LMSs number their people alike, so the stranger has the very same id there.
     twin = private.student if who == "another school's student" else private.teacher
     member = world.member(course, twin.role, **{} if same_school else {"sub": twin.sub})
-    return world.visit(world.assignment(course, author_id=member.id), member), ALL_MARKERS, EVERYTHING
+    return world.visit(world.activity(course, author_id=member.id), member), ALL_MARKERS, EVERYTHING
 
 
 @pytest.mark.parametrize(
@@ -182,14 +178,14 @@ def test_other_peoples_ids_reach_nothing(world, private, who):
 )
 def test_odd_values_cause_no_server_error(world, private, values):
     for member in (private.student, private.teacher):
-        for route, response in walk(world, world.visit(private.assignment, member), **values):
+        for route, response in walk(world, world.visit(private.activity, member), **values):
             assert response.status_code < 500, route.endpoint
 
 
 def test_every_post_made_with_the_cookie_needs_the_visits_own_token(world, private):
     before = rows_about(world, EVERYTHING)
     for member in (private.student, private.teacher):
-        visitor, other = (world.visit(private.assignment, member) for _ in range(2))
+        visitor, other = (world.visit(private.activity, member) for _ in range(2))
         for route, method, path, options in calls(world.app):
             for token in ("", form_token(other.secret)) if method == "POST" and "data" in options else ():
                 response = visitor.post(path, headers={"X-Form-Token": token}, **options)
@@ -198,7 +194,7 @@ def test_every_post_made_with_the_cookie_needs_the_visits_own_token(world, priva
 
 
 def test_every_route_explains_a_database_outage(world, private):
-    visitor = world.visit(private.assignment, private.teacher)
+    visitor = world.visit(private.activity, private.teacher)
 
     @event.listens_for(world.app.extensions["markalign"].database.engine, "before_cursor_execute")
     def fail(*_):

@@ -35,11 +35,11 @@ def test_metrics_are_closed_without_the_token(world, settings, token, sent):
 
 def test_metrics_show_the_queues_age_and_failed_deliveries(world, settings, monkeypatch):
     settings.metrics_token = SecretStr(TOKEN)
-    assignment = world.assignment()
+    activity = world.activity()
     with monkeypatch.context() as patch:
         patch.setattr(queue, "time", type("Clock", (), {"time": lambda: time.time() - 600}))
         for _ in range(3):
-            world.submit(assignment, "Oxygen")
+            world.submit(activity, "Oxygen")
     refused, retrying, _ = world.session.scalars(select(Delivery)).all()
     world.set(refused, state=DeliveryState.REFUSED)
     world.set(retrying, failures=2)

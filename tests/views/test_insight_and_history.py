@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
+from coursework.authoring.schemes import revise_scheme
 from coursework.reports.insight import detail_of, summaries
-from coursework.schemes import revise_scheme
 from coursework.tables import How
 from scoring.records import Point
-from tests.views.importing import Importer, words
+from tests.views.imports.steps import Importer, words
 from tests.world import HALF, PLANTS, RIGHT, WRONG
-from views.history_words import Narrator
+from views.history.sentences import Sentences
 
 WITH_MISCONCEPTION = PLANTS.model_copy(
     update={"scheme": (*PLANTS.scheme, Point(text="It eats soil", weight=-1))}
@@ -22,11 +22,11 @@ WITH_MISCONCEPTION = PLANTS.model_copy(
 
 @pytest.fixture
 def files(world):
-    return Importer(world, world.assignment(questions=(WITH_MISCONCEPTION,)))
+    return Importer(world, world.activity(questions=(WITH_MISCONCEPTION,)))
 
 
 def mark(files, text, credits, how=How.SINGLY, proposed=None, **verdict):
-    (answer,) = files.world.submit(files.assignment, text).answers
+    (answer,) = files.world.submit(files.activity, text).answers
     files.world.decide(answer, files.teacher, credits, how, **verdict)
     files.world.set(answer.decision, proposed=proposed)
     return answer
@@ -38,7 +38,7 @@ def test_insight_counts_marks_points_and_misconceptions(world, files):
     for _ in range(2):
         mark(files, WRONG, [0, 0, 1])
 
-    detail = detail_of(world.session, files.assignment.questions[0])
+    detail = detail_of(world.session, files.activity.questions[0])
 
     assert [(str(bar.low), bar.count) for bar in detail.bars if bar.count] == [
         ("0.0", 2),
@@ -60,16 +60,16 @@ def test_agreement_leaves_out_what_agrees_by_definition(world, files):
     for how in (How.BULK, How.IDENTICAL):
         mark(files, "c", [1, 1, 0], how, proposed=Decimal(2))
 
-    (summary,) = summaries(world.session, files.assignment).values()
+    (summary,) = summaries(world.session, files.activity).values()
 
     assert (summary.kept, summary.raised, summary.lowered, summary.decided) == (1, 1, 0, 4)
 
 
 def test_decisions_under_an_earlier_scheme_count_for_the_points_that_remain(world, files):
     mark(files, HALF, [0, 1, 0])
-    question = files.assignment.questions[0]
+    question = files.activity.questions[0]
     points = (question.scheme.scheme[1], Point(text="It makes sugar", weight=19))
-    with world.change(files.assignment) as change:
+    with world.change(files.activity) as change:
         revise_scheme(
             change, question, PLANTS.model_copy(update={"scheme": points, "max_score": Decimal(20)})
         )
@@ -83,7 +83,7 @@ def test_decisions_under_an_earlier_scheme_count_for_the_points_that_remain(worl
 
 def test_insight_uses_proposals_until_someone_marks(world, files):
     assert "Nothing to show yet" in words(files.visitor.get("/insight"))
-    world.submit(files.assignment, RIGHT)
+    world.submit(files.activity, RIGHT)
     assert "being scored" in words(files.visitor.get("/insight"))
     world.work()
 
@@ -102,7 +102,7 @@ def test_history_says_who_decided_what_and_how_and_can_follow_one_student(files)
 
 def test_an_extension_is_in_the_history_of_a_student_who_has_handed_nothing_in(world, files):
     ana, ben = files.enrol("Ana García"), files.enrol("Ben Roy")
-    with world.change(files.assignment, files.teacher) as change:
+    with world.change(files.activity, files.teacher) as change:
         change.record("extension given", student_id=ana.id)
 
     assert "Ana García : was given an extension" in words(files.visitor.get(f"/history?student={ana.id}"))
@@ -110,10 +110,10 @@ def test_an_extension_is_in_the_history_of_a_student_who_has_handed_nothing_in(w
 
 
 def test_history_outlives_the_people_in_it(world, files):
-    marker = world.member(files.assignment.course, files.teacher.role)
-    submission = world.submit(files.assignment, RIGHT)
+    marker = world.member(files.activity.course, files.teacher.role)
+    submission = world.submit(files.activity, RIGHT)
     world.decide(submission.answers[0], marker, [1, 1, 0])
-    with world.change(files.assignment):
+    with world.change(files.activity):
         world.session.delete(submission.member)
         world.session.delete(marker)
 
@@ -123,7 +123,7 @@ def test_history_outlives_the_people_in_it(world, files):
 
 
 def test_history_pages_show_every_event_once(world, files):
-    with world.change(files.assignment) as change:
+    with world.change(files.activity) as change:
         for version in range(2, 71):
             change.record("scheme saved", version=version)
 
@@ -145,7 +145,7 @@ def test_every_kind_of_event_has_a_sentence(world, files):
     }
 
     assert "decided" in kinds
-    assert kinds - Narrator(files.assignment).sentences.keys() == set()
+    assert kinds - Sentences(files.activity).sentences.keys() == set()
 
 
 @pytest.mark.parametrize("path", ["/insight", "/history", "/files"])

@@ -8,10 +8,10 @@ from tests.world import PLANTS, RIGHT
 
 
 def adopt(world, how, *arguments, question=PLANTS, role=Role.INSTRUCTOR):
-    assignment = world.assignment(questions=(question,))
-    (row,) = assignment.questions
-    world.submit(assignment, RIGHT)
-    with world.change(assignment, world.member(assignment.course, role)) as change:
+    activity = world.activity(questions=(question,))
+    (row,) = activity.questions
+    world.submit(activity, RIGHT)
+    with world.change(activity, world.member(activity.course, role)) as change:
         point = [row.scheme.points[0].id] if how is adopt_alternative else []
         how(change, row, *point, *arguments)
     return row

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
-from coursework.desk import choices, sampling
-from coursework.desk.dealing import GROUP_SIZE, Dealer, Kind, Pile
+from coursework.desk import sample_rules
+from coursework.desk.next_card import GROUP_SIZE, CardChooser, CardKind, DistinctAnswer
 from coursework.desk.phrases import find_phrases
+from coursework.marking import ticks
 from scoring.marks import award
 from scoring.records import Point, Question
 from tests.world import PLANTS
@@ -31,11 +32,11 @@ MIXED = Question(
 def pile(number, earned=(1, 1), text=None, **fields):
     awards = [{"awarded": each, "credit": each, "evidence": []} for each in earned]
     usual = {"awards": awards, "mark": Decimal(sum(earned)), "confidence": 0.6}
-    return Pile(number, f"key {number}", text or f"answer {number}", **usual | fields)
+    return DistinctAnswer(number, f"key {number}", text or f"answer {number}", **usual | fields)
 
 
 def deal(piles, scheme=PLANTS, on_screen=(), lessons=0, spare=False):
-    return Dealer(scheme).next_card(piles, on_screen, lessons, spare)
+    return CardChooser(scheme).next_card(piles, on_screen, lessons, spare)
 
 
 def ids(card):
@@ -44,7 +45,7 @@ def ids(card):
 
 def test_it_opens_with_the_unflagged_answer_that_teaches_most():
     card = deal([pile(1, priority=1), pile(2, priority=5), pile(3, priority=9, flags=["hedged"])], lessons=3)
-    assert (card.kind, ids(card)) == (Kind.LESSON, {2})
+    assert (card.kind, ids(card)) == (CardKind.TEACHING, {2})
 
 
 def test_the_next_lesson_is_unlike_the_one_on_screen():
@@ -54,7 +55,7 @@ def test_the_next_lesson_is_unlike_the_one_on_screen():
 
 def test_a_group_earned_the_same_points_and_not_just_the_same_mark():
     card = deal([pile(1, (1, 0), priority=1), pile(2, (0, 1)), pile(3, (1, 0))])
-    assert (card.kind, ids(card), card.choice) == (Kind.GROUP, {1, 3}, ((1, 0), 1))
+    assert (card.kind, ids(card), card.choice) == (CardKind.GROUP, {1, 3}, ((1, 0), 1))
 
 
 def test_a_full_group_takes_the_answers_with_the_nearest_evidence():
@@ -70,8 +71,8 @@ def test_long_answers_make_small_groups():
 def test_a_flagged_answer_earns_marks_only_on_a_card_of_its_own():
     flagged = pile(1, flags=["keyword-list"], confidence=0.99)
     assert ids(deal([flagged, pile(2, priority=1), pile(3)])) == {2, 3}
-    assert deal([flagged]).kind is Kind.SINGLE
-    assert sampling.coverable([flagged]) == []
+    assert deal([flagged]).kind is CardKind.SINGLE
+    assert sample_rules.coverable([flagged]) == []
 
 
 def test_confident_answers_are_spared_for_a_sample():
@@ -100,21 +101,21 @@ def test_skipped_and_unscored_answers_come_last():
 def test_the_ticks_on_screen_come_to_the_proposed_mark(credits):
     awarded = award(MIXED, credits)
     awards = [{"awarded": float(a), "credit": c} for a, c in zip(awarded, credits, strict=True)]
-    choice = choices.choice_of(MIXED, awards)
-    assert choice.mark == sum(awarded) == choices.total(MIXED, choice.credits)
+    choice = ticks.ticks_of(MIXED, awards)
+    assert choice.mark == sum(awarded) == ticks.total(MIXED, choice.credits)
 
 
 @pytest.mark.parametrize(("checked", "wrong", "rest"), [(20, 0, 200), (20, 2, 40), (60, 3, 900)])
 def test_the_bound_is_the_exact_hypergeometric_one(checked, wrong, rest):
-    most = sampling.Finding(checked, wrong, rest).most_wrong
+    most = sample_rules.SampleResult(checked, wrong, rest).most_wrong
     at, beyond = (hypergeom.cdf(wrong, checked + rest, wrong + more, checked) for more in (most, most + 1))
     assert at > 0.05 >= beyond
 
 
 def test_the_bound_holds_in_nineteen_draws_of_twenty():
     chance, piles = Random(1), [pile(n) for n in range(200)]
-    found = [sum(each.id < 30 for each in sampling.draw(piles, 20, chance)) for _ in range(500)]
-    assert sum(30 - wrong > sampling.Finding(20, wrong, 180).most_wrong for wrong in found) <= 25
+    found = [sum(each.id < 30 for each in sample_rules.draw(piles, 20, chance)) for _ in range(500)]
+    assert sum(30 - wrong > sample_rules.SampleResult(20, wrong, 180).most_wrong for wrong in found) <= 25
 
 
 def test_frequent_phrases_leave_out_the_scheme_and_the_question():

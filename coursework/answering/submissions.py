@@ -1,0 +1,57 @@
+"""Storing an attempt. Whether a student may make one is decided before this."""
+
+import hashlib
+import unicodedata
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+from sqlalchemy import update
+
+from coursework.changes import Change
+from coursework.passback.deliveries import owe_new_attempt
+from coursework.proposals.waking import wake_scorer
+from coursework.tables import Answer, Draft, Submission
+from coursework.typed import storable
+from runtime.database import now, row_with
+
+
+def fingerprint(text: str) -> str:
+    """Equal for the same words. Case and signs are kept: CO is not Co, and -5 is not 5."""
+    words = " ".join(unicodedata.normalize("NFC", text).split())
+    return hashlib.blake2b(words.encode(), digest_size=12).hexdigest()
+
+
+def new_answer(question_id: int, text: str) -> Answer:
+    text = storable(text)
+    # Saying that it has no decision spares a query to find out.
+    return Answer(question_id=question_id, text=text, fingerprint=fingerprint(text), decision=None)
+
+
+def store_submission(
+    change: Change, member_id: int, texts: Mapping[int, str], submitted_at: datetime | None = None
+) -> Submission:
+    """Keep a new attempt, given its text for each question id. It replaces the last one for marking."""
+    session = change.session
+    last = row_with(session, Submission, activity_id=change.activity.id, member_id=member_id, current=True)
+    if last is not None:
+        last.current = False
+        session.execute(update(Answer).filter_by(submission_id=last.id).values(current=False, unscored=False))
+    submission = Submission(
+        activity_id=change.activity.id,
+        member_id=member_id,
+        attempt=last.attempt + 1 if last else 1,
+        submitted_at=submitted_at or now(),
+        answers=[new_answer(question_id, text) for question_id, text in texts.items()],
+    )
+    session.add(submission)
+    session.flush()
+    owe_new_attempt(change, submission)
+    change.record("submitted", submission.id, attempt=submission.attempt)
+    wake_scorer(change)
+    return submission
+
+
+def start_afresh(change: Change, member_ids: Collection[int]) -> None:
+    """For students left with no attempts. A draft that waits for a later one would refuse every save."""
+    theirs = (Draft.activity_id == change.activity.id) & Draft.member_id.in_(member_ids)
+    change.session.execute(update(Draft).where(theirs).values(attempt=1))

@@ -1,0 +1,130 @@
+"""A student's side of appeals, and finding them. `coursework.appeals.replying` is the teacher's side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from flask_babel import gettext as _
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session, joinedload
+
+from coursework.answering.feedback import ReturnedAnswer, returned_answers
+from coursework.changes import Change
+from coursework.errors import RefusedError
+from coursework.lookups import WITH_MARKINGS, current_submission, found
+from coursework.tables import Activity, Answer, Appeal, AppealState, Submission
+from coursework.typed import storable
+from runtime.database import now
+from scoring.records import Point
+
+MAX_REASON_LENGTH = 2_000
+APPEALS_A_PAGE = 15
+
+
+@dataclass(frozen=True)
+class AppealRights:
+    """The appeals made on one attempt, and what more its student may ask."""
+
+    made: Sequence[Appeal]
+    left: int
+    closes_at: datetime | None
+
+    @property
+    def is_open(self) -> bool:
+        return self.closes_at is not None and now() <= self.closes_at and self.left > 0
+
+    def on(self, answer: ReturnedAnswer) -> list[Appeal]:
+        return [appeal for appeal in self.made if appeal.answer_id == answer.id]
+
+    def choices(self, answer: ReturnedAnswer) -> list[tuple[int, Point]]:
+        """The points, with their numbers, that cost marks and have not been asked about."""
+        decision, scheme = answer.decision, answer.scheme
+        if not (self.is_open and decision and scheme and answer.text.strip()):
+            return []
+        asked = {appeal.point_id for appeal in self.on(answer)}
+        return [
+            (number, point)
+            for number, (point, got) in enumerate(zip(scheme.points, decision.points, strict=True), start=1)
+            if decision.mark < decision.out_of
+            and got.awarded < max(point.weight, Decimal(0))
+            and point.id not in asked
+        ]
+
+
+def appeal_rights(session: Session, submission: Submission) -> AppealRights:
+    activity = submission.activity
+    if submission.approved_at is None:
+        return AppealRights((), 0, None)
+    query = select(Appeal).where(Appeal.answer_id.in_([answer.id for answer in submission.answers]))
+    made = session.scalars(query.order_by(Appeal.id)).all()
+    offered = submission.current and activity.appeal_days and activity.appeal_cap
+    closes_at = submission.approved_at + timedelta(days=activity.appeal_days) if offered else None
+    return AppealRights(made, max(activity.appeal_cap - len(made), 0), closes_at)
+
+
+def make_appeal(change: Change, member_id: int, answer_id: int, point_id: str, reason: str) -> None:
+    """Sending the same appeal again changes nothing."""
+    session, reason = change.session, storable(reason).strip()
+    submission = found(current_submission(session, change.activity, member_id))
+    answer = found(next((a for a in returned_answers(session, submission) if a.id == answer_id), None))
+    standing = appeal_rights(session, submission)
+    if any((appeal.point_id, appeal.reason) == (point_id, reason) for appeal in standing.on(answer)):
+        return
+    if standing.closes_at is None or now() > standing.closes_at:
+        raise RefusedError(_("Requests for another look are closed. Speak to your teacher."))
+    if not standing.left:
+        raise RefusedError(_("You have used all your requests for this activity."))
+    point = next((point for _number, point in standing.choices(answer) if point.id == point_id), None)
+    if point is None or answer.decision is None:
+        raise RefusedError(_("Choose a point that cost you marks, and that you have not asked about."))
+    if not 0 < len(reason) <= MAX_REASON_LENGTH:
+        raise RefusedError(_("Give your reason, in up to %(limit)s characters.", limit=MAX_REASON_LENGTH))
+    session.add(
+        Appeal(
+            activity_id=change.activity.id,
+            answer_id=answer.id,
+            point_id=point.id,
+            point_text=point.text,
+            reason=reason,
+            mark_before=answer.decision.mark,
+        )
+    )
+    change.record("appealed", submission.id, session.get_one(Answer, answer.id).question_id)
+
+
+def open_count(session: Session, activity: Activity) -> int:
+    query = select(func.count(Appeal.id)).filter_by(activity_id=activity.id, state=AppealState.OPEN)
+    return session.scalars(query).one()
+
+
+@dataclass(frozen=True)
+class AppealsPage:
+    appeals: Sequence[Appeal]
+    number: int
+    more: bool
+
+
+def appeals_page(session: Session, activity: Activity, answered: bool, number: int) -> AppealsPage:
+    """Those waiting, the oldest first; or those answered, the latest first."""
+    query = _appeals_in(activity)
+    if answered:
+        query = query.where(Appeal.state != AppealState.OPEN).order_by(Appeal.settled_at.desc(), Appeal.id)
+    else:
+        query = query.where(Appeal.state == AppealState.OPEN).order_by(Appeal.id)
+    rows = session.scalars(query.offset((number - 1) * APPEALS_A_PAGE).limit(APPEALS_A_PAGE + 1)).all()
+    if not rows and number > 1:
+        return appeals_page(session, activity, answered, 1)
+    return AppealsPage(rows[:APPEALS_A_PAGE], number, len(rows) > APPEALS_A_PAGE)
+
+
+def _appeals_in(activity: Activity) -> Select[Appeal]:
+    """Each with its answer, and that answer's submission and markings."""
+    answer = joinedload(Appeal.answer, innerjoin=True)
+    submission = joinedload(Answer.submission, innerjoin=True)
+    query = select(Appeal).filter_by(activity_id=activity.id)
+    return query.options(answer.options(*WITH_MARKINGS, submission))
+
+
+def appeal_in(session: Session, activity: Activity, appeal_id: int) -> Appeal:
+    return found(session.scalar(_appeals_in(activity).where(Appeal.id == appeal_id)))

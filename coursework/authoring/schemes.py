@@ -1,0 +1,73 @@
+"""Adding questions and changing their schemes. Every change is a new version; old ones are kept."""
+
+import re
+import secrets
+from typing import Any
+
+from flask_babel import gettext as _
+from sqlalchemy import update
+
+from coursework.changes import Change
+from coursework.errors import RefusedError
+from coursework.proposals.waking import wake_scorer
+from coursework.tables import Answer, Question, Scheme, SchemeVersion
+from scoring import records
+
+MAX_QUESTIONS = 100
+POINT_ID = re.compile(r"[\w-]{1,64}")
+# Wording for students, which the scorer does not read.
+UNSCORED: dict[str, Any] = {"id": True, "feedback": True, "scheme": {"__all__": {"feedback", "hint"}}}
+
+
+def add_question(change: Change, scheme: records.Question, word_limit: int | None = None) -> Question:
+    questions = change.activity.questions
+    if len(questions) >= MAX_QUESTIONS:
+        raise RefusedError(_("An activity can have up to %(limit)s questions.", limit=MAX_QUESTIONS))
+    position = max((question.position for question in questions), default=0) + 1
+    question = Question(
+        position=position, word_limit=word_limit, prompt=scheme.prompt, version=1, content=_content(scheme)
+    )
+    questions.append(question)
+    change.session.flush()
+    _keep_version(change, question)
+    return question
+
+
+def revise_scheme(change: Change, question: Question, scheme: records.Question) -> None:
+    """Make `scheme` the current one and have the answers scored again. Decisions stand."""
+    before, content = question.scheme, _content(scheme)
+    if content == question.content:
+        return
+    question.content, question.prompt = content, scheme.prompt
+    if scores_alike(question.scheme, before):
+        change.session.get_one(SchemeVersion, (question.id, question.version)).content = content
+        change.record("feedback reworded", question_id=question.id, version=question.version)
+        return
+    question.version += 1
+    _keep_version(change, question)
+    change.session.execute(
+        update(Answer).filter_by(question_id=question.id, current=True).values(unscored=True)
+    )
+    wake_scorer(change)
+
+
+def scores_alike(one: records.Question, other: records.Question) -> bool:
+    return one.model_dump(exclude=UNSCORED) == other.model_dump(exclude=UNSCORED)
+
+
+def _content(scheme: records.Question) -> dict[str, Any]:
+    content = Scheme.model_validate(scheme.model_dump()).model_dump(mode="json", exclude={"id"})
+    # A file may give two points one id, or the id of the point that stands for model answers.
+    taken = {"model"}
+    for point in content["scheme"]:
+        if point["id"] in taken or not POINT_ID.fullmatch(point["id"]):
+            point["id"] = secrets.token_hex(4)
+        taken.add(point["id"])
+    return content
+
+
+def _keep_version(change: Change, question: Question) -> None:
+    change.session.add(
+        SchemeVersion(question_id=question.id, version=question.version, content=question.content)
+    )
+    change.record("scheme saved", question_id=question.id, version=question.version)

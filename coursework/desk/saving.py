@@ -1,0 +1,114 @@
+"""Saving a card just as it was on screen, and taking it back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import Annotated
+
+from flask_babel import gettext as _
+from pydantic import BaseModel, Field
+
+from coursework.changes import Change
+from coursework.desk import reservations, samples
+from coursework.desk.next_card import GROUP_SIZE
+from coursework.errors import OvertakenError, RefusedError
+from coursework.lookups import answers_in
+from coursework.marking.decisions import NewDecision, decide, withdraw
+from coursework.marking.identical import identical_to
+from coursework.tables import Answer, How
+
+RowId = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class SeenAnswer(BaseModel):
+    id: RowId
+    revision: int
+
+
+class MarkedCard(BaseModel):
+    """A card as the marker left it."""
+
+    answers: list[SeenAnswer] = Field(max_length=GROUP_SIZE)
+    pulled: list[RowId] = Field(default=[], max_length=GROUP_SIZE)
+    version: int
+    credits: list[float]
+    mark: Decimal = Field(ge=0, lt=10**9)
+    comment: str = ""
+    identical: bool = True
+    """Whether identical answers get the mark too."""
+    among: set[RowId] | None = None
+    """If given, only these identical answers get it. Undoing a change must reach no further than it did."""
+    shares_comment: bool = True
+
+
+def save(change: Change, card: MarkedCard) -> list[Answer]:
+    """Returns every answer that the card covers, identical ones included."""
+    answers, pulled = _look_up(change, card)
+    reservations.pull_out(change, pulled, card.mark)
+    followers = identical_to(change.session, answers) if card.identical else {}
+    blind = samples.blind_answer_ids(change.session, answers)
+    read = [
+        NewDecision(answer, seen.revision, card.version, card.credits, card.mark, card.comment)
+        for answer, seen in zip(answers, card.answers, strict=True)
+        if not _is_saved(answer, seen, card)
+    ]
+    copied = [
+        replace(each, answer=twin, seen_revision=twin.revision, comment=_comment_for(twin, each.answer, card))
+        for each in read
+        for twin in followers.get(each.answer.id, ())
+        if card.among is None or twin.id in card.among
+    ]
+    decide(change, read, How.SAMPLE if blind else How.GROUP if len(answers) + len(pulled) > 1 else How.SINGLY)
+    decide(change, copied, How.IDENTICAL)
+    for answer in answers:
+        if answer.id in blind:
+            samples.count_blind_mark(change, answer, card.mark)
+    return [*answers, *(twin for twins in followers.values() for twin in twins)]
+
+
+def undo(change: Change, card: MarkedCard) -> None:
+    """Take back a card that `save` gave first marks to. Its revisions are those after the save."""
+    answers, pulled = _look_up(change, card)
+    reservations.put_back(change, pulled, card.mark)
+    followers = identical_to(change.session, answers)
+    taken_back = []
+    for answer, seen in zip(answers, card.answers, strict=True):
+        decision = answer.decision
+        if decision is None and answer.revision > seen.revision:
+            continue  # Undone already: the browser never got the reply, and is asking again.
+        if decision is None or decision.by_id != change.actor_id:
+            raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+        samples.forget_blind_mark(change, answer)
+        taken_back.append((answer, seen.revision))
+        taken_back += [
+            (twin, twin.revision)
+            for twin in followers[answer.id]
+            if twin.decision and twin.decision.how is How.IDENTICAL
+            if twin.decision.decided_at >= decision.decided_at
+        ]
+    withdraw(change, taken_back)
+
+
+def _look_up(change: Change, card: MarkedCard) -> tuple[Sequence[Answer], Sequence[Answer]]:
+    ids = [*(seen.id for seen in card.answers), *card.pulled]
+    found = answers_in(change.session, change.activity, ids)
+    if len({answer.question_id for answer in found}) != 1 or len(set(ids)) < len(ids):
+        raise RefusedError(_("Mark the answers to one question at a time."))
+    return found[: len(card.answers)], found[len(card.answers) :]
+
+
+def _is_saved(answer: Answer, seen: SeenAnswer, card: MarkedCard) -> bool:
+    """The browser never got the reply and is asking again, or a colleague has just given the same mark."""
+    decision = answer.decision
+    return (
+        decision is not None
+        and answer.revision > seen.revision
+        and (decision.version, decision.mark) == (card.version, card.mark)
+        and [point["credit"] for point in decision.awards] == card.credits
+        and decision.comment == card.comment.strip()
+    )
+
+
+def _comment_for(twin: Answer, answer: Answer, card: MarkedCard) -> str:
+    own, before = (each.decision.comment if each.decision else "" for each in (twin, answer))
+    return card.comment if card.shares_comment and own == before else own

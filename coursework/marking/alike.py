@@ -1,0 +1,86 @@
+"""Answers that say much the same, found from the scorer's stored readings without loading a model."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from coursework.lookups import answers_in
+from coursework.tables import Answer, Decision, Proposal, Question
+from scoring.reading import MEANING_SIZE, Reading
+
+# Likeness is the mean of two cosines, of meaning and of spelling.
+ALIKE, MUCH_ALIKE = 0.7, 0.88
+ROWS_AT_ONCE = 500
+MOST_PAIRS = 10
+
+
+class Given(NamedTuple):
+    """A wording and the mark that it got."""
+
+    id: int
+    text: str
+    mark: Decimal
+    out_of: Decimal
+
+
+def alike_to(session: Session, answer: Answer, limit: int = 8) -> list[Answer]:
+    """Other current answers to the same question, the most alike first, with their markings."""
+    rows = session.execute(
+        select(Answer.id, Proposal.reading)
+        .join(Answer.proposal)
+        .where(Answer.question_id == answer.question_id, Answer.current | (Answer.id == answer.id))
+        .order_by(Answer.id != answer.id, Answer.id)
+    ).all()
+    if not rows or rows[0].id != answer.id:
+        return []
+    vectors = _vectors([row.reading for row in rows])
+    likeness = vectors[1:] @ vectors[0]
+    nearest = [index for index in np.argsort(-likeness, kind="stable")[:limit] if likeness[index] >= ALIKE]
+    return answers_in(session, answer.question.activity, [rows[index + 1].id for index in nearest])
+
+
+def marked_differently(session: Session, question: Question) -> list[tuple[Given, Given]]:
+    """Pairs of much alike answers with different marks, the most alike first. No answer comes twice."""
+    rows = session.execute(
+        select(Answer.id, Answer.text, Decision.mark, Decision.out_of, Answer.fingerprint, Proposal.reading)
+        .join(Answer.decision)
+        .join(Answer.proposal)
+        .where(Answer.question_id == question.id, Answer.current)
+        .order_by(Answer.id.desc())
+    )
+    distinct = list({(row.fingerprint, row.mark / row.out_of): row for row in rows}.values())
+    if not distinct:
+        return []
+    given = [Given(*row[:4]) for row in distinct]
+    shares = np.array([float(each.mark / each.out_of) for each in given])
+    nearest = _nearest_marked_otherwise(_vectors([row.reading for row in distinct]), shares)
+    pairs, used = [], set[int]()
+    for _likeness, higher, lower in sorted(nearest, reverse=True):
+        if not used & {higher, lower}:
+            used |= {higher, lower}
+            pairs.append((given[higher], given[lower]))
+    return pairs[:MOST_PAIRS]
+
+
+def _nearest_marked_otherwise(
+    vectors: NDArray[np.float32], shares: NDArray[np.float64]
+) -> Iterator[tuple[float, int, int]]:
+    for start in range(0, len(vectors), ROWS_AT_ONCE):
+        some = slice(start, start + ROWS_AT_ONCE)
+        likeness = (vectors[some] @ vectors.T) * (shares[some, None] > shares)
+        for row, column in enumerate(likeness.argmax(axis=1).tolist()):
+            if likeness[row, column] >= MUCH_ALIKE:
+                yield float(likeness[row, column]), start + row, column
+
+
+def _vectors(readings: Sequence[bytes]) -> NDArray[np.float32]:
+    prints = b"".join(Reading.from_bytes(reading).fingerprint for reading in readings)
+    vectors = np.frombuffer(prints, dtype=np.int8).reshape(len(readings), -1).astype(np.float32)
+    for part in (vectors[:, :MEANING_SIZE], vectors[:, MEANING_SIZE:]):
+        part /= np.sqrt(2 * np.einsum("ij,ij->i", part, part) + 1e-6)[:, None]
+    return vectors

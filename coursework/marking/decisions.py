@@ -1,0 +1,155 @@
+"""A person's marks for answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from flask_babel import gettext as _
+
+from coursework.changes import Change
+from coursework.errors import ForbiddenError, OvertakenError, RefusedError
+from coursework.grades import needs_a_look
+from coursework.passback.deliveries import owe_grades
+from coursework.proposals.waking import teach_scorer
+from coursework.tables import Answer, Decision, How, Passback
+from coursework.typed import format_mark
+from runtime.database import now
+from scoring import records
+from scoring.marks import award
+
+MAX_COMMENT_LENGTH = 5_000
+
+
+@dataclass(frozen=True)
+class NewDecision:
+    """What a marker chose for an answer, and what they were looking at when they chose.
+
+    It carries the credits on their screen because the proposal may have moved since.
+    """
+
+    answer: Answer
+    seen_revision: int
+    seen_version: int
+    credits: Sequence[float]
+    mark: Decimal | None = None
+    comment: str = ""
+
+    @classmethod
+    def accepting(cls, answer: Answer) -> "NewDecision":
+        """The answer's proposal, as it stands."""
+        proposal = answer.proposal
+        if proposal is None or answer.unscored:
+            raise RefusedError(_("That answer has not been scored yet."))
+        credits = [point.credit for point in proposal.points]
+        return cls(answer, answer.revision, proposal.version, credits, proposal.mark)
+
+
+def decide(change: Change, verdicts: Sequence[NewDecision], how: How) -> None:
+    """Record all the verdicts or none. Load their answers with `lookups.answers_in`."""
+    schemes = {question.id: question.scheme for question in {verdict.answer.question for verdict in verdicts}}
+    before = {verdict.answer: _part_in_grade(verdict.answer) for verdict in verdicts}
+    for verdict in verdicts:
+        answer = verdict.answer
+        _check_open(change, answer, verdict.seen_revision)
+        scheme = schemes[answer.question_id]
+        points = _awarded_points(verdict, scheme)
+        decision = answer.decision or Decision(proposed=answer.proposal.mark if answer.proposal else None)
+        decision.version, decision.out_of = verdict.seen_version, scheme.max_score
+        decision.awards = [point.model_dump(mode="json") for point in points]
+        decision.mark = sum((point.awarded for point in points), Decimal(0))
+        decision.comment = checked_comment(verdict.comment)
+        decision.how, decision.by_id, decision.decided_at = how, change.actor_id, now()
+        answer.decision = decision
+        answer.revision += 1
+        change.record(
+            "decided",
+            answer.submission_id,
+            answer.question_id,
+            how=how,
+            mark=decision.mark,
+            proposed=decision.proposed,
+            version=decision.version,
+            model=answer.proposal.model_version if answer.proposal else None,
+        )
+    _follow_up(change, before)
+
+
+def withdraw(change: Change, answers: Sequence[tuple[Answer, int]]) -> None:
+    """Take back decisions, each given with the revision last seen, so that the proposals stand again."""
+    before = {answer: _part_in_grade(answer) for answer, _revision in answers}
+    for answer, seen_revision in answers:
+        _check_open(change, answer, seen_revision)
+        if answer.submission.approved_at:
+            raise RefusedError(_("That mark has been released to the student. Change it instead."))
+        answer.decision = None
+        answer.revision += 1
+        change.record("withdrawn", answer.submission_id, answer.question_id)
+    _follow_up(change, before)
+
+
+def reword(change: Change, answer: Answer, seen_revision: int, comment: str) -> None:
+    """Change only a decision's comment. Its marks, scheme version and author stay as they are."""
+    _check_open(change, answer, seen_revision)
+    if answer.decision is None:
+        raise RefusedError(_("Mark this answer first."))
+    answer.decision.comment = checked_comment(comment)
+    answer.revision += 1
+    change.record("commented", answer.submission_id, answer.question_id)
+    owe_grades(change, [answer.submission_id])
+
+
+def checked_comment(comment: str) -> str:
+    if len(comment) > MAX_COMMENT_LENGTH:
+        raise RefusedError(_("Keep the comment under %(limit)s characters.", limit=MAX_COMMENT_LENGTH))
+    return comment.replace("\0", "").strip()
+
+
+def _check_open(change: Change, answer: Answer, seen_revision: int) -> None:
+    if answer.revision != seen_revision:
+        raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+    if not answer.current:
+        raise OvertakenError(_("The student has sent a newer attempt, which is the one to mark."))
+    if answer.submission.approved_at and change.actor and not change.actor.may_approve(change.activity):
+        raise ForbiddenError(_("This mark has been approved. Only someone who may approve can change it."))
+
+
+def _awarded_points(verdict: NewDecision, scheme: records.Question) -> list[records.PointResult]:
+    answer, credits = verdict.answer, verdict.credits
+    if verdict.seen_version != answer.question.version:
+        raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+    if len(credits) != len(scheme.points) or not all(0 <= credit <= 1 for credit in credits):
+        raise RefusedError(_("Give each point of the scheme a share from none to all."))
+    mark = verdict.mark
+    if mark is not None and not (mark.is_finite() and 0 <= mark <= scheme.max_score):
+        raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(scheme.max_score)))
+    proposal = answer.proposal if answer.proposal and not answer.unscored else None
+    evidence = [point.evidence for point in proposal.points] if proposal else [()] * len(credits)
+    awards = award(scheme, credits, None if mark is None else min(round(mark, 6), scheme.max_score))
+    return [
+        records.PointResult(
+            text=point.text,
+            weight=point.weight,
+            awarded=awarded,
+            credit=credit,
+            evidence=words if credit or awarded else (),
+        )
+        for point, awarded, credit, words in zip(scheme.points, awards, credits, evidence, strict=True)
+    ]
+
+
+def _part_in_grade(answer: Answer) -> object:
+    marking = answer.marking
+    return marking and (marking.mark, marking.out_of, needs_a_look(answer))
+
+
+def _follow_up(change: Change, before: Mapping[Answer, object]) -> None:
+    """Before approval, only a provisional grade that has moved gives the gradebook anything new."""
+    for question in {answer.question for answer in before}:
+        teach_scorer(change, question)
+    provisional = change.activity.passback is Passback.PROVISIONAL
+    moved = {
+        answer.submission_id
+        for answer, part in before.items()
+        if answer.submission.approved_at or (provisional and part != _part_in_grade(answer))
+    }
+    owe_grades(change, moved)

@@ -1,0 +1,157 @@
+"""Marking one student's work: what the screen showed, what the marker changed, and recording just that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal, InvalidOperation
+from typing import NamedTuple
+
+from flask_babel import gettext as _
+from pydantic import BaseModel
+
+from coursework.changes import Change
+from coursework.desk.samples import blind_answer_ids, count_blind_mark
+from coursework.errors import ForbiddenError, OvertakenError, RefusedError
+from coursework.marking.decisions import NewDecision, checked_comment, decide, reword
+from coursework.marking.ticks import fitted, ticks_of
+from coursework.passback.deliveries import owe_grades
+from coursework.tables import Answer, How, Submission
+from coursework.typed import format_mark
+from scoring.marks import award
+
+
+class SeenMarking(BaseModel):
+    """An answer's marking as a page showed it. The page sends it back, since proposals move meanwhile."""
+
+    revision: int
+    version: int
+    shares: list[float] = []
+    mark: Decimal | None = None
+    comment: str = ""
+
+    @classmethod
+    def of(cls, answer: Answer, blind: bool) -> "SeenMarking":
+        seen = cls(revision=answer.revision, version=answer.question.version)
+        seen.comment = answer.decision.comment if answer.decision else ""
+        proposal = None if answer.unscored or blind else answer.proposal
+        marking = next((m for m in (answer.decision, proposal) if m and m.version == seen.version), None)
+        if marking:
+            shares = ticks_of(answer.question.scheme, marking.awards).credits
+            seen.shares, seen.mark = [round(share, 6) for share in shares], marking.mark
+        return seen
+
+
+@dataclass(frozen=True)
+class AnswerEdit:
+    """What the form holds for one answer. `shares` is empty until an unscored answer is given some."""
+
+    seen: SeenMarking
+    shares: list[float]
+    mark: str = ""
+    comment: str = ""
+    afresh: bool = False
+
+    @classmethod
+    def untouched(cls, answer: Answer, blind: bool) -> "AnswerEdit":
+        """`blind` keeps the proposal out of it, as an audit requires."""
+        seen = SeenMarking.of(answer, blind)
+        return cls(seen, seen.shares, comment=seen.comment)
+
+    @property
+    def remarked(self) -> bool:
+        return self.afresh or self.shares != self.seen.shares or bool(self.mark.strip())
+
+    @property
+    def reworded(self) -> bool:
+        return self.comment.strip() != self.seen.comment
+
+    def over(self, fresh: "AnswerEdit") -> "AnswerEdit":
+        """The marker's changes, laid over the answer as it now stands."""
+        keeps_shares = self.remarked and self.seen.version == fresh.seen.version
+        return replace(
+            fresh,
+            shares=self.shares if keeps_shares else fresh.shares,
+            mark=self.mark,
+            comment=self.comment if self.reworded else fresh.comment,
+            afresh=self.afresh,
+        )
+
+    def verdict(self, answer: Answer) -> NewDecision:
+        seen, scheme = self.seen, answer.question.scheme
+        shares, mark = self.shares, seen.mark if self.shares == seen.shares else None
+        fits = len(shares) in (0, len(scheme.points)) and all(0 <= share <= 1 for share in shares)
+        if seen.version != answer.question.version or not fits or not 0 <= (mark or 0) <= scheme.max_score:
+            raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+        if self.mark.strip():
+            mark = _typed_mark(self.mark, scheme.max_score)
+            shares = fitted(scheme, shares or [0.0] * len(scheme.points), mark)
+        if not shares:
+            raise RefusedError(_("An answer has no mark yet. Choose its points, or give it a mark."))
+        return NewDecision(answer, seen.revision, seen.version, shares, mark, self.comment)
+
+
+class Sum(NamedTuple):
+    mark: Decimal | None
+    out_of: Decimal
+    awards: list[Decimal]
+
+
+def sum_for(answer: Answer, entry: AnswerEdit) -> Sum:
+    """The answer's marks if the entry were saved, with an award for each point of the current scheme."""
+    scheme, decision = answer.question.scheme, answer.decision
+    if not entry.remarked and decision:
+        points = decision.points if decision.version == answer.question.version else []
+        return Sum(decision.mark, decision.out_of, [point.awarded for point in points])
+    if not entry.remarked and not entry.seen.shares:
+        return Sum(None, scheme.max_score, [])
+    verdict = entry.verdict(answer)
+    awards = award(scheme, verdict.credits, verdict.mark)
+    return Sum(sum(awards, Decimal(0)), scheme.max_score, awards)
+
+
+def save_edits(
+    change: Change, submission: Submission, entries: Mapping[int, AnswerEdit], accept_rest: bool
+) -> None:
+    """Record what the marker changed and, if asked, the proposals that they left as they saw them."""
+    verdicts = []
+    for answer in submission.answers:
+        entry = entries.get(answer.id)
+        if entry is None:
+            raise OvertakenError(_("The questions changed while you had this open. Please look again."))
+        if entry.remarked or (answer.decision is None and (entry.reworded or accept_rest)):
+            verdicts.append(entry.verdict(answer))
+        elif entry.reworded:
+            reword(change, answer, entry.seen.revision, entry.comment)
+        elif accept_rest and answer.revision != entry.seen.revision:
+            raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+    blind = blind_answer_ids(change.session, submission.answers)
+    decide(change, [each for each in verdicts if each.answer.id not in blind], How.SINGLY)
+    decide(change, [each for each in verdicts if each.answer.id in blind], How.SAMPLE)
+    for answer in submission.answers:
+        if answer.id in blind and answer.decision:
+            count_blind_mark(change, answer, answer.decision.mark)
+
+
+def save_comment(change: Change, submission: Submission, comment: str, seen: str) -> None:
+    """The comment on the work as a whole."""
+    comment = checked_comment(comment)
+    if comment in (seen, submission.comment):
+        return
+    if not submission.current:
+        raise OvertakenError(_("The student has sent a newer attempt, which is the one to mark."))
+    if submission.comment != seen:
+        raise OvertakenError(_("Someone changed the overall comment while you had it open."))
+    if submission.approved_at and change.actor and not change.actor.may_approve(change.activity):
+        raise ForbiddenError(_("This mark has been approved. Only someone who may approve can change it."))
+    submission.comment = comment
+    change.record("commented", submission.id)
+    owe_grades(change, [submission.id])
+
+
+def _typed_mark(text: str, most: Decimal) -> Decimal:
+    try:
+        mark = round(Decimal(text.strip().replace(",", ".")), 6)
+        if 0 <= mark <= most:
+            return mark
+    except InvalidOperation:
+        pass
+    raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(most)))

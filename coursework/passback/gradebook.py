@@ -1,0 +1,63 @@
+"""What a teacher can ask of the gradebook: to read it again, and to retry."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from coursework.changes import Change
+from coursework.tables import Delivery, DeliveryState, GradebookColumn, Submission
+from runtime.database import get_or_create, now
+from runtime.queue import Job, wake
+
+# Opening a page reads the LMS again no more often than this; asking outright, than that.
+FRESH_FOR_A_VISIT = timedelta(seconds=30)
+FRESH_WHEN_ASKED = timedelta(seconds=2)
+THROTTLED = "throttled"
+
+
+def column_of(change: Change) -> GradebookColumn:
+    return get_or_create(change.session, GradebookColumn, {"activity_id": change.activity.id})
+
+
+def delivery_of(session: Session, submission: Submission) -> Delivery | None:
+    """The student's place in the gradebook, which follows their latest attempt."""
+    key = {"activity_id": submission.activity_id, "member_id": submission.member_id}
+    return session.scalar(select(Delivery).filter_by(**key))
+
+
+def look_again(change: Change, asked: bool = False) -> None:
+    """Have the column and the roster read, unless that has just been done."""
+    stale = now() - (FRESH_WHEN_ASKED if asked else FRESH_FOR_A_VISIT)
+    gradebook, course = column_of(change), change.activity.course
+    if gradebook.checked_at is None or gradebook.checked_at < stale:
+        gradebook.check_wanted = True
+        wake(change.session, Job.DELIVER, change.activity.id)
+    if asked:
+        end_pause(change)
+    # A staff launch reads the roster too, so a mere visit does so only when that has not worked.
+    unread = course.class_list_read_at is None or course.class_list_problem is not None
+    if course.class_list_url and (
+        unread or (asked and course.class_list_read_at and course.class_list_read_at < stale)
+    ):
+        wake(change.session, Job.READ_ROSTER, course.id)
+
+
+def retry(change: Change, member_ids: Collection[int] | None = None) -> None:
+    """Try refused and failing deliveries again now: these students', or everyone's."""
+    stuck = (Delivery.state == DeliveryState.REFUSED) | (
+        (Delivery.state == DeliveryState.WAITING) & (Delivery.failures > 0)
+    )
+    query = update(Delivery).where(Delivery.activity_id == change.activity.id, stuck)
+    if member_ids is not None:
+        query = query.where(Delivery.member_id.in_(member_ids))
+    change.session.execute(query.values(state=DeliveryState.WAITING, due_at=now(), failures=0, reason=None))
+    end_pause(change)
+
+
+def end_pause(change: Change) -> None:
+    gradebook = column_of(change)
+    if gradebook.holder is None and gradebook.problem != THROTTLED:
+        gradebook.busy_until = now()
+    wake(change.session, Job.DELIVER, change.activity.id)

@@ -1,0 +1,1 @@
+"""What the scorer is asked to do, and what it learns from. `jobs.proposals` runs it."""

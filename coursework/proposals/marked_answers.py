@@ -1,0 +1,102 @@
+"""What the scorer learns from: people's decisions on a question, on its ancestors and on its neighbours."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager
+
+from coursework.lookups import schemes_by_version
+from coursework.tables import Activity, Answer, Course, Decision, How, Member, Question, Submission
+from scoring import records
+
+MAX_MARKED_ANSWERS = 1_000
+MAX_INHERITED = 60
+MAX_GENERATIONS = 10
+MAX_NEIGHBOURS = 50
+NOT_READ_BY_A_PERSON = (How.BULK, How.IDENTICAL)
+
+
+def decided_answers(
+    session: Session, question_ids: Sequence[int], limit: int = MAX_MARKED_ANSWERS
+) -> list[Answer]:
+    """The latest decision on each wording.
+
+    Marks accepted in bulk are the scorer's own, and teach nothing. Nor does a teacher's trial as a student.
+    """
+    query = (
+        select(Answer)
+        .join(Answer.decision)
+        .join(Answer.submission)
+        .join(Submission.member)
+        .where(Answer.question_id.in_(question_ids), Answer.current, Member.in_the_class())
+        .where(Decision.how.not_in(NOT_READ_BY_A_PERSON))
+        .order_by(Decision.decided_at.desc(), Answer.id)
+        .options(contains_eager(Answer.decision))
+        .limit(limit)
+    )
+    latest: dict[str, Answer] = {}
+    for answer in session.scalars(query):
+        latest.setdefault(answer.fingerprint, answer)
+    return sorted(latest.values(), key=lambda answer: answer.id)
+
+
+def inherited_answers(session: Session, question: Question) -> list[Answer]:
+    """Decided answers to the questions that this one was copied from, while they still ask the same."""
+    ancestors: list[int] = []
+    parent_id = question.copied_from_id
+    while parent_id and len(ancestors) < MAX_GENERATIONS:
+        parent = session.get_one(Question, parent_id)
+        if _marking_terms(parent.scheme) != _marking_terms(question.scheme):
+            break
+        ancestors.append(parent.id)
+        parent_id = parent.copied_from_id
+    return decided_answers(session, ancestors, MAX_INHERITED) if ancestors else []
+
+
+def as_marked_answers(
+    session: Session, scheme: records.Question, answers: Sequence[Answer]
+) -> list[records.Answer]:
+    """Decisions restated for `scheme`, whichever version each was made under."""
+    schemes = schemes_by_version(session, {answer.question_id for answer in answers})
+    lessons = []
+    for answer in answers:
+        decision = answer.decision
+        assert decision is not None
+        decided = zip(schemes[answer.question_id, decision.version].points, decision.awards, strict=True)
+        credits = {point.id: awarded["credit"] for point, awarded in decided}
+        lessons.append(
+            records.Answer(
+                id=str(answer.id),
+                question=scheme.id,
+                text=answer.text,
+                mark=decision.mark * scheme.max_score / decision.out_of,
+                # An imported mark says nothing of which points earned it.
+                credits=None
+                if decision.how is How.IMPORTED
+                else tuple(credits.get(p.id) for p in scheme.points),
+            )
+        )
+    return lessons
+
+
+def strictness_elsewhere(session: Session, question: Question) -> list[dict[str, object]]:
+    """How strictly the same teacher marked their other questions, newest first."""
+    activity = question.activity
+    same_teacher = Activity.id == activity.id
+    if author := session.get(Member, activity.author_id or 0):
+        same_person = select(Member.id).join(Member.course).where(Member.sub == author.sub)
+        same_person = same_person.where(Course.registration_id == author.course.registration_id)
+        same_teacher |= Activity.author_id.in_(same_person)
+    query = (
+        select(Question.strictness)
+        .join(Question.activity)
+        .where(same_teacher, Question.id != question.id, Question.changes_learnt > 0)
+        .order_by(Question.id.desc())
+        .limit(MAX_NEIGHBOURS)
+    )
+    return [strictness for strictness in session.scalars(query) if strictness]
+
+
+def _marking_terms(scheme: records.Question) -> tuple[object, ...]:
+    """What must be unchanged for last year's marks to hold. Feedback and further wordings may change."""
+    return scheme.prompt, scheme.max_score, scheme.groups, [(p.text, p.weight) for p in scheme.points]

@@ -1,0 +1,42 @@
+"""Students' appeals, and the replies to them."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from coursework.tables.answers import Answer
+from coursework.tables.columns import choice, mention, owner, owning_activity
+from runtime.database import Base, now
+
+
+class AppealState(StrEnum):
+    OPEN = "open"
+    UPHELD = "upheld"
+    DECLINED = "declined"
+
+
+class Appeal(Base):
+    """A student's request to have one point of one answer looked at again."""
+
+    __tablename__ = "appeals"
+    __table_args__ = (UniqueConstraint("answer_id", "point_id"), Index(None, "activity_id", "state"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    activity_id: Mapped[int] = owning_activity()
+    answer_id: Mapped[int] = owner("answers")
+    point_id: Mapped[str]
+    point_text: Mapped[str] = mapped_column(doc="As the student read it; the scheme may change.")
+    reason: Mapped[str]
+    made_at: Mapped[datetime] = mapped_column(default=now)
+    mark_before: Mapped[Decimal]
+
+    state: Mapped[AppealState] = choice(AppealState, default=AppealState.OPEN)
+    reply: Mapped[str] = mapped_column(default="")
+    mark_after: Mapped[Decimal | None]
+    settled_at: Mapped[datetime | None]
+    settled_by_id: Mapped[int | None] = mention("members")
+
+    answer: Mapped[Answer] = relationship()

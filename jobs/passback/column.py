@@ -1,0 +1,97 @@
+"""The calls that a turn makes to one gradebook column. None of them is made inside a transaction."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from jobs.passback.posts import Post
+from lti.client import Lms
+from lti.errors import LmsError, Reason
+from lti.records import LmsResult
+
+RESULTS_A_PAGE = 100
+SECOND_LOOKS = 10
+FAULTS_IN_A_ROW = 3
+# About 45 minutes of refusals in a row, which outlasts a restart of the server that holds our keys.
+DOUBTED_TURNS = 12
+# After one of these, the next student's post would fare no better.
+WHOLE_LMS = {Reason.UNREACHABLE, Reason.THROTTLED}
+WHOLE_COLUMN = {
+    Reason.UNPUBLISHED,
+    Reason.CONCLUDED,
+    Reason.COLUMN_GONE,
+    Reason.NOT_AUTHORISED,
+    Reason.FORBIDDEN_ADDRESS,
+    Reason.DISCONNECTED,
+}
+
+
+class PassingError(LmsError):
+    """A refusal that is given the benefit of the doubt."""
+
+    @property
+    def retryable(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class LmsColumn:
+    lms: Lms
+    registration_id: int
+    url: str
+    refused_turns: int
+
+    def read(
+        self, subs: Collection[str] | None, class_size: int, expected: Collection[str]
+    ) -> dict[str, LmsResult]:
+        """At least these students' grades, or with None everyone's: singly if that takes fewer calls.
+
+        An `expected` grade that is not there is looked for the other way before it is taken as cleared.
+        """
+        if subs is None or len(subs) > 1 + class_size // RESULTS_A_PAGE:
+            results = self._read_all()
+            return results | self._read_each([sub for sub in expected if sub not in results][:SECOND_LOOKS])
+        results = self._read_each(subs)
+        return results if all(sub in results for sub in expected) else self._read_all() | results
+
+    def _read_each(self, subs: Collection[str]) -> dict[str, LmsResult]:
+        with self._patiently():
+            results = {sub: self.lms.read_result(self.registration_id, self.url, sub) for sub in subs}
+        return {sub: result for sub, result in results.items() if result}
+
+    def _read_all(self) -> dict[str, LmsResult]:
+        with self._patiently():
+            return self.lms.read_results(self.registration_id, self.url)
+
+    def send(self, posts: Sequence[Post], ends: float) -> LmsError | None:
+        """Post in order until `ends`, noting each outcome. Returns the error that calls for a pause."""
+        faults = 0
+        for index, post in enumerate(posts):
+            if time.time() > ends:
+                break
+            try:
+                with self._patiently():
+                    self.lms.post_score(self.registration_id, self.url, post.message)
+            except LmsError as error:
+                post.error = error
+                faults = faults + 1 if error.retryable else 0
+                if error.reason in WHOLE_LMS or isinstance(error, PassingError) or faults >= FAULTS_IN_A_ROW:
+                    return error
+                if error.reason in WHOLE_COLUMN:
+                    for other in posts[index:]:
+                        other.error = error
+                    break
+            else:
+                post.intent.accepted, faults = True, 0
+        return None
+
+    @contextmanager
+    def _patiently(self) -> Iterator[None]:
+        """An LMS also says "not authorised" when it fails once to fetch our keys, or its firewall objects."""
+        try:
+            yield
+        except LmsError as error:
+            if error.reason is Reason.NOT_AUTHORISED and self.refused_turns < DOUBTED_TURNS:
+                raise PassingError(error.reason, error.status, error.retry_after) from error
+            raise

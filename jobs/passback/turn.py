@@ -1,0 +1,246 @@
+"""One turn at an activity's column: take the lease, read, write down what to post, post, let go.
+
+A turn's reading is both the check before its own posts and the read-back of the last turn's. Recovering from
+a killed worker is therefore the ordinary path.
+"""
+
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Select, func, select, union
+from sqlalchemy.orm import Session, joinedload
+
+from coursework.changes import Change, changing
+from coursework.passback.gradebook import column_of
+from coursework.tables import (
+    Activity,
+    Delivery,
+    DeliveryProblem,
+    DeliveryState,
+    GradebookColumn,
+    Member,
+    Passback,
+    Stage,
+)
+from jobs.passback.column import LmsColumn
+from jobs.passback.posts import (
+    Post,
+    intend,
+    message_for,
+    record_outcome,
+    refuse,
+    should_show_a_grade,
+    wait_after,
+)
+from jobs.passback.reconciling import reconcile
+from lti.client import Lms
+from lti.errors import LmsError, Reason
+from lti.platforms import dialect_of
+from lti.records import LmsResult
+from lti.tables import Registration
+from runtime.database import now
+from runtime.queue import Job, wake
+
+# A turn is short, so that its reading is still fresh at its last post, and other courses get theirs.
+TURN_SECONDS = 10
+TURN_POSTS = 200
+# Long enough for a turn's last post to time out, with a new token and a second try.
+LEASE = timedelta(seconds=100)
+
+
+def awaiting_a_turn() -> Select[int]:
+    wanted = union(
+        select(Delivery.activity_id).where(_due()),
+        select(GradebookColumn.activity_id).where(GradebookColumn.check_wanted),
+    ).subquery()
+    busy = select(GradebookColumn).where(
+        GradebookColumn.activity_id == wanted.c[0], GradebookColumn.busy_until > now()
+    )
+    return select(wanted.c[0]).where(~busy.exists())
+
+
+def deliver(session: Session, lms: Lms, activity_id: int) -> None:
+    activity, gradebook = session.get(Activity, activity_id), session.get(GradebookColumn, activity_id)
+    if activity is not None and (gradebook is None or gradebook.busy_until <= now()):
+        DeliveryTurn(session, lms, activity).take()
+
+
+def _due() -> ColumnElement[bool]:
+    return (Delivery.state == DeliveryState.WAITING) & (Delivery.due_at <= now())
+
+
+class DeliveryTurn:
+    def __init__(self, session: Session, lms: Lms, activity: Activity) -> None:
+        self.session, self.lms, self.activity = session, lms, activity
+        self.registration_id = activity.course.registration_id
+        self.dialect = dialect_of(session.get_one(Registration, self.registration_id).platform)
+        self.holder = secrets.token_hex(8)
+        self.checking = False
+        self.refused_turns = 0
+        self.subs: dict[int, str] = {}
+        self.expected: list[str] = []
+        self.addresses: tuple[str | None, str | None] = (None, None)
+
+    def take(self) -> None:
+        if class_size := self._begin():
+            self._exchange(class_size)
+
+    def _exchange(self, class_size: int) -> None:
+        try:
+            column = self._column()
+            if column is None:
+                self._end(refusal=DeliveryProblem.NO_COLUMN)
+                return
+            results = column.read(None if self.checking else self.subs.values(), class_size, self.expected)
+        except LmsError as error:
+            self._end(
+                pause=error if error.retryable else None, refusal=None if error.retryable else error.reason
+            )
+            return
+        ends = time.time() + TURN_SECONDS
+        if posts := self._plan(column, results):
+            self._end(posts, pause=column.send(posts, ends))
+
+    def _begin(self) -> int:
+        """Take the lease if there is anything to ask of the LMS, and return the column's size if so."""
+        with changing(self.session, self.activity) as change:
+            gradebook = column_of(change)
+            if gradebook.busy_until > now():
+                return 0
+            # Those with a post in flight come first, being the most recently stamped.
+            order = (Delivery.stamped_at.desc().nulls_last(), Delivery.id)
+            due = self.session.scalars(
+                self._rows().where(_due()).order_by(*order).limit(2 * TURN_POSTS)
+            ).all()
+            self.subs = {row.id: row.member.sub or "" for row in due if not self._settle_at_home(row)}
+            self.checking = gradebook.check_wanted and change.activity.passback is not Passback.PRACTICE
+            size = self.session.scalar(select(func.count()).where(Delivery.activity_id == self.activity.id))
+            if not size or not (self.subs or self.checking):
+                gradebook.check_wanted = False
+                self._come_back()
+                return 0
+            gradebook.holder, gradebook.busy_until = self.holder, now() + LEASE
+            self.refused_turns = gradebook.failures if gradebook.problem == Reason.NOT_AUTHORISED else 0
+            self.expected = self._expected(due) if self.dialect.omits_results else []
+            self.addresses = (self.activity.line_item_url, self.activity.course.line_items_url)
+            return size
+
+    def _expected(self, due: Sequence[Delivery]) -> list[str]:
+        """Those for whom this turn's reading ought to have a grade."""
+        subs = [self.subs[row.id] for row in due if row.id in self.subs and should_show_a_grade(row)]
+        if self.checking:
+            settled = (
+                select(Member.sub)
+                .join_from(Delivery, Delivery.member)
+                .where(
+                    Delivery.activity_id == self.activity.id,
+                    Delivery.state == DeliveryState.CONFIRMED,
+                    Delivery.posted_score.is_not(None),
+                    ~Delivery.blanked,
+                )
+            )
+            subs += filter(None, self.session.scalars(settled))
+        return subs
+
+    def _settle_at_home(self, delivery: Delivery) -> bool:
+        """Deal with a delivery that needs no call to the LMS. False if it needs one."""
+        practice = self.activity.passback is Passback.PRACTICE
+        if practice:
+            delivery.stage, delivery.score, delivery.out_of, delivery.comment = (
+                Stage.SUBMITTED,
+                None,
+                None,
+                "",
+            )
+        silent = practice or not self.dialect.sends(message_for(delivery, self.dialect))
+        if practice or (silent and not delivery.intent and delivery.conflict_choice is None):
+            delivery.state = DeliveryState.CONFIRMED
+        elif delivery.member.sub is None:
+            refuse(delivery, DeliveryProblem.UNMATCHED)
+        return delivery.state is not DeliveryState.WAITING
+
+    def _column(self) -> LmsColumn | None:
+        (url, line_items_url), link_id = self.addresses, self.activity.link_id
+        if url is None and line_items_url and link_id:
+            url = self.lms.find_line_item(self.registration_id, line_items_url, link_id)
+        return LmsColumn(self.lms, self.registration_id, url, self.refused_turns) if url else None
+
+    def _plan(self, column: LmsColumn, results: Mapping[str, LmsResult]) -> list[Post]:
+        """Reconcile what was read, and write down the posts that it allows. With none, the turn ends here."""
+        with changing(self.session, self.activity) as change:
+            gradebook = column_of(change)
+            if gradebook.holder != self.holder:
+                return []
+            change.activity.line_item_url = change.activity.line_item_url or column.url
+            posts: list[Post] = []
+            for delivery in self._rows_read():
+                reconcile(change, delivery, results.get(delivery.member.sub or ""), self.dialect)
+                if delivery.state is DeliveryState.WAITING and len(posts) < TURN_POSTS:
+                    posts.append(
+                        intend(delivery, self.dialect, self.lms.review_url(delivery.submission.receipt))
+                    )
+            if self.checking:
+                gradebook.check_wanted, gradebook.checked_at = False, now()
+            if posts:
+                gradebook.busy_until = now() + LEASE
+            else:
+                self._let_go(change)
+            return posts
+
+    def _rows_read(self) -> list[Delivery]:
+        if self.activity.passback is Passback.PRACTICE:
+            return []
+        chosen: ColumnElement[bool] = Delivery.id.in_(self.subs)
+        if self.checking:
+            chosen |= Delivery.state.not_in((DeliveryState.WAITING, DeliveryState.REFUSED))
+        rows = self.session.scalars(self._rows().where(chosen).order_by(Delivery.due_at, Delivery.id))
+        # A reading says nothing of someone who was matched to another person while it was being made.
+        return [
+            row for row in rows if row.member.sub and self.subs.get(row.id, row.member.sub) == row.member.sub
+        ]
+
+    def _end(
+        self, posts: Sequence[Post] = (), pause: LmsError | None = None, refusal: str | None = None
+    ) -> None:
+        with changing(self.session, self.activity) as change:
+            gradebook = column_of(change)
+            if gradebook.holder != self.holder:
+                return
+            outcomes = {post.delivery_id: post for post in posts}
+            chosen = Delivery.id.in_(self.subs if refusal else outcomes)
+            for delivery in self.session.scalars(select(Delivery).where(chosen)):
+                if refusal:
+                    refuse(delivery, refusal)
+                else:
+                    record_outcome(delivery, outcomes[delivery.id])
+            if self.checking:
+                gradebook.check_wanted = False
+            if any(post.intent.accepted for post in posts):
+                gradebook.failures = 0
+            self._let_go(change, pause, refusal)
+
+    def _let_go(self, change: Change, pause: LmsError | None = None, refusal: str | None = None) -> None:
+        gradebook = column_of(change)
+        gradebook.holder = None
+        if pause:
+            # An outage that came first must not count towards giving up on a refusal.
+            before = self.refused_turns if pause.reason is Reason.NOT_AUTHORISED else gradebook.failures
+            gradebook.failures = before + 1
+            gradebook.problem, gradebook.busy_until = (
+                pause.reason,
+                now() + wait_after(gradebook.failures, pause),
+            )
+        else:
+            gradebook.failures, gradebook.problem, gradebook.busy_until = 0, refusal, now()
+            self._come_back()
+
+    def _come_back(self) -> None:
+        more = select(Delivery.id).where(Delivery.activity_id == self.activity.id, _due())
+        if self.session.scalar(more.limit(1)):
+            wake(self.session, Job.DELIVER, self.activity.id)
+
+    def _rows(self) -> Select[Delivery]:
+        rows = select(Delivery).where(Delivery.activity_id == self.activity.id)
+        return rows.options(joinedload(Delivery.member), joinedload(Delivery.submission))

@@ -1,0 +1,1 @@
+"""Running the scorer: on new answers, after a decision, and on a scheme that is not yet saved."""

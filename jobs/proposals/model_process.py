@@ -1,0 +1,132 @@
+"""The models, in a process of their own.
+
+It holds no lock and shares no interpreter, so it can give way to everything else on the machine without
+holding anything up. And an answer that kills it outright costs the worker only an exception.
+"""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+from threading import Lock, Thread
+from typing import Any
+
+from runtime.logs import start_logging
+from scoring.models import ModelError
+from scoring.reading import Reading
+from scoring.records import Question
+from scoring.scorer import Scorer
+
+log = logging.getLogger(__name__)
+
+COMMAND = (sys.executable, "-P", "-c", "from jobs.proposals.model_process import main; main()")
+# For one call. Loading the models takes a few, and an ordinary answer less than a tenth of one.
+MOST_CPU_SECONDS = 120
+
+
+class ModelProcessError(Exception):
+    """The reader failed and has logged why, or it died."""
+
+
+class ModelProcess:
+    """Reads as a `Scorer` does. Its process starts on first use, and again after it has died."""
+
+    def __init__(self, models_dir: Path | None) -> None:
+        self.version = Scorer().version
+        self._models_dir = models_dir
+        self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._turn = Lock()
+
+    def read(self, question: Question, texts: Sequence[str]) -> list[Reading]:
+        readings: list[Reading] = self._call("read", question, list(texts))
+        return readings
+
+    def forget(self) -> None:
+        # One that has died has forgotten everything.
+        with suppress(ModelProcessError):
+            if self._running:
+                self._call("forget")
+
+    def close(self) -> None:
+        if self._running:
+            (process, pipe), self._running = self._running, None
+            pipe.close()
+            process.kill()
+            process.wait()
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        with self._turn:
+            if self._running and self._running[0].poll() is not None:
+                self.close()
+            process, pipe = self._running = self._running or self._start()
+            try:
+                pipe.send((method, arguments))
+                outcome = pipe.recv()
+            except (EOFError, OSError):
+                self.close()
+                log.error("the reader died, with status %s", process.returncode)
+                raise ModelProcessError from None
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _start(self) -> tuple[subprocess.Popen[bytes], Connection]:
+        ours, theirs = Pipe()
+        with theirs:
+            process = subprocess.Popen(COMMAND, stdin=theirs.fileno())
+        ours.send((os.getpid(), self._models_dir))
+        return process, ours
+
+
+def main() -> None:
+    """Answer the worker until it has gone."""
+    # A signal to the whole group must let the worker finish the task in hand.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, signal.SIG_IGN)
+    start_logging("info")
+    _give_way()
+    with suppress(EOFError, ConnectionError), Connection(os.dup(0)) as pipe:
+        worker, models_dir = pipe.recv()
+        Thread(target=_leave_with, args=[worker], daemon=True).start()
+        scorer = Scorer(models_dir)
+        while True:
+            pipe.send(_outcome(scorer, *pipe.recv()))
+
+
+def _leave_with(worker: int) -> None:
+    """Even in the middle of an answer, since the next worker's reader needs the memory."""
+    while os.getppid() == worker:
+        time.sleep(0.5)
+    os._exit(0)
+
+
+def _give_way() -> None:
+    """Scoring can wait; a student who is handing in cannot."""
+    os.nice(19)
+    if sys.platform == "linux":
+        # A merely nice process finishes its time slice first, at each of a request's many wake-ups.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        # If memory runs out, this is the process to lose.
+        with suppress(OSError):
+            Path("/proc/self/oom_score_adj").write_text("1000")
+
+
+def _outcome(scorer: Scorer, method: str, arguments: tuple[object, ...]) -> object:
+    # The signal ends the process, even from within a library that never returns.
+    signal.setitimer(signal.ITIMER_PROF, MOST_CPU_SECONDS)
+    try:
+        return getattr(scorer, method)(*arguments)
+    except ModelError as error:
+        return error
+    except Exception:
+        log.exception("the scorer failed")
+        return ModelProcessError()
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

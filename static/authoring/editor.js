@@ -1,0 +1,116 @@
+// The scheme editor. The server draws the form; this swaps it in place, and keeps the hints and try-it box live.
+import { go } from "../common/navigation.js";
+import { announce, request, send } from "../common/requests.js";
+
+const CHECK_AFTER_MS = 300;
+const TRY_AFTER_MS = 700;
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+class SchemeEditor extends HTMLElement {
+  checks = 0;
+  tries = 0;
+
+  connectedCallback() {
+    this.addEventListener("submit", (event) => this.submit(event));
+    this.addEventListener("input", ({ target }) => this.changed(target.name !== "sample"));
+    this.addEventListener("change", ({ target }) => {
+      if (target.matches("[data-rearranges]")) this.form.requestSubmit(this.querySelector("[value=refresh]"));
+    });
+    this.addEventListener("click", ({ target }) => target.closest("[data-try-now]") && this.tryAnswer());
+  }
+
+  disconnectedCallback() {
+    this.cancelWaiting();
+  }
+
+  get form() {
+    return this.querySelector("form");
+  }
+
+  cancelWaiting() {
+    clearTimeout(this.checkTimer);
+    clearTimeout(this.tryTimer);
+    this.checks++;
+    this.tries++;
+  }
+
+  /** Saving goes through here too, so that a dropped connection or an ended visit leaves the form as it is. */
+  async submit(event) {
+    event.preventDefault();
+    if (this.form.inert) return;
+    const guard = this.closest("unsaved-guard");
+    const focused = document.activeElement.id;
+    const body = new URLSearchParams(new FormData(this.form, event.submitter));
+    this.cancelWaiting();
+    this.form.inert = true;
+    try {
+      const response = await request(this.form.getAttribute("action"), { method: "POST", body });
+      if (response.redirected) return await go(response.url);
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      const form = page.querySelector("scheme-editor form");
+      if (!form) throw new Error(page.querySelector("main p")?.textContent ?? document.body.dataset.offline);
+      this.show(form, focused);
+    } catch (error) {
+      announce(error.message);
+      this.form.inert = false;
+    }
+    guard.dataset.changed = "";
+  }
+
+  show(form, focused) {
+    const open = [...this.querySelectorAll("details[open]:not(#paste)")].map((details) => details.id);
+    form.querySelector("[data-tried]").replaceWith(this.querySelector("[data-tried]"));
+    this.form.replaceWith(form);
+    for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+    const fallback = document.getElementById(focused) ?? this.querySelector("[value=add-point]");
+    (form.querySelector("[autofocus]") ?? fallback).focus();
+    this.changed(false);
+  }
+
+  changed(schemeToo) {
+    if (schemeToo) {
+      clearTimeout(this.checkTimer);
+      this.checkTimer = setTimeout(() => this.check(), CHECK_AFTER_MS);
+    }
+    clearTimeout(this.tryTimer);
+    this.tries++;
+    if (this.form.elements.sample.value.trim()) this.tryTimer = setTimeout(() => this.tryAnswer(), TRY_AFTER_MS);
+    else this.querySelector("[data-tried]").replaceChildren();
+  }
+
+  async check() {
+    const turn = ++this.checks;
+    // These are only hints, so a failure is left for saving to report.
+    const found = await send(this.dataset.check, new FormData(this.form)).catch(() => null);
+    if (!found || turn !== this.checks) return;
+    const say = (element, text) => element.textContent !== text && (element.textContent = text);
+    for (const line of this.querySelectorAll("[data-warning-for]")) say(line, found.warnings[line.dataset.warningFor] ?? "");
+    say(this.querySelector("[data-total]"), found.total);
+    this.querySelector("[data-prompt]").innerHTML = found.prompt;
+    this.querySelector(".prompt-preview").hidden = !found.prompt;
+  }
+
+  async tryAnswer() {
+    clearTimeout(this.tryTimer);
+    const turn = ++this.tries;
+    const output = this.querySelector("[data-tried]");
+    const say = (text, className) =>
+      output.replaceChildren(Object.assign(document.createElement("p"), { textContent: text, className }));
+    if (!output.querySelector(".answer")) say(output.dataset.waiting, "muted");
+    output.ariaBusy = "true";
+    try {
+      const { poll } = await send(this.dataset.try, new FormData(this.form));
+      for (let wait = 60; turn === this.tries; wait = Math.min(wait * 1.3, 1000)) {
+        await pause(wait);
+        const { finished, html } = await send(poll);
+        if (finished && turn === this.tries) output.innerHTML = html;
+        if (finished) break;
+      }
+    } catch (error) {
+      if (turn === this.tries) say(error.message, "notice warn");
+    }
+    if (turn === this.tries) output.ariaBusy = "false";
+  }
+}
+
+customElements.define("scheme-editor", SchemeEditor);

@@ -1,0 +1,256 @@
+// One card of the marking desk: its ticks, its total, its comment, and the answers pulled out of it.
+import { tidy, totalOf } from "./total.js";
+
+const COMMENTS_OFFERED = 4;
+const MARGIN = 12;
+
+export class Card {
+  constructor(html, comments) {
+    const template = document.createElement("template");
+    template.innerHTML = html;
+    this.element = document.adoptNode(template.content.firstElementChild);
+    const { kind, question, rules, credits, mark } = this.element.dataset;
+    Object.assign(this, { kind, question, comments, rules: JSON.parse(rules) });
+    this.lines = this.all("[data-answer]");
+    this.ids = this.lines.map((line) => Number(line.dataset.answer));
+    this.weights = this.rules.points.map((point) => Math.abs(point.weight));
+    this.whole = this.weights.length === 1;
+    this.amounts = this.weights.map((weight, index) => (credits ? tidy(JSON.parse(credits)[index] * weight) : 0));
+    this.mark = credits ? Number(mark) : null;
+    this.lastPoint = 0;
+    this.box = this.one("[data-comment]");
+    this.element.addEventListener("click", (event) => this.clicked(event.target.closest("button")?.dataset ?? {}));
+    this.element.addEventListener("input", ({ target }) => this.typed(target));
+    for (const type of ["pointerover", "focusin"]) {
+      this.element.addEventListener(type, ({ target }) => this.spotlight(target.closest("[data-point]")?.dataset.point));
+    }
+    this.endings = new Map(this.all("mark").map((words) => [words, words.dataset.ending]));
+    this.element.classList.toggle("whole", this.whole);
+    this.paint();
+    this.dealt = this.snapshot();
+  }
+
+  one = (selector) => this.element.querySelector(selector);
+  all = (selector) => [...this.element.querySelectorAll(selector)];
+  isPulled = (line) => line.classList.contains("pulled");
+  overlaps = (ids) => this.ids.some((id) => ids.includes(id));
+
+  /** Dealt before the scorer reached it, and not yet touched. */
+  get awaitsScore() {
+    return this.kind === "single" && this.mark === null && !this.box.value && this.box !== document.activeElement;
+  }
+
+  clicked({ point, level, pull, reuse }) {
+    if (point) this.toggle(Number(point));
+    if (level) this.giveWhole(Number(level));
+    if (pull) this.pull(pull);
+    if (reuse) this.reuse(reuse);
+  }
+
+  typed(field) {
+    if (field === this.box) this.offerComments();
+    else if (field.dataset.amount) this.give(Number(field.dataset.amount), Number(field.value));
+    else if ("typed" in field.dataset) this.giveWhole(field.validity.valid ? field.valueAsNumber : null);
+  }
+
+  /** Acts on a key, and says whether it meant anything here. */
+  press({ key, code, shiftKey }) {
+    // By position, since Shift turns a digit into a sign; where Shift gives the digit, it is a plain one.
+    const digit = /^\d$/.test(key) ? Number(key) : null;
+    const part = digit === null && shiftKey && !this.whole && code.match(/^Digit([1-9])$/)?.[1];
+    if (digit !== null) this.digit(digit);
+    else if (part) this.part(part - 1);
+    else if (key === "." || key === ",") this.half();
+    else if (key === "+" || key === "=") this.nudge(1);
+    else if (key === "-") this.nudge(-1);
+    else if (key.toLowerCase() === "t") this.top();
+    else if (key.toLowerCase() === "m") this.box.focus();
+    else return /^[a-l]$/i.test(key) && this.pull(key.toLowerCase());
+    return true;
+  }
+
+  digit(digit) {
+    const field = this.one("[data-typed]");
+    if (field) {
+      field.focus();
+      field.value = digit;
+      this.typed(field);
+    } else if (this.whole) {
+      if (digit <= this.rules.most) this.giveWhole(digit);
+    } else if (digit === 0) this.giveAll(() => 0);
+    else if (digit <= this.weights.length) this.toggle(digit - 1);
+  }
+
+  top() {
+    if (this.whole) this.giveWhole(this.rules.most);
+    else this.giveAll((point) => Math.max(point.weight, 0));
+  }
+
+  toggle(index) {
+    this.give(index, this.amounts[index] === this.weights[index] ? 0 : this.weights[index]);
+  }
+
+  levels(index) {
+    if (this.whole) return this.all("[data-level]").map((button) => Number(button.dataset.level));
+    return [...this.one(`[data-amount="${index}"]`).options].map((option) => Number(option.value));
+  }
+
+  part(index) {
+    if (index >= this.weights.length) return;
+    const parts = this.levels(index).slice(1, -1);
+    const now = parts.indexOf(this.amounts[index]);
+    // Half first, and then round the other shares.
+    if (parts.length) this.give(index, parts[now < 0 ? Math.floor(parts.length / 2) : (now + 1) % parts.length]);
+  }
+
+  half() {
+    if (!this.whole) return this.part(this.lastPoint);
+    const mark = Math.min(Math.floor(this.mark ?? 0), Math.ceil(this.rules.most) - 1) + 0.5;
+    if (this.levels(0).includes(mark)) this.giveWhole(mark);
+  }
+
+  nudge(by) {
+    const { most, step } = this.rules;
+    if (this.whole) return this.giveWhole(tidy(Math.min(Math.max((this.mark ?? 0) + by * step, 0), most)));
+    const levels = this.levels(this.lastPoint);
+    const amount = levels[levels.indexOf(this.amounts[this.lastPoint]) + by];
+    if (amount !== undefined) this.give(this.lastPoint, amount);
+  }
+
+  give(index, amount) {
+    this.lastPoint = index;
+    this.giveAll((_point, at) => (at === index ? amount : this.amounts[at]));
+  }
+
+  giveAll(amountFor) {
+    this.amounts = this.rules.points.map(amountFor);
+    this.mark = totalOf(this.rules, this.amounts).mark;
+    this.paint();
+  }
+
+  giveWhole(mark) {
+    this.amounts = [mark ?? 0];
+    this.mark = mark === null ? null : tidy(mark);
+    this.paint();
+  }
+
+  pull(letter) {
+    const button = this.one(`[data-pull="${letter}"]`);
+    if (!button) return false;
+    button.ariaPressed = button.closest("li").classList.toggle("pulled");
+    this.paint();
+    return true;
+  }
+
+  paint() {
+    for (const total of this.all("[data-total]")) total.textContent = this.mark ?? "–";
+    this.one("[data-needs-mark]").hidden = true;
+    this.one("[data-adjusted]").hidden = this.mark === null || totalOf(this.rules, this.amounts).raw === this.mark;
+    for (const button of this.all("[data-level]")) button.ariaPressed = Number(button.dataset.level) === this.mark;
+    this.all("[data-point]").forEach((button, index) => this.paintPoint(button, index));
+    const earned = (numbers) => numbers.split(" ").filter((number) => this.amounts[number - 1]);
+    for (const [words, ending] of this.endings) {
+      words.classList.toggle("unearned", !earned(words.dataset.points).length);
+      words.dataset.ending = earned(ending).join(" ");
+    }
+    const [field, count] = [this.one("[data-typed]"), this.one("[data-count]")];
+    if (field && field !== document.activeElement) field.value = this.mark ?? "";
+    const kept = this.lines.filter((line) => !this.isPulled(line));
+    if (count) count.textContent = kept.reduce((total, line) => total + Number(line.dataset.copies), 0);
+  }
+
+  /** While a point is under the pointer or has the focus, only its evidence is highlighted. */
+  spotlight(point) {
+    for (const words of this.all("mark")) {
+      const own = words.dataset.points.split(" ").includes(String(Number(point) + 1));
+      words.classList.toggle("aside", point !== undefined && !own);
+    }
+  }
+
+  paintPoint(button, index) {
+    const [amount, select] = [this.amounts[index], button.nextElementSibling];
+    button.ariaPressed = !amount ? "false" : amount < this.weights[index] ? "mixed" : "true";
+    if (!this.levels(index).includes(amount)) {
+      const sign = this.rules.points[index].weight < 0 ? "−" : "";
+      select.add(new Option(sign + amount, amount), this.levels(index).findIndex((level) => level > amount));
+    }
+    select.selectedIndex = this.levels(index).indexOf(amount);
+  }
+
+  offerComments() {
+    const typed = this.box.value.trim().toLowerCase();
+    const matching = this.comments.of(this.question).filter((text) => text.toLowerCase().includes(typed));
+    const offered = matching.filter((text) => text !== this.box.value.trim()).slice(0, COMMENTS_OFFERED);
+    const buttons = offered.map((text) => {
+      const button = Object.assign(document.createElement("button"), { type: "button", textContent: text, dir: "auto" });
+      button.dataset.reuse = text;
+      return button;
+    });
+    this.one("[data-comments]").replaceChildren(...buttons);
+  }
+
+  reuse(text) {
+    this.box.value = text;
+    this.element.focus({ preventScroll: true });
+    this.offerComments();
+  }
+
+  /** How far the answers run on below the window, in pixels. */
+  get overhang() {
+    return Math.max(Math.ceil(this.one("#card-answers").getBoundingClientRect().bottom - window.innerHeight), 0);
+  }
+
+  /** Scrolls just enough to show all of the answers, or as much as fits. */
+  reveal() {
+    const { top } = this.element.getBoundingClientRect();
+    window.scrollBy(0, Math.min(this.overhang && this.overhang + MARGIN, top - MARGIN));
+  }
+
+  /** Whether it can be saved. If not, it says why, or shows the answers that are still out of sight. */
+  ready() {
+    const before = window.scrollY;
+    if (this.overhang) window.scrollBy(0, Math.min(this.overhang + MARGIN, window.innerHeight * 0.8));
+    if (window.scrollY !== before) return false;
+    this.one("[data-needs-mark]").hidden = this.mark !== null;
+    return this.mark !== null;
+  }
+
+  /** Exactly what is on screen, as the server takes it. */
+  snapshot() {
+    const seen = ({ dataset }) => ({ id: Number(dataset.answer), revision: Number(dataset.revision) });
+    return {
+      answers: this.lines.filter((line) => !this.isPulled(line)).map(seen),
+      pulled: this.lines.filter(this.isPulled).map((line) => seen(line).id),
+      version: Number(this.element.dataset.version),
+      credits: this.amounts.map((amount, index) => (amount ? Math.min(amount / this.weights[index], 1) : 0)),
+      mark: this.mark,
+      comment: this.box.value,
+      identical: this.one("[data-identical]")?.checked ?? true,
+    };
+  }
+
+  /** The server has recorded a change to each answer that was not pulled out. */
+  revised() {
+    for (const line of this.lines) if (!this.isPulled(line)) line.dataset.revision++;
+  }
+
+  showNames(names) {
+    for (const line of this.lines) {
+      const badge = line.querySelector("[data-name]");
+      badge.textContent = names[line.dataset.answer] ?? "";
+      badge.hidden = !badge.textContent;
+    }
+  }
+}
+
+/** Each question's earlier comments, with those just written first. */
+export class Comments {
+  stored = {};
+  fresh = {};
+
+  of = (question) => [...new Set([...(this.fresh[question] ?? []), ...(this.stored[question] ?? [])])];
+
+  add(question, text) {
+    if (text.trim()) this.fresh[question] = [text.trim(), ...(this.fresh[question] ?? [])];
+  }
+}

@@ -1,0 +1,124 @@
+"""The models' own process, and answers that kill it."""
+
+import os
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from jobs.proposals import model_process
+from jobs.proposals.model_process import ModelProcess, ModelProcessError
+from jobs.proposals.proposer import TRIES_ALONE
+from jobs.worker import Worker
+from scoring.models import ModelError
+from tests.commands.test_serve import until
+from tests.world import HALF, PLANTS, RIGHT
+
+# Stands in for the models. A text such as "die 2" kills the process the first two times that it is met.
+FRAGILE = """
+import os, signal, sys, types
+from pathlib import Path
+from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading
+
+class Scorer:
+    def __init__(self, folder):
+        self.deaths = folder / "deaths"
+
+    def read(self, question, texts):
+        for text in texts:
+            if text == "hang":
+                (self.deaths.parent / "hung").touch()
+                signal.pause()
+            while text == "spin":
+                pass
+            if text == "raise":
+                raise MemoryError
+            fatal = text.startswith("die ") and len(self.deaths.read_text()) < int(text[4:])
+            if fatal or (self.deaths.parent / "no room").exists():
+                self.deaths.write_text(self.deaths.read_text() + "x")
+                os.kill(os.getpid(), signal.SIGKILL)
+        points = len(question.points)
+        reading = Reading((1.0,) * points, ((),) * points, (), (0.0,) * TRAITS, bytes(FINGERPRINT_SIZE))
+        return [reading] * len(texts)
+
+sys.modules["scoring.scorer"] = types.SimpleNamespace(Scorer=Scorer)
+from jobs import reader
+reader.MOST_CPU_SECONDS = 0.2
+reader.main()
+"""
+
+
+@pytest.fixture
+def fragile(world, tmp_path, monkeypatch):
+    monkeypatch.setattr(model_process, "COMMAND", (sys.executable, "-c", FRAGILE))
+    (tmp_path / "deaths").touch()
+    with closing(ModelProcess(tmp_path)) as fragile:
+        world.worker = Worker(world.services, fragile)
+        yield fragile
+
+
+def flags_for(world, *texts):
+    activity = world.activity()
+    answers = [world.submit(activity, text).answers[0] for text in texts]
+    world.work()
+    return [answer.proposal.flags for answer in answers]
+
+
+@pytest.mark.parametrize("poison", ["die 100", "raise", "spin"])
+def test_an_answer_that_kills_the_reader_goes_to_a_person_and_its_neighbours_are_scored(
+    world, fragile, poison
+):
+    assert flags_for(world, RIGHT, poison, HALF) == [[], ["unreadable"], []]
+
+
+def test_an_answer_is_not_blamed_for_deaths_that_stop(world, fragile, tmp_path):
+    assert flags_for(world, f"die {TRIES_ALONE}") == [[]]
+    assert (tmp_path / "deaths").read_text() == "x" * TRIES_ALONE
+
+
+def test_no_answer_is_blamed_while_the_reader_dies_on_everything(world, fragile, tmp_path):
+    (tmp_path / "no room").touch()
+    answer = world.submit(world.activity(), RIGHT).answers[0]
+    with pytest.raises(ModelProcessError):
+        world.work()
+    world.refresh()
+    assert (answer.unscored, answer.proposal) == (True, None)
+
+
+def test_a_reader_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
+    before = set(psutil.Process().children())
+    fragile.read(PLANTS, [RIGHT])
+    (process,) = set(psutil.Process().children()) - before
+    if sys.platform == "linux":
+        assert os.sched_getscheduler(process.pid) == os.SCHED_IDLE
+    process.kill()
+    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    assert len(fragile.read(PLANTS, [RIGHT])) == 1
+
+
+def test_a_busy_reader_does_not_outlive_its_worker(tmp_path):
+    script = f"""
+from pathlib import Path
+from jobs import reader
+reader.COMMAND = {(sys.executable, "-c", FRAGILE)}
+reader.Reader(Path({str(tmp_path)!r})).read(None, ["hang"])
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as worker:
+        until((tmp_path / "hung").exists)
+        worker.kill()
+        # The reader has the same pipe, which ends only once both have gone.
+        worker.communicate(timeout=60)
+
+
+def test_it_reads_as_the_scorer_does(scorer):
+    with closing(ModelProcess(None)) as apart:
+        assert apart.read(PLANTS, [RIGHT, HALF]) == scorer.read(PLANTS, [RIGHT, HALF])
+        assert apart.version == scorer.version
+        apart.forget()
+
+
+def test_advice_on_a_missing_model_reaches_the_worker(tmp_path):
+    with closing(ModelProcess(tmp_path)) as apart, pytest.raises(ModelError, match="markalign models"):
+        apart.read(PLANTS, [RIGHT])

@@ -1,0 +1,102 @@
+from datetime import timedelta
+
+import pytest
+
+from jobs.sweep import owed
+from lti.errors import Reason
+from runtime.database import now
+from runtime.queue import Job
+from sandbox import Browser
+from tests.jobs.classroom import Passbacks
+
+
+@pytest.fixture(params=["moodle", "canvas"])
+def room(request, live):
+    return Passbacks(live, request.param)
+
+
+def test_the_whole_class_is_listed_and_those_who_leave_keep_their_rows(room):
+    people = [room.course.enrol(f"Student {number}") for number in range(60)]
+    members = room.read_class_list()
+    assert all(members[person.name].role == "student" for person in people)
+    assert (members["Ana García"].email, members["Ana García"].launched_at) == (room.ana.email, None)
+
+    room.course.unenrol(room.ana)
+    assert [name for name, member in room.read_class_list().items() if not member.enrolled] == ["Ana García"]
+    room.course.enrol(room.ana)
+    assert room.read_class_list()["Ana García"].enrolled
+
+
+def test_an_assistant_is_not_demoted(room):
+    Browser().launch(room.lms_activity, room.course.enrol("Noel", "assistant"))
+    assert room.read_class_list()["Noel"].role == "assistant"
+
+
+def test_a_failed_reading_changes_nobody_and_is_remembered(room):
+    room.read_class_list()
+    room.site.faults.add("roster", "error", times=1)
+    assert room.read_class_list()["Ana García"].enrolled
+    assert room.activity.course.class_list_problem == Reason.LMS_FAULT
+    room.read_class_list()
+    assert room.activity.course.class_list_problem is None
+
+
+def test_a_passing_fault_is_tried_again_while_the_course_is_in_use(room, monkeypatch):
+    monkeypatch.setattr("jobs.class_list.RETRY_AFTER", timedelta(0))
+    course = room.activity.course
+
+    def owed_after_reading(faults):
+        for _ in range(faults):
+            room.site.faults.add("roster", "error", times=1)
+        room.read_class_list()
+        return room.session.scalars(owed()[Job.READ_ROSTER]).all()
+
+    assert owed_after_reading(faults=1) == [course.id]
+    assert owed_after_reading(faults=0) == []
+    room.live.set(course, visited_at=now() - timedelta(days=30))
+    assert owed_after_reading(faults=1) == []
+
+
+def test_canvas_is_asked_for_numeric_ids_until_it_has_given_them(live):
+    room = Passbacks(live, "canvas")
+    assert room.read_class_list()["Ana García"].lms_user_id == str(room.ana.id)
+    calls = room.site.calls["roster"]
+    assert room.read_class_list()["Ana García"].lms_user_id == str(room.ana.id)
+    assert room.site.calls["roster"] == calls + 1
+
+
+@pytest.mark.parametrize("leaves_first", [False, True])
+def test_a_teacher_who_is_made_a_student_keeps_no_rights_in_an_open_tab(room, leaves_first):
+    browser = Browser()
+    page = browser.launch(room.lms_activity, room.lms_teacher)
+    room.read_class_list()
+    assert browser.open(page.url).status == 200
+    if leaves_first:
+        room.course.unenrol(room.lms_teacher)
+        room.read_class_list()
+    room.course.enrol(room.lms_teacher, "student")
+    assert room.read_class_list()["Tess Teacher"].role == "student"
+    assert browser.open(page.url).status == 401
+
+
+def test_a_former_teacher_whom_the_lms_still_lets_in_is_not_thrown_out_again(live):
+    room, browser = Passbacks(live, "moodle"), Browser()
+    room.read_class_list()
+    room.course.enrol(room.lms_teacher, "admin")
+    assert not room.read_class_list()["Tess Teacher"].enrolled
+    page = browser.launch(room.lms_activity, room.lms_teacher)
+    room.read_class_list()
+    assert browser.open(page.url).status == 200
+
+
+def test_a_student_who_has_left_cannot_hand_in_until_enrolled_again(room):
+    browser = Browser()
+    page = browser.launch(room.lms_activity, room.ana)
+    room.course.unenrol(room.ana)
+    room.read_class_list()
+    answer = {f"answer-{room.activity.questions[0].id}": "It releases oxygen."}
+    assert page.submit(answer, "Hand in").status == 401
+    room.course.enrol(room.ana)
+    assert (
+        "Your answers are in" in browser.launch(room.lms_activity, room.ana).submit(answer, "Hand in").words
+    )

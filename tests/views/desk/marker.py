@@ -1,0 +1,111 @@
+"""Plays the desk's script, and makes classes whose proposals are known."""
+
+import html
+import json
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from random import Random
+
+from sqlalchemy import select
+
+from coursework.answering.submissions import new_answer
+from coursework.tables import Answer, Member, Proposal, Role, Submission
+from runtime.database import transaction
+from scoring.reading import FINGERPRINT_SIZE, Reading
+
+JSON = {"Accept": "application/json"}
+
+
+@dataclass
+class Dealt:
+    html: str
+
+    def data(self, name):
+        found = re.search(rf'data-{name}="([^"]*)"', self.html)
+        return found and html.unescape(found[1])
+
+    @property
+    def answers(self):
+        pairs = re.findall(r'data-answer="(\d+)" data-revision="(\d+)"', self.html)
+        return [{"id": int(answer), "revision": int(revision)} for answer, revision in pairs]
+
+    @property
+    def ids(self):
+        return [answer["id"] for answer in self.answers]
+
+    def marked(self, **changes):
+        shown = {"credits": json.loads(self.data("credits") or "[]"), "mark": self.data("mark")}
+        return {"answers": self.answers, "version": int(self.data("version"))} | shown | changes
+
+
+class Marker:
+    def __init__(self, world, activity, role=Role.INSTRUCTOR):
+        self.member = world.member(activity.course, role)
+        self.browser = world.visit(activity, self.member)
+        self.question = activity.questions[0].id
+        self.page = f"/desk/question/{self.question}"
+
+    def call(self, name, body):
+        return self.browser.post(f"/desk/{name}", json=body, headers=JSON)
+
+    def deal(self, **wanted):
+        reply = self.call("deal", wanted or {"question": self.question})
+        assert reply.status_code == 200, reply.text
+        return [Dealt(card) for card in reply.json["cards"]]
+
+    def next(self):
+        return next(iter(self.deal()), None)
+
+    def save(self, card, **changes):
+        return self.call("save", card.marked(**changes))
+
+    def mark(self, answer, **changes):
+        return self.save(*self.deal(answers=[answer.id]), **changes)
+
+
+def proposed_class(maker, activity, texts, confidence=0.99, flags=()):
+    """A student for each text, who gives it for every question and is proposed full marks."""
+    schemes = {question.id: question.scheme for question in activity.questions}
+    course_id, activity_id = activity.course_id, activity.id
+    with transaction(maker.session):
+        for text in texts:
+            answers = [new_answer(question_id, text) for question_id in schemes]
+            for answer in answers:
+                answer.unscored = False
+                answer.proposal = _proposal(schemes[answer.question_id], text, confidence, list(flags))
+            student = Member(course_id=course_id, role=Role.STUDENT, name="Ada Student")
+            maker.session.add(Submission(activity_id=activity_id, member=student, attempt=1, answers=answers))
+    query = select(Answer).filter_by(question_id=next(iter(schemes))).order_by(Answer.id)
+    return maker.session.scalars(query).all()[-len(texts) :]
+
+
+def _proposal(scheme, text, confidence, flags):
+    evidence = [{"start": 0, "end": 4, "text": text[:4]}]
+    awards = [
+        {
+            "text": p.text,
+            "weight": float(p.weight),
+            "awarded": float(p.weight),
+            "credit": 0.9,
+            "evidence": evidence,
+        }
+        for p in scheme.points
+    ]
+    return Proposal(
+        version=1,
+        mark=Decimal(scheme.max_score),
+        out_of=scheme.max_score,
+        awards=awards,
+        model_version="made for a test",
+        reading=Reading((), (), (), (), Random(text).randbytes(FINGERPRINT_SIZE)).to_bytes(),
+        score=float(scheme.max_score),
+        confidence=confidence,
+        priority=0,
+        flags=flags,
+        flagged=bool(flags),
+    )
+
+
+def wordings(count):
+    return [f"Leaf wording number {number}" for number in range(count)]

@@ -1,0 +1,230 @@
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from sqlalchemy import event, select, update
+
+from coursework.marking.alike import alike_to
+from coursework.tables import Delivery, How, Passback, Reservation, Role
+from runtime.database import now, transaction
+from tests.views.desk.marker import Marker, proposed_class, wordings
+from tests.world import HALF, PLANTS, RIGHT, WRONG
+
+NOTHING = {"credits": [0, 0], "mark": 0}
+
+
+@pytest.fixture
+def activity(world):
+    return world.activity()
+
+
+@pytest.fixture
+def teacher(world, activity):
+    return Marker(world, activity)
+
+
+def test_a_class_is_marked_by_lessons_then_groups_and_leads_to_approval(world, activity, teacher):
+    answers, kinds = proposed_class(world, activity, wordings(20)), []
+    while card := teacher.next():
+        kinds.append(card.data("kind"))
+        teacher.save(card)
+    assert kinds == ["teaching"] * 3 + ["group"] * 2
+    assert sorted(answer.decision.how for answer in answers) == [How.GROUP] * 17 + [How.SINGLY] * 3
+    assert "Go on to approve" in teacher.call("deal", {"question": teacher.question}).json["end"]
+    assert "20 students are fully marked" in teacher.browser.get("/desk").text
+
+
+def test_what_was_on_screen_is_saved_though_the_proposal_has_moved(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, [RIGHT])
+    card = teacher.next()
+    world.set(answer.proposal, mark=Decimal(0))
+    teacher.save(card, credits=[1, 0.5], mark=1.5, comment=" Nearly. ")
+    decision = answer.decision
+    assert ([point.awarded for point in decision.points], decision.mark) == ([1, 0.5], 1.5)
+    assert (decision.comment, decision.by_id) == ("Nearly.", teacher.member.id)
+
+
+def test_identical_answers_are_marked_changed_and_undone_together(world, activity, teacher):
+    answers = proposed_class(world, activity, [RIGHT, f" {RIGHT}", RIGHT])
+    card = teacher.next()
+    teacher.save(card, comment="Good")
+    assert [answer.decision.how for answer in answers] == [How.SINGLY, How.IDENTICAL, How.IDENTICAL]
+    teacher.call("undo", card.marked(answers=[{"id": answers[0].id, "revision": 1}]))
+    assert [answer.decision for answer in answers] == [None] * 3
+    teacher.save(teacher.next())
+    teacher.mark(answers[1], identical=False, **NOTHING)
+    teacher.mark(answers[0], credits=[1, 0], mark=1)
+    assert [answer.decision.mark for answer in answers] == [1, 0, 1]
+
+
+def test_an_identical_answer_that_arrives_later_gets_the_mark_but_not_a_private_comment(
+    world, activity, teacher
+):
+    world.submit(activity, WRONG)
+    world.work()
+    teacher.save(teacher.next(), credits=[0, 1], mark=1, comment="See me, Ana.")
+    (same,), (other,) = (world.submit(activity, text).answers for text in (WRONG, HALF))
+    world.work()
+    assert (same.decision.mark, same.decision.how, same.decision.comment) == (1, How.IDENTICAL, "")
+    assert other.decision is None
+
+
+def test_a_pulled_answer_is_left_unmarked_and_comes_back(world, activity, teacher):
+    proposed_class(world, activity, wordings(8))
+    while (card := teacher.next()).data("kind") == "teaching":
+        teacher.save(card)
+    teacher.save(card, answers=card.answers[1:], pulled=card.ids[:1])
+    back = teacher.next()
+    assert (back.ids, back.data("kind")) == (card.ids[:1], "single")
+
+
+def test_two_markers_get_different_answers_until_a_hold_expires(world, activity, teacher):
+    proposed_class(world, activity, [RIGHT])
+    colleague, mine = Marker(world, activity, Role.ASSISTANT), teacher.next()
+    assert colleague.next() is None and colleague.deal(count=1) == []
+    with transaction(world.session):
+        world.session.execute(update(Reservation).values(until=now() - timedelta(seconds=1)))
+    assert colleague.next().ids == mine.ids
+
+
+def test_a_colleagues_mark_is_never_overwritten_or_undone(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, [RIGHT])
+    card = teacher.next()
+    Marker(world, activity, Role.ASSISTANT).mark(answer, **NOTHING)
+    assert teacher.save(card).status_code == 409
+    assert teacher.call("undo", card.marked(answers=[{"id": answer.id, "revision": 1}])).status_code == 409
+    assert answer.decision.mark == 0
+
+
+def test_saving_again_after_a_lost_reply_changes_nothing(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, [RIGHT])
+    card = teacher.next()
+    assert [teacher.save(card).status_code for _ in range(2)] == [200, 200]
+    assert answer.revision == 1
+
+
+def test_undoing_again_after_a_lost_reply_is_not_taken_for_a_colleagues_mark(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, [RIGHT])
+    teacher.save(card := teacher.next())
+    saved = card.marked(answers=[{"id": answer.id, "revision": 1}])
+    assert [teacher.call("undo", saved).status_code for _ in range(2)] == [200, 200]
+    assert (answer.decision, answer.revision) == (None, 2)
+
+
+def test_changing_an_approved_mark_needs_the_right_to_approve(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, [RIGHT])
+    teacher.mark(answer)
+    world.approve(answer.submission, teacher.member)
+    assistant = Marker(world, activity, Role.ASSISTANT)
+    assert assistant.mark(answer, **NOTHING).status_code == 403
+    world.set(activity, assistants_approve=True)
+    assert assistant.mark(answer, **NOTHING).status_code == 200
+
+
+def test_by_student_deals_one_script_at_a_time_in_question_order(world):
+    activity = world.activity(questions=[PLANTS, PLANTS])
+    proposed_class(world, activity, wordings(2))
+    teacher = Marker(world, activity)
+    first = teacher.deal(count=1)
+    assert [int(card.data("question")) for card in first] == [question.id for question in activity.questions]
+    assert [card.ids for card in teacher.deal(count=1)] == [card.ids for card in first], "it resumes"
+    teacher.call("skip", {"answers": first[0].ids})
+    assert teacher.deal(count=1)[0].ids != first[0].ids
+
+
+def test_names_are_sent_only_on_request_and_only_for_this_activity(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, ["<script>alert(1)</script>"])
+    (foreign,) = proposed_class(world, world.activity(), [RIGHT])
+    card = teacher.next()
+    assert "Ada" not in card.html and "<script" not in card.html
+    names = teacher.browser.get(f"/desk/names?answer={answer.id}&answer={foreign.id}").json
+    assert names == {str(answer.id): "Ada Student"}
+    assert teacher.call("deal", {"answers": [foreign.id]}).status_code == 404
+    assert teacher.save(card, answers=[{"id": foreign.id, "revision": 0}]).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"mark": 3}, {"mark": "NaN"}, {"mark": None}, {"credits": [1]}, {"credits": [2, 0]}, {"answers": []}],
+)
+def test_a_bad_card_is_refused_with_a_reason(world, activity, teacher, fault):
+    (answer,) = proposed_class(world, activity, [RIGHT])
+    reply = teacher.mark(answer, **fault)
+    assert reply.status_code in (400, 422) and reply.json["error"]
+    assert answer.decision is None
+
+
+def test_a_provisional_grade_follows_a_look_at_a_flagged_answer_and_its_undoing(world):
+    activity = world.activity(passback=Passback.PROVISIONAL)
+    (answer,) = proposed_class(world, activity, [RIGHT], flags=["hedged"])
+    teacher = Marker(world, activity)
+    teacher.save(card := teacher.next())
+    delivery = world.session.scalars(select(Delivery)).one()
+    assert delivery.score == 2
+    teacher.call("undo", card.marked(answers=[{"id": answer.id, "revision": 1}]))
+    assert delivery.score is None
+
+
+def test_practice_has_no_desk(world):
+    teacher = Marker(world, world.activity(passback=Passback.PRACTICE))
+    assert "Practice needs no marking" in teacher.browser.get("/desk").text
+    assert teacher.call("deal", {}).status_code == 422
+
+
+def test_marked_answers_can_be_searched(world, activity, teacher):
+    right, wrong = proposed_class(world, activity, [RIGHT, WRONG])
+    teacher.mark(right, comment="Well put")
+    teacher.mark(wrong, **NOTHING)
+    for search in ("words=ROOTS", "mark=0"):
+        page = teacher.browser.get(f"{teacher.page}/marked?{search}").text
+        assert "deeper" in page and "dioxide" not in page
+    assert teacher.call("deal", {"answers": [wrong.id]}).json["comments"] == {
+        str(teacher.question): ["Well put"]
+    }
+
+
+def test_alike_answers_with_different_marks_are_pointed_out(world, activity, teacher):
+    texts = ["The plant releases oxygen.", "the plant releases oxygen gas", WRONG]
+    first, second, unlike = (world.submit(activity, text).answers[0] for text in texts)
+    world.work()
+    assert alike_to(world.session, first) == [second]
+    teacher.mark(first, credits=[0, 1], mark=1)
+    for answer in (second, unlike):
+        teacher.mark(answer, **NOTHING)
+    page = teacher.browser.get(f"{teacher.page}/checks").text
+    assert texts[0] in page and texts[1] in page and WRONG not in page
+
+
+def test_a_frequent_phrase_is_adopted_in_one_step_and_marks_stand(world, activity, teacher):
+    answers = proposed_class(world, activity, [f"{verb} fresh air" for verb in ("Makes", "Gives", "Emits")])
+    assert "fresh air" not in teacher.browser.get(f"{teacher.page}/checks").text, "they earn full marks"
+    for answer in answers:
+        teacher.mark(answer, **NOTHING)
+    assert 'value="fresh air"' in teacher.browser.get(f"{teacher.page}/checks").text
+    form = {"wording": "fresh air", "point": activity.questions[0].scheme.points[1].id, "as": "alternative"}
+    assert 'value="fresh air"' not in teacher.browser.post(f"{teacher.page}/adopt", form).text
+    assert teacher.browser.post(f"{teacher.page}/adopt", form).status_code == 422
+    teacher.browser.post(f"{teacher.page}/adopt", form | {"wording": "eats soil", "as": "misconception"})
+    _first, second, third = activity.questions[0].scheme.points
+    assert (second.alternatives, third.text, third.weight) == (("fresh air",), "eats soil", -1)
+    assert teacher.deal(answers=[answers[0].id])[0].data("mark") == "0" and answers[1].unscored
+
+
+def test_queries_do_not_grow_with_the_class(world):
+    statements = []
+    engine = world.app.extensions["markalign"].database.engine
+    event.listen(engine, "before_cursor_execute", lambda *given: statements.append(given[2]))
+
+    def queries(students):
+        activity = world.activity(questions=[PLANTS, PLANTS])
+        answers, teacher = proposed_class(world, activity, wordings(students)), Marker(world, activity)
+        for answer in answers[: students // 2]:
+            world.decide(answer, teacher.member, [1, 1])
+        statements.clear()
+        for path in ("", "/marked", "/checks", "/sample"):
+            assert teacher.browser.get(teacher.page + path).status_code == 200
+        assert teacher.browser.get("/desk").status_code == 200
+        assert teacher.next() and teacher.deal(count=1)
+        return sum(statement.startswith("SELECT") for statement in statements)
+
+    assert queries(10) == queries(70) > 0

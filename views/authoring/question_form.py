@@ -1,0 +1,239 @@
+"""The question editor's form, exactly as typed, and the scheme that it stands for."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Self
+
+from flask_babel import get_locale
+from flask_babel import gettext as _
+from werkzeug.datastructures import MultiDict
+
+from coursework.authoring.limits import MAX_MODEL_ANSWERS, MAX_POINTS, MAX_WORD_LIMIT, refuse_excess
+from coursework.errors import RefusedError
+from coursework.tables import Scheme
+from coursework.typed import format_mark
+from exchange.marking_notes import draft_scheme
+from exchange.questions.drafts import Draft
+from scoring.records import Point, reachable_marks
+from views.common.fields import Checker, amount, tidy
+
+TEXT_FIELDS = ("prompt", "notes", "feedback", "total", "step", "word_limit", "language", "seen", "sample")
+MISCONCEPTION = "misconception"
+# Those that the multilingual encoder was trained on.
+LANGUAGES = (
+    "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb "
+    "nl pl pt ro ru sk sl sq sr sv th tr uk ur vi zh"
+)
+
+
+def language_names(current: str) -> dict[str, str]:
+    names = {code: get_locale().languages.get(code, code) for code in (*LANGUAGES.split(), current or "en")}
+    return dict(sorted(names.items(), key=lambda pair: pair[1]))
+
+
+@dataclass
+class PointRow:
+    """A point or a misconception. `weight` is never negative: `kind` gives the sign."""
+
+    FIELDS = ("text", "weight", "kind", "group", "alternatives", "feedback", "hint")
+
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    text: str = ""
+    weight: str = "1"
+    kind: str = ""
+    group: str = ""
+    alternatives: str = ""
+    feedback: str = ""
+    hint: str = ""
+
+    @classmethod
+    def of(cls, point: Point) -> Self:
+        row = cls(
+            text=point.text, weight=format_mark(abs(point.weight)), feedback=point.feedback, hint=point.hint
+        )
+        row.id, row.alternatives = point.id or row.id, "\n".join(point.alternatives)
+        row.kind, row.group = (MISCONCEPTION, "") if point.weight < 0 else ("", point.group or "")
+        return row
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text or self.alternatives or self.feedback or self.hint)
+
+    def point(self, weight: Decimal) -> Point:
+        return Point(
+            id=self.id,
+            text=self.text,
+            weight=-weight if self.kind else weight,
+            group=self.group or None,
+            alternatives=tuple(filter(None, map(str.strip, self.alternatives.split("\n")))),
+            feedback=self.feedback,
+            hint=self.hint,
+        )
+
+
+@dataclass
+class QuestionForm:
+    prompt: str = ""
+    notes: str = ""
+    feedback: str = ""
+    references: list[str] = field(default_factory=list)
+    rows: list[PointRow] = field(default_factory=list)
+    groups: dict[str, str] = field(default_factory=dict)
+    total: str = ""
+    step: str = ""
+    word_limit: str = ""
+    language: str = "en"
+    seen: str = ""
+    sample: str = ""
+
+    @classmethod
+    def of(cls, source: Scheme | Draft, word_limit: int | None = None, seen: str = "") -> Self:
+        follows = source.max_score == (reachable_marks(source.scheme, source.groups) or 1)
+        return cls(
+            prompt=source.prompt,
+            notes=source.notes if isinstance(source, Draft) else "",
+            feedback=source.feedback,
+            references=list(source.references),
+            rows=[PointRow.of(point) for point in source.scheme],
+            groups={name: str(needed) for name, needed in source.groups.items()},
+            total="" if follows else format_mark(source.max_score),
+            step=format_mark(source.step) if source.step else "",
+            word_limit=str(word_limit or ""),
+            language=source.language,
+            seen=seen,
+        )
+
+    @classmethod
+    def posted(cls, form: MultiDict[str, str]) -> Self:
+        ids, references = form.getlist("point"), form.getlist("reference")
+        if undo := re.fullmatch(r"restore:(\d{1,3}):(.+)", form.get("do", "")):
+            ids.insert(int(undo[1]), undo[2])
+        # The editor never offers this many, and a page of them would be slow to send back.
+        if (
+            max(len(ids), len(form.getlist("group"))) > 10 * MAX_POINTS
+            or len(references) > 10 * MAX_MODEL_ANSWERS
+        ):
+            raise RefusedError(_("A question can have up to %(limit)s points.", limit=MAX_POINTS))
+        sheet = cls(references=list(map(tidy, references)))
+        for name in TEXT_FIELDS:
+            setattr(sheet, name, tidy(form.get(name, "")))
+        sheet.groups = dict(
+            zip(map(tidy, form.getlist("group")), map(tidy, form.getlist("needed")), strict=False)
+        )
+        for key in dict.fromkeys(ids):
+            row = PointRow(tidy(key)[:64], *(tidy(form.get(f"{name}-{key}", "")) for name in PointRow.FIELDS))
+            row.group = row.group if row.group in sheet.groups and not row.kind else ""
+            sheet.rows.append(row)
+        return sheet
+
+    def points(self) -> tuple[Point, ...]:
+        """The points so far, even while some of the form is wrong."""
+        return tuple(row.point(amount(row.weight) or Decimal(0)) for row in self.rows if row.text)
+
+    def reachable(self) -> Decimal:
+        needed = {name: Checker().whole("", n, "", 1, MAX_POINTS) for name, n in self.groups.items()}
+        return reachable_marks(self.points(), needed)
+
+    def max_score(self) -> Decimal:
+        return amount(self.total) or self.reachable() or Decimal(1)
+
+    def read(self) -> tuple[Scheme, int | None]:
+        """The scheme and the word limit."""
+        check = Checker()
+        if not self.prompt:
+            check.fault("prompt", _("Write the question."))
+        self._check_rows(check)
+        points, references = self.points(), tuple(filter(None, self.references))
+        if not references and not any(point.weight > 0 for point in points) and not check.messages:
+            check.fault("notes", _("Give a model answer, or at least one point that earns marks."))
+        groups = self._groups(check, points)
+        if self.total:
+            check.marks("total", self.total, _("Total marks"))
+        step = check.marks("step", self.step, _("Smallest mark")) if self.step else None
+        if step and step > self.max_score():
+            check.fault("step", _("Smallest mark: it cannot be more than the total."))
+        limit = self.word_limit and check.whole(
+            "word_limit", self.word_limit, _("Word limit"), 1, MAX_WORD_LIMIT
+        )
+        check.text("language", self.language, _("Language"), 35)
+        check.finish()
+        scheme = Scheme(
+            id="",
+            prompt=self.prompt,
+            max_score=self.max_score(),
+            feedback=self.feedback,
+            references=references,
+            scheme=points,
+            groups=groups,
+            step=step,
+            language=self.language or "en",
+        )
+        refuse_excess(scheme)
+        return scheme, limit or None
+
+    def add_row(self, kind: str = "", group: str = "") -> PointRow:
+        """After the last of its kind, so that points are numbered as the page shows them."""
+        sections = ["", *self.groups]
+
+        def rank(row: PointRow) -> int:
+            return len(sections) if row.kind else sections.index(row.group)
+
+        new = PointRow(kind=kind, group=group if group in self.groups else "")
+        earlier = [index for index, row in enumerate(self.rows, start=1) if rank(row) <= rank(new)]
+        self.rows.insert(max(earlier, default=0), new)
+        return new
+
+    def add_group(self, needed: int) -> str:
+        name = next(name for n in range(1, len(self.groups) + 2) if (name := f"group {n}") not in self.groups)
+        self.groups[name] = str(needed)
+        return name
+
+    def ungroup(self, name: str) -> None:
+        self.groups.pop(name, None)
+        for row in self.rows:
+            row.group = "" if row.group == name else row.group
+
+    def remove_row(self, key: str) -> tuple[int, PointRow] | None:
+        """Returns the row and where it was, so that the page can offer to put it back."""
+        index = next((index for index, row in enumerate(self.rows) if row.id == key), None)
+        return None if index is None else (index, self.rows.pop(index))
+
+    def raise_row(self, key: str) -> None:
+        for index, row in enumerate(self.rows):
+            above = [i for i, r in enumerate(self.rows[:index]) if (r.kind, r.group) == (row.kind, row.group)]
+            if row.id == key and above:
+                self.rows[above[-1]], self.rows[index] = row, self.rows[above[-1]]
+                return
+
+    def draft(self) -> Sequence[str]:
+        """Add the points in `notes` to those already here. Returns the lines that were not used."""
+        self.rows = [row for row in self.rows if not row.is_empty]
+        drafted = draft_scheme(self.notes, None if self.rows else amount(self.total) or None)
+        names = {name: self.add_group(needed) for name, needed in drafted.groups.items()}
+        have = {row.text for row in self.rows}
+        for point in drafted.points:
+            if point.text not in have:
+                row = PointRow.of(point.model_copy(update={"id": "", "group": names.get(point.group or "")}))
+                self.rows[self.rows.index(self.add_row(row.kind, row.group))] = row
+        self.references = list(dict.fromkeys(filter(None, [*self.references, *drafted.references])))
+        self.notes = ""
+        return drafted.remarks
+
+    def _check_rows(self, check: Checker) -> None:
+        for number, row in enumerate(self.rows, start=1):
+            label = _("Point %(number)s", number=number)
+            if row.text:
+                check.marks(f"weight-{row.id}", row.weight, label, may_be_zero=not row.kind)
+            elif not row.is_empty:
+                check.fault(f"text-{row.id}", f"{label}: " + _("write what the answer says, or remove it."))
+
+    def _groups(self, check: Checker, points: Sequence[Point]) -> dict[str, int]:
+        groups = {}
+        for number, (name, needed) in enumerate(self.groups.items(), start=1):
+            if size := sum(point.group == name for point in points):
+                label = _("Group %(number)s", number=number)
+                groups[name] = check.whole(f"needed-{number}", needed, label, 1, size)
+        return groups

@@ -1,0 +1,120 @@
+"""The set-up page: an activity's questions and settings, and the way back to the LMS after deep linking."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from coursework.authoring import questions, settings
+from coursework.errors import OvertakenError, RefusedError
+from coursework.lookups import question_in
+from coursework.tables import Passback, Role
+from lti.tables import Registration
+from views.authoring import settings_form
+from views.common.access import allow
+from views.common.context import change, db, services, visitor
+from views.common.errors import STATUSES
+from views.common.fields import FieldsError
+from views.launching.arrival import HANDLE
+
+blueprint = Blueprint("authoring", __name__)
+
+
+@blueprint.get("/setup")
+@allow(Role.INSTRUCTOR)
+def edit() -> str:
+    return _page(settings_form.shown(settings.ActivitySettings.of(visitor().activity)))
+
+
+@blueprint.post("/setup")
+@allow(Role.INSTRUCTOR)
+def save() -> ResponseReturnValue:
+    form, finishing = request.form.to_dict(), "finish" in request.form
+    try:
+        choices = settings_form.chosen(form, finishing)
+        confirmed = settings_form.passback_in(form.get("confirmed"))
+        with change() as c:
+            settings.save_settings(c, choices, form.get("seen", ""), confirmed)
+            if finishing:
+                settings.open_to_students(c)
+    except RefusedError as error:
+        return _refused(form, error), STATUSES.get(type(error), 422)
+    if finishing and (deep_link := visitor().visit.deep_link):
+        return _return_to_lms(deep_link)
+    return back_to_setup("opened" if finishing else "saved")
+
+
+@blueprint.post("/setup/questions/<int:question_id>/move")
+@allow(Role.INSTRUCTOR)
+def move(question_id: int) -> ResponseReturnValue:
+    with change() as c:
+        index = min(request.form.get("to", 0, type=int), len(c.activity.questions))
+        questions.move_question(c, question_in(c.activity, question_id), index)
+        c.record("question moved", question_id=question_id)
+    return back_to_setup("moved", question=question_id)
+
+
+@blueprint.get("/setup/questions/<int:question_id>/delete")
+@allow(Role.INSTRUCTOR)
+def confirm_deletion(question_id: int) -> str:
+    question = question_in(visitor().activity, question_id)
+    answers = questions.answers_at_stake(db(), question)
+    return render_template("authoring/delete.html", question=question, answers=answers)
+
+
+@blueprint.post("/setup/questions/<int:question_id>/delete")
+@allow(Role.INSTRUCTOR)
+def delete(question_id: int) -> ResponseReturnValue:
+    with change() as c:
+        agreed = request.form.get("answers", 0, type=int)
+        questions.delete_question(c, question_in(c.activity, question_id), agreed)
+    return back_to_setup("deleted")
+
+
+@blueprint.post("/setup/unfinished/<int:unfinished_id>/delete")
+@allow(Role.INSTRUCTOR)
+def discard(unfinished_id: int) -> ResponseReturnValue:
+    with change() as c:
+        c.session.delete(questions.unfinished_in(c.session, c.activity, unfinished_id))
+    return back_to_setup("deleted")
+
+
+def back_to_setup(done: str, question: int | None = None) -> ResponseReturnValue:
+    return redirect(url_for("authoring.edit", done=done, question=question), 303)
+
+
+def _page(form: Mapping[str, str], **more: object) -> str:
+    activity = visitor().activity
+    return render_template(
+        "authoring/setup.html",
+        form=form,
+        platform=db().get_one(Registration, activity.course.registration_id).platform,
+        total=settings.total_marks(activity),
+        answer_counts=questions.answer_counts(db(), activity.questions),
+        unfinished=questions.unfinished_questions(db(), activity),
+        **{"errors": {}} | more,
+    )
+
+
+def _refused(form: dict[str, str], error: RefusedError) -> str:
+    if isinstance(error, settings.UnconfirmedError):
+        return _page(form, effect=str(error))
+    if isinstance(error, OvertakenError):
+        return _page(
+            form | {"seen": settings.ActivitySettings.of(visitor().activity).digest}, overtaken=str(error)
+        )
+    return _page(form, errors=error.messages if isinstance(error, FieldsError) else {"": str(error)})
+
+
+def _return_to_lms(deep_link: dict[str, Any]) -> str:
+    activity = visitor().activity
+    return_url, jwt = services().lms.sign_deep_link(
+        activity.course.registration_id,
+        deep_link,
+        title=activity.title,
+        maximum=None if activity.passback is Passback.PRACTICE else settings.total_marks(activity),
+        custom={HANDLE: activity.handle},
+        due_at=activity.due_at,
+    )
+    return render_template("launching/deep_link_return.html", return_url=return_url, jwt=jwt)

@@ -1,0 +1,132 @@
+"""Questions from elsewhere: the instructor's earlier activities, and files."""
+
+from flask import Blueprint, Response, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from pydantic import ValidationError
+from werkzeug.utils import secure_filename
+
+from coursework.authoring import questions, reuse
+from coursework.authoring.limits import refuse_excess
+from coursework.authoring.schemes import MAX_QUESTIONS, add_question
+from coursework.errors import RefusedError
+from coursework.tables import Role, Scheme
+from exchange.errors import UnreadableFile
+from exchange.limits import MAX_BANK_BYTES, MEGABYTE
+from exchange.questions.banks import read_bank
+from exchange.questions.drafts import Draft
+from exchange.questions.own_file import write_questions
+from views.authoring.setup import back_to_setup
+from views.common.access import accepts, allow
+from views.common.context import change, db, visitor
+from views.common.fields import tidy
+
+blueprint = Blueprint("authoring_sources", __name__)
+
+MAX_OFFERED = 1_000
+MAX_ID = 2**31
+
+
+@blueprint.get("/setup/reuse")
+@allow(Role.INSTRUCTOR)
+def search() -> str:
+    words, page = request.args.get("search", ""), min(max(request.args.get("page", 0, type=int), 0), 10_000)
+    found = reuse.earlier_questions(db(), visitor().member, visitor().activity, words, page)
+    more = len(found) > reuse.PAGE
+    return render_template(
+        "authoring/reuse.html", found=found[: reuse.PAGE], words=words, page=page, more=more
+    )
+
+
+@blueprint.post("/setup/reuse")
+@allow(Role.INSTRUCTOR)
+def copy() -> ResponseReturnValue:
+    with change() as c:
+        teacher = visitor().member
+        if original_id := request.form.get("activity", type=_row_id):
+            with_settings = reuse.reuse_activity(c, teacher, original_id)
+        else:
+            reuse.reuse_questions(
+                c, teacher, request.form.getlist("question", type=_row_id)[: MAX_QUESTIONS + 1]
+            )
+            with_settings = False
+    return back_to_setup("copied" if with_settings else "added")
+
+
+@blueprint.get("/setup/file")
+@allow(Role.INSTRUCTOR)
+def choose_file() -> str:
+    return render_template("authoring/file.html", errors={})
+
+
+@blueprint.post("/setup/file")
+@allow(Role.INSTRUCTOR)
+@accepts(MAX_BANK_BYTES + MEGABYTE)
+def read_file() -> ResponseReturnValue:
+    """Shows what the file holds, and stores nothing."""
+    upload = request.files.get("file")
+    try:
+        if not upload:
+            raise UnreadableFile(_("Choose a file first."))
+        bank = read_bank(upload.filename or "", upload.read())
+    except UnreadableFile as error:
+        return render_template("authoring/file.html", errors={"file": str(error)}), 422
+    return render_template(
+        "authoring/offered.html",
+        bank=bank,
+        offered=[(draft, _objection(draft)) for draft in bank.drafts[:MAX_OFFERED]],
+        room=_room(),
+    )
+
+
+@blueprint.post("/setup/file/add")
+@allow(Role.INSTRUCTOR)
+def add_from_file() -> ResponseReturnValue:
+    try:
+        drafts = [Draft.model_validate_json(sent) for sent in request.form.getlist("draft")]
+    except ValidationError:
+        raise RefusedError(_("Those questions did not arrive whole. Choose the file again.")) from None
+    if not drafts:
+        raise RefusedError(_("Tick at least one question."))
+    with change() as c:
+        for draft in drafts:
+            if objection := _objection(draft):
+                raise RefusedError(objection)
+            if draft.markable and draft.prompt.strip():
+                add_question(c, Scheme.model_validate(dict(draft) | {"prompt": tidy(draft.prompt)}))
+            else:
+                questions.keep_unfinished(c, draft.model_dump(mode="json"))
+    return back_to_setup("added")
+
+
+@blueprint.get("/setup/questions.yaml")
+@allow(Role.INSTRUCTOR)
+def download() -> Response:
+    activity = visitor().activity
+    entries: list[Scheme | Draft] = [question.scheme for question in activity.questions]
+    for waiting in questions.unfinished_questions(db(), activity):
+        entries.insert(waiting.place, Draft.model_validate(waiting.content))
+    numbered = (entry.model_copy(update={"id": str(number)}) for number, entry in enumerate(entries, start=1))
+    name = secure_filename(activity.title) or "questions"
+    headers = {"Content-Disposition": f'attachment; filename="{name}.yaml"'}
+    return Response(write_questions(numbered), mimetype="application/yaml", headers=headers)
+
+
+def _row_id(typed: str) -> int:
+    return min(max(int(typed), -1), MAX_ID - 1)
+
+
+def _room() -> int:
+    activity = visitor().activity
+    return MAX_QUESTIONS - len(activity.questions) - len(questions.unfinished_questions(db(), activity))
+
+
+def _objection(draft: Draft) -> str | None:
+    """Why the question cannot be added, if it cannot."""
+    try:
+        refuse_excess(Scheme.model_construct(**dict(draft)))
+        if draft.markable:
+            draft.question()
+    except (RefusedError, UnreadableFile) as error:
+        return str(error)
+    return None

@@ -1,0 +1,1 @@
+"""The Class tab, and one student's work."""

@@ -1,0 +1,60 @@
+"""What a view can reach: the process's services, the request's session, and who is here."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from flask import current_app, g
+from sqlalchemy.orm import Session
+from werkzeug.utils import cached_property
+
+from coursework.changes import Actor, Change, changing
+from coursework.launching.visits import OpenVisit
+from coursework.lookups import found
+from coursework.tables import Activity, Member
+from jobs.services import Services
+from runtime.database import row_with
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Rows are read on first use, since the commonest request, saving a draft, needs none."""
+
+    visit: OpenVisit
+    actor: Actor
+    form_token: str
+
+    # Not functools' own, which in Python 3.11 has one lock for all threads.
+    @cached_property
+    def activity(self) -> Activity:
+        return found(row_with(db(), Activity, id=self.visit.activity_id))
+
+    @cached_property
+    def member(self) -> Member:
+        return found(row_with(db(), Member, id=self.visit.member_id))
+
+
+def services() -> Services:
+    own: Services = current_app.extensions["markalign"]
+    return own
+
+
+def db() -> Session:
+    if "session" not in g:
+        g.session = services().session()
+    session: Session = g.session
+    return session
+
+
+def close_db(_error: BaseException | None) -> None:
+    if session := g.pop("session", None):
+        session.close()
+
+
+def visitor() -> Visitor:
+    own: Visitor = g.visitor
+    return own
+
+
+def change() -> AbstractContextManager[Change]:
+    """Open the visitor's change to their activity. Look rows up inside it."""
+    return changing(db(), visitor().visit.activity_id, visitor().actor)

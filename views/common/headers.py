@@ -1,0 +1,37 @@
+"""Headers on every response: a strict content security policy, and no caching of people's work."""
+
+from flask import Response, request
+
+from lti.registrations import frame_origins
+from views.common.context import db, services
+from views.common.errors import OUTAGES, unavailable
+
+OWN_FILES_ONLY = "default-src 'self'; base-uri 'none'; object-src 'none'"
+NOT_A_PAGE = "default-src 'none'"
+
+
+def add_headers(response: Response) -> Response:
+    headers = response.headers
+    headers["X-Content-Type-Options"] = "nosniff"
+    headers.setdefault("Referrer-Policy", "same-origin")
+    if services().settings.public_url.startswith("https:"):
+        headers["Strict-Transport-Security"] = "max-age=31536000"
+    if request.endpoint == "static":
+        return response
+    headers.setdefault("Cache-Control", "no-store")
+    is_page = response.mimetype == "text/html" and "Location" not in headers
+    if "Content-Security-Policy" not in headers:
+        try:
+            headers["Content-Security-Policy"] = _page_policy(response) if is_page else NOT_A_PAGE
+        except OUTAGES as error:
+            # By now Flask has stopped calling error handlers.
+            return add_headers(unavailable(error))
+    return response
+
+
+def _page_policy(response: Response) -> str:
+    if response.status_code >= 500:
+        # The database may be unable to name the LMSs. This page shows nobody's work and has nothing to press.
+        return f"{OWN_FILES_ONLY}; form-action 'none'; frame-ancestors *"
+    sites = " ".join(["'self'", *frame_origins(db())])
+    return f"{OWN_FILES_ONLY}; form-action {sites}; frame-ancestors {sites}"

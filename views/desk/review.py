@@ -1,0 +1,112 @@
+"""The pages beside a question's desk: marked answers, checks on them, and the blind sample."""
+
+from decimal import Decimal
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from coursework.authoring.adoption import adopt_alternative, adopt_misconception
+from coursework.desk import marked_search, phrases, sample_rules, samples
+from coursework.desk.unmarked import unmarked_answers
+from coursework.lookups import question_in
+from coursework.marking import alike
+from coursework.tables import Role
+from views.common.access import STAFF, allow
+from views.common.context import change, db, visitor
+from views.desk.routes import closed_in_practice
+
+blueprint = Blueprint("desk_review", __name__)
+blueprint.before_request(closed_in_practice)
+
+QUESTION = "/desk/question/<int:question_id>"
+LAST_PAGE = 10_000
+
+
+@blueprint.get(f"{QUESTION}/marked")
+@allow(*STAFF)
+def marked(question_id: int) -> str:
+    question = question_in(visitor().activity, question_id)
+    marks = marked_search.marks_given(db(), question)
+    wanted = request.args.get("mark", type=float)
+    mark: Decimal | None = next((mark for mark, _count in marks if float(mark) == wanted), None)
+    page = min(max(request.args.get("page", 1, type=int), 1), LAST_PAGE)
+    asked = marked_search.Search(
+        request.args.get("words", "").strip()[:200], mark, "unread" in request.args, page
+    )
+    rows, more = marked_search.marked_answers(db(), question, asked)
+    return render_template(
+        "desk/marked.html", question=question, marks=marks, asked=asked, rows=rows, more=more
+    )
+
+
+@blueprint.get(f"{QUESTION}/checks")
+@allow(*STAFF)
+def checks(question_id: int) -> str:
+    question = question_in(visitor().activity, question_id)
+    return render_template(
+        "desk/checks.html",
+        question=question,
+        pairs=alike.marked_differently(db(), question),
+        phrases=phrases.uncovered_phrases(db(), question),
+    )
+
+
+@blueprint.post(f"{QUESTION}/adopt")
+@allow(Role.INSTRUCTOR)
+def adopt(question_id: int) -> ResponseReturnValue:
+    wording = request.form["wording"]
+    with change() as c:
+        question = question_in(c.activity, question_id)
+        if request.form["as"] == "misconception":
+            adopt_misconception(c, question, wording)
+        else:
+            adopt_alternative(c, question, request.form["point"], wording)
+    return redirect(url_for(".checks", question_id=question_id, done="adopted"), 303)
+
+
+@blueprint.get(f"{QUESTION}/sample")
+@allow(*STAFF)
+def audit(question_id: int) -> str:
+    question = question_in(visitor().activity, question_id)
+    stack = unmarked_answers(db(), question, visitor().actor.member_id)
+    standing = samples.sample_progress(db(), stack)
+    return render_template(
+        "desk/sample.html",
+        question=question,
+        stack=stack,
+        standing=standing,
+        finding_of=sample_rules.SampleResult,
+    )
+
+
+@blueprint.post(f"{QUESTION}/sample")
+@allow(*STAFF)
+def draw_sample(question_id: int) -> ResponseReturnValue:
+    with change() as c:
+        samples.draw_sample(c, question_in(c.activity, question_id), _number("size"))
+    return _to_desk(question_id)
+
+
+@blueprint.post(f"{QUESTION}/sample/accept")
+@allow(*STAFF)
+def accept_rest(question_id: int) -> ResponseReturnValue:
+    with change() as c:
+        samples.accept_rest(c, question_in(c.activity, question_id), _number("count"))
+    return _to_desk(question_id)
+
+
+@blueprint.post(f"{QUESTION}/sample/set-aside")
+@allow(*STAFF)
+def set_aside(question_id: int) -> ResponseReturnValue:
+    with change() as c:
+        samples.set_aside(c, question_in(c.activity, question_id))
+    return _to_desk(question_id)
+
+
+def _to_desk(question_id: int) -> ResponseReturnValue:
+    return redirect(url_for("desk.question", question_id=question_id), 303)
+
+
+def _number(name: str) -> int:
+    number = request.form.get(name, type=int)
+    return abort(400) if number is None else number

@@ -1,0 +1,1 @@
+"""More time, or another attempt, for one student."""

@@ -1,0 +1,133 @@
+"""Each kind of event, as a sentence."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+from flask_babel import gettext as _
+
+from coursework.reports.history import HistoryLine
+from coursework.tables import Activity, How
+from coursework.typed import format_mark
+from views.common.filters import name_of
+
+MARKS = {"mark", "proposed", "score", "out_of"}
+# An event keeps no trace of an erased person, so only its kind says whether a person was behind it.
+AUTOMATIC = {"copied", "work erased", "course erased", "grade delivered", "grade conflict"}
+
+
+def _of_a_student() -> dict[str, str]:
+    """A longer key, of the kind and one of its details, is used where the event has that detail."""
+    return {
+        "submitted": _("handed in attempt %(attempt)s."),
+        "decided": _("%(question)s was marked %(mark)s, %(how)s."),
+        "decided proposed": _("%(question)s was marked %(mark)s, %(how)s. The proposal was %(proposed)s."),
+        "withdrawn": _("the mark for %(question)s was taken back."),
+        "commented": _("the overall comment was changed."),
+        "commented question": _("the comment on %(question)s was changed."),
+        "approved": _("%(score)s of %(out_of)s was approved, singly."),
+        "approved others": _("%(score)s of %(out_of)s was approved, in a batch of %(together)s."),
+        "answers imported": _("imported from a file. Answers: %(answers)s; marks: %(marks)s."),
+        "answers imported reopened": _("gained answers from a file, and needs approving again."),
+        "linked to roster": _("imported work was linked to their place in the gradebook."),
+        "work taken off": _("imported work was taken off them."),
+        "work moved": _("imported work was moved to them, and needs approving."),
+        "appealed": _("appealed against the mark for %(question)s."),
+        "appeal upheld": _("their appeal on %(question)s was upheld."),
+        "appeal declined": _("their appeal on %(question)s was declined."),
+        "extension given": _("was given an extension."),
+        "attempt granted": _("was allowed attempt %(attempt)s."),
+        "extension removed": _("their extension was removed."),
+        "grade delivered": _("%(score)s of %(out_of)s reached the gradebook."),
+        "grade conflict": _("their grade was cleared in the gradebook."),
+        "grade conflict score": _("the gradebook has a different grade, %(score)s of %(out_of)s."),
+        "gradebook grade kept": _("the gradebook’s own grade was kept."),
+        "gradebook grade replaced": _("the gradebook’s own grade was set aside for Markalign’s."),
+    }
+
+
+def _of_the_activity() -> dict[str, str]:
+    return {
+        "opened": _("The activity was opened to students."),
+        "work erased": _("Students’ work was erased. Attempts: %(attempts)s."),
+        "course erased": _("The course’s people and questions were erased."),
+        "copied": _("The activity was copied from an earlier one."),
+        "settings changed": _("Settings were changed: %(changed)s."),
+        "scheme saved": _("Version %(version)s of the scheme for %(question)s was saved."),
+        "feedback reworded": _("The feedback for %(question)s was reworded."),
+        "question moved": _("The order of the questions was changed."),
+        "question deleted": _("Question %(number)s was deleted. Answers deleted with it: %(answers)s."),
+        "sample drawn": _("A sample of %(size)s was drawn from %(covers)s answers to %(question)s."),
+        "sample set aside": _("The sample for %(question)s was set aside."),
+        "accepted in bulk": _(
+            "Proposals for %(question)s were accepted in bulk: %(answers)s. "
+            "In the sample, %(wrong)s of %(checked)s had differed."
+        ),
+        "file imported": _(
+            "A file was imported. Students: %(students)s; answers: %(answers)s; marks: %(marks)s."
+        ),
+    }
+
+
+def _ways() -> dict[str, str]:
+    return {
+        How.SINGLY: _("singly"),
+        How.IDENTICAL: _("like an identical answer"),
+        How.GROUP: _("with a group of alike answers"),
+        How.SAMPLE: _("in a sample, without seeing the proposal"),
+        How.BULK: _("in bulk"),
+        How.APPEAL: _("on appeal"),
+        How.IMPORTED: _("from a file"),
+    }
+
+
+def _settings() -> dict[str, str]:
+    return {
+        "title": _("title"),
+        "instructions": _("instructions"),
+        "passback": _("what happens to grades"),
+        "show_provisional": _("showing provisional marks"),
+        "takes_answers": _("taking answers"),
+        "attempts": _("attempts"),
+        "due_at": _("due date"),
+        "accepts_late": _("late work"),
+        "assistants_approve": _("approval by assistants"),
+        "appeal_days": _("days to appeal"),
+        "appeal_cap": _("number of appeals"),
+    }
+
+
+class Sentences:
+    """Translates once, for however many lines."""
+
+    def __init__(self, activity: Activity) -> None:
+        self.of_a_student = _of_a_student()
+        self.sentences = self.of_a_student | _of_the_activity()
+        self.ways, self.settings = _ways(), _settings()
+        numbered = enumerate(activity.questions, start=1)
+        self.questions = {question.id: _("question %(number)s", number=n) for n, question in numbered}
+
+    def actor(self, line: HistoryLine) -> str:
+        if line.actor:
+            return name_of(line.actor)
+        automatic = line.kind in AUTOMATIC or (line.detail.get("how") == How.IDENTICAL)
+        return "Markalign" if automatic else _("Someone who has been erased")
+
+    def student(self, line: HistoryLine) -> str:
+        if line.student:
+            return name_of(line.student)
+        return _("An erased student") if line.kind in self.of_a_student else ""
+
+    def words(self, line: HistoryLine) -> str:
+        detail = {name: value for name, value in line.detail.items() if value not in (None, [])}
+        cases = [name for name, value in detail.items() if value is not False]
+        cases += ["question"] * bool(line.question_id) + ["others"] * (detail.get("together", 1) > 1)
+        keys = [*(f"{line.kind} {case}" for case in cases), line.kind]
+        sentence = next((self.sentences[key] for key in keys if key in self.sentences), None)
+        if sentence is None:
+            return f"{line.kind.capitalize()}."
+        values = defaultdict(lambda: "?", detail)
+        values |= {name: format_mark(Decimal(detail[name])) for name in MARKS & detail.keys()}
+        values["question"] = self.questions.get(line.question_id or 0) or _("a deleted question")
+        values["how"] = self.ways.get(detail.get("how", ""), "")
+        values["changed"] = ", ".join(self.settings.get(name, name) for name in detail.get("changed", ()))
+        return sentence % values

@@ -1,0 +1,142 @@
+"""Bringing in answers from a file: upload, preview, store, and putting a wrong match right."""
+
+from typing import Any
+
+from flask import Blueprint, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+
+from coursework.errors import RefusedError
+from coursework.imports import owners, uploads
+from coursework.imports.records import NEW, ImportChoices, ImportPreview, Tally
+from coursework.lookups import submission_in
+from coursework.passback.gradebook import delivery_of
+from coursework.reports import downloads
+from coursework.tables import Import, ImportState, Role
+from exchange.answers.layout import KINDS, ROLES, Layout
+from exchange.limits import MAX_BYTES, MAX_COLUMNS, MEGABYTE
+from views.common.access import accepts, allow
+from views.common.context import change, db, visitor
+from views.common.errors import STATUSES
+from views.downloads.routes import platform
+from views.imports.forms import choices_from, unmatched_shown
+
+blueprint = Blueprint("imports", __name__)
+
+
+@blueprint.get("/files")
+@allow(Role.INSTRUCTOR)
+def start(error: str = "") -> str:
+    activity = visitor().activity
+    return render_template(
+        "imports/start.html",
+        error=error,
+        imports=uploads.imports_of(db(), activity),
+        available=downloads.available(db(), activity),
+        platform=platform(),
+        max_bytes=MAX_BYTES,
+        kept_days=uploads.KEPT_FOR.days,
+    )
+
+
+@blueprint.post("/files")
+@allow(Role.INSTRUCTOR)
+@accepts(MAX_BYTES + MEGABYTE)
+def upload() -> ResponseReturnValue:
+    file = request.files.get("file")
+    if file is None or not file.filename:
+        return start(_("Choose a file first.")), 422
+    compressed = uploads.compress(file.read())
+    try:
+        with change() as c:
+            row = uploads.begin(c, file.filename, compressed)
+    except RefusedError as error:
+        return start(str(error)), 422
+    return redirect(url_for(".show", import_id=row.id), 303)
+
+
+@blueprint.get("/files/<int:import_id>")
+@allow(Role.INSTRUCTOR)
+def show(import_id: int) -> str:
+    row = uploads.import_in(db(), visitor().activity, import_id)
+    if row.state is ImportState.PREVIEW:
+        return render_template("imports/preview.html", row=row, **_preview(row))
+    if row.state is ImportState.DONE:
+        tally = Tally.model_validate(row.outcome["tally"])
+        return render_template("imports/done.html", row=row, tally=tally, kind=row.outcome["kind"])
+    return render_template("imports/working.html", row=row)
+
+
+def _preview(row: Import) -> dict[str, Any]:
+    preview = ImportPreview.model_validate(row.preview)
+    return {
+        "preview": preview,
+        "layout": Layout.model_validate(preview.layout),
+        "choices": ImportChoices.model_validate(row.choices),
+        "strangers": unmatched_shown(preview),
+        "member_names": dict(preview.free_members),
+        "roles": ROLES,
+        "kinds": KINDS,
+        "kept_days": uploads.KEPT_FOR.days,
+    }
+
+
+@blueprint.get("/files/<int:import_id>/progress")
+@allow(Role.INSTRUCTOR)
+def progress(import_id: int) -> ResponseReturnValue:
+    row = uploads.import_in(db(), visitor().activity, import_id)
+    return jsonify(busy=row.state in uploads.BUSY, progress=row.progress)
+
+
+@blueprint.post("/files/<int:import_id>")
+@allow(Role.INSTRUCTOR)
+@accepts(8 * MEGABYTE, fields=2 * MAX_COLUMNS)
+def settle(import_id: int) -> ResponseReturnValue:
+    form = request.form  # Received in full before the lock is taken.
+    again = None
+    with change() as c:
+        row = uploads.import_in(db(), c.activity, import_id)
+        # Otherwise it is a double click or an old tab, and the page will show where things stand.
+        if row.state is ImportState.PREVIEW and form.get("turn") == str(row.turn):
+            preview = ImportPreview.model_validate(row.preview)
+            choices = choices_from(form, preview, ImportChoices.model_validate(row.choices))
+            # Nothing is stored under columns whose effect the teacher has not seen.
+            storing = "store" in form and choices.layout == preview.layout
+            again = None if storing else "yes"
+            uploads.choose(c, row, choices, ImportState.STORING if storing else ImportState.READING)
+    return redirect(url_for(".show", import_id=import_id, again=again), 303)
+
+
+@blueprint.post("/files/<int:import_id>/discard")
+@allow(Role.INSTRUCTOR)
+def discard(import_id: int) -> ResponseReturnValue:
+    with change() as c:
+        uploads.discard(c, uploads.import_in(db(), c.activity, import_id))
+    return redirect(url_for(".start", done="discarded"), 303)
+
+
+@blueprint.get("/files/work/<int:submission_id>")
+@allow(Role.INSTRUCTOR)
+def owner(submission_id: int, error: str = "") -> str:
+    submission = submission_in(db(), visitor().activity, submission_id)
+    return render_template(
+        "imports/owner.html",
+        submission=submission,
+        delivery=delivery_of(db(), submission),
+        others=owners.without_work(db(), visitor().activity),
+        error=error,
+    )
+
+
+@blueprint.post("/files/work/<int:submission_id>")
+@allow(Role.INSTRUCTOR)
+def reassign(submission_id: int) -> ResponseReturnValue:
+    seen, chosen = (request.form.get(name, type=int) for name in ("from", "to"))
+    try:
+        if seen is None or (chosen is None and request.form.get("to") != NEW):
+            raise RefusedError(_("Choose whose work this is."))
+        with change() as c:
+            owners.reassign(c, submission_in(db(), c.activity, submission_id), seen, chosen)
+    except RefusedError as error:
+        return owner(submission_id, str(error)), STATUSES.get(type(error), 422)
+    return redirect(url_for("class_tab.work", submission_id=submission_id, done="moved"), 303)

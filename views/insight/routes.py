@@ -1,0 +1,24 @@
+"""How the class did on each question, and how well the proposals stood up."""
+
+from flask import Blueprint, render_template, request
+
+from coursework.lookups import question_in
+from coursework.reports import insight
+from views.common.access import STAFF, allow
+from views.common.context import db, visitor
+
+blueprint = Blueprint("insight", __name__)
+
+
+@blueprint.get("/insight")
+@allow(*STAFF)
+def show() -> str:
+    activity = visitor().activity
+    summaries = insight.summaries(db(), activity)
+    scored = [question_id for question_id, summary in summaries.items() if summary.scored]
+    if not scored:
+        waiting = any(summary.answers for summary in summaries.values())
+        return render_template("insight/insight.html", question=None, waiting=waiting)
+    question = question_in(activity, request.args.get("question", scored[0], type=int))
+    detail = insight.detail_of(db(), question)
+    return render_template("insight/insight.html", question=question, summaries=summaries, detail=detail)

@@ -1,0 +1,1 @@
+"""The way in from an LMS, and registering one."""

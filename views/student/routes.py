@@ -1,0 +1,171 @@
+"""A student's pages: answering, the receipt, feedback and asking for another look."""
+
+from typing import Any
+
+from flask import Blueprint, get_template_attribute, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from werkzeug.exceptions import Unauthorized
+
+from coursework.answering import drafts, feedback
+from coursework.answering.handing_in import hand_in
+from coursework.answering.practice import practice_feedback
+from coursework.answering.terms import Terms, obstacle, terms_for, terms_from
+from coursework.appeals.asking import appeal_rights, make_appeal
+from coursework.errors import RefusedError
+from coursework.lookups import current_submission, found
+from coursework.tables import Passback, Role, Submission
+from runtime.database import transaction
+from views.common.access import STAFF, allow
+from views.common.context import change, db, visitor
+from views.common.errors import STATUSES
+from views.student.forms import blank_answers, draw_form, form_page, sent_answers, sent_texts
+
+blueprint = Blueprint("student", __name__)
+
+
+@blueprint.get("/answer")
+@allow(Role.STUDENT)
+def home() -> str:
+    terms = _terms()
+    last = _last_attempt() if terms.used else None
+    if last is None or _practising(last):
+        return form_page(terms, last)
+    return _work_page(terms, last)
+
+
+@blueprint.get("/answer/again")
+@allow(Role.STUDENT)
+def again() -> str:
+    return form_page(_terms(), _last_attempt())
+
+
+@blueprint.get("/answer/attempts/<int(max=1000000):attempt>")
+@allow(Role.STUDENT)
+def earlier(attempt: int) -> str:
+    return _work_page(
+        _terms(), feedback.attempt_in(db(), visitor().activity, visitor().actor.member_id, attempt)
+    )
+
+
+@blueprint.post("/answer")
+@allow(Role.STUDENT)
+def submit() -> ResponseReturnValue:
+    sheet = sent_answers()
+    try:
+        with change() as c:
+            hand_in(c, sheet, request.form["asked"], blanks_meant="blanks" in request.form)
+    except RefusedError as refusal:
+        if sheet.can_be_kept:
+            with transaction(db()):
+                drafts.save_draft(db(), sheet)
+        page = form_page(_terms(), _last_attempt(), sent=sheet, refusal=refusal)
+        return page, STATUSES.get(type(refusal), 422)
+    receipt = url_for(".home")
+    return jsonify(next=receipt) if _wants_json() else redirect(receipt, 303)
+
+
+@blueprint.post("/answer/draft")
+@allow(Role.STUDENT)
+def autosave() -> ResponseReturnValue:
+    sheet = sent_answers()
+    with transaction(db()):
+        revision = drafts.save_draft(db(), sheet)
+    if revision is not None:
+        return jsonify(revision=revision)
+    draft = found(drafts.draft_of(db(), sheet.activity_id, sheet.member_id))
+    if draft.attempt != sheet.attempt:
+        return jsonify(error=_("You have handed in from another tab, so this text is not being saved.")), 409
+    if draft.tab == sheet.tab:
+        return jsonify(revision=draft.revision)
+    return jsonify(revision=draft.revision, texts=draft.texts), 409
+
+
+@blueprint.get("/answer/checked")
+@allow(Role.STUDENT)
+def checked() -> ResponseReturnValue:
+    """Practice feedback, as markup for each place on the page, once the scorer has finished."""
+    checks = practice_feedback(found(_last_attempt()))
+    if checks is None:
+        return jsonify(ready=False)
+    one, total = (get_template_attribute("student/practice.html", name) for name in ("check", "total"))
+    parts = {f"check-{question_id}": one(check) for question_id, check in checks.items()}
+    return jsonify(ready=True, parts=parts | {"check-total": total(checks)})
+
+
+@blueprint.get("/answer/scored")
+@allow(Role.STUDENT)
+def scored() -> ResponseReturnValue:
+    return jsonify(ready=not feedback.provisional_to_come(found(_last_attempt())))
+
+
+@blueprint.post("/answer/appeals")
+@allow(Role.STUDENT)
+def appeal() -> ResponseReturnValue:
+    form = request.form
+    answer_id = form.get("answer", 0, type=int)
+    try:
+        with change() as c:
+            make_appeal(c, visitor().actor.member_id, answer_id, form.get("point", ""), form["reason"])
+    except RefusedError as refusal:
+        page = _work_page(_terms(), found(_last_attempt()), refusal=refusal, appealed=answer_id, typed=form)
+        return page, STATUSES.get(type(refusal), 422)
+    return redirect(url_for(".home", done="appealed"), 303)
+
+
+@blueprint.get("/preview")
+@allow(*STAFF)
+def preview() -> str:
+    activity = visitor().activity
+    terms = terms_from(activity, None)
+    # The questions are shown even before the activity opens, and after it closes.
+    hidden = not activity.takes_answers or not activity.questions
+    reason = obstacle(activity, terms) if hidden else None
+    return draw_form(terms, blank_answers(terms), preview=True, obstacle=reason, other={})
+
+
+@blueprint.errorhandler(401)
+def visit_ended(_error: Unauthorized) -> ResponseReturnValue:
+    """Answers sent without scripts after a visit has ended are handed back, to be copied."""
+    message = _(
+        "This visit has ended. Open the activity again from your course page; what was saved is kept."
+    )
+    if _wants_json():
+        return jsonify(error=message), 401
+    return render_template("student/ended.html", message=message, status=401, texts=sent_texts()), 401
+
+
+def _wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
+
+
+def _last_attempt() -> Submission | None:
+    return current_submission(db(), visitor().activity, visitor().actor.member_id)
+
+
+def _practising(last: Submission) -> bool:
+    activity = visitor().activity
+    return activity.passback is Passback.PRACTICE and activity.takes_answers and not last.approved_at
+
+
+def _terms() -> Terms:
+    return terms_for(db(), visitor().activity, visitor().actor.member_id)
+
+
+def _work_page(terms: Terms, submission: Submission, **context: Any) -> str:
+    session, activity = db(), visitor().activity
+    draft = drafts.draft_of(session, activity.id, submission.member_id)
+    return render_template(
+        "student/work.html",
+        submission=submission,
+        terms=terms,
+        may_try_again=obstacle(activity, terms) is None,
+        has_draft=bool(drafts.texts_in(draft, terms.next_attempt)),
+        grade=feedback.visible_grade(submission),
+        provisional_to_come=feedback.provisional_to_come(submission),
+        kept=feedback.overruled(session, submission),
+        answers=feedback.returned_answers(session, submission),
+        attempts=feedback.attempts_of(session, activity, submission.member_id) if terms.used > 1 else (),
+        appeals=appeal_rights(session, submission),
+        **context,
+    )
