@@ -1,19 +1,23 @@
-"""A worker process: threads that run each lane's tasks, and the sweep."""
+"""A worker process: a Huey consumer for each lane, and timers for the sweep, heartbeat and housekeeping."""
 
 import logging
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
-from functools import cached_property, partial
+from functools import cached_property
 
 from cachetools import TTLCache
+from huey.api import Task
+from huey.consumer import Consumer
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from coursework.privacy.erasure import erase_expired
+from jobs.backoff import Backoff
 from jobs.class_list import read_class_list
 from jobs.housekeeping import tidy
 from jobs.imports.job import run_import
@@ -22,7 +26,6 @@ from jobs.proposals import scoring, trials
 from jobs.proposals.model_process import ModelProcess
 from jobs.proposals.proposer import Proposer
 from jobs.services import Services
-from jobs.setbacks import Setbacks
 from jobs.sweep import sweep
 from runtime import heartbeats
 from runtime.queue import Job, Lane
@@ -44,10 +47,11 @@ class Worker:
         self.services = services
         self._scorer = scorer
         self._name = f"{socket.gethostname()}:{os.getpid()}"
-        self._setbacks = Setbacks()
-        self._recent: TTLCache[tuple[str, int], None] = TTLCache(1_000, 2 * GATHER_SECONDS)
+        self._backoff = Backoff()
+        self._recent: TTLCache[tuple[str, int], None] = TTLCache(1_000, 2 * GATHER_SECONDS, time.monotonic)
         self._gathering = threading.Lock()
-        self._stopping = threading.Event()
+        self.stopping = threading.Event()
+        self._consumers: list[Consumer] = []
         self._threads: list[threading.Thread] = []
         services.queue.handler = self.run
 
@@ -74,78 +78,77 @@ class Worker:
 
     def start(self) -> None:
         self.services.queue.handler = self.attempt
+        self.services.queue.lanes[Lane.LMS].pre_execute()(self.let_grades_gather)
         for lane in Lane:
-            for _ in range(THREADS[lane]):
-                self._repeat(partial(self._take_task, lane), 0)
-        self._repeat(lambda: sweep(self.services), SWEEP_SECONDS)
-        self._repeat(self._with_session(self._beat), heartbeats.BEAT_SECONDS)
-        self._repeat(self._with_session(tidy), TIDY_SECONDS)
-        self._repeat(self._with_session(self.let_go), TIDY_SECONDS)
+            self._consume(lane)
+        self._repeat(lambda _session: sweep(self.services), SWEEP_SECONDS)
+        self._repeat(self._beat, heartbeats.BEAT_SECONDS)
+        self._repeat(tidy, TIDY_SECONDS)
+        self._repeat(self.forget_expired, TIDY_SECONDS)
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
         """Let the tasks in hand finish."""
-        self._stopping.set()
+        self.stopping.set()
+        for consumer in self._consumers:
+            consumer.stop()
         for thread in self._threads:
             thread.join()
         with suppress(DBAPIError), self.services.session() as session:
             heartbeats.sign_off(session, self._name)
 
-    def let_go(self, session: Session) -> None:
+    def forget_expired(self, session: Session) -> None:
         """Apply the retention period, and drop cached answers, since some may have been erased."""
         if days := self.services.settings.retention_days:
             erase_expired(session, timedelta(days=days))
         if "proposer" in vars(self):
             self.proposer.forget()
 
-    def _take_task(self, lane: Lane) -> None:
-        huey = self.services.queue.lanes[lane]
-        if task := huey.dequeue():
-            if lane is Lane.LMS:
-                self._let_work_gather(task.args[:2])
-            task.execute()
-        elif not huey.storage.blocking:
-            self._stopping.wait(POLL_SECONDS[lane])
-
-    def _let_work_gather(self, job: tuple[str, int]) -> None:
+    def let_grades_gather(self, task: Task) -> None:
         """In a rush every hand-in asks for a turn at the gradebook, and each turn takes the write lock."""
+        job = task.args[:2]
         with self._gathering:
             again, self._recent[job] = job in self._recent, None
         if again:
-            self._stopping.wait(GATHER_SECONDS)
+            self.stopping.wait(GATHER_SECONDS)
 
     def attempt(self, job: Job, row_id: int) -> None:
         """A job that fails is still owed, so the sweep brings it back."""
         key = job, row_id
-        if self._setbacks.is_waiting(key):
+        if self._backoff.is_waiting(key):
             return
         try:
             self.run(job, row_id)
         except Exception as error:
-            self._setbacks.failed(key)
+            self._backoff.failed(key)
             advice = error if isinstance(error, ModelError) else "it will be tried again"
             log.exception("%s failed for row %s: %s", job.name, row_id, advice)
         else:
-            self._setbacks.succeeded(key)
+            self._backoff.succeeded(key)
 
     def _beat(self, session: Session) -> None:
-        heartbeats.beat(session, self._name, len(self._setbacks))
+        heartbeats.beat(session, self._name, len(self._backoff))
 
-    def _with_session(self, step: Callable[[Session], object]) -> Callable[[], None]:
-        def run() -> None:
-            with self.services.session() as session:
-                step(session)
+    def _consume(self, lane: Lane) -> None:
+        huey = self.services.queue.lanes[lane]
+        # PostgreSQL wakes a consumer when a task arrives, so there it pauses only after a failure.
+        pause = PAUSE_AFTER_FAILURE_SECONDS if huey.storage.blocking else POLL_SECONDS[lane]
+        consumer = Consumer(huey, THREADS[lane], initial_delay=pause, max_delay=pause)
+        self._consumers.append(consumer)
+        # `Consumer.start` would take over the process's signals, and fail outside the main thread.
+        self._threads += [thread for _, thread in consumer.worker_threads]
 
-        return run
+    def _repeat(self, step: Callable[[Session], object], seconds: float) -> None:
+        """Huey's periodic tasks run at most once a minute, and wait in a queue for any one worker."""
 
-    def _repeat(self, step: Callable[[], object], pause: float) -> None:
         def loop() -> None:
-            while not self._stopping.is_set():
+            while not self.stopping.is_set():
                 try:
-                    step()
+                    with self.services.session() as session:
+                        step(session)
                 except Exception:
                     log.exception("background work failed, and will be tried again")
-                    self._stopping.wait(PAUSE_AFTER_FAILURE_SECONDS)
-                self._stopping.wait(pause)
+                self.stopping.wait(seconds)
 
-        self._threads.append(thread := threading.Thread(target=loop, daemon=True))
-        thread.start()
+        self._threads.append(threading.Thread(target=loop, daemon=True))

@@ -3,20 +3,21 @@
 import select
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Engine, Select, create_engine, event
+from sqlalchemy.engine.default import DefaultExecutionContext
 from sqlalchemy.exc import DisconnectionError
 
 if TYPE_CHECKING:
     import psycopg
 
 # A server that has vanished, rather than refused, must not hold a thread for the system's two hours.
-PATIENCE: dict[str, Any] = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
+TIMEOUTS: dict[str, Any] = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
 
 
 def postgresql_engine(url: URL, **options: Any) -> Engine:
-    engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=PATIENCE, **options)
+    engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=TIMEOUTS, **options)
     event.listen(engine, "checkout", _replace_if_hung_up)
-    event.listen(engine, "before_cursor_execute", _begin_only_if_needed)
+    event.listen(engine, "before_cursor_execute", _begin_only_if_needed, named=True)
     return engine
 
 
@@ -34,13 +35,18 @@ def _replace_if_hung_up(connection: "psycopg.Connection[Any]", *_: object) -> No
         raise DisconnectionError
 
 
-def _begin_only_if_needed(connection: Connection, cursor: Any, statement: str, *_: object) -> None:
+def _begin_only_if_needed(cursor: Any, context: DefaultExecutionContext | None, **_: object) -> None:
     """A reading session's SELECTs each see the latest rows, with a transaction around them or without.
 
-    One would cost two round trips, and psycopg drops its prepared statements at every rollback.
+    One would cost two round trips, and psycopg drops its prepared statements at every rollback. AUTOCOMMIT
+    for the whole session would keep stray writes, and rows can be streamed only within a transaction.
     """
-    raw, reading = cursor.connection, connection.get_execution_options().get("writing") is False
-    # A cursor with a name streams its rows, which only works within a transaction.
-    alone = reading and statement.startswith("SELECT") and not hasattr(cursor, "name")
+    raw, alone = cursor.connection, context is not None and _is_a_plain_read(context)
     if raw.autocommit != alone and raw.info.transaction_status.name == "IDLE":
         raw.autocommit = alone
+
+
+def _is_a_plain_read(context: DefaultExecutionContext) -> bool:
+    options = context.execution_options
+    reading = options.get("writing") is False and isinstance(context.invoked_statement, Select)
+    return reading and not options.get("stream_results")

@@ -12,7 +12,7 @@ from huey.storage import PostgresStorage
 from sqlalchemy import event, make_url
 from sqlalchemy.orm import Session
 
-from runtime.postgresql import PATIENCE, has_hung_up
+from runtime.postgresql import TIMEOUTS, has_hung_up
 from runtime.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -53,21 +53,24 @@ class Queue:
         self._settings = settings
         self._lanes: dict[Lane, Huey] = {}
         self._tasks: dict[Lane, Callable[..., object]] = {}
-        self._opening = Lock()
+        self._lock = Lock()
 
     @property
     def lanes(self) -> dict[Lane, Huey]:
         """Opened on first use, so that a process can start while the database is away."""
-        with self._opening:
+        with self._lock:
             if not self._lanes:
                 self._lanes = _open_lanes(self._settings)
                 for lane, huey in self._lanes.items():
                     self._tasks[lane] = huey.task(name="run")(self._runner())
+                    # A consumer's thread listens on a PostgreSQL connection that no other thread can close.
+                    huey.on_shutdown()(self.close)
         return self._lanes
 
     def close(self) -> None:
-        for huey in self._lanes.values():
-            huey.storage.close()
+        with self._lock:
+            for huey in self._lanes.values():
+                huey.storage.close()
 
     def queued_times(self, lane: Lane) -> list[float]:
         """When each task that is still waiting was queued."""
@@ -131,10 +134,10 @@ def _open_lanes(settings: Settings) -> dict[Lane, Huey]:
     import psycopg  # Slow to import, and SQLite installs never need it.
 
     dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
-    with psycopg.connect(dsn, **PATIENCE) as connection:
+    with psycopg.connect(dsn, **TIMEOUTS) as connection:
         # Huey makes its tables as it opens, and two processes that do so together collide.
         connection.execute("SELECT pg_advisory_xact_lock(%s)", [TABLES_LOCK])
         return {
-            lane: Huey(lane.value, storage_class=_PostgresStorage, dsn=dsn, results=False, **PATIENCE)
+            lane: Huey(lane.value, storage_class=_PostgresStorage, dsn=dsn, results=False, **TIMEOUTS)
             for lane in Lane
         }

@@ -177,7 +177,7 @@ def test_retention_erases_the_students_of_idle_courses(world, marked, retention,
     activity, _ = marked
     world.services.settings.retention_days = retention
     world.set(activity.course, visited_at=now() - timedelta(days=idle))
-    world.worker.let_go(world.session)
+    world.worker.forget_expired(world.session)
     world.refresh()
     assert (SECRET not in everything(world)) is erased
     assert activity.questions

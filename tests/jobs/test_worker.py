@@ -1,13 +1,15 @@
 """A worker among faults."""
 
 import shutil
+import time
 from datetime import timedelta
+from threading import Barrier, Event
 
 import pytest
 from sqlalchemy import select
 
 from coursework.tables import Activity, Role, Visit
-from jobs import setbacks
+from jobs import backoff
 from jobs.housekeeping import tidy
 from jobs.proposals.proposer import warm_up
 from jobs.worker import Worker
@@ -56,7 +58,7 @@ def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
     world, tmp_path, monkeypatch, caplog
 ):
     clock = [0.0]
-    monkeypatch.setattr(setbacks, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    monkeypatch.setattr(backoff, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
     for model in models.needed(["en"]):
         (folder := tmp_path / model.name).mkdir(parents=True)
         for name in models.FILES:
@@ -71,7 +73,7 @@ def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
     (complaint,) = caplog.messages
     assert "markalign models" in complaint
     shutil.move(tmp_path / "sound", weights)
-    clock[0] += setbacks.LONGEST_WAIT_SECONDS
+    clock[0] += backoff.LONGEST_WAIT_SECONDS
     worker.attempt(Job.SCORE, activity.id)
     world.refresh()
     assert answer.proposal.mark > 0
@@ -100,3 +102,41 @@ def test_housekeeping_takes_only_what_has_lapsed(world):
 def test_missing_models_do_not_stop_a_worker_that_is_warming_up(tmp_path, caplog):
     warm_up(Scorer(tmp_path))
     assert "the models could not be loaded" in caplog.text
+
+
+@pytest.fixture
+def running(world):
+    """A worker with threads, whose jobs only call what a test puts in `steps`."""
+
+    class Scripted(Worker):
+        def run(self, job, row_id):
+            steps[job]()
+
+    steps, worker = {}, Scripted(world.services)
+    worker.start()
+    yield worker, steps
+    worker.stop()
+
+
+def test_a_job_in_one_lane_holds_up_no_other_lane(world, running):
+    (_, steps), meeting = running, Barrier(4, timeout=60)
+    for job in (Job.SCORE, Job.DELIVER, Job.IMPORT):
+        steps[job] = meeting.wait
+        world.services.queue.push(job, 1)
+    assert meeting.wait() in range(4), "all three were in hand at once"
+
+
+def test_stopping_lets_the_task_in_hand_finish(world, running):
+    (worker, steps), begun, finished = running, Event(), []
+
+    def outlast_the_call_to_stop():
+        begun.set()
+        worker.stopping.wait(60)
+        time.sleep(0.2)
+        finished.append(True)
+
+    steps[Job.IMPORT] = outlast_the_call_to_stop
+    world.services.queue.push(Job.IMPORT, 1)
+    assert begun.wait(60)
+    worker.stop()
+    assert finished

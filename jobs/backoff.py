@@ -1,4 +1,7 @@
-"""Jobs that have just failed, so that one that keeps failing waits its turn instead of spinning."""
+"""Makes a job that keeps failing wait longer each time.
+
+Huey's retries would not: the sweep queues a new task for the same job, and their delay has no upper limit.
+"""
 
 import time
 from collections.abc import Hashable
@@ -9,7 +12,7 @@ from cachetools import TTLCache
 LONGEST_WAIT_SECONDS = 30
 
 
-class Setbacks:
+class Backoff:
     def __init__(self) -> None:
         # A job that is no longer owed is never tried again, so its entry has to lapse.
         self._waits: TTLCache[Hashable, tuple[float, float]] = TTLCache(10_000, 4 * LONGEST_WAIT_SECONDS)
