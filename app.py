@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from commands import Commands
+from commands import LazyGroup
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -41,7 +41,8 @@ def create_app(settings: "Settings | None" = None) -> "Flask":
     return app
 
 
-@click.group(cls=Commands)
+# `serve` and `demo` are handed the factory, so that no command imports this module.
+@click.group(cls=LazyGroup, context_settings={"obj": create_app})
 @click.version_option(package_name="markalign")
 def main() -> None:
     """Mark short answers against a teacher's scheme."""

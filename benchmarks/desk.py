@@ -17,7 +17,7 @@ from random import Random
 
 import click
 
-from commands.terminal import print_table
+from commands.helpers.terminal import print_table
 from coursework.answering.submissions import fingerprint
 from coursework.desk import sample_rules
 from coursework.desk.next_card import Card, CardChooser, DistinctAnswer, answers_to_teach_with

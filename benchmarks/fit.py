@@ -17,7 +17,7 @@ from scipy.special import expit
 from benchmarks import gamed
 from benchmarks.examples import Example, examples, scheme_examples, topic
 from benchmarks.fit_learning import fit_learning
-from commands.terminal import progress_bar
+from commands.helpers.terminal import progress_bar
 from exchange.graded_sets import read_graded_set
 from scoring.classes import by_question
 from scoring.encoder import in_parallel

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from benchmarks import gamed
-from commands.terminal import print_table, progress_bar
+from commands.helpers.terminal import print_table, progress_bar
 from exchange.graded_sets import read_graded_set
 from scoring.classes import by_question
 from scoring.records import Answer

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 
-from commands.terminal import print_table
+from commands.helpers.terminal import print_table
 from scoring.records import Answer, Point, Question
 from scoring.scorer import Scorer
 

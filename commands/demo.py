@@ -6,18 +6,18 @@ import secrets
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+from flask import Flask
 from pydantic import SecretStr
 from werkzeug.serving import make_server
 
 import sandbox
-from app import create_app
-from commands.demo_course import Class, seed_course
-from commands.terminal import one_line_errors
+from commands.helpers.demo_course import Class, seed_course
+from commands.helpers.terminal import one_line_errors
 from exchange.errors import UnreadableFile
 from jobs.services import Services
 from jobs.worker import Worker
@@ -45,14 +45,17 @@ SAMPLE = Path(sandbox.__file__).parent / "sample"
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, help="The address's port. The default is a free one."
 )
-def demo(folder: Path | None, platforms: tuple[str, ...], port: int) -> None:
+@click.pass_obj
+def demo(
+    create_app: Callable[[Settings], Flask], folder: Path | None, platforms: tuple[str, ...], port: int
+) -> None:
     """Try Markalign in a practice LMS. Nothing is kept when it stops."""
     with one_line_errors(UnreadableFile, ModelError, OSError):
         group = Class.read(folder or SAMPLE, title=folder.resolve().name if folder else "Foundation year")
         download({question.language for question in group.questions})
         lms = sandbox.PracticeLMS(port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), lms, _running_tool() as services:
+    with contextlib.suppress(KeyboardInterrupt), lms, _running_tool(create_app) as services:
         for platform in dict.fromkeys(platforms or (("moodle",) if folder else ("moodle", "canvas"))):
             seed_course(services, lms.add_site(platform), group)
         click.echo("Markalign is running in a practice LMS. Ctrl+C stops it. Open:", err=True)
@@ -61,7 +64,7 @@ def demo(folder: Path | None, platforms: tuple[str, ...], port: int) -> None:
 
 
 @contextlib.contextmanager
-def _running_tool() -> Iterator[Services]:
+def _running_tool(create_app: Callable[[Settings], Flask]) -> Iterator[Services]:
     """On localhost, another site than the LMS's 127.0.0.1, so its frame is third-party as in a school."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with (
@@ -86,3 +89,4 @@ def _running_tool() -> Iterator[Services]:
         finally:
             worker.stop()
             server.shutdown()
+            server.server_close()

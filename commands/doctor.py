@@ -2,15 +2,15 @@
 
 import click
 
-from commands.checkup import Checkup
-from commands.context import load_settings
+from commands.helpers.doctor_checks import InstallChecks
+from commands.helpers.install import load_settings
 
 
 @click.command()
 def doctor() -> None:
     """Check the install, and say how to mend it. Changes nothing, and exits with 1 on a fault."""
     faulty = False
-    for name, faults in Checkup(load_settings()).run():
+    for name, faults in InstallChecks(load_settings()).run():
         verdict = click.style("FAULT", fg="red") if faults else click.style("ok   ", fg="green")
         click.echo(f"{verdict} {name}")
         for fault in faults:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from commands.method_options import Method, with_method
-from commands.terminal import print_table, progress_bar
+from commands.helpers.method_options import Method, with_method
+from commands.helpers.terminal import print_table, progress_bar
 from exchange.graded_sets import read_graded_set
 from scoring.evaluation.agreement import MEASURES, Agreement
 from scoring.evaluation.report import CONFIDENT, Report, Row, report

@@ -5,7 +5,7 @@ from datetime import timedelta
 import click
 from pydantic import SecretStr
 
-from commands.context import key_faults, open_database
+from commands.helpers.install import key_faults, open_database
 from lti.keys import OVERLAP, KeyRing
 from runtime.vault import VaultError
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from sqlalchemy import select
 
-from commands.context import open_database
+from commands.helpers.install import open_database
 from lti import invitations, registrations
 from lti.addresses import KEYS_PATH, LAUNCH_PATH, site_of
 from lti.platforms import DIALECTS, canvas
@@ -25,7 +25,13 @@ def lms() -> None:
 
 @lms.command()
 @click.argument("name")
-@click.option("--days", type=click.IntRange(1, 90), default=invitations.LIFETIME.days, show_default=True)
+@click.option(
+    "--days",
+    type=click.IntRange(1, 90),
+    default=invitations.LIFETIME.days,
+    show_default=True,
+    help="How long the link lasts.",
+)
 def invite(name: str, days: int) -> None:
     """Print a one-time link with which the administrator of NAME registers the tool."""
     settings, database = open_database()
@@ -47,14 +53,15 @@ def invite(name: str, days: int) -> None:
     "--environment",
     type=click.Choice(list(canvas.ENVIRONMENTS)),
     default="production",
+    show_default=True,
     help="Which copy of a hosted Canvas.",
 )
 @click.option("--deployment", "deployments", multiple=True, help="Accept only these. Default: any it signs.")
 @click.option("--origin", "origins", multiple=True, help="A further address of the same LMS.")
-@click.option("--issuer", help="Replaces the preset, as do the three below.")
-@click.option("--authorize-url")
-@click.option("--token-url")
-@click.option("--keys-url")
+@click.option("--issuer", help="Replaces the preset's issuer.")
+@click.option("--authorize-url", help="Replaces the preset's sign-in address.")
+@click.option("--token-url", help="Replaces the preset's access token address.")
+@click.option("--keys-url", help="Replaces the preset's public keys address.")
 @click.option("--token-audience", help="If the LMS wants something other than the token URL.")
 def add(platform: str, url: str, self_hosted: bool, environment: str, **given: Any) -> None:
     """Connect an LMS by hand, or change or reconnect one that is known."""

@@ -2,7 +2,7 @@
 
 import click
 
-from commands.context import open_database
+from commands.helpers.install import open_database
 
 
 @click.command()

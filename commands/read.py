@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from commands.terminal import one_line, one_line_errors
+from commands.helpers.terminal import one_line, one_line_errors
 from exchange.answers.responses import Responses
 from exchange.errors import UnreadableFile, listed, quoted
 from exchange.files import read_file

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from commands.method_options import FILE, Method, with_method
-from commands.terminal import one_line, print_table, progress_bar
+from commands.helpers.method_options import FILE, Method, with_method
+from commands.helpers.terminal import one_line, print_table, progress_bar
 from exchange.files import read_pair
 from exchange.sheets import Cell, write_csv
 from scoring.methods import score_answers

@@ -5,18 +5,18 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 from flask import Flask
 from sqlalchemy.orm import configure_mappers
 
-from app import create_app
-from commands.context import start_up
+from commands.helpers.install import start_up
+from runtime.database import switch_threads_sooner
 from runtime.logs import start_logging
-from runtime.server import Companion, Server
+from runtime.server import Server, WorkerProcess
 from runtime.settings import Settings
-from runtime.turnstile import hurry_lock_holders
 
 # Memory, where there is such a folder: a full disk must not stop web processes from reporting that they live.
 SHARED_MEMORY = Path("/dev/shm")
@@ -24,9 +24,10 @@ SHARED_MEMORY = Path("/dev/shm")
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, help="The port.")
 @click.option("--worker/--no-worker", default=True, help="Also score and send grades (the default).")
-def serve(host: str, port: int, worker: bool) -> None:
+@click.pass_obj
+def serve(create_app: Callable[[Settings], Flask], host: str, port: int, worker: bool) -> None:
     """Run the web server and, by default, a worker."""
     settings = start_up(needs_models=worker)
     master = os.getpid()
@@ -35,12 +36,12 @@ def serve(host: str, port: int, worker: bool) -> None:
     # prometheus_client reads this as it is imported, and then adds up every web process's counts.
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
     try:
-        app = _warm_app(settings)
+        app = _warm_up(create_app(settings))
         start_logging(settings.log_level)
-        hurry_lock_holders()
+        switch_threads_sooner()
         Server(
             app,
-            Companion(command) if worker else None,
+            WorkerProcess(command) if worker else None,
             bind=f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
             workers=settings.web_processes,
             threads=settings.web_threads,
@@ -52,9 +53,8 @@ def serve(host: str, port: int, worker: bool) -> None:
             shutil.rmtree(scratch)
 
 
-def _warm_app(settings: Settings) -> Flask:
+def _warm_up(app: Flask) -> Flask:
     """Once, before forking: web processes then share the memory, and a new one is at once up to speed."""
-    app = create_app(settings)
     configure_mappers()
     # Otherwise every thread that meets the start of a rush compiles the same pages.
     for name in app.jinja_env.list_templates():

@@ -7,13 +7,13 @@ import threading
 
 import click
 
-from commands.context import start_up
+from commands.helpers.install import start_up
 from jobs.proposals.model_process import ModelProcess
 from jobs.proposals.proposer import warm_up
 from jobs.services import Services
 from jobs.worker import Worker
+from runtime.database import switch_threads_sooner
 from runtime.logs import start_logging
-from runtime.turnstile import hurry_lock_holders
 
 log = logging.getLogger(__name__)
 
@@ -28,15 +28,15 @@ def worker(parent: int | None) -> None:
     # Under `serve`, a model that has gone missing since must not stop grades from being sent.
     settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
-    hurry_lock_holders()
-    reader = ModelProcess(settings.models_dir)
-    running = Worker(services := Services(settings), reader)
+    switch_threads_sooner()
+    model_process = ModelProcess(settings.models_dir)
+    running = Worker(services := Services(settings), model_process)
     running.start()
     log.info("the worker has started")
-    warm_up(reader)
+    warm_up(model_process)
     while not stopping.wait(1) and parent in (None, os.getppid()):
         pass
     running.stop()
-    reader.close()
+    model_process.close()
     services.close()
     log.info("the worker has stopped")

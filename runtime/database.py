@@ -1,13 +1,14 @@
 """The engine, sessions and column types, alike on SQLite and PostgreSQL."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import (
     JSON,
@@ -32,7 +33,6 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from runtime.postgresql import postgresql_engine
-from runtime.turnstile import QueueingConnection
 
 MARK_PLACES = 6
 SQLITE_WAIT_SECONDS = 30
@@ -47,6 +47,11 @@ ENGINE_OPTIONS: dict[str, Any] = {
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def switch_threads_sooner() -> None:
+    """A writer gives up the interpreter at every statement, and by default waits 5 ms to get it back."""
+    sys.setswitchinterval(0.0005)
 
 
 class Moment(TypeDecorator[datetime]):
@@ -177,8 +182,7 @@ def _engine(address: str) -> Engine:
         return postgresql_engine(url, **ENGINE_OPTIONS)
     if url.database:
         Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    waiting = {"timeout": SQLITE_WAIT_SECONDS, "factory": QueueingConnection}
-    engine = create_engine(url, connect_args=waiting, **ENGINE_OPTIONS)
+    engine = create_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS}, **ENGINE_OPTIONS)
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
@@ -186,17 +190,15 @@ def _engine(address: str) -> Engine:
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
-    # An acknowledged answer must survive a power cut. `commit` syncs, outside the lock that FULL holds.
-    for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
+    # FULL, since an acknowledged answer must survive a power cut.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
 def _begin_sqlite(connection: Connection) -> None:
     # A transaction that reads and then writes fails at once, without waiting, unless it locks first.
-    raw = cast(QueueingConnection, connection.connection.dbapi_connection)
     if connection.get_execution_options().get("writing"):
-        raw.await_turn()
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
         # This one touches no file, so it has no error for SQLAlchemy to translate.
-        raw.execute("BEGIN")
+        connection.connection.cursor().execute("BEGIN")

@@ -1,4 +1,4 @@
-"""gunicorn's master process, which also keeps one companion process alive."""
+"""gunicorn's master process, which also keeps the worker's process alive."""
 
 import logging
 import subprocess
@@ -16,7 +16,9 @@ STOP_SECONDS = 30
 SECONDS_BETWEEN_STARTS = 3
 
 
-class Companion:
+class WorkerProcess:
+    """`markalign worker` as a child, which is started again if it ends."""
+
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command
         self._process: subprocess.Popen[bytes] | None = None
@@ -43,8 +45,8 @@ class Companion:
 class Server(BaseApplication):  # type: ignore[misc]
     """Each web process is a fork, so `app` must not have opened a connection yet."""
 
-    def __init__(self, app: object, companion: Companion | None, **options: Any) -> None:
-        self._app, self.companion, self._options = app, companion, options
+    def __init__(self, app: object, worker: WorkerProcess | None, **options: Any) -> None:
+        self._app, self.worker, self._options = app, worker, options
         super().__init__()
 
     def load_config(self) -> None:
@@ -56,7 +58,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "keepalive": 75,
             "limit_request_line": 8190,
             "control_socket_disable": True,
-            "on_exit": lambda _master: self.companion.stop() if self.companion else None,
+            "on_exit": lambda _master: self.worker.stop() if self.worker else None,
         }
         for name, value in (fixed | self._options).items():
             self.cfg.set(name, value)
@@ -71,8 +73,8 @@ class Server(BaseApplication):  # type: ignore[misc]
 class _Master(Arbiter):  # type: ignore[misc]
     def manage_workers(self) -> None:
         super().manage_workers()
-        if self.app.companion:
-            self.app.companion.keep_alive()
+        if self.app.worker:
+            self.app.worker.keep_alive()
 
 
 class _RootLogger(Logger):  # type: ignore[misc]

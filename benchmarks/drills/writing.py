@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import sandbox
-from commands.demo_course import Class
+from commands.helpers.demo_course import Class
 from scoring.records import Question
 
 FILLERS = (

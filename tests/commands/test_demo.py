@@ -1,7 +1,7 @@
 from sqlalchemy import select
 
 from commands.demo import SAMPLE
-from commands.demo_course import YET_TO_ANSWER, Class, seed_course
+from commands.helpers.demo_course import YET_TO_ANSWER, Class, seed_course
 from coursework.reports.class_tab import student_rows
 from coursework.tables import Activity
 from runtime.queue import Job

@@ -10,10 +10,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import click
 import pytest
 import requests
 
-from commands import COMMANDS
+from app import main
+from commands import SUMMARIES
 from runtime import heartbeats
 from tests.commands.operating import environment_of, run
 from tests.views.test_health import TOKEN, read_metrics
@@ -124,5 +126,10 @@ def test_a_web_process_loads_no_model(settings):
 
 def test_help_lists_every_command_and_loads_none(settings):
     loaded = imported_by("app.main(['--help'], standalone_mode=False)", settings)
-    assert loaded >= set(COMMANDS)
+    assert loaded >= set(SUMMARIES)
     assert not loaded & {"flask", "numpy", "pydantic", "sqlalchemy"}
+
+
+@pytest.mark.parametrize("name", SUMMARIES)
+def test_a_commands_summary_is_the_first_sentence_of_its_own_help(name):
+    assert main.get_command(click.Context(main), name).get_short_help_str(limit=120) == SUMMARIES[name]

@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from commands.terminal import one_line_errors
+from commands.helpers.terminal import one_line_errors
 from exchange.errors import UnreadableFile
 from exchange.formats.text import clean, decode
 from scoring.methods import METHODS, without_scheme

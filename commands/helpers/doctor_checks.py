@@ -8,7 +8,7 @@ import click
 import requests
 from sqlalchemy import func, select
 
-from commands.context import database_exists, explaining_database_errors, key_faults
+from commands.helpers.install import database_exists, explaining_database_errors, key_faults
 from coursework.tables import Question
 from jobs.backlog import backlog
 from jobs.proposals.proposer import sample_question
@@ -26,10 +26,10 @@ from scoring.scorer import Scorer
 LOW_DISK_BYTES = 200 * 2**20
 MOST_DRIFT = timedelta(seconds=15)
 LONG_OVERDUE_SECONDS = 3600
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 
 
-class Checkup:
+class InstallChecks:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
@@ -115,7 +115,7 @@ class Checkup:
     def _address(self, kid: str | None) -> list[str]:
         url = self.settings.public_url + KEYS_PATH
         try:
-            reply = requests.get(url, timeout=PATIENCE_SECONDS, allow_redirects=False)
+            reply = requests.get(url, timeout=TIMEOUT_SECONDS, allow_redirects=False)
         except requests.exceptions.SSLError:
             return [f"The certificate at {url} is not trusted. Have the proxy serve a valid, complete chain."]
         except requests.RequestException:
