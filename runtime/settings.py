@@ -1,4 +1,7 @@
-"""Every setting, read from `MARKALIGN_*` environment variables and checked at start."""
+"""Every setting, read from `MARKALIGN_*` environment variables and checked at start.
+
+`make docs` copies the descriptions into the manual.
+"""
 
 from contextlib import suppress
 from pathlib import Path
@@ -19,33 +22,48 @@ class Settings(BaseSettings):
         env_prefix="MARKALIGN_", env_ignore_empty=True, hide_input_in_errors=True
     )
 
-    public_url: str = Field(description="The address at which browsers and LMSs reach the tool.")
+    public_url: str = Field(
+        description="Where browsers and LMSs reach the tool, such as `https://marks.example.edu`. No path. "
+        "Plain `http` is accepted on loopback only."
+    )
     secret_key: SecretStr = Field(
-        min_length=32, description="Encrypts the tool's private keys. Keep it apart from the database."
+        min_length=32,
+        description="Make one with `openssl rand -hex 32`. It encrypts the tool's private keys, so keep it "
+        "apart from the database and its backups. [Changing it](operations.md#keys).",
     )
     data_dir: Path = Field(
         default_factory=lambda: user_data_path("markalign"),
-        description="Holds the SQLite database and queue.",
+        description="Holds the SQLite database and queue. Use a local disk, not a network share. Without it, "
+        "your user's data folder, such as `~/.local/share/markalign`.",
     )
     database_url: SecretStr | None = Field(
-        default=None, description="A PostgreSQL URL. Without one, SQLite in the data folder."
+        default=None,
+        description="`postgresql://USER:PASSWORD@HOST/DATABASE`. The queue then lives there too. Without it, "
+        "SQLite.",
     )
     models_dir: Path | None = Field(
-        default=None, description="A folder made by `markalign models --into`, for a closed network."
+        default=None,
+        description="A folder filled by `markalign models --into`. When it is set, nothing is downloaded. "
+        "Without it, Hugging Face's cache.",
     )
-    web_processes: int = Field(default=2, ge=1, le=64, description="Web processes that `serve` starts.")
-    web_threads: int = Field(default=8, ge=1, le=16, description="Requests that each serves at once.")
+    web_processes: int = Field(
+        default=2, ge=1, le=64, description="Web processes that `serve` starts. About one for each core."
+    )
+    web_threads: int = Field(default=8, ge=1, le=16, description="Requests that each process serves at once.")
     metrics_token: SecretStr | None = Field(
-        default=None, min_length=16, description="Opens /metrics to a client that sends it as a bearer token."
+        default=None,
+        min_length=16,
+        description="Opens `/metrics` to a client that sends it as a bearer token.",
     )
     retention_days: int | None = Field(
         default=None,
         ge=30,
         le=36500,
-        description="Erase a course's students this long after its last launch.",
+        description="Erase a course's students this many days after its last launch. See "
+        "[privacy](privacy.md).",
     )
     log_level: Literal["debug", "info", "warning", "error"] = Field(
-        default="info", description="At `info`, every request is logged."
+        default="info", description="At `info`, each request has a line."
     )
 
     @field_validator("database_url")

@@ -2,10 +2,12 @@ import os
 import secrets
 import shutil
 import socket
+from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
 
 import psycopg
 import pytest
-from hypothesis.internal.conjecture import providers
 from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import make_url
 
@@ -23,10 +25,19 @@ from tests.world import World
 POSTGRES = os.environ.get("MARKALIGN_TEST_POSTGRES")
 
 
+@pytest.fixture(scope="session")
+def every_module():
+    for module in walk_packages([str(Path(__file__).parents[1])]):
+        if not module.name.startswith(("tests", "migrations.")):
+            import_module(module.name)
+    import_module("docs.generate")
+
+
 @pytest.fixture(autouse=True)
-def same_examples_every_run(monkeypatch):
-    """Hypothesis mixes in constants from whichever of our modules earlier tests happened to import."""
-    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
+def same_examples_every_run(request):
+    """Hypothesis mixes in constants from whichever of our modules have been imported, so import them all."""
+    if request.node.get_closest_marker("hypothesis"):
+        request.getfixturevalue("every_module")
 
 
 def _postgres(statement):
