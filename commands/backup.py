@@ -6,9 +6,8 @@ import click
 
 import coursework.tables  # noqa: F401  (a backup copies the tables that have been declared)
 import runtime.heartbeats  # noqa: F401
-from commands.helpers.install import database_exists, explaining_database_errors, load_settings
+from commands.helpers.install import connect, database_exists, explaining_database_errors, load_settings
 from runtime.backups import BackupError, write_backup
-from runtime.database import Database
 from runtime.schema import is_current
 
 
@@ -25,7 +24,7 @@ def backup(file: Path, replace: bool) -> None:
     if file.resolve().parent == settings.data_dir.resolve():
         raise click.ClickException("Keep backups out of the data folder, where they could replace its files.")
     with explaining_database_errors():
-        database = Database(settings.database)
+        database = connect(settings)
         if settings.database_url and not is_current(database):
             raise click.ClickException(
                 "This database is empty, or an earlier version's. Back it up with that version, or pg_dump."
@@ -34,5 +33,4 @@ def backup(file: Path, replace: bool) -> None:
             write_backup(database, file)
         except BackupError as error:
             raise click.ClickException(str(error)) from None
-    database.engine.dispose()
     click.echo(f"Wrote {file}. It holds students' work, and needs the present MARKALIGN_SECRET_KEY.")

@@ -26,7 +26,6 @@ def restore(file: Path, replace: bool) -> None:
                 restore_from(backup, session)
         except BackupError as error:
             raise click.ClickException(str(error)) from None
-    database.engine.dispose()
     click.echo(
         "Restored. Start the server and run `markalign doctor`.\n"
         "Grades that have changed in an LMS since the backup are left there, for teachers to settle.\n"

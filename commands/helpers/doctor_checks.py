@@ -45,7 +45,6 @@ class InstallChecks:
         if self.settings.database_url is None:
             yield "Disk", self._disk()
         yield from self._running()
-        self.services.close()
 
     def _running(self) -> Iterator[tuple[str, list[str]]]:
         with self.services.session() as session:
@@ -74,6 +73,7 @@ class InstallChecks:
         try:
             with explaining_database_errors():
                 self.services = Services(self.settings)
+                click.get_current_context().call_on_close(self.services.close)
                 self.services.database.engine.connect().close()
         except click.ClickException as error:
             return [error.message]

@@ -32,10 +32,17 @@ def load_settings() -> Settings:
         raise click.ClickException("\n".join(lines)) from None
 
 
+def connect(settings: Settings) -> Database:
+    """Its connections are closed when the command ends."""
+    database = Database(settings.database)
+    click.get_current_context().call_on_close(database.engine.dispose)
+    return database
+
+
 def open_database() -> tuple[Settings, Database]:
     settings = load_settings()
     with explaining_database_errors():
-        database = Database(settings.database)
+        database = connect(settings)
         upgrade(database)
     return settings, database
 

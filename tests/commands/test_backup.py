@@ -59,7 +59,9 @@ def test_a_backup_from_either_database_fills_a_new_sqlite_install(world, setting
     private_class(world)
     run(settings, "backup", file)
     assert run(settings, "restore", file, data_dir=tmp_path / "new", database_url=None)[0] == 0
-    assert contents(Database(f"sqlite:///{tmp_path}/new/markalign.db")) == contents(database)
+    restored = Database(f"sqlite:///{tmp_path}/new/markalign.db")
+    assert contents(restored) == contents(database)
+    restored.engine.dispose()
 
 
 def test_a_backup_is_one_moment_of_a_busy_database(world, settings, file):
@@ -77,9 +79,10 @@ def test_a_backup_is_one_moment_of_a_busy_database(world, settings, file):
     finally:
         event.remove(Engine, "before_cursor_execute", hand_in_between_tables)
     assert bool(busy) == bool(settings.database_url), "SQLite copies in one statement"
-    with Database(f"sqlite:///{file}").reading() as copy:
+    with (backup := Database(f"sqlite:///{file}")).reading() as copy:
         assert copy.scalars(select(Answer.text)).all() == [HALF]
         assert len(copy.scalars(select(Submission)).all()) == 1
+    backup.engine.dispose()
 
 
 def test_nothing_is_overwritten_unasked(world, settings, database, file):
