@@ -7,7 +7,7 @@ from pydantic import SecretStr
 
 from commands.helpers.install import key_faults, open_database
 from lti.keys import OVERLAP, KeyRing
-from runtime.vault import VaultError
+from runtime.encryption import DecryptionError
 
 
 @click.group()
@@ -59,7 +59,7 @@ def reseal(old_secret: str) -> None:
     """After changing MARKALIGN_SECRET_KEY, encrypt the signing key under the new one."""
     try:
         _key_ring().reseal(SecretStr(old_secret))
-    except VaultError:
+    except DecryptionError:
         raise click.ClickException("That secret did not seal the signing key. Nothing was changed.") from None
     click.echo("Resealed. Start every server and worker with the new MARKALIGN_SECRET_KEY.")
 

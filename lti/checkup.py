@@ -9,7 +9,7 @@ from lti.tables import Registration
 from lti.verification import LEEWAY_SECONDS
 from lti.vocabulary import SCOPES
 from runtime.database import now
-from runtime.vault import VaultError
+from runtime.encryption import DecryptionError
 
 
 def check_connection(lms: Registration, platform_keys: PlatformKeys, connector: Connector) -> list[str]:
@@ -41,7 +41,7 @@ def _token_faults(lms: Registration, connector: Connector) -> list[str]:
             connector.request_token(lms, scope)
         except LmsError as error:
             refused.setdefault(error.explanation, []).append(purpose)
-        except VaultError:
+        except DecryptionError:
             return [
                 "The tool's key cannot be read. Restore MARKALIGN_SECRET_KEY, or run `markalign keys rotate`."
             ]

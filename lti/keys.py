@@ -13,8 +13,8 @@ from sqlalchemy.exc import IntegrityError
 
 from lti.tables import Registration, ToolKey
 from runtime.database import Database, now
+from runtime.encryption import Cipher
 from runtime.settings import Settings
-from runtime.vault import Vault
 
 KEY_BITS = 2048
 PURPOSE = "tool keys"
@@ -24,7 +24,7 @@ OVERLAP = timedelta(days=7)
 class KeyRing:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._vault = Vault(settings.secret_key, PURPOSE)
+        self._cipher = Cipher(settings.secret_key, PURPOSE)
 
     def published(self) -> list[ToolKey]:
         """Newest first. The newest signs; the others let an LMS check what was signed a moment ago."""
@@ -47,7 +47,7 @@ class KeyRing:
     def reseal(self, old_secret: SecretStr) -> None:
         """Move the signing key to the present secret. Older keys never sign again, so theirs are dropped."""
         key = self.current()
-        sealed = self._vault.seal(Vault(old_secret, PURPOSE).unseal(key.sealed_private_pem))
+        sealed = self._cipher.seal(Cipher(old_secret, PURPOSE).unseal(key.sealed_private_pem))
         with self._database.writing() as session, session.begin():
             session.execute(
                 update(ToolKey).where(ToolKey.generation < key.generation).values(sealed_private_pem="")
@@ -57,7 +57,7 @@ class KeyRing:
             )
 
     def private_pem(self, key: ToolKey) -> str:
-        return self._vault.unseal(key.sealed_private_pem)
+        return self._cipher.unseal(key.sealed_private_pem)
 
     def signer(self, registration: Registration) -> Signer:
         """The registration as pylti1p3 wants it, with the current key."""
@@ -99,5 +99,5 @@ class KeyRing:
             generation=generation,
             kid=Signer.get_jwk(public)["kid"],
             public_pem=public,
-            sealed_private_pem=self._vault.seal(private.decode()),
+            sealed_private_pem=self._cipher.seal(private.decode()),
         )

@@ -19,8 +19,8 @@ from lti.errors import Fixer, LaunchError, Problem
 from lti.registrations import connected, has_deployment, if_connected
 from lti.tables import Registration
 from runtime.database import Database
+from runtime.encryption import Cipher, DecryptionError
 from runtime.settings import Settings
-from runtime.vault import Vault, VaultError
 
 LOGIN_SECONDS = 600
 
@@ -52,7 +52,7 @@ class Login:
 class Logins:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._vault = Vault(settings.secret_key, "login state")
+        self._cipher = Cipher(settings.secret_key, "login state")
         self._redirect_uri = settings.public_url + LAUNCH_PATH
 
     def identify(self, hints: Mapping[str, str], referrer: str | None) -> Registration:
@@ -85,12 +85,12 @@ class Logins:
 
     def state(self, login: Login) -> str:
         fields = [login.registration_id, login.nonce, login.expires, login.storage_target]
-        return self._vault.seal(json.dumps(fields))
+        return self._cipher.seal(json.dumps(fields))
 
     def resume(self, state: str) -> tuple[Login, Registration]:
         try:
-            login = Login(*json.loads(self._vault.unseal(state)))
-        except VaultError:
+            login = Login(*json.loads(self._cipher.unseal(state)))
+        except DecryptionError:
             raise LaunchError(Problem.OTHER_BROWSER, Fixer.YOU) from None
         if time.time() > login.expires:
             raise LaunchError(Problem.EXPIRED, Fixer.YOU)

@@ -9,9 +9,9 @@ from sqlalchemy.exc import DBAPIError
 
 from lti.keys import KeyRing
 from runtime.database import Database
+from runtime.encryption import DecryptionError
 from runtime.schema import NewerSchemaError, upgrade
 from runtime.settings import Settings
-from runtime.vault import VaultError
 from scoring import models
 
 FIRST_RUN = {
@@ -71,7 +71,7 @@ def key_faults(database: Database, settings: Settings) -> list[str]:
     ring = KeyRing(database, settings)
     try:
         ring.private_pem(ring.current())
-    except VaultError:
+    except DecryptionError:
         return [
             "MARKALIGN_SECRET_KEY is not the one that sealed the signing key. Put the old one back, run "
             "`markalign keys reseal` if you meant to change it, or `markalign keys rotate` if it is lost."

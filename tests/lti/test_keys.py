@@ -5,7 +5,7 @@ import pytest
 from pydantic import SecretStr
 
 from lti.keys import KeyRing
-from runtime.vault import Vault, VaultError
+from runtime.encryption import Cipher, DecryptionError
 
 
 def kids(ring):
@@ -30,11 +30,13 @@ def test_the_database_alone_gives_no_private_key(database, settings):
     key = KeyRing(database, settings).current()
     assert "PRIVATE" not in key.sealed_private_pem
     other = KeyRing(database, settings.model_copy(update={"secret_key": SecretStr("another " * 5)}))
-    with pytest.raises(VaultError):
+    with pytest.raises(DecryptionError):
         other.private_pem(key)
     assert "PRIVATE KEY" in other.private_pem(other.rotate())
 
 
 def test_what_is_sealed_for_one_purpose_is_no_use_for_another(settings):
-    with pytest.raises(VaultError):
-        Vault(settings.secret_key, "login state").unseal(Vault(settings.secret_key, "tool keys").seal("text"))
+    with pytest.raises(DecryptionError):
+        Cipher(settings.secret_key, "login state").unseal(
+            Cipher(settings.secret_key, "tool keys").seal("text")
+        )

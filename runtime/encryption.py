@@ -8,11 +8,11 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from pydantic import SecretStr
 
 
-class VaultError(Exception):
+class DecryptionError(Exception):
     """The text was altered, or was sealed under another secret key or for another purpose."""
 
 
-class Vault:
+class Cipher:
     """Each purpose has its own derived key, so what is sealed for one cannot be passed off as another."""
 
     def __init__(self, secret_key: SecretStr, purpose: str) -> None:
@@ -28,4 +28,4 @@ class Vault:
         try:
             return self._fernet.decrypt(sealed.encode()).decode()
         except InvalidToken:
-            raise VaultError("this was not sealed with the present MARKALIGN_SECRET_KEY") from None
+            raise DecryptionError("this was not sealed with the present MARKALIGN_SECRET_KEY") from None
