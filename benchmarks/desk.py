@@ -3,9 +3,9 @@
     python -m benchmarks.desk DATA
 
 Every key press or click is an action: opening a question, setting a mark, pulling an answer out, accepting,
-and each step of an audit. The teacher reads every answer on a card and knows `gold` for those alone, so an
-identical answer or one accepted in bulk can end up with the wrong mark. As at the desk, each card is chosen
-while the one before it is still on screen.
+and each step of a blind sample. The teacher reads every answer on a card and knows `gold` for those alone,
+so an identical answer or one accepted in bulk can end up with the wrong mark. As at the desk, each card is
+chosen while the one before it is still on screen.
 """
 
 from collections import Counter
@@ -29,20 +29,20 @@ from scoring.reading import Reading
 from scoring.records import Answer, Question
 from scoring.scorer import Scorer
 
-AUDIT_ACTIONS = 3  # Follow the link, draw the sample, and accept or set aside the rest.
+SAMPLE_ACTIONS = 3  # Follow the link, draw the sample, and accept or set aside the rest.
 
 
 @dataclass(frozen=True)
 class Plan:
     folder: str
     name: str
-    audits: bool = False
+    samples: bool = False
     right_or_wrong: bool = False
 
 
 PLANS = (
     Plan("powergrading", "reads every group"),
-    Plan("powergrading", "audits when offered", audits=True),
+    Plan("powergrading", "samples when offered", samples=True),
     Plan("scientsbank-test", "marks 0 or 1", right_or_wrong=True),
     Plan("scientsbank-test", "marks 0, 0.5 or 1"),
 )
@@ -60,95 +60,99 @@ class Sitting:
     actions: int = 1
     read: int = 0
     marks: dict[str, Decimal] = field(default_factory=dict)
-    lessons: dict[str, Answer] = field(default_factory=dict)
+    taught: dict[str, Answer] = field(default_factory=dict)
     covered: dict[DistinctAnswer, Decimal] = field(default_factory=dict)
     sample: list[DistinctAnswer] = field(default_factory=list)
-    audited: bool = False
+    sampled: bool = False
 
     def __post_init__(self) -> None:
-        self.piles: dict[str, DistinctAnswer] = {}
+        self.by_key: dict[str, DistinctAnswer] = {}
         for place, answer in enumerate(self.answers):
             key = fingerprint(answer.text)
-            self.piles.setdefault(key, DistinctAnswer(place, key, answer.text, copies=0)).copies += 1
-        self.dealer = CardChooser(self.scheme)
+            self.by_key.setdefault(key, DistinctAnswer(place, key, answer.text, copies=0)).copies += 1
+        self.chooser = CardChooser(self.scheme)
 
     @property
     def unmarked(self) -> list[DistinctAnswer]:
-        return [pile for key, pile in self.piles.items() if key not in self.marks]
+        return [distinct for key, distinct in self.by_key.items() if key not in self.marks]
 
-    def play(self, audits: bool) -> None:
+    def play(self, samples: bool) -> None:
         self._learn()
-        card = self._deal(None)
+        card = self._next_card(None)
         while card:
-            waiting = self._deal(card)
+            waiting = self._next_card(card)
             self._mark(card)
             self._learn()
-            if audits and self._audit(waiting):
+            if samples and self._sample(waiting):
                 waiting = None
-            card = waiting or self._deal(None)
+            card = waiting or self._next_card(None)
 
     def strictness(self) -> Strictness:
-        readings = [self.readings[self.piles[key].id] for key in self.lessons]
-        return strictness_of(self.scheme, list(self.lessons.values()), readings)
+        readings = [self.readings[self.by_key[key].id] for key in self.taught]
+        return strictness_of(self.scheme, list(self.taught.values()), readings)
 
-    def _lessons_left(self) -> int:
-        return max(answers_to_teach_with(len(self.answers)) - len(self.lessons), 0)
+    def _teaching_left(self) -> int:
+        return max(answers_to_teach_with(len(self.answers)) - len(self.taught), 0)
 
     def _coverable(self, on_screen: Card | None) -> list[DistinctAnswer]:
-        shown = on_screen.piles if on_screen else ()
+        shown = on_screen.answers if on_screen else ()
         return sample_rules.coverable(p for p in self.unmarked if p not in shown and p not in self.covered)
 
-    def _deal(self, on_screen: Card | None) -> Card | None:
-        shown = on_screen.piles if on_screen else []
+    def _next_card(self, on_screen: Card | None) -> Card | None:
+        shown = on_screen.answers if on_screen else []
         spare = bool(self.sample or sample_rules.sizes_for(len(self._coverable(on_screen))))
-        free = [pile for pile in self.unmarked if pile not in shown]
-        return self.dealer.next_card(free, shown, self._lessons_left(), spare)
+        free = [distinct for distinct in self.unmarked if distinct not in shown]
+        return self.chooser.next_card(free, shown, self._teaching_left(), spare)
 
     def _learn(self) -> None:
         unmarked = [
-            (pile, self.answers[pile.id].ungraded()) for pile in self.unmarked for _ in range(pile.copies)
+            (distinct, self.answers[distinct.id].ungraded())
+            for distinct in self.unmarked
+            for _ in range(distinct.copies)
         ]
-        piles = [*(self.piles[key] for key in self.lessons), *(pile for pile, _answer in unmarked)]
-        answers = [*self.lessons.values(), *(answer for _pile, answer in unmarked)]
-        results = propose(self.scheme, answers, [self.readings[pile.id] for pile in piles], self.elsewhere)
-        for pile, result in dict(zip(piles, results, strict=True)).items():
-            pile.awards = [point.model_dump(mode="json") for point in result.points]
-            pile.mark, pile.score, pile.flags = result.proposed, result.score, result.flags
-            pile.confidence, pile.priority = result.confidence, result.priority
+        known = [*(self.by_key[key] for key in self.taught), *(distinct for distinct, _answer in unmarked)]
+        answers = [*self.taught.values(), *(answer for _distinct, answer in unmarked)]
+        results = propose(
+            self.scheme, answers, [self.readings[distinct.id] for distinct in known], self.elsewhere
+        )
+        for distinct, result in dict(zip(known, results, strict=True)).items():
+            distinct.awards = [point.model_dump(mode="json") for point in result.points]
+            distinct.mark, distinct.score, distinct.flags = result.proposed, result.score, result.flags
+            distinct.confidence, distinct.priority = result.confidence, result.priority
 
     def _mark(self, card: Card) -> None:
         """The teacher keeps the card's mark or changes it, whichever leaves less to press."""
-        gold = {pile: self.answers[pile.id].gold or Decimal(0) for pile in card.piles}
-        shown, counts = card.choice.mark if card.choice else None, Counter(gold.values())
+        gold = {distinct: self.answers[distinct.id].gold or Decimal(0) for distinct in card.answers}
+        shown, counts = card.ticks.mark if card.ticks else None, Counter(gold.values())
         mark = max(counts, key=lambda each: (counts[each] + (each == shown), each == shown))
-        self.read += len(card.piles)
-        self.actions += 1 + (mark != shown) + len(card.piles) - counts[mark]
-        for pile in card.piles:
-            if gold[pile] != mark:
-                pile.refused = [*pile.refused, mark]
+        self.read += len(card.answers)
+        self.actions += 1 + (mark != shown) + len(card.answers) - counts[mark]
+        for distinct in card.answers:
+            if gold[distinct] != mark:
+                distinct.refused = [*distinct.refused, mark]
                 continue
-            self.marks[pile.key] = mark
+            self.marks[distinct.key] = mark
             decided = {"mark": mark, "credits": ticks.direct(self.scheme, mark).credits}
-            self.lessons[pile.key] = self.answers[pile.id].ungraded().model_copy(update=decided)
+            self.taught[distinct.key] = self.answers[distinct.id].ungraded().model_copy(update=decided)
 
-    def _audit(self, waiting: Card | None) -> bool:
+    def _sample(self, waiting: Card | None) -> bool:
         """Takes the first offer of the smallest sample, and acts on its result. True if the page changed."""
-        if not self.audited and not self._lessons_left():
+        if not self.sampled and not self._teaching_left():
             covered = self._coverable(waiting)
             if sizes := sample_rules.sizes_for(len(covered)):
-                self.audited, self.covered = True, {pile: pile.mark for pile in covered}
+                self.sampled, self.covered = True, {distinct: distinct.mark for distinct in covered}
                 self.sample = sample_rules.draw(covered, sizes[0], self.chance)
-                self.actions += AUDIT_ACTIONS
-                for pile in self.sample:
-                    pile.blind = True
+                self.actions += SAMPLE_ACTIONS
+                for distinct in self.sample:
+                    distinct.blind = True
                 return True
-        if not self.sample or any(pile.key not in self.marks for pile in self.sample):
+        if not self.sample or any(distinct.key not in self.marks for distinct in self.sample):
             return False
-        wrong = sum(self.marks[pile.key] != self.covered[pile] for pile in self.sample)
+        wrong = sum(self.marks[distinct.key] != self.covered[distinct] for distinct in self.sample)
         if sample_rules.SampleResult(len(self.sample), wrong, len(self.covered) - len(self.sample)).passes:
-            for pile in self.unmarked:
-                if pile in self.covered and sample_rules.still_as_drawn(pile, self.covered[pile]):
-                    self.marks[pile.key] = pile.mark
+            for distinct in self.unmarked:
+                if distinct in self.covered and sample_rules.still_as_drawn(distinct, self.covered[distinct]):
+                    self.marks[distinct.key] = distinct.mark
         self.sample = []
         return True
 
@@ -165,7 +169,7 @@ def run(plan: Plan, data: Path, scorer: Scorer, seed: int) -> list[str]:
             scheme = Question(**{**scheme.model_dump(), "step": most})
             answers = [a.model_copy(update={"gold": most * (a.gold == most)}) for a in answers]
         sitting = Sitting(scheme, answers, readings, elsewhere, chance)
-        sitting.play(plan.audits)
+        sitting.play(plan.samples)
         elsewhere = [*elsewhere, sitting.strictness()]
         given = [(sitting.marks[fingerprint(answer.text)], answer.gold) for answer in answers]
         totals.update(answers=len(answers), actions=sitting.actions, read=sitting.read)
@@ -179,7 +183,7 @@ def run(plan: Plan, data: Path, scorer: Scorer, seed: int) -> list[str]:
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--seed", default=0, show_default=True, help="For the audits' samples.")
+@click.option("--seed", default=0, show_default=True, help="For the blind samples.")
 def main(data: Path, seed: int) -> None:
     scorer = Scorer()
     header = ["Set", "The teacher", "Actions an answer", "Read an answer", "Same mark", "Two-way"]

@@ -168,8 +168,8 @@ def settle(
         teacher.check_gradebook()
     catch_up()
     for story in stories:
-        if story.typed_in_lms is not None and (ruling := chance.choice(("keep", "replace", None))):
-            teachers[story.room].rule(story, ruling)
+        if story.typed_in_lms is not None and (choice := chance.choice(("keep", "replace", None))):
+            teachers[story.room].settle(story, choice)
     catch_up()
 
 

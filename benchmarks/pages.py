@@ -82,13 +82,13 @@ def teachers_steps(room: Classroom) -> Iterator[Timed]:
         "files": "/files",
     }.items():
         yield name, partial(client.get, path)
-    yield "desk, next student", partial(client.post_json, "/desk/deal", {})
-    yield "desk, next answer", partial(client.post_json, "/desk/deal", {"question": question})
+    yield "desk, next student", partial(client.post_json, "/desk/cards", {})
+    yield "desk, next answer", partial(client.post_json, "/desk/cards", {"question": question})
     yield "desk, next answer and its mark", partial(_mark_next, client, room, question)
 
 
 def _mark_next(client: Client, room: Classroom, question: int) -> Reply:
-    (card,) = json.loads(client.post_json("/desk/deal", {"question": question}).text)["cards"]
+    (card,) = json.loads(client.post_json("/desk/cards", {"question": question}).text)["cards"]
     seen = [{"id": key, "revision": 0} for key in re.findall(r'data-answer="(\d+)"', card)]
     credits = [0] * len(room.questions[question].points)
     return client.post_json("/desk/save", {"answers": seen, "version": 1, "credits": credits, "mark": 0})

@@ -9,33 +9,21 @@ from flask_babel import gettext as _
 from sqlalchemy import bindparam, inspect, select
 from sqlalchemy.orm import Session
 
-from coursework.errors import MissingError
-from coursework.tables import Activity, Event, Role
+from coursework.errors import ForbiddenError, MissingError
+from coursework.tables import Activity, Event
+from coursework.visibility import Actor, Viewer
 from runtime.database import transaction
 
 _LOCK = select(Activity).filter_by(id=bindparam("id")).with_for_update(key_share=True)
 
 
 @dataclass(frozen=True)
-class Actor:
-    member_id: int
-    role: Role
+class Change(Viewer):
+    """An open transaction that holds the activity's lock."""
 
-    def may_approve(self, activity: Activity) -> bool:
-        return self.role is Role.INSTRUCTOR or (self.role is Role.ASSISTANT and activity.assistants_approve)
-
-
-@dataclass(frozen=True)
-class Change:
-    """An open transaction that holds the activity's lock. Background work has no actor."""
-
-    session: Session
-    activity: Activity
-    actor: Actor | None
-
-    @property
-    def actor_id(self) -> int | None:
-        return self.actor.member_id if self.actor else None
+    def require_approver(self, refusal: str) -> None:
+        if self.actor is None or not self.actor.may_approve(self.activity):
+            raise ForbiddenError(refusal)
 
     def record(
         self,

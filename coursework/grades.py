@@ -38,7 +38,7 @@ def needs_a_look(answer: Answer) -> bool:
 
 def gradebook_feedback(submission: Submission) -> str:
     """Plain text for the LMS. It leaves out the scheme, which an LMS may email or show to others."""
-    numbers = {question.id: n for n, question in enumerate(submission.activity.questions, start=1)}
+    numbers = submission.activity.question_numbers
     lines = [submission.comment] if submission.comment else []
     for answer in sorted(submission.answers, key=lambda answer: numbers[answer.question_id]):
         if decision := answer.decision:

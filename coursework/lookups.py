@@ -1,24 +1,22 @@
-"""Finding rows by an id that a visitor gave, only ever inside their own activity."""
+"""Finding rows by an id that a visitor gave, only ever among those that they may see."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from flask_babel import gettext as _
-from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session, joinedload, selectinload
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager, joinedload, selectinload
 
 from coursework.errors import MissingError
 from coursework.tables import Activity, Answer, Member, Question, Scheme, SchemeVersion, Submission
+from coursework.visibility import Viewer
 
 Row = TypeVar("Row")
 
 WITH_MARKINGS = (joinedload(Answer.proposal), joinedload(Answer.decision))
+WITH_SUBMISSION_AND_MARKINGS = (contains_eager(Answer.submission), *WITH_MARKINGS)
 WITH_MARKED_ANSWERS = selectinload(Submission.answers).options(*WITH_MARKINGS)
-_CURRENT = (
-    select(Submission)
-    .filter_by(activity_id=bindparam("activity_id"), member_id=bindparam("member_id"), current=True)
-    .options(joinedload(Submission.answers).options(*WITH_MARKINGS))
-)
+_WITH_ANSWERS_AT_ONCE = joinedload(Submission.answers).options(*WITH_MARKINGS)
 
 
 def found(row: Row | None) -> Row:
@@ -31,30 +29,32 @@ def question_in(activity: Activity, question_id: int) -> Question:
     return found(next((question for question in activity.questions if question.id == question_id), None))
 
 
-def member_in(session: Session, activity: Activity, member_id: int) -> Member:
-    query = select(Member).where(Member.id == member_id, Member.course_id == activity.course_id)
-    return found(session.scalar(query))
+def member_in(viewer: Viewer, member_id: int) -> Member:
+    member: Member | None = viewer.session.scalar(viewer.members().where(Member.id == member_id))
+    return found(member)
 
 
-def submission_in(session: Session, activity: Activity, submission_id: int) -> Submission:
-    query = select(Submission).where(Submission.id == submission_id, Submission.activity_id == activity.id)
-    return found(session.scalar(query.options(WITH_MARKED_ANSWERS)))
+def submission_in(viewer: Viewer, submission_id: int) -> Submission:
+    query = viewer.every_attempt().where(Submission.id == submission_id)
+    submission: Submission | None = viewer.session.scalar(query.options(WITH_MARKED_ANSWERS))
+    return found(submission)
 
 
-def current_submission(session: Session, activity: Activity, member_id: int) -> Submission | None:
-    key = {"activity_id": activity.id, "member_id": member_id}
-    return session.scalars(_CURRENT, key).unique().first()
+def current_submission(viewer: Viewer, member_id: int) -> Submission | None:
+    query = viewer.submissions().where(Submission.member_id == member_id).options(_WITH_ANSWERS_AT_ONCE)
+    return viewer.session.scalars(query).unique().first()
 
 
-def answers_in(session: Session, activity: Activity, answer_ids: Collection[int]) -> list[Answer]:
+def attempts_of(viewer: Viewer, member_id: int) -> Sequence[Submission]:
+    """The first comes first."""
+    query = viewer.every_attempt().where(Submission.member_id == member_id)
+    return viewer.session.scalars(query.order_by(Submission.attempt)).all()
+
+
+def answers_in(viewer: Viewer, answer_ids: Collection[int]) -> list[Answer]:
     """The answers, in the order asked for, each with its submission, proposal and decision."""
-    query = (
-        select(Answer)
-        .join(Answer.question)
-        .where(Answer.id.in_(answer_ids), Question.activity_id == activity.id)
-        .options(*WITH_MARKINGS, joinedload(Answer.submission, innerjoin=True))
-    )
-    by_id = {answer.id: answer for answer in session.scalars(query)}
+    query = viewer.every_answer().where(Answer.id.in_(answer_ids)).options(*WITH_SUBMISSION_AND_MARKINGS)
+    by_id = {answer.id: answer for answer in viewer.session.scalars(query)}
     return [found(by_id.get(answer_id)) for answer_id in answer_ids]
 
 

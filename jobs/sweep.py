@@ -13,10 +13,10 @@ from runtime.queue import Job
 
 def owed() -> dict[Job, Select[int]]:
     """For each job, the ids that it has work on."""
-    unread = select(Question.activity_id).where(
+    waiting = select(Question.activity_id).where(
         Question.id.in_(select(Answer.question_id).where(Answer.unscored))
     )
-    unscored = select(Activity.id).where(Activity.id.in_(unread))
+    unscored = select(Activity.id).where(Activity.id.in_(waiting))
     return {
         Job.PRACTISE: unscored.where(Activity.passback == Passback.PRACTICE),
         Job.SCORE: unscored.where(Activity.passback.is_distinct_from(Passback.PRACTICE)),

@@ -25,6 +25,7 @@ from sqlalchemy import (
     bindparam,
     create_engine,
     event,
+    insert,
     make_url,
     select,
 )
@@ -169,6 +170,12 @@ def get_or_create(session: Session, table: type[Row], key: dict[str, Any], **ini
     except IntegrityError:
         return session.scalars(select(table).filter_by(**key)).one()
     return row
+
+
+def insert_rows(session: Session, table: type[Base], rows: list[dict[str, Any]]) -> None:
+    """Many rows in one statement, with no object made for each."""
+    if rows:
+        session.connection().execute(insert(table), rows)
 
 
 def _engine(address: str) -> Engine:

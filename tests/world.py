@@ -5,11 +5,12 @@ import itertools
 from coursework import lookups
 from coursework.answering.submissions import store_submission
 from coursework.authoring.schemes import add_question
-from coursework.changes import Actor, changing
+from coursework.changes import changing
 from coursework.launching.visits import begin_visit, form_token
 from coursework.marking.approval import approve
 from coursework.marking.decisions import NewDecision, decide
 from coursework.tables import Activity, Course, How, Member, Passback, Role
+from coursework.visibility import Actor
 from jobs.worker import Worker
 from lti.tables import Registration
 from runtime.database import now, transaction
@@ -107,7 +108,7 @@ class Maker:
 
     def approve(self, submission, by):
         with self.change(submission.activity, by) as change:
-            approve(change, [lookups.submission_in(self.session, change.activity, submission.id)])
+            approve(change, [lookups.submission_in(change, submission.id)])
 
 
 class World(Maker):

@@ -10,12 +10,13 @@ from sqlalchemy.orm import Session
 from benchmarks.drills import writing
 from benchmarks.drills.school import Classroom
 from coursework.answering.submissions import store_submission
-from coursework.changes import Actor, changing
+from coursework.changes import changing
 from coursework.launching.members import member_for
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.marking.approval import approve
 from coursework.marking.decisions import NewDecision, decide
 from coursework.tables import Activity, How, Role, Submission
+from coursework.visibility import Actor
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.database import Base, transaction

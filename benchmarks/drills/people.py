@@ -175,14 +175,14 @@ class Teacher:
     def check_gradebook(self) -> None:
         self._do("check", lambda: self.client.post("/class/check", {}))
 
-    def rule(self, story: Story, ruling: str) -> None:
+    def settle(self, story: Story, choice: str) -> None:
         """Keep or replace the grade in the LMS, if the page offers that."""
 
         def choose() -> None:
             page = self._page(story)
-            if f'value="{ruling}"' in page.text:
-                story.replaced = ruling == "replace"
-                self.client.post(f"{page.url}/gradebook", {"ruling": ruling, "seen": page.hidden["seen"]})
+            if f'value="{choice}"' in page.text:
+                story.replaced = choice == "replace"
+                self.client.post(f"{page.url}/gradebook", {"choice": choice, "seen": page.hidden["seen"]})
 
         self._do("rule", choose)
 

@@ -44,15 +44,15 @@ class TypedAnswers:
         return sum(map(len, self.texts.values())) <= MAX_DRAFT_CHARACTERS
 
 
-def save_draft(session: Session, sheet: TypedAnswers) -> int | None:
-    """The draft's new revision, or None where it holds something newer than the sheet."""
-    if not sheet.can_be_kept:
+def save_draft(session: Session, typed: TypedAnswers) -> int | None:
+    """The draft's new revision, or None where it holds something newer."""
+    if not typed.can_be_kept:
         raise RefusedError(_("That is too long to save as a draft. Shorten it, or keep a copy of your own."))
-    return _write(session, sheet, only_if_newer=True)
+    return _write(session, typed, only_if_newer=True)
 
 
-def close_draft(session: Session, sheet: TypedAnswers) -> None:
-    _write(session, replace(sheet, attempt=sheet.attempt + 1, texts={}, tab=""), only_if_newer=False)
+def close_draft(session: Session, typed: TypedAnswers) -> None:
+    _write(session, replace(typed, attempt=typed.attempt + 1, texts={}, tab=""), only_if_newer=False)
 
 
 def draft_of(session: Session, activity_id: int, member_id: int) -> Draft | None:
@@ -65,18 +65,18 @@ def texts_in(draft: Draft | None, attempt: int) -> dict[int, str]:
     return {int(question_id): text for question_id, text in draft.texts.items()}
 
 
-def unseen_texts(draft: Draft | None, sheet: TypedAnswers, attempt: int) -> dict[int, str]:
-    """What another tab has saved for `attempt` since this sheet last looked, where it differs."""
-    if draft is None or draft.tab == sheet.tab or draft.revision == sheet.seen:
+def unseen_texts(draft: Draft | None, typed: TypedAnswers, attempt: int) -> dict[int, str]:
+    """What another tab has saved for `attempt` since this page last looked, where it differs."""
+    if draft is None or draft.tab == typed.tab or draft.revision == typed.seen:
         return {}
     saved = texts_in(draft, attempt)
-    return {key: text for key, text in saved.items() if text.strip() and text != sheet.texts.get(key, "")}
+    return {key: text for key, text in saved.items() if text.strip() and text != typed.texts.get(key, "")}
 
 
-def _write(session: Session, sheet: TypedAnswers, only_if_newer: bool) -> int | None:
+def _write(session: Session, typed: TypedAnswers, only_if_newer: bool) -> int | None:
     connection = session.connection()
-    texts = {str(question_id): text for question_id, text in sheet.texts.items()}
-    return connection.scalar(_upsert(connection.dialect.name, only_if_newer), vars(sheet) | {"texts": texts})
+    texts = {str(question_id): text for question_id, text in typed.texts.items()}
+    return connection.scalar(_upsert(connection.dialect.name, only_if_newer), vars(typed) | {"texts": texts})
 
 
 @cache

@@ -4,22 +4,25 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from flask_babel import gettext as _
-from sqlalchemy import ColumnElement, Select, func, select
-from sqlalchemy.orm import Session
 
 from coursework.answering.terms import terms_for
 from coursework.changes import Change
-from coursework.errors import ForbiddenError, OvertakenError, RefusedError
+from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found, member_in
-from coursework.tables import Activity, Allowance, Member, Role
-from runtime.database import get_or_create, now
+from coursework.tables import Allowance, Member, Role
+from coursework.visibility import Viewer
+from runtime.database import get_or_create, now, row_with
 
 STUDENTS_SHOWN = 50
 
 
-def student_in(session: Session, activity: Activity, member_id: int) -> Member:
-    member = member_in(session, activity, member_id)
+def student_in(viewer: Viewer, member_id: int) -> Member:
+    member = member_in(viewer, member_id)
     return found(member if member.role is Role.STUDENT else None)
+
+
+def allowance_of(viewer: Viewer, student: Member) -> Allowance | None:
+    return row_with(viewer.session, Allowance, activity_id=viewer.activity.id, member_id=student.id)
 
 
 def extend(change: Change, member_id: int, until: datetime | None, attempt: int | None) -> None:
@@ -50,39 +53,26 @@ def take_back(change: Change, member_id: int) -> None:
         change.record("extension removed", student_id=member_id)
 
 
-def granted(session: Session, activity: Activity) -> list[tuple[Member, Allowance]]:
-    query = select(Member, Allowance).join(Allowance).where(_is_granted(activity)).order_by(Member.name)
-    return [(member, allowance) for member, allowance in session.execute(query)]
+def granted(viewer: Viewer) -> Sequence[tuple[Member, Allowance]]:
+    given = Allowance.extended_to.is_not(None) | Allowance.granted_attempt.is_not(None)
+    query = viewer.members(Member, Allowance).join(Allowance).order_by(Member.name)
+    return viewer.session.execute(query.where(Allowance.activity_id == viewer.activity.id, given)).all()
 
 
-def granted_count(session: Session, activity: Activity) -> int:
-    return session.scalars(select(func.count(Allowance.member_id)).where(_is_granted(activity))).one()
-
-
-def students_matching(session: Session, activity: Activity, words: str) -> Sequence[Member]:
+def students_matching(viewer: Viewer, words: str) -> Sequence[Member]:
     """One more than `STUDENTS_SHOWN` means that there are others."""
+    students = viewer.members().where(Member.role == Role.STUDENT, Member.enrolled, Member.sub.is_not(None))
+    students = students.order_by(Member.name, Member.id)
     # Matched here because SQLite ignores case only in ASCII, and names are not all ASCII.
     wanted = words.casefold().split()
-    students = _students(activity)
-    rows = session.execute(students.with_only_columns(Member.id, Member.name, Member.email))
+    rows = viewer.session.execute(students.with_only_columns(Member.id, Member.name, Member.email))
     ids = [row.id for row in rows if all(word in f"{row.name} {row.email}".casefold() for word in wanted)]
-    return session.scalars(students.where(Member.id.in_(ids[: STUDENTS_SHOWN + 1]))).all()
-
-
-def _students(activity: Activity) -> Select[Member]:
-    query = select(Member).filter_by(course_id=activity.course_id, role=Role.STUDENT, enrolled=True)
-    return query.where(Member.sub.is_not(None)).order_by(Member.name, Member.id)
-
-
-def _is_granted(activity: Activity) -> ColumnElement[bool]:
-    given = Allowance.extended_to.is_not(None) | Allowance.granted_attempt.is_not(None)
-    return (Allowance.activity_id == activity.id) & given
+    return viewer.session.scalars(students.where(Member.id.in_(ids[: STUDENTS_SHOWN + 1]))).all()
 
 
 def _allowance(change: Change, member_id: int) -> Allowance:
-    if change.actor is None or not change.actor.may_approve(change.activity):
-        raise ForbiddenError(_("Only someone who may approve marks can give or remove an extension."))
-    student = student_in(change.session, change.activity, member_id)
+    change.require_approver(_("Only someone who may approve marks can give or remove an extension."))
+    student = student_in(change, member_id)
     key = {"activity_id": change.activity.id, "member_id": student.id}
     return get_or_create(change.session, Allowance, key)
 

@@ -1,15 +1,14 @@
 """What a student may see of their work. Until approval, nothing here carries any of the scheme."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from coursework.grades import Grade, grade_of
+from coursework.grades import grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS, found, schemes_by_version
 from coursework.passback.gradebook import delivery_of
-from coursework.tables import Activity, Answer, Decision, DeliveryState, Passback, Scheme, Submission
+from coursework.tables import Answer, Decision, DeliveryState, Scheme, Submission
+from coursework.visibility import Viewer, shows_provisional
 
 
 @dataclass(frozen=True)
@@ -49,36 +48,24 @@ class ReturnedAnswer:
         return [text for text in self.scheme.references if text.strip() and text not in shown]
 
 
-def returned_answers(session: Session, submission: Submission) -> list[ReturnedAnswer]:
-    questions = submission.activity.questions
+def returned_answers(viewer: Viewer, submission: Submission) -> list[ReturnedAnswer]:
+    questions, marks = viewer.activity.questions, viewer.marks()
     answers: dict[int, Answer] = {answer.question_id: answer for answer in submission.answers}
-    schemes = schemes_by_version(session, answers) if submission.approved_at else {}
+    decided = [question_id for question_id, answer in answers.items() if marks.decision(answer)]
+    schemes = schemes_by_version(viewer.session, decided) if decided else {}
     returned = []
     for number, question in enumerate(questions, start=1):
         if (answer := answers.get(question.id)) is None:
             continue
-        decision = answer.decision if submission.approved_at else None
+        decision = marks.decision(answer)
         scheme = schemes[question.id, decision.version] if decision else None
         prompt = scheme.prompt if scheme else question.prompt
         returned.append(ReturnedAnswer(answer.id, number, prompt, answer.text, decision, scheme))
     return returned
 
 
-def visible_grade(submission: Submission) -> Grade | None:
-    """The approved grade, or a provisional one that the teacher shows and the scorer has no doubt of."""
-    grade = grade_of(submission)
-    if grade is None or submission.approved_at:
-        return grade
-    return grade if _shows_provisional(submission) and not grade.doubtful else None
-
-
 def provisional_to_come(submission: Submission) -> bool:
-    return _shows_provisional(submission) and grade_of(submission) is None
-
-
-def _shows_provisional(submission: Submission) -> bool:
-    activity = submission.activity
-    return submission.current and activity.passback is Passback.PROVISIONAL and activity.show_provisional
+    return shows_provisional(submission) and grade_of(submission) is None
 
 
 def overruled(session: Session, submission: Submission) -> bool:
@@ -87,13 +74,7 @@ def overruled(session: Session, submission: Submission) -> bool:
     return delivery is not None and delivery.state is DeliveryState.KEPT
 
 
-def attempts_of(session: Session, activity: Activity, member_id: int) -> Sequence[Row]:  # type: ignore[type-arg]
-    """Each attempt's number and times, newest first."""
-    query = select(Submission.attempt, Submission.submitted_at, Submission.approved_at)
-    query = query.filter_by(activity_id=activity.id, member_id=member_id)
-    return session.execute(query.order_by(Submission.attempt.desc())).all()
-
-
-def attempt_in(session: Session, activity: Activity, member_id: int, attempt: int) -> Submission:
-    query = select(Submission).filter_by(activity_id=activity.id, member_id=member_id, attempt=attempt)
-    return found(session.scalar(query.options(WITH_MARKED_ANSWERS)))
+def attempt_in(viewer: Viewer, member_id: int, attempt: int) -> Submission:
+    query = viewer.every_attempt().where(Submission.member_id == member_id, Submission.attempt == attempt)
+    submission: Submission | None = viewer.session.scalar(query.options(WITH_MARKED_ANSWERS))
+    return found(submission)

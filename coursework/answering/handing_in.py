@@ -1,7 +1,5 @@
-"""Deciding whether a student's sheet becomes an attempt."""
+"""Deciding whether what a student has typed becomes an attempt."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -12,6 +10,7 @@ from coursework.answering.drafts import TypedAnswers, close_draft, draft_of, uns
 from coursework.answering.submissions import store_submission
 from coursework.answering.terms import obstacle, terms_for
 from coursework.changes import Change
+from coursework.digests import digest
 from coursework.errors import OvertakenError, RefusedError
 from coursework.tables import Activity, Answer, Passback, Question, Submission
 
@@ -24,8 +23,7 @@ class BlanksError(RefusedError):
 
 def questions_digest(activity: Activity) -> str:
     """Changes with what the student was asked, and not with how it is marked."""
-    asked = sorted((question.id, question.prompt) for question in activity.questions)
-    return hashlib.blake2b(json.dumps(asked).encode(), digest_size=8).hexdigest()
+    return digest(*sorted((question.id, question.prompt) for question in activity.questions))
 
 
 def excess(question: Question, text: str) -> str | None:
@@ -49,12 +47,12 @@ def excess(question: Question, text: str) -> str | None:
     return None
 
 
-def hand_in(change: Change, sheet: TypedAnswers, asked: str, blanks_meant: bool = False) -> None:
-    """Store the sheet as its attempt. Sending the same sheet again changes nothing."""
+def hand_in(change: Change, typed: TypedAnswers, asked: str, blanks_meant: bool = False) -> None:
+    """Store the answers as their attempt. Sending the same ones again changes nothing."""
     session, activity = change.session, change.activity
-    terms = replace(terms_for(session, activity, sheet.member_id), at=sheet.arrived_at)
-    if sheet.attempt != terms.next_attempt:
-        if _is_stored(change, sheet):
+    terms = replace(terms_for(session, activity, typed.member_id), at=typed.arrived_at)
+    if typed.attempt != terms.next_attempt:
+        if _is_stored(change, typed):
             return
         raise OvertakenError(_("You have handed in since this page was opened, so this text was not sent."))
     if reason := obstacle(activity, terms):
@@ -63,23 +61,23 @@ def hand_in(change: Change, sheet: TypedAnswers, asked: str, blanks_meant: bool 
         raise OvertakenError(
             _("Your teacher changed the questions while you were writing. Read them, then send again.")
         )
-    if unseen_texts(draft_of(session, activity.id, sheet.member_id), sheet, sheet.attempt):
+    if unseen_texts(draft_of(session, activity.id, typed.member_id), typed, typed.attempt):
         raise OvertakenError(_("Check that this is the version you want, then send it again."))
-    texts = {question.id: sheet.texts.get(question.id, "") for question in activity.questions}
+    texts = {question.id: typed.texts.get(question.id, "") for question in activity.questions}
     _check_lengths(activity, texts, blanks_meant or activity.passback is Passback.PRACTICE)
-    store_submission(change, sheet.member_id, texts, sheet.arrived_at)
-    close_draft(session, sheet)
+    store_submission(change, typed.member_id, texts, typed.arrived_at)
+    close_draft(session, typed)
 
 
-def _is_stored(change: Change, sheet: TypedAnswers) -> bool:
+def _is_stored(change: Change, typed: TypedAnswers) -> bool:
     query = select(Answer.question_id, Answer.text).join(Answer.submission)
     query = query.where(
-        Submission.activity_id == sheet.activity_id,
-        Submission.member_id == sheet.member_id,
-        Submission.attempt == sheet.attempt,
+        Submission.activity_id == typed.activity_id,
+        Submission.member_id == typed.member_id,
+        Submission.attempt == typed.attempt,
     )
     rows = change.session.execute(query).all()
-    return bool(rows) and all(row.text == sheet.texts.get(row.question_id, "") for row in rows)
+    return bool(rows) and all(row.text == typed.texts.get(row.question_id, "") for row in rows)
 
 
 def _check_lengths(activity: Activity, texts: Mapping[int, str], blanks_meant: bool) -> None:

@@ -6,7 +6,8 @@ The scorer can award a point wrongly, and naming it would then hand over the ans
 from dataclasses import dataclass
 from decimal import Decimal
 
-from coursework.tables import Answer, Passback, Submission
+from coursework.tables import Answer, Passback, Proposal, Submission
+from coursework.visibility import Viewer
 from scoring.records import Point, PointResult, Question
 
 # All the hints of a long scheme, read together, would come close to spelling it out.
@@ -24,22 +25,26 @@ class PracticeFeedback:
     hints: list[str]
 
 
-def practice_feedback(submission: Submission) -> dict[int, PracticeFeedback] | None:
+def is_practice_try(submission: Submission) -> bool:
+    activity = submission.activity
+    return activity.passback is Passback.PRACTICE and activity.takes_answers and not submission.approved_at
+
+
+def practice_feedback(viewer: Viewer, submission: Submission) -> dict[int, PracticeFeedback] | None:
     """By question id; None while the scorer is still at work, and for all but practice."""
-    if submission.activity.passback is not Passback.PRACTICE:
+    marks = viewer.marks()
+    shown = {answer: proposal for answer in submission.answers if (proposal := marks.proposal(answer))}
+    if viewer.activity.passback is not Passback.PRACTICE or len(shown) < len(submission.answers):
         return None
-    if any(answer.unscored or answer.proposal is None for answer in submission.answers):
-        return None
-    return {answer.question_id: _feedback(answer) for answer in submission.answers}
+    return {answer.question_id: _feedback(answer, proposal) for answer, proposal in shown.items()}
 
 
-def _feedback(answer: Answer) -> PracticeFeedback:
-    scheme, proposal = answer.question.scheme, answer.proposal
-    assert proposal is not None
+def _feedback(answer: Answer, proposal: Proposal) -> PracticeFeedback:
+    scheme = answer.question.scheme
     results, unreliable = proposal.points, proposal.flagged and bool(answer.text.strip())
     found = [result.model_copy(update={"text": ""}) for result in results if result.awarded]
-    wanting = _missed(scheme, results) if proposal.mark < proposal.out_of and answer.text.strip() else []
-    hints = list(dict.fromkeys(point.hint for point in wanting if point.hint))[:HINTS_AT_ONCE]
+    missed = _missed(scheme, results) if proposal.mark < proposal.out_of and answer.text.strip() else []
+    hints = list(dict.fromkeys(point.hint for point in missed if point.hint))[:HINTS_AT_ONCE]
     return PracticeFeedback(answer.text, proposal.mark, proposal.out_of, unreliable, found, hints)
 
 

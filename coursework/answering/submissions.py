@@ -7,12 +7,13 @@ from datetime import datetime
 
 from sqlalchemy import update
 
+from coursework.attempts import current_submissions, supersede
 from coursework.changes import Change
 from coursework.passback.deliveries import owe_new_attempt
 from coursework.proposals.waking import wake_scorer
 from coursework.tables import Answer, Draft, Submission
 from coursework.typed import storable
-from runtime.database import now, row_with
+from runtime.database import now
 
 
 def fingerprint(text: str) -> str:
@@ -32,10 +33,9 @@ def store_submission(
 ) -> Submission:
     """Keep a new attempt, given its text for each question id. It replaces the last one for marking."""
     session = change.session
-    last = row_with(session, Submission, activity_id=change.activity.id, member_id=member_id, current=True)
+    last = session.scalar(current_submissions(change.activity.id).where(Submission.member_id == member_id))
     if last is not None:
-        last.current = False
-        session.execute(update(Answer).filter_by(submission_id=last.id).values(current=False, unscored=False))
+        supersede(session, [last.id])
     submission = Submission(
         activity_id=change.activity.id,
         member_id=member_id,

@@ -1,4 +1,4 @@
-"""A student's side of appeals, and finding them. `coursework.appeals.replying` is the teacher's side."""
+"""What a student may appeal against, and making an appeal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,20 +6,19 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from flask_babel import gettext as _
-from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from coursework.answering.feedback import ReturnedAnswer, returned_answers
 from coursework.changes import Change
 from coursework.errors import RefusedError
-from coursework.lookups import WITH_MARKINGS, current_submission, found
-from coursework.tables import Activity, Answer, Appeal, AppealState, Submission
+from coursework.lookups import current_submission, found
+from coursework.tables import Answer, Appeal, Submission
 from coursework.typed import storable
 from runtime.database import now
 from scoring.records import Point
 
 MAX_REASON_LENGTH = 2_000
-APPEALS_A_PAGE = 15
 
 
 @dataclass(frozen=True)
@@ -66,16 +65,16 @@ def appeal_rights(session: Session, submission: Submission) -> AppealRights:
 def make_appeal(change: Change, member_id: int, answer_id: int, point_id: str, reason: str) -> None:
     """Sending the same appeal again changes nothing."""
     session, reason = change.session, storable(reason).strip()
-    submission = found(current_submission(session, change.activity, member_id))
-    answer = found(next((a for a in returned_answers(session, submission) if a.id == answer_id), None))
-    standing = appeal_rights(session, submission)
-    if any((appeal.point_id, appeal.reason) == (point_id, reason) for appeal in standing.on(answer)):
+    submission = found(current_submission(change, member_id))
+    answer = found(next((a for a in returned_answers(change, submission) if a.id == answer_id), None))
+    rights = appeal_rights(session, submission)
+    if any((appeal.point_id, appeal.reason) == (point_id, reason) for appeal in rights.on(answer)):
         return
-    if standing.closes_at is None or now() > standing.closes_at:
+    if rights.closes_at is None or now() > rights.closes_at:
         raise RefusedError(_("Requests for another look are closed. Speak to your teacher."))
-    if not standing.left:
+    if not rights.left:
         raise RefusedError(_("You have used all your requests for this activity."))
-    point = next((point for _number, point in standing.choices(answer) if point.id == point_id), None)
+    point = next((point for _number, point in rights.choices(answer) if point.id == point_id), None)
     if point is None or answer.decision is None:
         raise RefusedError(_("Choose a point that cost you marks, and that you have not asked about."))
     if not 0 < len(reason) <= MAX_REASON_LENGTH:
@@ -91,40 +90,3 @@ def make_appeal(change: Change, member_id: int, answer_id: int, point_id: str, r
         )
     )
     change.record("appealed", submission.id, session.get_one(Answer, answer.id).question_id)
-
-
-def open_count(session: Session, activity: Activity) -> int:
-    query = select(func.count(Appeal.id)).filter_by(activity_id=activity.id, state=AppealState.OPEN)
-    return session.scalars(query).one()
-
-
-@dataclass(frozen=True)
-class AppealsPage:
-    appeals: Sequence[Appeal]
-    number: int
-    more: bool
-
-
-def appeals_page(session: Session, activity: Activity, answered: bool, number: int) -> AppealsPage:
-    """Those waiting, the oldest first; or those answered, the latest first."""
-    query = _appeals_in(activity)
-    if answered:
-        query = query.where(Appeal.state != AppealState.OPEN).order_by(Appeal.settled_at.desc(), Appeal.id)
-    else:
-        query = query.where(Appeal.state == AppealState.OPEN).order_by(Appeal.id)
-    rows = session.scalars(query.offset((number - 1) * APPEALS_A_PAGE).limit(APPEALS_A_PAGE + 1)).all()
-    if not rows and number > 1:
-        return appeals_page(session, activity, answered, 1)
-    return AppealsPage(rows[:APPEALS_A_PAGE], number, len(rows) > APPEALS_A_PAGE)
-
-
-def _appeals_in(activity: Activity) -> Select[Appeal]:
-    """Each with its answer, and that answer's submission and markings."""
-    answer = joinedload(Appeal.answer, innerjoin=True)
-    submission = joinedload(Answer.submission, innerjoin=True)
-    query = select(Appeal).filter_by(activity_id=activity.id)
-    return query.options(answer.options(*WITH_MARKINGS, submission))
-
-
-def appeal_in(session: Session, activity: Activity, appeal_id: int) -> Appeal:
-    return found(session.scalar(_appeals_in(activity).where(Appeal.id == appeal_id)))

@@ -15,6 +15,7 @@ from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found
 from coursework.passback.deliveries import owe_every_grade
 from coursework.tables import Activity, Answer, Question, Submission, UnfinishedQuestion
+from coursework.visibility import Viewer
 from scoring import records
 
 
@@ -43,6 +44,11 @@ def save_question(
 
 
 def move_question(change: Change, question: Question, index: int) -> None:
+    _place(change, question, min(index, len(change.activity.questions)))
+    change.record("question moved", question_id=question.id)
+
+
+def _place(change: Change, question: Question, index: int) -> None:
     """Put the question at this index among the others."""
     order = [other for other in change.activity.questions if other is not question]
     order.insert(max(index, 0), question)
@@ -50,11 +56,10 @@ def move_question(change: Change, question: Question, index: int) -> None:
         each.position = position
 
 
-def answer_counts(session: Session, questions: Sequence[Question]) -> dict[int, int]:
+def answer_counts(viewer: Viewer) -> dict[int, int]:
     """How many students' work answers each question, by its id."""
-    query = select(Answer.question_id, func.count()).where(Answer.current)
-    query = query.where(Answer.question_id.in_([question.id for question in questions]))
-    return dict(session.execute(query.group_by(Answer.question_id)).all())
+    query = viewer.answers(Answer.question_id, func.count()).group_by(Answer.question_id)
+    return dict(viewer.session.execute(query).all())
 
 
 def answers_at_stake(session: Session, question: Question) -> int:
@@ -95,9 +100,17 @@ def unfinished_in(session: Session, activity: Activity, unfinished_id: int) -> U
     return found(next((u for u in unfinished_questions(session, activity) if u.id == unfinished_id), None))
 
 
+def discard_unfinished(change: Change, unfinished_id: int) -> None:
+    change.session.delete(unfinished_in(change.session, change.activity, unfinished_id))
+
+
+def room_left(session: Session, activity: Activity) -> int:
+    return MAX_QUESTIONS - len(activity.questions) - len(unfinished_questions(session, activity))
+
+
 def keep_unfinished(change: Change, content: dict[str, Any]) -> None:
     activity = change.activity
-    place = len(activity.questions) + len(unfinished_questions(change.session, activity))
+    place = MAX_QUESTIONS - room_left(change.session, activity)
     if place >= MAX_QUESTIONS:
         raise RefusedError(_("An activity can have up to %(limit)s questions.", limit=MAX_QUESTIONS))
     change.session.add(UnfinishedQuestion(activity_id=activity.id, place=place, content=content))
@@ -109,6 +122,6 @@ def finish_question(
     """It takes the place that it had in its file."""
     waiting = unfinished_questions(change.session, change.activity)
     question = add_question(change, scheme, word_limit)
-    move_question(change, question, unfinished.place - waiting.index(unfinished))
+    _place(change, question, unfinished.place - waiting.index(unfinished))
     change.session.delete(unfinished)
     return question

@@ -7,6 +7,7 @@ from typing import Any
 from flask_babel import gettext as _
 from sqlalchemy import update
 
+from coursework.attempts import current_answers
 from coursework.changes import Change
 from coursework.errors import RefusedError
 from coursework.proposals.waking import wake_scorer
@@ -45,9 +46,8 @@ def revise_scheme(change: Change, question: Question, scheme: records.Question) 
         return
     question.version += 1
     _keep_version(change, question)
-    change.session.execute(
-        update(Answer).filter_by(question_id=question.id, current=True).values(unscored=True)
-    )
+    current = Answer.id.in_(current_answers([question.id], Answer.id))
+    change.session.execute(update(Answer).where(current).values(unscored=True))
     wake_scorer(change)
 
 

@@ -6,15 +6,15 @@ from decimal import Decimal
 from typing import Self
 
 from flask_babel import gettext as _
-from sqlalchemy import delete, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, func
 
+from coursework.attempts import current_submissions
 from coursework.authoring.questions import unfinished_questions
 from coursework.changes import Change
 from coursework.digests import digest
 from coursework.errors import OvertakenError, RefusedError
 from coursework.passback.deliveries import owe_every_grade
-from coursework.tables import Activity, Delivery, DeliveryState, Passback, Stage, Submission
+from coursework.tables import Activity, Delivery, DeliveryState, Passback, Stage
 from runtime.database import now
 
 
@@ -46,12 +46,12 @@ class ActivitySettings:
 
 
 def save_settings(
-    change: Change, choices: ActivitySettings, seen: str, confirmed: Passback | None = None
+    change: Change, settings: ActivitySettings, seen: str, confirmed: Passback | None = None
 ) -> None:
     """`confirmed` is the grade choice whose effect on existing work the instructor has accepted."""
     activity = change.activity
     before = ActivitySettings.of(activity)
-    changed = [name for name, value in asdict(choices).items() if value != getattr(before, name)]
+    changed = [name for name, value in asdict(settings).items() if value != getattr(before, name)]
     if not changed:
         return
     if seen != before.digest:
@@ -59,10 +59,10 @@ def save_settings(
             _("These settings were changed in another tab, or by someone else, since you opened them.")
         )
     if "passback" in changed:
-        _check_switch(change, choices.passback, confirmed)
+        _check_switch(change, settings.passback, confirmed)
     for name in changed:
-        setattr(activity, name, getattr(choices, name))
-    change.record("settings changed", changed=changed, passback=choices.passback)
+        setattr(activity, name, getattr(settings, name))
+    change.record("settings changed", changed=changed, passback=settings.passback)
     if "passback" in changed:
         _owe_anew(change)
 
@@ -84,17 +84,13 @@ def total_marks(activity: Activity) -> Decimal:
     return sum((question.scheme.max_score for question in activity.questions), Decimal(0))
 
 
-def handed_in(session: Session, activity: Activity) -> int:
-    query = select(func.count(Submission.id)).filter_by(activity_id=activity.id, current=True)
-    return session.scalar(query) or 0
-
-
 def _check_switch(change: Change, wanted: Passback | None, confirmed: Passback | None) -> None:
     if wanted is None:
         raise RefusedError(_("Choose what happens to grades before you approve them."))
     # Holding the grades of answers that were imported before any choice was made has no effect to confirm.
     harmless = change.activity.passback is None and wanted is Passback.HOLD
-    if confirmed is not wanted and not harmless and handed_in(change.session, change.activity):
+    handed_in = change.session.scalar(current_submissions(change.activity.id, func.count()))
+    if confirmed is not wanted and not harmless and handed_in:
         raise UnconfirmedError(_effect(change.activity.passback, wanted))
 
 

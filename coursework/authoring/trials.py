@@ -5,12 +5,16 @@ from datetime import timedelta
 from decimal import Decimal
 
 from sqlalchemy import delete, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session, contains_eager
 
+from coursework.authoring import questions
+from coursework.authoring.schemes import scores_alike
 from coursework.changes import Change
-from coursework.desk.samples import blind_answer_ids
-from coursework.lookups import found
-from coursework.tables import Activity, Answer, Question, Submission, Trial
+from coursework.lookups import found, question_in
+from coursework.tables import Answer, Decision, Question, Submission, Trial
+from coursework.visibility import Viewer
+from runtime import heartbeats
+from runtime.database import now
 from runtime.queue import Job, wake
 from scoring import records
 
@@ -19,15 +23,23 @@ TRIALS_LAST = timedelta(days=2)
 # Of each kind, for one person in one activity: enough for several tabs, and a bound on the scorer's work.
 TRIALS_KEPT = 5
 MOVES_SHOWN = 50
+# Long enough for a worker to load its models.
+FIRST_RESULT_WITHIN = timedelta(seconds=30)
+ASK_AFTER_WORKERS = timedelta(seconds=3)
 
 
 def try_answer(change: Change, question: Question | None, scheme: records.Question, text: str) -> Trial:
     return _start(change, Trial(text=text), question, scheme, Job.TRY)
 
 
-def preview_revision(
+def save_or_preview(
     change: Change, question: Question, scheme: records.Question, word_limit: int | None, seen: str
-) -> Trial:
+) -> Trial | None:
+    """A change that could move proposals is not saved until its author has seen the preview returned."""
+    if question.id not in questions.answer_counts(change) or scores_alike(question.scheme, scheme):
+        questions.save_question(change, question, scheme, word_limit, seen)
+        return None
+    questions.check_unchanged(question, seen)
     # An earlier preview of the same question is of no more use.
     earlier = select(Trial).filter_by(member_id=change.actor_id, question_id=question.id, text=None)
     for trial in change.session.scalars(earlier.filter_by(finished=False)):
@@ -35,9 +47,22 @@ def preview_revision(
     return _start(change, Trial(word_limit=word_limit, seen=seen), question, scheme, Job.PREVIEW)
 
 
-def trial_in(session: Session, activity: Activity, member_id: int, trial_id: int) -> Trial:
-    query = select(Trial).filter_by(id=trial_id, activity_id=activity.id, member_id=member_id)
-    return found(session.scalar(query))
+def save_previewed(change: Change, trial: Trial, question: Question) -> None:
+    questions.save_question(change, question, trial.scheme, trial.word_limit, trial.seen)
+    trial.finished = True
+
+
+def trial_in(viewer: Viewer, trial_id: int) -> Trial:
+    query = select(Trial).filter_by(id=trial_id, activity_id=viewer.activity.id, member_id=viewer.actor_id)
+    return found(viewer.session.scalar(query))
+
+
+def is_unanswered(session: Session, trial: Trial) -> bool:
+    """Whether a worker should have begun on it by now."""
+    waited = timedelta(0) if trial.finished else now() - trial.created_at
+    if waited > FIRST_RESULT_WITHIN and not trial.tried:
+        return True
+    return waited > ASK_AFTER_WORKERS and not heartbeats.living(session)
 
 
 @dataclass(frozen=True)
@@ -58,29 +83,19 @@ class ChangePreview:
     moves: list[Move]
 
 
-def preview_of(session: Session, trial: Trial) -> ChangePreview:
-    current = select(func.count(Answer.id)).filter_by(question_id=trial.question_id, current=True)
-    decided = session.scalar(current.where(Answer.decision.has())) or 0
+def preview_of(viewer: Viewer, trial: Trial) -> ChangePreview:
+    session, question = viewer.session, question_in(viewer.activity, found(trial.question_id))
+    counts = viewer.answers(func.count(), func.count(Decision.answer_id), to=question)
+    answered, decided = session.execute(counts.outerjoin(Answer.decision)).one()
     marks = {move["answer"]: (Decimal(move["before"]), Decimal(move["after"])) for move in trial.moves}
     largest = sorted(marks, key=lambda key: -abs(marks[key][1] - marks[key][0]))[:MOVES_SHOWN]
-    query = select(Answer).where(Answer.id.in_(largest), Answer.question_id == trial.question_id)
-    answers = {
-        answer.id: answer
-        for answer in session.scalars(
-            query.options(joinedload(Answer.submission).joinedload(Submission.member))
-        )
-    }
-    # A sample that is being marked blind must stay so.
-    for key in blind_answer_ids(session, list(answers.values())):
-        del answers[key]
+    query = viewer.every_answer().where(Answer.id.in_(largest), Answer.question_id == question.id)
+    query = query.options(contains_eager(Answer.submission).joinedload(Submission.member))
+    blind = viewer.marks().blind
+    answers = {answer.id: answer for answer in session.scalars(query) if answer.id not in blind}
     up = sum(after > before for before, after in marks.values())
-    return ChangePreview(
-        undecided=(session.scalar(current) or 0) - decided,
-        decided=decided,
-        up=up,
-        down=len(marks) - up,
-        moves=[Move(answers[key], *marks[key]) for key in largest if key in answers],
-    )
+    moves = [Move(answers[key], *marks[key]) for key in largest if key in answers]
+    return ChangePreview(answered - decided, decided, up, len(marks) - up, moves)
 
 
 def _start(

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import func
 
-from coursework.changes import Change
-from coursework.desk import samples
 from coursework.desk.next_card import CONFIDENT, Card, CardKind
 from coursework.lookups import answers_in
-from coursework.marking import ticks
 from coursework.marking.identical import PERSONAL, identical_to
-from coursework.marking.ticks import Ticks
-from coursework.tables import Answer, Decision, Question
+from coursework.marking.ticks import Ticks, ticks_of
+from coursework.tables import Answer, Decision, Member, Question, Submission
+from coursework.visibility import Viewer, VisibleMarks
 from scoring import records
 
 REUSABLE_COMMENTS = 30
@@ -21,7 +18,7 @@ REUSABLE_COMMENTS = 30
 
 @dataclass(frozen=True)
 class ShownAnswer:
-    """One wording on a card."""
+    """An answer on a card, which stands for `others` with the same words too."""
 
     id: int
     revision: int
@@ -38,39 +35,42 @@ class ShownCard:
     kind: CardKind
     question: Question
     scheme: records.Question
-    lines: Sequence[ShownAnswer]
-    choice: Ticks | None
+    answers: Sequence[ShownAnswer]
+    ticks: Ticks | None
     confident: bool | None = None
     decision: Decision | None = None
     released: bool = False
 
 
-def show_card(change: Change, question: Question, card: Card) -> ShownCard:
-    answers = answers_in(change.session, change.activity, [pile.id for pile in card.piles])
-    blind = card.kind is CardKind.SAMPLE
-    lines = [
-        _shown_answer(answer, 0 if answer.looks_cut else pile.copies - 1, blind, bool(pile.refused))
-        for answer, pile in zip(answers, card.piles, strict=True)
+def show_card(viewer: Viewer, question: Question, card: Card) -> ShownCard:
+    answers, marks = answers_in(viewer, [distinct.id for distinct in card.answers]), viewer.marks()
+    shown = [
+        _shown_answer(answer, marks, 0 if answer.looks_cut else distinct.copies - 1, bool(distinct.refused))
+        for answer, distinct in zip(answers, card.answers, strict=True)
     ]
-    first = card.piles[0]
-    confident = first.confident if card.choice and len(lines) == 1 and not first.refused else None
-    return ShownCard(card.kind, question, question.scheme, lines, card.choice, confident)
+    first = card.answers[0]
+    confident = first.confident if card.ticks and len(shown) == 1 and not first.refused else None
+    return ShownCard(card.kind, question, question.scheme, shown, card.ticks, confident)
 
 
-def show_singly(change: Change, answer_ids: Sequence[int]) -> list[ShownCard]:
+def show_singly(viewer: Viewer, answer_ids: Sequence[int]) -> list[ShownCard]:
     """A card for each of these answers by itself, marked already or not."""
-    answers = answers_in(change.session, change.activity, answer_ids)
-    blind = samples.blind_answer_ids(change.session, answers)
-    followers = identical_to(change.session, answers)
-    return [_single_card(answer, followers[answer.id], answer.id in blind) for answer in answers]
+    answers, marks = answers_in(viewer, answer_ids), viewer.marks()
+    identical = identical_to(viewer, answers)
+    return [_single_card(answer, identical[answer.id], marks) for answer in answers]
 
 
-def reusable_comments(session: Session, question_ids: Sequence[int]) -> dict[int, list[str]]:
+def writers(viewer: Viewer, answer_ids: Sequence[int]) -> dict[int, Member]:
+    query = viewer.every_answer(Answer.id, Member).join(Submission.member).where(Answer.id.in_(answer_ids))
+    return dict(viewer.session.execute(query).all())
+
+
+def reusable_comments(viewer: Viewer, question_ids: Sequence[int]) -> dict[int, list[str]]:
     """For each question, what markers have written on it, most used first."""
-    rows = session.execute(
-        select(Answer.question_id, Decision.comment)
-        .join_from(Answer, Decision)
-        .where(Answer.question_id.in_(question_ids), Answer.current)
+    rows = viewer.session.execute(
+        viewer.answers(Answer.question_id, Decision.comment)
+        .join(Answer.decision)
+        .where(Answer.question_id.in_(question_ids))
         .where(Decision.comment != "", Decision.how.not_in(PERSONAL))
         .group_by(Answer.question_id, Decision.comment)
         .order_by(func.count().desc(), func.max(Decision.decided_at).desc())
@@ -81,19 +81,28 @@ def reusable_comments(session: Session, question_ids: Sequence[int]) -> dict[int
     return {question_id: found[:REUSABLE_COMMENTS] for question_id, found in comments.items()}
 
 
-def _single_card(answer: Answer, followers: Sequence[Answer], blind: bool) -> ShownCard:
-    question, decision = answer.question, answer.decision
-    scheme, lines = question.scheme, [_shown_answer(answer, len(followers), blind)]
+def _single_card(answer: Answer, identical: Sequence[Answer], marks: VisibleMarks) -> ShownCard:
+    question, decision, proposal = answer.question, marks.decision(answer), marks.proposal(answer)
+    scheme, shown = question.scheme, [_shown_answer(answer, marks, len(identical))]
     if decision is not None:
-        released = any(each.submission.approved_at for each in (answer, *followers))
-        return ShownCard(
-            CardKind.REVIEW, question, scheme, lines, _decided(scheme, decision), None, decision, released
-        )
-    if blind or answer.proposal is None or answer.unscored:
-        return ShownCard(CardKind.SAMPLE if blind else CardKind.SINGLE, question, scheme, lines, None)
-    choice = ticks.ticks_of(scheme, answer.proposal.awards)
-    confident = answer.proposal.confidence >= CONFIDENT and not answer.proposal.flagged
-    return ShownCard(CardKind.SINGLE, question, scheme, lines, choice, confident)
+        released = any(each.submission.approved_at for each in (answer, *identical))
+        ticks = _decided(scheme, decision)
+        return ShownCard(CardKind.REVIEW, question, scheme, shown, ticks, None, decision, released)
+    if proposal is None:
+        kind = CardKind.SAMPLE if answer.id in marks.blind else CardKind.SINGLE
+        return ShownCard(kind, question, scheme, shown, None)
+    confident = proposal.confidence >= CONFIDENT and not proposal.flagged
+    return ShownCard(CardKind.SINGLE, question, scheme, shown, ticks_of(scheme, proposal.awards), confident)
+
+
+def _shown_answer(
+    answer: Answer, marks: VisibleMarks, others: int, pulled_before: bool = False
+) -> ShownAnswer:
+    proposal = marks.proposal(answer)
+    points, flags = (proposal.points, proposal.flags) if proposal else ([], [])
+    return ShownAnswer(
+        answer.id, answer.revision, answer.submission_id, answer.text, others, points, flags, pulled_before
+    )
 
 
 def _decided(scheme: records.Question, decision: Decision) -> Ticks | None:
@@ -103,12 +112,4 @@ def _decided(scheme: records.Question, decision: Decision) -> Ticks | None:
     if decision.out_of != scheme.max_score or before != now[: len(before)]:
         return None
     added = [{"awarded": 0, "credit": 0}] * (len(now) - len(before))
-    return Ticks(ticks.ticks_of(scheme, [*decision.awards, *added]).credits, decision.mark)
-
-
-def _shown_answer(answer: Answer, others: int, blind: bool, pulled_before: bool = False) -> ShownAnswer:
-    proposal = None if blind or answer.unscored else answer.proposal
-    points, flags = (proposal.points, proposal.flags) if proposal else ([], [])
-    return ShownAnswer(
-        answer.id, answer.revision, answer.submission_id, answer.text, others, points, flags, pulled_before
-    )
+    return Ticks(ticks_of(scheme, [*decision.awards, *added]).credits, decision.mark)

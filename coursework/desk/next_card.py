@@ -8,8 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from zlib import crc32
 
-from coursework.marking import ticks
-from coursework.marking.ticks import Awards, Ticks
+from coursework.marking.ticks import Awards, Ticks, direct, is_marked_whole, levels, outline, ticks_of
 from scoring.records import Question
 
 CONFIDENT = 0.9
@@ -64,11 +63,11 @@ class DistinctAnswer:
 
 @dataclass(frozen=True)
 class Card:
-    """One screen of the desk. A blind or unscored card suggests no `choice`."""
+    """One screen of the desk. A blind or unscored card suggests no `ticks`."""
 
     kind: CardKind
-    piles: Sequence[DistinctAnswer]
-    choice: Ticks | None = None
+    answers: Sequence[DistinctAnswer]
+    ticks: Ticks | None = None
 
 
 def answers_to_teach_with(answers: int) -> int:
@@ -84,85 +83,91 @@ class CardChooser:
         self,
         free: Sequence[DistinctAnswer],
         on_screen: Sequence[DistinctAnswer],
-        lessons_left: int,
+        teaching_left: int,
         spare_confident: bool,
     ) -> Card | None:
         """`spare_confident` keeps confident answers out of doubtful groups, as a sample may cover them."""
-        fresh = [pile for pile in free if not pile.skipped_at]
-        if blind := [pile for pile in fresh if pile.blind]:
+        fresh = [answer for answer in free if not answer.skipped_at]
+        if blind := [answer for answer in fresh if answer.blind]:
             return self.alone(min(blind, key=_shuffled))
-        scored = [pile for pile in fresh if pile.awards]
-        if pulled := [pile for pile in scored if pile.refused and self.suggestion(pile) is None]:
+        scored = [answer for answer in fresh if answer.awards]
+        if pulled := [answer for answer in scored if answer.refused and self.suggestion(answer) is None]:
             return self.alone(pulled[0])
-        if scored and lessons_left > len(on_screen):
+        if scored and teaching_left > len(on_screen):
             return self.alone(_best_to_teach_with(scored, on_screen), CardKind.TEACHING)
         if scored:
             return self._group(scored, spare_confident)
-        return self.alone(min(free, key=lambda pile: (pile.skipped_at, _shuffled(pile)))) if free else None
+        return (
+            self.alone(min(free, key=lambda answer: (answer.skipped_at, _shuffled(answer)))) if free else None
+        )
 
-    def alone(self, pile: DistinctAnswer, kind: CardKind = CardKind.SINGLE) -> Card:
-        if pile.blind:
-            return Card(CardKind.SAMPLE, [pile])
-        return Card(kind, [pile], (self.suggestion(pile) or self.proposed(pile)) if pile.awards else None)
+    def alone(self, answer: DistinctAnswer, kind: CardKind = CardKind.SINGLE) -> Card:
+        if answer.blind:
+            return Card(CardKind.SAMPLE, [answer])
+        return Card(
+            kind, [answer], (self.suggestion(answer) or self.proposed(answer)) if answer.awards else None
+        )
 
-    def proposed(self, pile: DistinctAnswer) -> Ticks:
-        outline = ticks.outline(pile.awards)
-        if outline not in self._known:
-            self._known[outline] = ticks.ticks_of(self.scheme, pile.awards)
-        return self._known[outline]
+    def proposed(self, answer: DistinctAnswer) -> Ticks:
+        earned = outline(answer.awards)
+        if earned not in self._known:
+            self._known[earned] = ticks_of(self.scheme, answer.awards)
+        return self._known[earned]
 
-    def suggestion(self, pile: DistinctAnswer) -> Ticks | None:
+    def suggestion(self, answer: DistinctAnswer) -> Ticks | None:
         """The proposal or, once pulled from a group, the likeliest mark that has not been refused."""
-        if not pile.refused:
-            return self.proposed(pile)
-        marks = ticks.levels(self.scheme, self.scheme.max_score)
-        left = [mark for mark in marks if mark not in pile.refused]
-        if not ticks.is_marked_whole(self.scheme) or len(marks) > FEW_MARKS or not left:
+        if not answer.refused:
+            return self.proposed(answer)
+        marks = levels(self.scheme, self.scheme.max_score)
+        left = [mark for mark in marks if mark not in answer.refused]
+        if not is_marked_whole(self.scheme) or len(marks) > FEW_MARKS or not left:
             return None
-        return ticks.direct(self.scheme, min(left, key=lambda mark: abs(float(mark) - pile.score)))
+        return direct(self.scheme, min(left, key=lambda mark: abs(float(mark) - answer.score)))
 
     def _group(self, scored: Sequence[DistinctAnswer], spare_confident: bool) -> Card:
-        doubtful = [pile for pile in scored if not pile.confident]
-        seed = max(doubtful or scored, key=lambda pile: (not pile.refused, pile.priority, _shuffled(pile)))
-        choice = self.suggestion(seed)
-        if self._needs_own_card(seed):
-            return self.alone(seed)
+        doubtful = [answer for answer in scored if not answer.confident]
+        first = max(
+            doubtful or scored, key=lambda answer: (not answer.refused, answer.priority, _shuffled(answer))
+        )
+        ticks = self.suggestion(first)
+        if self._needs_own_card(first):
+            return self.alone(first)
         same = [
-            pile
-            for pile in (doubtful if doubtful and spare_confident else scored)
-            if pile is not seed and self.suggestion(pile) == choice and not self._needs_own_card(pile)
+            answer
+            for answer in (doubtful if doubtful and spare_confident else scored)
+            if answer is not first and self.suggestion(answer) == ticks and not self._needs_own_card(answer)
         ]
-        same.sort(key=lambda pile: (pile.confident, -seed.likeness(pile), _shuffled(pile)))
-        piles = _screenful([seed, *same])
-        piles.sort(key=lambda pile: (sorted(pile.evidence), pile.text.casefold()))
-        return Card(CardKind.GROUP if len(piles) > 1 else CardKind.SINGLE, piles, choice)
+        same.sort(key=lambda answer: (answer.confident, -first.likeness(answer), _shuffled(answer)))
+        answers = _screenful([first, *same])
+        answers.sort(key=lambda answer: (sorted(answer.evidence), answer.text.casefold()))
+        return Card(CardKind.GROUP if len(answers) > 1 else CardKind.SINGLE, answers, ticks)
 
-    def _needs_own_card(self, pile: DistinctAnswer) -> bool:
+    def _needs_own_card(self, answer: DistinctAnswer) -> bool:
         """A flagged answer must not earn marks by being skimmed among good ones."""
-        choice = self.suggestion(pile)
-        return choice is None or bool(pile.flags and choice.mark and not pile.refused)
+        ticks = self.suggestion(answer)
+        return ticks is None or bool(answer.flags and ticks.mark and not answer.refused)
 
 
 def _best_to_teach_with(
     scored: Sequence[DistinctAnswer], on_screen: Sequence[DistinctAnswer]
 ) -> DistinctAnswer:
     """A flagged oddity says little about the class. Nor does one much like an answer still on screen."""
-    ranked = sorted(scored, key=lambda pile: (bool(pile.flags), -pile.priority, _shuffled(pile)))
-    unlike = (pile for pile in ranked if all(pile.likeness(shown) < MUCH_ALIKE for shown in on_screen))
+    ranked = sorted(scored, key=lambda answer: (bool(answer.flags), -answer.priority, _shuffled(answer)))
+    unlike = (answer for answer in ranked if all(answer.likeness(shown) < MUCH_ALIKE for shown in on_screen))
     return next(unlike, ranked[0])
 
 
-def _screenful(piles: Sequence[DistinctAnswer]) -> list[DistinctAnswer]:
+def _screenful(answers: Sequence[DistinctAnswer]) -> list[DistinctAnswer]:
     taken: list[DistinctAnswer] = []
     words = 0
-    for pile in piles[:GROUP_SIZE]:
-        words += len(pile.text.split())
+    for answer in answers[:GROUP_SIZE]:
+        words += len(answer.text.split())
         if taken and words > GROUP_WORDS:
             break
-        taken.append(pile)
+        taken.append(answer)
     return taken
 
 
-def _shuffled(pile: DistinctAnswer) -> int:
+def _shuffled(answer: DistinctAnswer) -> int:
     """A fixed order that owes nothing to names or to who answered first."""
-    return crc32(pile.key.encode())
+    return crc32(answer.key.encode())

@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
 from coursework.tables import Answer, Decision, Proposal, Question
+from coursework.visibility import Viewer
 from scoring import records
 from scoring.text.languages import Language, language_of
 
@@ -32,12 +30,12 @@ class Phrase:
     mean_mark: Decimal | None
 
 
-def uncovered_phrases(session: Session, question: Question) -> list[Phrase]:
+def uncovered_phrases(viewer: Viewer, question: Question) -> list[Phrase]:
     """Among the answers that the scorer, or else a marker, found something missing from."""
     wanting = (Proposal.mark < Proposal.out_of) | (Decision.mark < Decision.out_of)
-    query = select(Answer.text, Decision.mark).join(Answer.proposal).outerjoin(Answer.decision)
-    query = query.where(Answer.question_id == question.id, Answer.current, wanting).order_by(Answer.id)
-    return find_phrases(question.scheme, session.execute(query).all())
+    query = viewer.answers(Answer.text, Decision.mark, to=question).join(Answer.proposal)
+    query = query.outerjoin(Answer.decision).where(wanting).order_by(Answer.id)
+    return find_phrases(question.scheme, viewer.session.execute(query).all())
 
 
 def find_phrases(scheme: records.Question, answers: Sequence[tuple[str, Decimal | None]]) -> list[Phrase]:

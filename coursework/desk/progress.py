@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session
 
 from coursework.desk.next_card import CONFIDENT
-from coursework.marking.approval import ready_to_approve
-from coursework.tables import Activity, Answer, Decision, Proposal, Question, Reservation
+from coursework.tables import Answer, Decision, Proposal, Question, Reservation
+from coursework.visibility import Viewer
 
 
 @dataclass(frozen=True)
@@ -25,42 +24,36 @@ class QuestionProgress:
         return self.answers - self.marked
 
 
-def by_question(session: Session, activity: Activity, only: Question | None = None) -> list[QuestionProgress]:
-    numbers = {q: n for n, q in enumerate(activity.questions, start=1) if only is None or q is only}
+def by_question(viewer: Viewer, only: Question | None = None) -> list[QuestionProgress]:
+    numbers = {q: n for n, q in enumerate(viewer.activity.questions, start=1) if only is None or q is only}
     unmarked = Decision.answer_id.is_(None)
     scored = unmarked & ~Answer.unscored
-    rows = session.execute(
-        select(
+    rows = viewer.session.execute(
+        viewer.answers(
             Answer.question_id,
             func.count(),
             func.count(Decision.answer_id),
             func.count().filter(unmarked & Answer.unscored),
             func.count().filter(scored & ~Proposal.flagged & (Proposal.confidence >= CONFIDENT)),
             func.count().filter(scored & Proposal.flagged),
+            to=only,
         )
         .outerjoin(Answer.decision)
         .outerjoin(Answer.proposal)
-        .where(Answer.question_id.in_([question.id for question in numbers]), Answer.current)
         .group_by(Answer.question_id)
     )
     counts = {question_id: rest for question_id, *rest in rows}
     return [QuestionProgress(q, number, *counts.get(q.id, ())) for q, number in numbers.items()]
 
 
-def where_to_resume(
-    session: Session, member_id: int, found: list[QuestionProgress]
-) -> QuestionProgress | None:
+def where_to_resume(viewer: Viewer, found: list[QuestionProgress]) -> QuestionProgress | None:
     """The unfinished question that this marker last had open, or else the first unfinished one."""
-    unfinished = {tally.question.id: tally for tally in found if tally.left}
-    last = session.scalar(
+    unfinished = {each.question.id: each for each in found if each.left}
+    last = viewer.session.scalar(
         select(Answer.question_id)
         .join(Reservation)
-        .where(Reservation.member_id == member_id, Answer.question_id.in_(unfinished))
+        .where(Reservation.member_id == viewer.actor_id, Answer.question_id.in_(unfinished))
         .order_by(Reservation.until.desc())
         .limit(1)
     )
     return unfinished[last] if last else next(iter(unfinished.values()), None)
-
-
-def ready_count(session: Session, activity: Activity) -> int:
-    return session.scalar(select(func.count()).select_from(ready_to_approve(activity).subquery())) or 0

@@ -1,16 +1,16 @@
-"""Dealing answers to markers. A hold keeps two markers apart; the revision check is what keeps marks safe."""
+"""Sharing answers out. A reservation keeps two markers apart; the revision check is what keeps marks safe."""
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
 from sqlalchemy import func, select, update
-from sqlalchemy.orm import aliased
 
 from coursework.changes import Change
 from coursework.desk.next_card import Card, CardChooser
 from coursework.desk.unmarked import UNMARKED, UnmarkedAnswers, unmarked_answers
-from coursework.tables import Answer, Question, Reservation, Submission
+from coursework.lookups import answers_in
+from coursework.tables import Answer, Question, Reservation
 from runtime.database import now
 
 RESERVATION_LASTS = timedelta(minutes=5)
@@ -19,56 +19,62 @@ SHUFFLE, SHUFFLE_SIZE = 611, 1009
 
 
 def next_cards(
-    change: Change, question: Question, holding: Collection[int], count: int
+    change: Change, question: Question, in_hand: Collection[int], count: int
 ) -> tuple[UnmarkedAnswers, list[Card]]:
-    """Up to `count` more cards for a marker who has the answers `holding` before them."""
-    assert change.actor is not None
-    stack = unmarked_answers(change.session, question, change.actor.member_id)
-    keys = {stack.key_of[answer_id] for answer_id in holding if answer_id in stack.key_of}
-    shown = [stack.piles[key] for key in keys]
-    dealer, cards = CardChooser(question.scheme), []
-    spare = stack.auditing or bool(stack.sample_sizes)
+    """Up to `count` more cards for a marker who has the answers `in_hand` before them."""
+    unmarked = unmarked_answers(change, question)
+    keys = {unmarked.key_of[answer_id] for answer_id in in_hand if answer_id in unmarked.key_of}
+    shown = [unmarked.distinct[key] for key in keys]
+    chooser, cards = CardChooser(question.scheme), []
+    spare = unmarked.sampling or bool(unmarked.sample_sizes)
     for _ in range(count):
-        taken = stack.with_others | {pile.key for pile in shown}
-        free = [pile for key, pile in stack.piles.items() if key not in taken]
-        card = dealer.next_card(free, shown, stack.lessons_left, spare)
+        taken = unmarked.with_others | {answer.key for answer in shown}
+        free = [answer for key, answer in unmarked.distinct.items() if key not in taken]
+        card = chooser.next_card(free, shown, unmarked.teaching_left, spare)
         if card is None:
             break
         cards.append(card)
-        shown += card.piles
-    reserve_only(change, [pile.id for pile in shown])
-    stack.spoken_for |= {pile.key for pile in shown}
-    return stack, cards
+        shown += card.answers
+    reserve_only(change, [answer.id for answer in shown])
+    unmarked.not_for_a_draw |= {answer.key for answer in shown}
+    return unmarked, cards
 
 
-def next_students_answers(change: Change, holding: Collection[int]) -> list[int]:
+def next_answers(change: Change, in_hand: Collection[int], asked_for: Sequence[int], more: bool) -> list[int]:
+    """Reserve the answers asked for or else, if `more` are wanted, the next student's."""
+    kept = answers_in(change, in_hand)
+    if asked_for:
+        ids = [answer.id for answer in answers_in(change, asked_for)]
+    else:
+        ids = _next_students_answers(change, {answer.submission_id for answer in kept}) if more else []
+    reserve_only(change, [*in_hand, *ids])
+    return ids
+
+
+def _next_students_answers(change: Change, in_hand: Collection[int]) -> list[int]:
     """The unmarked answers of the next student whom nobody else is marking, in the questions' order."""
-    session, other = change.session, aliased(Answer)
-    questions = [question.id for question in change.activity.questions]
-    busy = select(Reservation.answer_id).where(
-        Reservation.member_id != change.actor_id, Reservation.until > now()
-    )
-    in_hand = select(other.submission_id).where(other.id.in_(holding))
-    free = (Answer.question_id.in_(questions), UNMARKED, Answer.id.not_in(busy))
-    skipped_at = func.max(Reservation.skipped_at)
-    submission_id = session.scalar(
-        select(Answer.submission_id)
+    others = (Reservation.member_id != change.actor_id) & (Reservation.until > now())
+    free = (UNMARKED, Answer.id.not_in(select(Reservation.answer_id).where(others)))
+    submission_id = change.session.scalar(
+        change.answers(Answer.submission_id)
         .outerjoin(
             Reservation, (Reservation.answer_id == Answer.id) & (Reservation.member_id == change.actor_id)
         )
         .where(*free, Answer.submission_id.not_in(in_hand))
         .group_by(Answer.submission_id)
-        .order_by(skipped_at.nulls_first(), func.count(Reservation.answer_id) == 0)
+        .order_by(func.max(Reservation.skipped_at).nulls_first(), func.count(Reservation.answer_id) == 0)
         .order_by(Answer.submission_id % SHUFFLE_SIZE * SHUFFLE % SHUFFLE_SIZE, Answer.submission_id)
         .limit(1)
     )
-    query = select(Answer.id).join(Answer.question).where(Answer.submission_id == submission_id, *free)
-    return list(session.scalars(query.order_by(Question.position)))
+    query = (
+        change.answers(Answer.id).join(Answer.question).where(Answer.submission_id == submission_id, *free)
+    )
+    return list(change.session.scalars(query.order_by(Question.position)))
 
 
 def reserve_only(change: Change, answer_ids: Collection[int]) -> None:
-    """Hold these answers, and let go of this marker's others in the activity."""
-    ours = select(Answer.id).join(Submission).where(Submission.activity_id == change.activity.id)
+    """Reserve these answers, and free this marker's others in the activity."""
+    ours = change.every_answer(Answer.id)
     change.session.execute(
         update(Reservation)
         .where(Reservation.member_id == change.actor_id, Reservation.until > now())
@@ -76,24 +82,24 @@ def reserve_only(change: Change, answer_ids: Collection[int]) -> None:
         .values(until=now())
         .execution_options(synchronize_session=False)
     )
-    for hold in _reservations(change, answer_ids):
-        hold.until = now() + RESERVATION_LASTS
+    for reservation in _reservations(change, answer_ids):
+        reservation.until = now() + RESERVATION_LASTS
 
 
 def skip(change: Change, answers: Sequence[Answer]) -> None:
     """Put them last for this marker, and free them for others."""
-    for hold in _reservations(change, [answer.id for answer in answers]):
-        hold.until = hold.skipped_at = now()
+    for reservation in _reservations(change, [answer.id for answer in answers]):
+        reservation.until = reservation.skipped_at = now()
 
 
 def pull_out(change: Change, answers: Sequence[Answer], mark: Decimal) -> None:
-    for hold in _reservations(change, [answer.id for answer in answers]):
-        hold.refused = sorted({*hold.refused, str(mark)})
+    for reservation in _reservations(change, [answer.id for answer in answers]):
+        reservation.refused = sorted({*reservation.refused, str(mark)})
 
 
 def put_back(change: Change, answers: Sequence[Answer], mark: Decimal) -> None:
-    for hold in _reservations(change, [answer.id for answer in answers]):
-        hold.refused = [refused for refused in hold.refused if Decimal(refused) != mark]
+    for reservation in _reservations(change, [answer.id for answer in answers]):
+        reservation.refused = [refused for refused in reservation.refused if Decimal(refused) != mark]
 
 
 def _reservations(change: Change, answer_ids: Collection[int]) -> list[Reservation]:
@@ -102,10 +108,10 @@ def _reservations(change: Change, answer_ids: Collection[int]) -> list[Reservati
     query = select(Reservation).where(
         Reservation.member_id == change.actor_id, Reservation.answer_id.in_(answer_ids)
     )
-    holds = list(change.session.scalars(query))
-    missing = set(answer_ids) - {hold.answer_id for hold in holds}
+    reservations = list(change.session.scalars(query))
+    missing = set(answer_ids) - {reservation.answer_id for reservation in reservations}
     new = [
         Reservation(answer_id=each, member_id=change.actor_id, until=now(), refused=[]) for each in missing
     ]
     change.session.add_all(new)
-    return holds + new
+    return reservations + new

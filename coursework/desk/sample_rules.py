@@ -1,4 +1,4 @@
-"""The blind audit's rules: which proposals it may cover, the draw, and what the sample shows."""
+"""A blind sample's rules: which proposals it may cover, the draw, and what the sample shows."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -13,12 +13,12 @@ SAMPLE_SIZES = (20, 60)
 FEWEST_CHECKED = 15
 MOST_WRONG = 0.1
 RISK = 0.05
-# A wording that this many students gave is always read, since one slip would wrong them all.
+# An answer that this many students gave is always read, since one slip would wrong them all.
 COMMON = 3
 
 
-def coverable(piles: Iterable[DistinctAnswer]) -> list[DistinctAnswer]:
-    return [pile for pile in piles if pile.confident and pile.copies < COMMON and not pile.blind]
+def coverable(answers: Iterable[DistinctAnswer]) -> list[DistinctAnswer]:
+    return [answer for answer in answers if answer.confident and answer.copies < COMMON and not answer.blind]
 
 
 def sizes_for(covered: int) -> list[int]:
@@ -59,6 +59,6 @@ class SampleResult:
         return ways / comb(everything, self.checked)
 
 
-def still_as_drawn(pile: DistinctAnswer, mark_at_draw: object) -> bool:
+def still_as_drawn(answer: DistinctAnswer, mark_at_draw: object) -> bool:
     """The sample says nothing of a proposal that has moved since, or that has come into doubt."""
-    return bool(pile.awards) and pile.mark == mark_at_draw and not pile.flags and not pile.refused
+    return bool(answer.awards) and answer.mark == mark_at_draw and not answer.flags and not answer.refused

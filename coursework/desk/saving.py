@@ -9,10 +9,11 @@ from flask_babel import gettext as _
 from pydantic import BaseModel, Field
 
 from coursework.changes import Change
-from coursework.desk import reservations, samples
+from coursework.desk import reservations
 from coursework.desk.next_card import GROUP_SIZE
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import answers_in
+from coursework.marking.blind_marks import count_blind_mark, forget_blind_mark
 from coursework.marking.decisions import NewDecision, decide, withdraw
 from coursework.marking.identical import identical_to
 from coursework.tables import Answer, How
@@ -45,32 +46,34 @@ def save(change: Change, card: MarkedCard) -> list[Answer]:
     """Returns every answer that the card covers, identical ones included."""
     answers, pulled = _look_up(change, card)
     reservations.pull_out(change, pulled, card.mark)
-    followers = identical_to(change.session, answers) if card.identical else {}
-    blind = samples.blind_answer_ids(change.session, answers)
+    identical = identical_to(change, answers) if card.identical else {}
+    blind = change.marks().blind.keys() & {answer.id for answer in answers}
     read = [
         NewDecision(answer, seen.revision, card.version, card.credits, card.mark, card.comment)
         for answer, seen in zip(answers, card.answers, strict=True)
         if not _is_saved(answer, seen, card)
     ]
     copied = [
-        replace(each, answer=twin, seen_revision=twin.revision, comment=_comment_for(twin, each.answer, card))
+        replace(
+            each, answer=other, seen_revision=other.revision, comment=_comment_for(other, each.answer, card)
+        )
         for each in read
-        for twin in followers.get(each.answer.id, ())
-        if card.among is None or twin.id in card.among
+        for other in identical.get(each.answer.id, ())
+        if card.among is None or other.id in card.among
     ]
     decide(change, read, How.SAMPLE if blind else How.GROUP if len(answers) + len(pulled) > 1 else How.SINGLY)
     decide(change, copied, How.IDENTICAL)
     for answer in answers:
         if answer.id in blind:
-            samples.count_blind_mark(change, answer, card.mark)
-    return [*answers, *(twin for twins in followers.values() for twin in twins)]
+            count_blind_mark(change, answer, card.mark)
+    return [*answers, *(other for others in identical.values() for other in others)]
 
 
 def undo(change: Change, card: MarkedCard) -> None:
     """Take back a card that `save` gave first marks to. Its revisions are those after the save."""
     answers, pulled = _look_up(change, card)
     reservations.put_back(change, pulled, card.mark)
-    followers = identical_to(change.session, answers)
+    identical = identical_to(change, answers)
     taken_back = []
     for answer, seen in zip(answers, card.answers, strict=True):
         decision = answer.decision
@@ -78,20 +81,20 @@ def undo(change: Change, card: MarkedCard) -> None:
             continue  # Undone already: the browser never got the reply, and is asking again.
         if decision is None or decision.by_id != change.actor_id:
             raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
-        samples.forget_blind_mark(change, answer)
+        forget_blind_mark(change, answer)
         taken_back.append((answer, seen.revision))
         taken_back += [
-            (twin, twin.revision)
-            for twin in followers[answer.id]
-            if twin.decision and twin.decision.how is How.IDENTICAL
-            if twin.decision.decided_at >= decision.decided_at
+            (other, other.revision)
+            for other in identical[answer.id]
+            if other.decision and other.decision.how is How.IDENTICAL
+            if other.decision.decided_at >= decision.decided_at
         ]
     withdraw(change, taken_back)
 
 
 def _look_up(change: Change, card: MarkedCard) -> tuple[Sequence[Answer], Sequence[Answer]]:
     ids = [*(seen.id for seen in card.answers), *card.pulled]
-    found = answers_in(change.session, change.activity, ids)
+    found = answers_in(change, ids)
     if len({answer.question_id for answer in found}) != 1 or len(set(ids)) < len(ids):
         raise RefusedError(_("Mark the answers to one question at a time."))
     return found[: len(card.answers)], found[len(card.answers) :]
@@ -109,6 +112,6 @@ def _is_saved(answer: Answer, seen: SeenAnswer, card: MarkedCard) -> bool:
     )
 
 
-def _comment_for(twin: Answer, answer: Answer, card: MarkedCard) -> str:
-    own, before = (each.decision.comment if each.decision else "" for each in (twin, answer))
+def _comment_for(other: Answer, answer: Answer, card: MarkedCard) -> str:
+    own, before = (each.decision.comment if each.decision else "" for each in (other, answer))
     return card.comment if card.shares_comment and own == before else own

@@ -7,14 +7,11 @@ from functools import cache
 from sqlalchemy import select, update
 
 from coursework.changes import Change
-from coursework.imports.bulk import insert_raw, raw_values
 from coursework.imports.planning import Step
 from coursework.tables import Answer, Decision, How, Question
-from runtime.database import now
+from runtime.database import insert_rows, now
 from scoring import records
 from scoring.marks import award
-
-COLUMNS = ("version", "mark", "out_of", "awards", "comment", "how", "by_id", "decided_at")
 
 
 def store_marks(
@@ -26,34 +23,30 @@ def store_marks(
     by_id = {question.id: (question.version, question.scheme) for question in questions.values()}
     ids = {key: question.id for key, question in questions.items()}
     marks = {
-        submission_id: {ids[written.question_id]: written.mark for written in step.marked}
+        submission_id: {ids[answer.question_id]: answer.mark for answer in step.marked}
         for step, submission_id in placed
         if step.marked
     }
 
     @cache
-    def decision(question_id: int, mark: Decimal) -> tuple[object, ...]:
+    def decision(question_id: int, mark: Decimal) -> dict[str, object]:
         version, scheme = by_id[question_id]
-        values = (
-            version,
-            mark,
-            scheme.max_score,
-            _awards(scheme, mark),
-            "",
-            How.IMPORTED,
-            change.actor_id,
-            moment,
-        )
-        return raw_values(session, Decision, dict(zip(COLUMNS, values, strict=True)))
+        marking = {
+            "version": version,
+            "mark": mark,
+            "out_of": scheme.max_score,
+            "awards": _awards(scheme, mark),
+        }
+        return marking | {"how": How.IMPORTED, "by_id": change.actor_id, "decided_at": moment}
 
     undecided = select(Answer.id, Answer.submission_id, Answer.question_id).outerjoin(Decision)
     undecided = undecided.where(Answer.submission_id.in_(marks), Decision.answer_id.is_(None))
     rows = [
-        (answer_id, *decision(question_id, mark))
+        {"answer_id": answer_id} | decision(question_id, mark)
         for answer_id, submission_id, question_id in connection.execute(undecided).all()
         if (mark := marks[submission_id].get(question_id)) is not None
     ]
-    insert_raw(session, Decision, ("answer_id", *COLUMNS), rows)
+    insert_rows(session, Decision, rows)
     # Someone may have an older answer open at the desk, and the scorer has yet to learn from its mark.
     older = [submission_id for step, submission_id in placed if step.marked and not step.new_attempt]
     just_marked = Answer.decision.has((Decision.how == How.IMPORTED) & (Decision.decided_at == moment))

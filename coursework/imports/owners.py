@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from flask_babel import gettext as _
-from sqlalchemy import Select, delete, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, select, update
 
 from coursework.answering.submissions import start_afresh
+from coursework.attempts import Query
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import (
-    Activity,
     Alias,
     Answer,
     Appeal,
@@ -21,10 +20,11 @@ from coursework.tables import (
     Submission,
     WorksheetRow,
 )
+from coursework.visibility import Viewer
 
 
-def without_work(session: Session, activity: Activity) -> Sequence[Member]:
-    return session.scalars(_without_work(activity).order_by(Member.name, Member.id)).all()
+def without_work(viewer: Viewer) -> Sequence[Member]:
+    return viewer.session.scalars(_without_work(viewer).order_by(Member.name, Member.id)).all()
 
 
 def reassign(change: Change, submission: Submission, seen_owner: int, member_id: int | None) -> None:
@@ -39,7 +39,7 @@ def reassign(change: Change, submission: Submission, seen_owner: int, member_id:
         session.add(nobody)
         session.flush()
         member_id = nobody.id
-    elif session.scalar(_without_work(activity).where(Member.id == member_id)) is None:
+    elif session.scalar(_without_work(change).where(Member.id == member_id)) is None:
         raise OvertakenError(_("That student has work here already. Take theirs off them first."))
     # The last owner's requests are their own words, and the next sees no mark until a person approves it.
     attempts = select(Submission.id).filter_by(activity_id=activity.id, member_id=seen_owner)
@@ -67,7 +67,7 @@ def hand_over(change: Change, from_id: int, to_id: int) -> None:
     session.execute(delete(Member).where(Member.id == from_id, Member.sub.is_(None), ~other_work))
 
 
-def _without_work(activity: Activity) -> Select[Member]:
-    with_work = select(Submission.member_id).filter_by(activity_id=activity.id)
-    query = select(Member).filter_by(course_id=activity.course_id, enrolled=True)
+def _without_work(viewer: Viewer) -> Query:
+    with_work = viewer.every_attempt(Submission.member_id)
+    query = viewer.members().where(Member.enrolled)
     return query.where(Member.in_the_class(), Member.sub.is_not(None), Member.id.not_in(with_work))

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from coursework.answering.submissions import fingerprint
 from coursework.imports.records import Difference, Tally
-from coursework.tables import Activity, Answer, Decision, Submission
+from coursework.tables import Answer, Decision, Submission
+from coursework.visibility import Viewer
 
 DIFFERENCES_SHOWN = 3
 
@@ -63,8 +63,8 @@ class StoredAnswer(NamedTuple):
 class Step:
     """What to store for one student."""
 
-    arrival: ImportedStudent
-    standing: CurrentAttempt | None
+    student: ImportedStudent
+    last: CurrentAttempt | None
     new_attempt: bool = False
     answers: list[tuple[ImportedAnswer, str]] = field(default_factory=list)  # Each with its fingerprint.
     marked: list[ImportedAnswer] = field(default_factory=list)
@@ -77,48 +77,42 @@ class ImportPlan:
     differences: list[Difference] = field(default_factory=list)
 
 
-def current_attempts(session: Session, activity: Activity) -> dict[int, CurrentAttempt]:
-    query = select(Submission.member_id, Submission.id, Submission.attempt, Submission.imported)
+def current_attempts(viewer: Viewer) -> dict[int, CurrentAttempt]:
+    query = viewer.submissions(Submission.member_id, Submission.id, Submission.attempt, Submission.imported)
     query = query.add_columns(Submission.approved_at.is_not(None))
-    rows = session.execute(query.where(Submission.activity_id == activity.id, Submission.current))
+    rows = viewer.session.execute(query)
     return {row.member_id: CurrentAttempt._make(row[1:]) for row in rows}
 
 
-def plan_import(
-    session: Session, activity: Activity, arrivals: Sequence[ImportedStudent], replace: bool
-) -> ImportPlan:
+def plan_import(viewer: Viewer, students: Sequence[ImportedStudent], replace: bool) -> ImportPlan:
     """With `replace`, a changed answer makes a new attempt. Work typed in the tool is never touched."""
     plan, current, stored = (
         ImportPlan(),
-        current_attempts(session, activity),
-        _stored_answers(session, activity),
+        current_attempts(viewer),
+        _stored_answers(viewer),
     )
-    for arrival in arrivals:
-        standing = current.get(arrival.holder_id or 0)
-        plan.steps.append(
-            step := Step(arrival, standing, new_attempt=standing is None and bool(arrival.answers))
-        )
-        plan.tally.linked += arrival.kept_as is not None
-        plan.tally.unlinked += arrival.member_id is None
-        if standing and not standing.imported:
+    for student in students:
+        last = current.get(student.holder_id or 0)
+        plan.steps.append(step := Step(student, last, new_attempt=last is None and bool(student.answers)))
+        plan.tally.linked += student.kept_as is not None
+        plan.tally.unlinked += student.member_id is None
+        if last and not last.imported:
             plan.tally.typed += 1
             continue
-        _compare(session, plan, step, stored[standing.id] if standing else {}, replace)
+        _compare(viewer.session, plan, step, stored[last.id] if last else {}, replace)
         plan.tally.students += bool(step.answers or step.marked)
         plan.tally.answers += len(step.answers)
         plan.tally.marks += len(step.marked)
-        plan.tally.reopened += bool(standing and standing.approved and step.answers)
+        plan.tally.reopened += bool(last and last.approved and step.answers)
     return plan
 
 
-def _stored_answers(session: Session, activity: Activity) -> dict[int, dict[int, StoredAnswer]]:
-    query = (
-        select(Answer.submission_id, Answer.question_id, Answer.id, Answer.fingerprint, Decision.answer_id)
-        .outerjoin(Decision)
-        .where(Answer.question_id.in_([question.id for question in activity.questions]), Answer.current)
-    )
+def _stored_answers(viewer: Viewer) -> dict[int, dict[int, StoredAnswer]]:
+    query = viewer.answers(
+        Answer.submission_id, Answer.question_id, Answer.id, Answer.fingerprint, Decision.answer_id
+    ).outerjoin(Answer.decision)
     stored: dict[int, dict[int, StoredAnswer]] = defaultdict(dict)
-    for submission_id, question_id, answer_id, words, decided in session.connection().execute(query):
+    for submission_id, question_id, answer_id, words, decided in viewer.session.connection().execute(query):
         stored[submission_id][question_id] = StoredAnswer(answer_id, words, decided is not None)
     return stored
 
@@ -126,29 +120,29 @@ def _stored_answers(session: Session, activity: Activity) -> dict[int, dict[int,
 def _compare(
     session: Session, plan: ImportPlan, step: Step, stored: Mapping[int, StoredAnswer], replace: bool
 ) -> None:
-    for written in step.arrival.answers:
-        words, before = fingerprint(written.text), stored.get(written.question_id)
+    for answer in step.student.answers:
+        words, before = fingerprint(answer.text), stored.get(answer.question_id)
         if before and before.fingerprint == words:
             plan.tally.same += 1
-            if written.mark is not None and not before.decided:
-                step.marked.append(written)
+            if answer.mark is not None and not before.decided:
+                step.marked.append(answer)
             continue
         if before:
-            _note_difference(session, plan, step.arrival, before, written)
+            _note_difference(session, plan, step.student, before, answer)
             if not replace:
                 continue
             plan.tally.replaced += 1
             step.new_attempt = True
-        step.answers.append((written, words))
-        if written.mark is not None:
-            step.marked.append(written)
+        step.answers.append((answer, words))
+        if answer.mark is not None:
+            step.marked.append(answer)
 
 
 def _note_difference(
-    session: Session, plan: ImportPlan, arrival: ImportedStudent, before: StoredAnswer, after: ImportedAnswer
+    session: Session, plan: ImportPlan, student: ImportedStudent, before: StoredAnswer, after: ImportedAnswer
 ) -> None:
     plan.tally.changed += 1
     plan.tally.changed_after_marking += before.decided
     if len(plan.differences) < DIFFERENCES_SHOWN:
         text = session.get_one(Answer, before.id).text
-        plan.differences.append(Difference(student=arrival.name, before=text[:300], after=after.text[:300]))
+        plan.differences.append(Difference(student=student.name, before=text[:300], after=after.text[:300]))

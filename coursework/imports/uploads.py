@@ -51,6 +51,11 @@ def file_of(session: Session, row: Import) -> bytes:
     return zlib.decompress(found(session.scalar(select(Upload.compressed).filter_by(import_id=row.id))))
 
 
+def awaits_choices(row: Import, seen_turn: int | None) -> bool:
+    """False for a double click or an old tab."""
+    return row.state is ImportState.PREVIEW and seen_turn == row.turn
+
+
 def choose(change: Change, row: Import, choices: ImportChoices, state: ImportState) -> None:
     """Have the file read again under these choices, to preview it or to store it."""
     row.choices, row.state = choices.model_dump(mode="json"), state
@@ -70,7 +75,7 @@ def discard(change: Change, row: Import) -> None:
     change.session.delete(row)
 
 
-def discard_unfinished(session: Session, course_id: int) -> None:
+def discard_unimported(session: Session, course_id: int) -> None:
     """For erasing a student: a file that has not been imported may hold anyone in the course."""
     in_course = Import.activity_id.in_(select(Activity.id).filter_by(course_id=course_id))
     session.execute(delete(Import).where(in_course, Import.state != ImportState.DONE))

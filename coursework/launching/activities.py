@@ -1,6 +1,7 @@
 """Finding, or making, the activity that a launch is about."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import Select, exists, select
@@ -14,16 +15,35 @@ from runtime.database import now, row_with
 RECENTLY = timedelta(days=1)
 
 
-def activity_for(
-    session: Session,
-    member: Member,
-    role: Role,
-    link_id: str,
-    link_title: str,
-    handle: str | None,
-    earlier_courses: Sequence[str],
-) -> Activity | None:
-    """The link's activity. None where only an instructor could bring it into being."""
+@dataclass(frozen=True)
+class Link:
+    """What a launch says of the place in the LMS that it came from."""
+
+    id: str
+    title: str
+    handle: str | None
+    line_item_url: str | None
+    earlier_courses: Sequence[str]
+
+
+def unlinked_activity(session: Session, author: Member) -> Activity:
+    """For deep linking, which comes before the LMS has made the link."""
+    session.add(activity := Activity(course_id=author.course_id, author_id=author.id))
+    session.flush()
+    return activity
+
+
+def linked_activity(session: Session, member: Member, role: Role, link: Link) -> Activity | None:
+    """None where only an instructor could bring it into being."""
+    activity = _find_or_make(session, member, role, link)
+    if activity is not None:
+        activity.link_title = link.title or activity.link_title
+        activity.line_item_url = link.line_item_url or activity.line_item_url
+    return activity
+
+
+def _find_or_make(session: Session, member: Member, role: Role, link: Link) -> Activity | None:
+    link_id, handle = link.id, link.handle
     activity = row_with(session, Activity, course_id=member.course_id, link_id=link_id)
     if activity and handle in (None, activity.handle):
         return activity
@@ -35,10 +55,10 @@ def activity_for(
     if activity := _claim(session, link_id, session.scalar(linked.with_for_update(key_share=True)), chosen):
         return activity
     teaching = role is Role.INSTRUCTOR
-    original = original_of(session, member, teaching, link_title, handle, earlier_courses)
+    original = original_of(session, member, teaching, link.title, handle, link.earlier_courses)
     if original is None and not teaching:
         return None
-    activity = Activity(course_id=member.course_id, link_id=link_id, title=link_title)
+    activity = Activity(course_id=member.course_id, link_id=link_id, title=link.title)
     activity.author_id = original.author_id if original and not teaching else member.id
     session.add(activity)
     session.flush()

@@ -1,20 +1,46 @@
 """Finding, or making, the course and the member that a launch is about."""
 
+from datetime import timedelta
+
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from coursework.tables import Course, Member, Role
-from runtime.database import get_or_create
+from runtime.database import get_or_create, now
+from runtime.queue import Job, wake
 
+CLASS_LIST_STAYS_FRESH = timedelta(minutes=1)
 _SHARE_COURSE = select(Course.id).filter_by(id=bindparam("id")).with_for_update(read=True, key_share=True)
 
 
-def course_for(session: Session, registration_id: int, context_id: str) -> Course:
-    return get_or_create(session, Course, {"registration_id": registration_id, "context_id": context_id})
+def course_for(
+    session: Session, registration_id: int, context_id: str, role: Role, **told: str | None
+) -> Course:
+    """The course, with whatever the launch has `told` of it. A staff launch has its class list read."""
+    course = get_or_create(session, Course, {"registration_id": registration_id, "context_id": context_id})
+    for name, value in told.items():
+        setattr(course, name, value or getattr(course, name))
+    # To the day, or every launch of a rush would wait its turn to write the same row.
+    if course.visited_at.date() != now().date():
+        course.visited_at = now()
+    fresh = course.class_list_read_at and now() - course.class_list_read_at < CLASS_LIST_STAYS_FRESH
+    if role is not Role.STUDENT and course.class_list_url and not fresh:
+        wake(session, Job.READ_ROSTER, course.id)
+    return course
+
+
+def known_member(session: Session, registration_id: int, context_id: str, sub: str) -> Member | None:
+    query = select(Member).filter_by(sub=sub).join(Member.course)
+    return session.scalar(query.filter_by(registration_id=registration_id, context_id=context_id))
+
+
+def staff_role_last_time(known: Member | None) -> Role | None:
+    """What a staff launch falls back on when the class list cannot say whether it is an assistant's."""
+    return None if known is None or known.role is Role.STUDENT else known.role
 
 
 def member_for(session: Session, course: Course, sub: str, role: Role, **details: object) -> Member:
-    # Before the member's row, as the roster's reader does: the other order deadlocks on PostgreSQL.
+    # Before the member's row, as the reading of the class list does: the other order deadlocks on PostgreSQL.
     session.execute(_SHARE_COURSE, {"id": course.id})
     member = get_or_create(session, Member, {"course_id": course.id, "sub": sub}, role=role, **details)
     for name, value in details.items():

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from coursework.lookups import answers_in
 from coursework.tables import Answer, Decision, Proposal, Question
+from coursework.visibility import Viewer
 from scoring.reading import MEANING_SIZE, Reading
 
 # Likeness is the mean of two cosines, of meaning and of spelling.
@@ -19,44 +18,38 @@ ROWS_AT_ONCE = 500
 MOST_PAIRS = 10
 
 
-class Given(NamedTuple):
-    """A wording and the mark that it got."""
-
+class AnswerAndMark(NamedTuple):
     id: int
     text: str
     mark: Decimal
     out_of: Decimal
 
 
-def alike_to(session: Session, answer: Answer, limit: int = 8) -> list[Answer]:
+def alike_to(viewer: Viewer, answer: Answer, limit: int = 8) -> list[Answer]:
     """Other current answers to the same question, the most alike first, with their markings."""
-    rows = session.execute(
-        select(Answer.id, Proposal.reading)
-        .join(Answer.proposal)
-        .where(Answer.question_id == answer.question_id, Answer.current | (Answer.id == answer.id))
-        .order_by(Answer.id != answer.id, Answer.id)
-    ).all()
-    if not rows or rows[0].id != answer.id:
+    if answer.proposal is None:
         return []
-    vectors = _vectors([row.reading for row in rows])
+    others = viewer.answers(Answer.id, Proposal.reading, to=answer.question).join(Answer.proposal)
+    rows = viewer.session.execute(others.where(Answer.id != answer.id).order_by(Answer.id)).all()
+    vectors = _vectors([answer.proposal.reading, *(row.reading for row in rows)])
     likeness = vectors[1:] @ vectors[0]
     nearest = [index for index in np.argsort(-likeness, kind="stable")[:limit] if likeness[index] >= ALIKE]
-    return answers_in(session, answer.question.activity, [rows[index + 1].id for index in nearest])
+    return answers_in(viewer, [rows[index].id for index in nearest])
 
 
-def marked_differently(session: Session, question: Question) -> list[tuple[Given, Given]]:
+def marked_differently(viewer: Viewer, question: Question) -> list[tuple[AnswerAndMark, AnswerAndMark]]:
     """Pairs of much alike answers with different marks, the most alike first. No answer comes twice."""
-    rows = session.execute(
-        select(Answer.id, Answer.text, Decision.mark, Decision.out_of, Answer.fingerprint, Proposal.reading)
+    rows = viewer.session.execute(
+        viewer.answers(Answer.id, Answer.text, Decision.mark, Decision.out_of, to=question)
+        .add_columns(Answer.fingerprint, Proposal.reading)
         .join(Answer.decision)
         .join(Answer.proposal)
-        .where(Answer.question_id == question.id, Answer.current)
         .order_by(Answer.id.desc())
     )
     distinct = list({(row.fingerprint, row.mark / row.out_of): row for row in rows}.values())
     if not distinct:
         return []
-    given = [Given(*row[:4]) for row in distinct]
+    given = [AnswerAndMark(*row[:4]) for row in distinct]
     shares = np.array([float(each.mark / each.out_of) for each in given])
     nearest = _nearest_marked_otherwise(_vectors([row.reading for row in distinct]), shares)
     pairs, used = [], set[int]()

@@ -1,36 +1,31 @@
 """Approval: releasing decided marks to students and to the gradebook as final."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
 
 from flask_babel import gettext as _
-from sqlalchemy import Select, select
+from sqlalchemy import func
 
-from coursework.changes import Change
-from coursework.errors import ForbiddenError, OvertakenError, RefusedError
+from coursework.attempts import Query, require_current
+from coursework.changes import Change, changing
+from coursework.errors import RefusedError
 from coursework.grades import grade_of
+from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.passback.deliveries import owe_grades
-from coursework.tables import Activity, Answer, Submission
+from coursework.tables import Answer, Submission
+from coursework.visibility import Viewer
 from runtime.database import now
 
-
-def ready_to_approve(activity: Activity) -> Select[Submission]:
-    """Current submissions, not yet approved, whose every answer a person has decided."""
-    return select(Submission).where(
-        Submission.activity_id == activity.id,
-        Submission.current,
-        Submission.approved_at.is_(None),
-        Submission.answers.any(),
-        ~Submission.answers.any(~Answer.decision.has()),
-    )
+# SQLite has one writer at a time, and students handing in must not wait for a whole class's approval.
+APPROVED_TOGETHER = 50
+GIVE_WAY_SECONDS = 0.03
 
 
 def approve(change: Change, submissions: Sequence[Submission]) -> None:
     """Load the submissions `WITH_MARKED_ANSWERS`."""
-    if change.actor is None or not change.actor.may_approve(change.activity):
-        raise ForbiddenError(_("The instructor has not allowed assistants to approve marks."))
+    change.require_approver(_("The instructor has not allowed assistants to approve marks."))
     for submission in submissions:
-        if not submission.current:
-            raise OvertakenError(_("The student has sent a newer attempt, which is the one to mark."))
+        require_current(submission)
         grade = grade_of(submission)
         if grade is None or not grade.decided:
             raise RefusedError(_("Mark every answer before approving."))
@@ -41,3 +36,30 @@ def approve(change: Change, submissions: Sequence[Submission]) -> None:
                 "approved", submission.id, score=grade.score, out_of=grade.out_of, together=together
             )
     owe_grades(change, [submission.id for submission in submissions])
+
+
+def ready_count(viewer: Viewer) -> int:
+    return viewer.session.scalar(_ready(viewer, func.count())) or 0
+
+
+def approve_ready(viewer: Viewer, seen_ids: Collection[int]) -> int:
+    """Approve those of the submissions that are still fully marked, and return how many."""
+    chosen = [each for each in viewer.session.scalars(_ready(viewer, Submission.id)) if each in seen_ids]
+    approved = 0
+    for start in range(0, len(chosen), APPROVED_TOGETHER):
+        if start:
+            time.sleep(GIVE_WAY_SECONDS)
+        with changing(viewer.session, viewer.activity, viewer.actor) as change:
+            some = _ready(change).where(Submission.id.in_(chosen[start : start + APPROVED_TOGETHER]))
+            submissions = change.session.scalars(some.options(WITH_MARKED_ANSWERS)).all()
+            approve(change, submissions)
+        approved += len(submissions)
+    return approved
+
+
+def _ready(viewer: Viewer, *columns: object) -> Query:
+    """Not yet approved, with every answer decided by a person."""
+    unmarked = Submission.answers.any(~Answer.decision.has())
+    return viewer.submissions(*columns).where(
+        Submission.approved_at.is_(None), Submission.answers.any(), ~unmarked
+    )

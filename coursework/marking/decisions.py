@@ -6,12 +6,13 @@ from decimal import Decimal
 
 from flask_babel import gettext as _
 
+from coursework.attempts import require_current
 from coursework.changes import Change
-from coursework.errors import ForbiddenError, OvertakenError, RefusedError
+from coursework.errors import OvertakenError, RefusedError
 from coursework.grades import needs_a_look
 from coursework.passback.deliveries import owe_grades
 from coursework.proposals.waking import teach_scorer
-from coursework.tables import Answer, Decision, How, Passback
+from coursework.tables import Answer, Decision, How, Passback, Submission
 from coursework.typed import format_mark
 from runtime.database import now
 from scoring import records
@@ -37,27 +38,27 @@ class NewDecision:
     @classmethod
     def accepting(cls, answer: Answer) -> "NewDecision":
         """The answer's proposal, as it stands."""
-        proposal = answer.proposal
-        if proposal is None or answer.unscored:
+        proposal = answer.scored_proposal
+        if proposal is None:
             raise RefusedError(_("That answer has not been scored yet."))
         credits = [point.credit for point in proposal.points]
         return cls(answer, answer.revision, proposal.version, credits, proposal.mark)
 
 
-def decide(change: Change, verdicts: Sequence[NewDecision], how: How) -> None:
-    """Record all the verdicts or none. Load their answers with `lookups.answers_in`."""
-    schemes = {question.id: question.scheme for question in {verdict.answer.question for verdict in verdicts}}
-    before = {verdict.answer: _part_in_grade(verdict.answer) for verdict in verdicts}
-    for verdict in verdicts:
-        answer = verdict.answer
-        _check_open(change, answer, verdict.seen_revision)
+def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> None:
+    """Record all the decisions or none. Load their answers with `lookups.answers_in`."""
+    schemes = {question.id: question.scheme for question in {new.answer.question for new in new_decisions}}
+    before = {new.answer: _part_in_grade(new.answer) for new in new_decisions}
+    for new in new_decisions:
+        answer = new.answer
+        _check_open(change, answer, new.seen_revision)
         scheme = schemes[answer.question_id]
-        points = _awarded_points(verdict, scheme)
+        points = _awarded_points(new, scheme)
         decision = answer.decision or Decision(proposed=answer.proposal.mark if answer.proposal else None)
-        decision.version, decision.out_of = verdict.seen_version, scheme.max_score
+        decision.version, decision.out_of = new.seen_version, scheme.max_score
         decision.awards = [point.model_dump(mode="json") for point in points]
         decision.mark = sum((point.awarded for point in points), Decimal(0))
-        decision.comment = checked_comment(verdict.comment)
+        decision.comment = checked_comment(new.comment)
         decision.how, decision.by_id, decision.decided_at = how, change.actor_id, now()
         answer.decision = decision
         answer.revision += 1
@@ -98,6 +99,12 @@ def reword(change: Change, answer: Answer, seen_revision: int, comment: str) -> 
     owe_grades(change, [answer.submission_id])
 
 
+def require_changeable(change: Change, submission: Submission) -> None:
+    require_current(submission)
+    if submission.approved_at and change.actor:
+        change.require_approver(_("This mark has been approved. Only someone who may approve can change it."))
+
+
 def checked_comment(comment: str) -> str:
     if len(comment) > MAX_COMMENT_LENGTH:
         raise RefusedError(_("Keep the comment under %(limit)s characters.", limit=MAX_COMMENT_LENGTH))
@@ -107,22 +114,19 @@ def checked_comment(comment: str) -> str:
 def _check_open(change: Change, answer: Answer, seen_revision: int) -> None:
     if answer.revision != seen_revision:
         raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
-    if not answer.current:
-        raise OvertakenError(_("The student has sent a newer attempt, which is the one to mark."))
-    if answer.submission.approved_at and change.actor and not change.actor.may_approve(change.activity):
-        raise ForbiddenError(_("This mark has been approved. Only someone who may approve can change it."))
+    require_changeable(change, answer.submission)
 
 
-def _awarded_points(verdict: NewDecision, scheme: records.Question) -> list[records.PointResult]:
-    answer, credits = verdict.answer, verdict.credits
-    if verdict.seen_version != answer.question.version:
+def _awarded_points(new: NewDecision, scheme: records.Question) -> list[records.PointResult]:
+    answer, credits = new.answer, new.credits
+    if new.seen_version != answer.question.version:
         raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
     if len(credits) != len(scheme.points) or not all(0 <= credit <= 1 for credit in credits):
         raise RefusedError(_("Give each point of the scheme a share from none to all."))
-    mark = verdict.mark
+    mark = new.mark
     if mark is not None and not (mark.is_finite() and 0 <= mark <= scheme.max_score):
         raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(scheme.max_score)))
-    proposal = answer.proposal if answer.proposal and not answer.unscored else None
+    proposal = answer.scored_proposal
     evidence = [point.evidence for point in proposal.points] if proposal else [()] * len(credits)
     awards = award(scheme, credits, None if mark is None else min(round(mark, 6), scheme.max_score))
     return [

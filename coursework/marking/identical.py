@@ -3,46 +3,42 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session, contains_eager, joinedload
+from sqlalchemy.orm import contains_eager
 
+from coursework.attempts import Query
 from coursework.changes import Change
-from coursework.lookups import WITH_MARKINGS
+from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS
 from coursework.marking.decisions import NewDecision, decide
 from coursework.tables import Answer, Decision, How, Member, Passback, Submission
+from coursework.visibility import Viewer
 
 # These marks were given to one student, for reasons that may lie outside the words.
 PERSONAL = (How.APPEAL, How.IMPORTED)
 
 
-def identical_to(session: Session, answers: Sequence[Answer]) -> dict[int, list[Answer]]:
+def identical_to(viewer: Viewer, answers: Sequence[Answer]) -> dict[int, list[Answer]]:
     """For each answer, the identical ones that its next mark would cover too."""
-    query = (
-        select(Answer)
-        .where(Answer.question_id.in_({answer.question_id for answer in answers}), Answer.current)
-        .where(Answer.fingerprint.in_({answer.fingerprint for answer in answers}))
-        .where(Answer.id.not_in([answer.id for answer in answers]))
-        .options(*WITH_MARKINGS, joinedload(Answer.submission, innerjoin=True))
-    )
-    twins = defaultdict(list)
-    for twin in session.scalars(query):
-        twins[twin.question_id, twin.fingerprint].append(twin)
+    query = _with_the_words_of(viewer, answers).where(Answer.id.not_in([answer.id for answer in answers]))
+    others = defaultdict(list)
+    for other in viewer.session.scalars(query.options(*WITH_SUBMISSION_AND_MARKINGS)):
+        others[other.question_id, other.fingerprint].append(other)
     return {
-        a.id: [twin for twin in twins[a.question_id, a.fingerprint] if _shares_mark(twin, a)] for a in answers
+        a.id: [other for other in others[a.question_id, a.fingerprint] if _shares_mark(other, a)]
+        for a in answers
     }
 
 
-def mark_like_identical(change: Change, arrivals: Sequence[Answer]) -> None:
+def mark_like_identical(change: Change, new_answers: Sequence[Answer]) -> None:
     """Give new answers the mark that people have already given to the same words, if they all agree."""
     unmarked = [
-        a for a in arrivals if a.current and a.decision is None and a.revision == 0 and not a.looks_cut
+        a for a in new_answers if a.current and a.decision is None and a.revision == 0 and not a.looks_cut
     ]
     if not unmarked or change.activity.passback is Passback.PRACTICE:
         return
-    precedents = _earlier_decisions(change.session, unmarked)
-    verdicts = defaultdict(list)
+    decided = _earlier_decisions(change, unmarked)
+    new_decisions = defaultdict(list)
     for answer in unmarked:
-        earlier = [d for d in precedents[answer.question_id, answer.fingerprint] if _stands(d, answer)]
+        earlier = [d for d in decided[answer.question_id, answer.fingerprint] if _stands(d, answer)]
         if len({decision.mark for decision in earlier}) != 1:
             continue
         first = earlier[0]
@@ -50,19 +46,26 @@ def mark_like_identical(change: Change, arrivals: Sequence[Answer]) -> None:
         shared = len(earlier) > 1 and all(decision.comment == first.comment for decision in earlier)
         credits = [point["credit"] for point in first.awards]
         how = How.BULK if all(decision.how is How.BULK for decision in earlier) else How.IDENTICAL
-        verdicts[how].append(
+        new_decisions[how].append(
             NewDecision(answer, 0, first.version, credits, first.mark, first.comment * shared)
         )
-    for how, alike in verdicts.items():
+    for how, alike in new_decisions.items():
         decide(change, alike, how)
 
 
-def _shares_mark(twin: Answer, answer: Answer) -> bool:
-    if twin.looks_cut or answer.looks_cut:
+def _with_the_words_of(viewer: Viewer, answers: Sequence[Answer]) -> Query:
+    return viewer.answers().where(
+        Answer.question_id.in_({answer.question_id for answer in answers}),
+        Answer.fingerprint.in_({answer.fingerprint for answer in answers}),
+    )
+
+
+def _shares_mark(other: Answer, answer: Answer) -> bool:
+    if other.looks_cut or answer.looks_cut:
         return False
-    if twin.decision is None:
+    if other.decision is None:
         return True
-    mine, theirs = answer.decision, twin.decision
+    mine, theirs = answer.decision, other.decision
     return mine is not None and theirs.mark == mine.mark and theirs.how not in PERSONAL
 
 
@@ -70,20 +73,17 @@ def _stands(decision: Decision, answer: Answer) -> bool:
     return decision.version == answer.question.version and decision.how not in PERSONAL
 
 
-def _earlier_decisions(session: Session, answers: Sequence[Answer]) -> dict[tuple[int, str], list[Decision]]:
+def _earlier_decisions(viewer: Viewer, answers: Sequence[Answer]) -> dict[tuple[int, str], list[Decision]]:
     query = (
-        select(Answer)
+        _with_the_words_of(viewer, answers)
         .join(Answer.decision)
-        .join(Answer.submission)
         .join(Submission.member)
-        .where(Member.in_the_class())
-        .where(Answer.question_id.in_({answer.question_id for answer in answers}), Answer.current)
-        .where(Answer.fingerprint.in_({answer.fingerprint for answer in answers}), ~Answer.looks_cut)
+        .where(Member.in_the_class(), ~Answer.looks_cut)
         .options(contains_eager(Answer.decision))
         .order_by(Answer.id)
     )
     found = defaultdict(list)
-    for answer in session.scalars(query):
+    for answer in viewer.session.scalars(query):
         assert answer.decision is not None
         found[answer.question_id, answer.fingerprint].append(answer.decision)
     return found

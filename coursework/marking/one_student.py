@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import NamedTuple
 
 from flask_babel import gettext as _
 from pydantic import BaseModel
+from sqlalchemy import select
 
+from coursework.attempts import require_current
 from coursework.changes import Change
-from coursework.desk.samples import blind_answer_ids, count_blind_mark
-from coursework.errors import ForbiddenError, OvertakenError, RefusedError
-from coursework.marking.decisions import NewDecision, checked_comment, decide, reword
+from coursework.errors import OvertakenError, RefusedError
+from coursework.marking.blind_marks import count_blind_mark
+from coursework.marking.decisions import NewDecision, checked_comment, decide, require_changeable, reword
 from coursework.marking.ticks import fitted, ticks_of
 from coursework.passback.deliveries import owe_grades
-from coursework.tables import Answer, How, Submission
-from coursework.typed import format_mark
+from coursework.tables import Answer, How, Member, Submission
+from coursework.typed import format_mark, parse_mark
+from coursework.visibility import Viewer, VisibleMarks
 from scoring.marks import award
 
 
@@ -29,11 +32,11 @@ class SeenMarking(BaseModel):
     comment: str = ""
 
     @classmethod
-    def of(cls, answer: Answer, blind: bool) -> "SeenMarking":
+    def of(cls, answer: Answer, marks: VisibleMarks) -> "SeenMarking":
         seen = cls(revision=answer.revision, version=answer.question.version)
         seen.comment = answer.decision.comment if answer.decision else ""
-        proposal = None if answer.unscored or blind else answer.proposal
-        marking = next((m for m in (answer.decision, proposal) if m and m.version == seen.version), None)
+        visible = (marks.decision(answer), marks.proposal(answer))
+        marking = next((m for m in visible if m and m.version == seen.version), None)
         if marking:
             shares = ticks_of(answer.question.scheme, marking.awards).credits
             seen.shares, seen.mark = [round(share, 6) for share in shares], marking.mark
@@ -51,9 +54,8 @@ class AnswerEdit:
     afresh: bool = False
 
     @classmethod
-    def untouched(cls, answer: Answer, blind: bool) -> "AnswerEdit":
-        """`blind` keeps the proposal out of it, as an audit requires."""
-        seen = SeenMarking.of(answer, blind)
+    def untouched(cls, answer: Answer, marks: VisibleMarks) -> "AnswerEdit":
+        seen = SeenMarking.of(answer, marks)
         return cls(seen, seen.shares, comment=seen.comment)
 
     @property
@@ -75,7 +77,7 @@ class AnswerEdit:
             afresh=self.afresh,
         )
 
-    def verdict(self, answer: Answer) -> NewDecision:
+    def new_decision(self, answer: Answer) -> NewDecision:
         seen, scheme = self.seen, answer.question.scheme
         shares, mark = self.shares, seen.mark if self.shares == seen.shares else None
         fits = len(shares) in (0, len(scheme.points)) and all(0 <= share <= 1 for share in shares)
@@ -95,37 +97,37 @@ class Sum(NamedTuple):
     awards: list[Decimal]
 
 
-def sum_for(answer: Answer, entry: AnswerEdit) -> Sum:
-    """The answer's marks if the entry were saved, with an award for each point of the current scheme."""
+def sum_for(answer: Answer, edit: AnswerEdit) -> Sum:
+    """The answer's marks if the edit were saved, with an award for each point of the current scheme."""
     scheme, decision = answer.question.scheme, answer.decision
-    if not entry.remarked and decision:
+    if not edit.remarked and decision:
         points = decision.points if decision.version == answer.question.version else []
         return Sum(decision.mark, decision.out_of, [point.awarded for point in points])
-    if not entry.remarked and not entry.seen.shares:
+    if not edit.remarked and not edit.seen.shares:
         return Sum(None, scheme.max_score, [])
-    verdict = entry.verdict(answer)
-    awards = award(scheme, verdict.credits, verdict.mark)
+    new_decision = edit.new_decision(answer)
+    awards = award(scheme, new_decision.credits, new_decision.mark)
     return Sum(sum(awards, Decimal(0)), scheme.max_score, awards)
 
 
 def save_edits(
-    change: Change, submission: Submission, entries: Mapping[int, AnswerEdit], accept_rest: bool
+    change: Change, submission: Submission, edits: Mapping[int, AnswerEdit], accept_rest: bool
 ) -> None:
     """Record what the marker changed and, if asked, the proposals that they left as they saw them."""
-    verdicts = []
+    new_decisions = []
     for answer in submission.answers:
-        entry = entries.get(answer.id)
-        if entry is None:
+        edit = edits.get(answer.id)
+        if edit is None:
             raise OvertakenError(_("The questions changed while you had this open. Please look again."))
-        if entry.remarked or (answer.decision is None and (entry.reworded or accept_rest)):
-            verdicts.append(entry.verdict(answer))
-        elif entry.reworded:
-            reword(change, answer, entry.seen.revision, entry.comment)
-        elif accept_rest and answer.revision != entry.seen.revision:
+        if edit.remarked or (answer.decision is None and (edit.reworded or accept_rest)):
+            new_decisions.append(edit.new_decision(answer))
+        elif edit.reworded:
+            reword(change, answer, edit.seen.revision, edit.comment)
+        elif accept_rest and answer.revision != edit.seen.revision:
             raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
-    blind = blind_answer_ids(change.session, submission.answers)
-    decide(change, [each for each in verdicts if each.answer.id not in blind], How.SINGLY)
-    decide(change, [each for each in verdicts if each.answer.id in blind], How.SAMPLE)
+    blind = change.marks().blind
+    decide(change, [each for each in new_decisions if each.answer.id not in blind], How.SINGLY)
+    decide(change, [each for each in new_decisions if each.answer.id in blind], How.SAMPLE)
     for answer in submission.answers:
         if answer.id in blind and answer.decision:
             count_blind_mark(change, answer, answer.decision.mark)
@@ -136,22 +138,24 @@ def save_comment(change: Change, submission: Submission, comment: str, seen: str
     comment = checked_comment(comment)
     if comment in (seen, submission.comment):
         return
-    if not submission.current:
-        raise OvertakenError(_("The student has sent a newer attempt, which is the one to mark."))
+    require_current(submission)
     if submission.comment != seen:
         raise OvertakenError(_("Someone changed the overall comment while you had it open."))
-    if submission.approved_at and change.actor and not change.actor.may_approve(change.activity):
-        raise ForbiddenError(_("This mark has been approved. Only someone who may approve can change it."))
+    require_changeable(change, submission)
     submission.comment = comment
     change.record("commented", submission.id)
     owe_grades(change, [submission.id])
 
 
+def markers_of(viewer: Viewer, submission: Submission) -> dict[int, Member]:
+    """Whoever marked or approved it, by id."""
+    ids = {answer.decision.by_id for answer in submission.answers if answer.decision}
+    query = select(Member).where(Member.id.in_({*ids, submission.approved_by_id}))
+    return {member.id: member for member in viewer.session.scalars(query)}
+
+
 def _typed_mark(text: str, most: Decimal) -> Decimal:
-    try:
-        mark = round(Decimal(text.strip().replace(",", ".")), 6)
-        if 0 <= mark <= most:
-            return mark
-    except InvalidOperation:
-        pass
-    raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(most)))
+    mark = parse_mark(text)
+    if mark is None or not 0 <= mark <= most:
+        raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(most)))
+    return mark

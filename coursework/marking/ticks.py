@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from coursework.points import is_made
 from scoring.marks import award
 from scoring.records import Question
 
 Awards = Sequence[Mapping[str, Any]]
 
-# From this credit a point counts as made, even where a cap or a group leaves it no marks.
-MADE = 0.75
 MOST_LEVELS = 11
 
 
@@ -23,10 +22,6 @@ def total(scheme: Question, credits: Sequence[float]) -> Decimal:
     return sum(award(scheme, credits), Decimal(0))
 
 
-def nothing(scheme: Question) -> Ticks:
-    return Ticks((0.0,) * len(scheme.points), Decimal(0))
-
-
 def direct(scheme: Question, mark: Decimal) -> Ticks:
     """For a question that is marked as a whole."""
     return Ticks((float(mark / scheme.points[0].weight),), mark)
@@ -37,8 +32,8 @@ def is_marked_whole(scheme: Question) -> bool:
 
 
 def outline(awards: Awards) -> tuple[tuple[float, bool], ...]:
-    """All that `choice_of` reads, so that it need run only once for answers that earned the same."""
-    return tuple((point["awarded"], point["credit"] >= MADE) for point in awards)
+    """All that `ticks_of` reads, so that it need run only once for answers that earned the same."""
+    return tuple((point["awarded"], is_made(point["credit"])) for point in awards)
 
 
 def ticks_of(scheme: Question, awards: Awards) -> Ticks:

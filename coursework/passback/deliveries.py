@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from flask_babel import force_locale
-from sqlalchemy import select
 
+from coursework.attempts import current_submissions
 from coursework.changes import Change
 from coursework.grades import grade_of, gradebook_feedback
 from coursework.lookups import WITH_MARKED_ANSWERS
@@ -32,12 +32,12 @@ def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
     if change.activity.passback not in GRADED or not submission_ids:
         return
     rows = change.session.execute(
-        select(Submission, Delivery)
+        current_submissions(change.activity.id, Submission, Delivery)
         .outerjoin(
             Delivery,
             (Delivery.activity_id == Submission.activity_id) & (Delivery.member_id == Submission.member_id),
         )
-        .where(Submission.id.in_(submission_ids), Submission.current)
+        .where(Submission.id.in_(submission_ids))
         .options(WITH_MARKED_ANSWERS)
     )
     for submission, delivery in rows.all():
@@ -53,7 +53,7 @@ def owe_new_attempt(change: Change, submission: Submission) -> None:
 
 def owe_every_grade(change: Change) -> None:
     """For when the activity's choice of passback has changed."""
-    current = select(Submission.id).filter_by(activity_id=change.activity.id, current=True)
+    current = current_submissions(change.activity.id, Submission.id)
     owe_grades(change, change.session.scalars(current).all())
 
 
@@ -92,7 +92,7 @@ def _update(delivery: Delivery, submission_id: int, owed: Owed) -> bool:
         delivery.due_at = now()
     elif delivery.state is not DeliveryState.WAITING:
         delivery.due_at = now() + PROVISIONAL_SETTLES
-    # A teacher's ruling was about one attempt and, once approved, one mark.
+    # A teacher's choice in a conflict was about one attempt and, once approved, one mark.
     if not same_attempt or (before.stage is Stage.FINAL and before.score != owed.score):
         delivery.conflict_choice = None
     delivery.was_final = delivery.was_final or owed.stage is Stage.FINAL

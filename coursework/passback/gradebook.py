@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.tables import Delivery, DeliveryState, GradebookColumn, Submission
+from coursework.visibility import Viewer
 from runtime.database import get_or_create, now
 from runtime.queue import Job, wake
 
@@ -21,6 +22,10 @@ def column_of(change: Change) -> GradebookColumn:
     return get_or_create(change.session, GradebookColumn, {"activity_id": change.activity.id})
 
 
+def column_if_any(viewer: Viewer) -> GradebookColumn | None:
+    return viewer.session.get(GradebookColumn, viewer.activity.id)
+
+
 def delivery_of(session: Session, submission: Submission) -> Delivery | None:
     """The student's place in the gradebook, which follows their latest attempt."""
     key = {"activity_id": submission.activity_id, "member_id": submission.member_id}
@@ -28,7 +33,7 @@ def delivery_of(session: Session, submission: Submission) -> Delivery | None:
 
 
 def look_again(change: Change, asked: bool = False) -> None:
-    """Have the column and the roster read, unless that has just been done."""
+    """Have the column and the class list read, unless that has just been done."""
     stale = now() - (FRESH_WHEN_ASKED if asked else FRESH_FOR_A_VISIT)
     gradebook, course = column_of(change), change.activity.course
     if gradebook.checked_at is None or gradebook.checked_at < stale:
@@ -36,10 +41,10 @@ def look_again(change: Change, asked: bool = False) -> None:
         wake(change.session, Job.DELIVER, change.activity.id)
     if asked:
         end_pause(change)
-    # A staff launch reads the roster too, so a mere visit does so only when that has not worked.
-    unread = course.class_list_read_at is None or course.class_list_problem is not None
+    # A staff launch reads the class list too, so a mere visit does so only when that has not worked.
+    missing = course.class_list_read_at is None or course.class_list_problem is not None
     if course.class_list_url and (
-        unread or (asked and course.class_list_read_at and course.class_list_read_at < stale)
+        missing or (asked and course.class_list_read_at and course.class_list_read_at < stale)
     ):
         wake(change.session, Job.READ_ROSTER, course.id)
 

@@ -7,7 +7,7 @@ from sqlalchemy import delete, null, select, update
 from sqlalchemy.orm import Session
 
 from coursework.changes import Change, changing
-from coursework.imports.uploads import discard_unfinished
+from coursework.imports.uploads import discard_unimported
 from coursework.tables import (
     Activity,
     Answer,
@@ -34,7 +34,7 @@ def erase_members(session: Session, course_id: int, member_ids: Collection[int])
             with changing(session, activity) as change:
                 _erase_work(change, some)
         with transaction(session):
-            discard_unfinished(session, course_id)
+            discard_unimported(session, course_id)
             session.execute(delete(Member).where(Member.id.in_(some)))
 
 

@@ -48,7 +48,7 @@ def _known_to_the_lms(session: Session, scope: Select[Member], who: str) -> list
     subs = {member.sub for member in found if member.sub}
     if len(subs) > 1:
         raise RefusedError(f"{who!r} fits several people. Give one of their LMS user ids: {_listed(subs)}.")
-    # An LMS may share the address in only some courses, and an imported twin has no id.
+    # An LMS may share the address in only some courses, and their imported work has no id.
     emails = {member.email.lower() for member in found if member.email}
     same = Member.sub.in_(subs) | (UNLINKED & (named | func.lower(Member.email).in_(emails)))
     rows = list(session.scalars(scope.where(Course.registration_id.in_(schools), same)))

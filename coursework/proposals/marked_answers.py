@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
+from coursework.attempts import current_answers
 from coursework.lookups import schemes_by_version
 from coursework.tables import Activity, Answer, Course, Decision, How, Member, Question, Submission
 from scoring import records
@@ -19,16 +20,16 @@ NOT_READ_BY_A_PERSON = (How.BULK, How.IDENTICAL)
 def decided_answers(
     session: Session, question_ids: Sequence[int], limit: int = MAX_MARKED_ANSWERS
 ) -> list[Answer]:
-    """The latest decision on each wording.
+    """The latest decision on each distinct answer.
 
     Marks accepted in bulk are the scorer's own, and teach nothing. Nor does a teacher's trial as a student.
     """
     query = (
-        select(Answer)
+        current_answers(question_ids)
         .join(Answer.decision)
         .join(Answer.submission)
         .join(Submission.member)
-        .where(Answer.question_id.in_(question_ids), Answer.current, Member.in_the_class())
+        .where(Member.in_the_class())
         .where(Decision.how.not_in(NOT_READ_BY_A_PERSON))
         .order_by(Decision.decided_at.desc(), Answer.id)
         .options(contains_eager(Answer.decision))
@@ -58,13 +59,13 @@ def as_marked_answers(
 ) -> list[records.Answer]:
     """Decisions restated for `scheme`, whichever version each was made under."""
     schemes = schemes_by_version(session, {answer.question_id for answer in answers})
-    lessons = []
+    marked = []
     for answer in answers:
         decision = answer.decision
         assert decision is not None
         decided = zip(schemes[answer.question_id, decision.version].points, decision.awards, strict=True)
         credits = {point.id: awarded["credit"] for point, awarded in decided}
-        lessons.append(
+        marked.append(
             records.Answer(
                 id=str(answer.id),
                 question=scheme.id,
@@ -76,7 +77,7 @@ def as_marked_answers(
                 else tuple(credits.get(p.id) for p in scheme.points),
             )
         )
-    return lessons
+    return marked
 
 
 def strictness_elsewhere(session: Session, question: Question) -> list[dict[str, object]]:

@@ -1,21 +1,18 @@
-"""Where every student in the class stands, from a fixed number of queries."""
+"""The Class tab's row for every student, from a fixed number of queries."""
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, case, func, or_, select, tuple_
-from sqlalchemy.orm import Session
+from sqlalchemy import Row, case, func, or_, select
 
 from coursework.answering.terms import due_date
-from coursework.desk.unmarked import awaiting_blind_mark
+from coursework.attempts import Query
 from coursework.tables import (
-    Activity,
     Allowance,
     Answer,
     Decision,
@@ -26,6 +23,7 @@ from coursework.tables import (
     Proposal,
     Submission,
 )
+from coursework.visibility import Viewer
 
 
 class Progress(StrEnum):
@@ -44,16 +42,19 @@ FAILURES_WORTH_NOTICE = 2
 
 @dataclass(frozen=True, slots=True)
 class StudentRow:
-    """One line of the class list. `student` has a member's id, name, email and `enrolled`."""
+    """One line of the Class tab. `student` has a member's id, name, email and `enrolled`."""
 
     student: AnyRow
     work: AnyRow | None
     delivery: AnyRow | None
     progress: Progress
+    blind: bool
 
     @property
     def score(self) -> Decimal | None:
-        return None if self.work is None or self.progress is Progress.SCORING else self.work.score
+        return (
+            None if self.work is None or self.blind or self.progress is Progress.SCORING else self.work.score
+        )
 
     @property
     def in_trouble(self) -> bool:
@@ -69,13 +70,13 @@ class StudentRow:
         return [self.progress, *[SUBMITTED] * (self.work is not None), *[TROUBLE] * self.in_trouble]
 
 
-def student_rows(session: Session, activity: Activity) -> list[StudentRow]:
+def student_rows(viewer: Viewer) -> list[StudentRow]:
     """Enrolled students, and anyone else who has submitted, in order of name."""
-    work = {row.member_id: row for row in session.execute(_work(activity))}
-    deliveries = {}
-    if activity.passback is not Passback.PRACTICE:
-        deliveries = {row.member_id: row for row in session.execute(_deliveries(activity))}
-    members = select(
+    work = {row.member_id: row for row in viewer.session.execute(_work(viewer))}
+    blind, deliveries = set(viewer.marks().blind.values()), {}
+    if viewer.activity.passback is not Passback.PRACTICE:
+        deliveries = {row.member_id: row for row in viewer.session.execute(_deliveries(viewer))}
+    members = viewer.members(
         Member.id,
         Member.name,
         Member.email,
@@ -84,13 +85,13 @@ def student_rows(session: Session, activity: Activity) -> list[StudentRow]:
         Member.in_the_class().label("in_class"),
     )
     return [
-        StudentRow(member, work.get(member.id), deliveries.get(member.id), _progress(work.get(member.id)))
-        for member in sorted(session.execute(members.filter_by(course_id=activity.course_id)), key=_by_name)
-        if member.id in work or (member.in_class and member.enrolled and member.sub)
+        StudentRow(member, own, deliveries.get(member.id), _progress(own), bool(own and own.id in blind))
+        for member in sorted(viewer.session.execute(members), key=_by_name)
+        if (own := work.get(member.id)) or (member.in_class and member.enrolled and member.sub)
     ]
 
 
-def counts_by_filter(everyone: Sequence[StudentRow]) -> Counter[str]:
+def _counts_by_filter(everyone: Sequence[StudentRow]) -> Counter[str]:
     """A teacher's own trial counts only until a student hands in, or if its grade is in trouble."""
     begun = any(each.work and each.student.in_class for each in everyone)
     return Counter(
@@ -101,49 +102,54 @@ def counts_by_filter(everyone: Sequence[StudentRow]) -> Counter[str]:
     )
 
 
+class ClassSummary(NamedTuple):
+    counts: Counter[str]
+    class_size: int
+    deliveries: Counter[str]
+    failing: int
+    """Deliveries in trouble for another reason than a conflict."""
+    ready: list[int]
+
+
+def summary_of(everyone: Sequence[StudentRow]) -> ClassSummary:
+    counts = _counts_by_filter(everyone)
+    states = Counter[str](row.delivery.state for row in everyone if row.delivery)
+    failing = sum(row.in_trouble for row in everyone) - states[DeliveryState.CONFLICT]
+    ready = [row.work.id for row in everyone if row.work and row.progress is Progress.READY]
+    return ClassSummary(counts, counts[SUBMITTED] + counts[Progress.MISSING], states, failing, ready)
+
+
 def matching(everyone: Sequence[StudentRow], kind: str, search: str) -> list[StudentRow]:
-    chosen = [standing for standing in everyone if not kind or kind in standing.kinds]
+    chosen = [row for row in everyone if not kind or kind in row.kinds]
     for word in _folded(search).split():
         chosen = [each for each in chosen if word in _folded(f"{each.student.name} {each.student.email}")]
     return chosen
 
 
-def submissions_in_order(session: Session, activity: Activity) -> list[AnyRow]:
-    """Each student's current submission, in the class list's order."""
-    query = (
-        select(
-            Member.id, Member.name, Member.email, Submission.id.label("submission_id"), Submission.approved_at
-        )
-        .join(Submission, Submission.member_id == Member.id)
-        .where(Submission.activity_id == activity.id, Submission.current)
+def submissions_in_order(viewer: Viewer) -> list[AnyRow]:
+    """Each student's current submission, in the Class tab's order."""
+    query = viewer.submissions(
+        Member.id, Member.name, Member.email, Submission.id.label("submission_id"), Submission.approved_at
+    ).join(Submission.member)
+    return sorted(viewer.session.execute(query), key=_by_name)
+
+
+def late_members(viewer: Viewer, work: Iterable[Submission | AnyRow]) -> set[int]:
+    """Whoever handed one of these in after their own due date. Imported work is never late."""
+    submitted = {each.member_id: each.submitted_at for each in work if not each.imported}
+    query = select(Allowance).where(
+        Allowance.activity_id == viewer.activity.id, Allowance.member_id.in_(submitted)
     )
-    return sorted(session.execute(query), key=_by_name)
-
-
-def late_members(session: Session, activity: Activity, submitted: dict[int, datetime]) -> set[int]:
-    """Those of these members whose work came after their own due date."""
-    query = select(Allowance).where(Allowance.activity_id == activity.id, Allowance.member_id.in_(submitted))
-    own = {allowance.member_id: allowance for allowance in session.scalars(query)}
-    due = {member_id: due_date(activity, own.get(member_id)) for member_id in submitted}
+    own = {allowance.member_id: allowance for allowance in viewer.session.scalars(query)}
+    due = {member_id: due_date(viewer.activity, own.get(member_id)) for member_id in submitted}
     return {member_id for member_id, moment in due.items() if moment and submitted[member_id] > moment}
 
 
-def under_audit(session: Session, activity: Activity) -> set[int]:
-    """The submissions with a proposal that is kept from markers until an audit has checked it."""
-    question_ids = {question.id for question in activity.questions}
-    if not (blind := session.execute(awaiting_blind_mark(question_ids)).all()):
-        return set()
-    sampled = Answer.question_id.in_(question_ids) & tuple_(Answer.question_id, Answer.fingerprint).in_(blind)
-    return set(
-        session.scalars(select(Answer.submission_id).where(sampled, Answer.current, ~Answer.decision.has()))
-    )
-
-
-def _work(activity: Activity) -> Select[*tuple[Any, ...]]:
+def _work(viewer: Viewer) -> Query:
     """`grades.grade_of`, summed in the database: a class is too many answers to load."""
     undecided = Decision.answer_id.is_(None)
     return (
-        select(Submission.id, Submission.member_id, Submission.attempt, Submission.imported)
+        viewer.submissions(Submission.id, Submission.member_id, Submission.attempt, Submission.imported)
         .add_columns(
             Submission.submitted_at,
             Submission.approved_at,
@@ -159,17 +165,16 @@ def _work(activity: Activity) -> Select[*tuple[Any, ...]]:
         .outerjoin(Submission.answers)
         .outerjoin(Answer.decision)
         .outerjoin(Proposal, (Proposal.answer_id == Answer.id) & undecided)
-        .where(Submission.activity_id == activity.id, Submission.current)
         .group_by(Submission.id)
     )
 
 
-def _deliveries(activity: Activity) -> Select[*tuple[Any, ...]]:
+def _deliveries(viewer: Viewer) -> Query:
     return (
         select(Delivery.member_id, Delivery.state, Delivery.reason, Delivery.failures)
         .add_columns(Delivery.stage, Delivery.score, Delivery.out_of)
         .add_columns(Delivery.lms_score, Delivery.lms_out_of, Delivery.posted_score)
-        .where(Delivery.activity_id == activity.id)
+        .where(Delivery.activity_id == viewer.activity.id)
     )
 
 

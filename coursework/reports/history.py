@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import aliased
 
-from coursework.tables import Activity, Event, Member, Submission
+from coursework.tables import Event, Member, Submission
+from coursework.visibility import Viewer
 
 HELD_AT_ONCE = 1_000
 
@@ -26,8 +27,7 @@ class HistoryLine(NamedTuple):
 
 
 def history(
-    session: Session,
-    activity: Activity,
+    viewer: Viewer,
     member_id: int | None = None,
     before: int | None = None,
     limit: int | None = None,
@@ -49,22 +49,24 @@ def history(
         .outerjoin(actor, Event.actor_id == actor.id)
         .outerjoin(Submission, Event.submission_id == Submission.id)
         .outerjoin(student, func.coalesce(Submission.member_id, Event.student_id) == student.id)
+        .where(student.id.is_(None) | viewer.sees(student.id))
         .order_by(Event.id.desc())
         .limit(limit)
     )
     if member_id is None:
-        query = query.where(Event.activity_id == activity.id)
+        query = query.where(Event.activity_id == viewer.activity.id)
     else:
-        theirs = {"activity_id": activity.id, "member_id": member_id}
+        theirs = {"activity_id": viewer.activity.id, "member_id": member_id}
         of_work = select(Event.id).where(Event.submission_id.in_(select(Submission.id).filter_by(**theirs)))
-        of_person = select(Event.id).filter_by(activity_id=activity.id, student_id=member_id)
+        of_person = select(Event.id).filter_by(activity_id=viewer.activity.id, student_id=member_id)
         query = query.where(Event.id.in_(of_work.union_all(of_person)))
     if before is not None:
         query = query.where(Event.id < before)
-    return (HistoryLine(*row) for row in session.execute(query.execution_options(yield_per=HELD_AT_ONCE)))
+    return (
+        HistoryLine(*row) for row in viewer.session.execute(query.execution_options(yield_per=HELD_AT_ONCE))
+    )
 
 
-def students_with_work(session: Session, activity: Activity) -> list[Member]:
-    query = select(Member).join(Submission, Submission.member_id == Member.id)
-    query = query.where(Submission.activity_id == activity.id, Submission.current)
-    return list(session.scalars(query.order_by(Member.name, Member.id)))
+def students_with_work(viewer: Viewer) -> list[Member]:
+    query = viewer.submissions(Member).join(Submission.member)
+    return list(viewer.session.scalars(query.order_by(Member.name, Member.id)))

@@ -6,23 +6,25 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, func, select
+from sqlalchemy import Row, func, select
 from sqlalchemy.orm import Session
 
 from coursework.answering.submissions import fingerprint
+from coursework.attempts import Query
 from coursework.lookups import schemes_by_version
-from coursework.tables import Activity, Answer, Decision, How, Member, Proposal, Question, Submission
+from coursework.points import is_half_made
+from coursework.tables import Answer, Decision, How, Member, Proposal, Question, Submission
+from coursework.visibility import Viewer
 from scoring import records
 
 MOST_BARS = 11
-MADE = 0.5
 REPEATS_SHOWN = 5
 # The others accept a proposal unseen, copy another decision, or never met a proposal.
 JUDGED = (How.SINGLY, How.GROUP, How.SAMPLE, How.APPEAL)
 
 
 @dataclass
-class Summary:
+class QuestionSummary:
     """`kept`, `raised` and `lowered` count the proposals that a person looked at."""
 
     answers: int = 0
@@ -68,7 +70,7 @@ class Repeat(NamedTuple):
 
 
 @dataclass
-class Detail:
+class QuestionDetail:
     bars: list[Bar]
     banded: bool
     points: list[PointShare] = field(default_factory=list)
@@ -78,17 +80,15 @@ class Detail:
     imported_marks: int = 0
 
 
-def _class_answers(*columns: Any) -> Select[*tuple[Any, ...]]:
+def _class_answers(viewer: Viewer, *columns: Any, to: Question | None = None) -> Query:
     """The class's answers, each with its decision or else with a proposal made under the current scheme."""
     stands = (Proposal.answer_id == Answer.id) & ~Answer.unscored & Decision.answer_id.is_(None)
     return (
-        select(*columns)
-        .select_from(Answer)
-        .join(Answer.submission)
+        viewer.answers(*columns, to=to)
         .join(Submission.member)
         .outerjoin(Answer.decision)
         .outerjoin(Proposal, stands)
-        .where(Answer.current, Member.in_the_class())
+        .where(Member.in_the_class())
     )
 
 
@@ -96,11 +96,11 @@ def _either(name: str) -> Any:
     return func.coalesce(getattr(Decision, name), getattr(Proposal, name)).label(name)
 
 
-def summaries(session: Session, activity: Activity) -> dict[int, Summary]:
-    found = {question.id: Summary() for question in activity.questions}
+def summaries(viewer: Viewer) -> dict[int, QuestionSummary]:
+    found = {question.id: QuestionSummary() for question in viewer.activity.questions}
     columns = (Answer.question_id, _either("mark"), _either("out_of"), Decision.how, Decision.proposed)
-    query = _class_answers(*columns, func.count()).where(Answer.question_id.in_(found)).group_by(*columns)
-    for question_id, mark, out_of, how, proposed, count in session.execute(query):
+    query = _class_answers(viewer, *columns, func.count()).group_by(*columns)
+    for question_id, mark, out_of, how, proposed, count in viewer.session.execute(query):
         summary = found[question_id]
         summary.answers += count
         if mark is not None:
@@ -114,15 +114,15 @@ def summaries(session: Session, activity: Activity) -> dict[int, Summary]:
     return found
 
 
-def detail_of(session: Session, question: Question) -> Detail:
-    scheme = question.scheme
+def detail_of(viewer: Viewer, question: Question) -> QuestionDetail:
+    session, scheme = viewer.session, question.scheme
     columns = (
         Answer.id,
         Answer.fingerprint,
         Decision.how,
         *map(_either, ("mark", "out_of", "version", "awards")),
     )
-    query = _class_answers(*columns).where(Answer.question_id == question.id)
+    query = _class_answers(viewer, *columns, to=question)
     rows = [row for row in session.connection().execute(query) if row.mark is not None]
     detail = _charted(scheme, rows)
     # A mark from a file says nothing of which points earned it.
@@ -137,7 +137,7 @@ def detail_of(session: Session, question: Question) -> Detail:
     return detail
 
 
-def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> Detail:
+def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> QuestionDetail:
     """A bar for each mark that can be given, or for each tenth of the marks where that would be too many."""
     most = scheme.max_score
     marks = Counter((row.mark * most / row.out_of, row.how is not None) for row in rows)
@@ -149,7 +149,7 @@ def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> Detail:
         bar = next(bar for bar in reversed(bars) if bar.low <= mark)
         bar.decided += count * decided
         bar.proposed += count * (not decided)
-    return Detail(bars, banded)
+    return QuestionDetail(bars, banded)
 
 
 def _point_shares(session: Session, question: Question, rows: Sequence[Row[Any]]) -> list[PointShare]:
@@ -167,7 +167,9 @@ def _point_shares(session: Session, question: Question, rows: Sequence[Row[Any]]
 
 def _makes(point: dict[str, Any]) -> bool:
     """A typed mark gives awards without credit, and a full group gives credit without an award."""
-    return bool(point["credit"] >= MADE or 0 < abs(point["weight"]) * MADE <= abs(point["awarded"]))
+    return is_half_made(
+        max(point["credit"], abs(point["awarded"] / point["weight"]) if point["weight"] else 0)
+    )
 
 
 def _repeats(session: Session, rows: Sequence[Row[Any]]) -> list[Repeat]:

@@ -65,6 +65,11 @@ class Activity(Base):
         passive_deletes=True,
     )
 
+    @property
+    def question_numbers(self) -> dict[int, int]:
+        """By question id, from 1."""
+        return {question.id: number for number, question in enumerate(self.questions, start=1)}
+
 
 class Question(Base):
     __tablename__ = "questions"
@@ -81,7 +86,7 @@ class Question(Base):
     # Proposals are up to date when the scorer has learnt from every change that it was told of.
     changes_told: Mapped[int] = mapped_column(default=0)
     changes_learnt: Mapped[int] = mapped_column(default=0)
-    proposals_moved: Mapped[int] = mapped_column(default=0, doc="How many its last lesson changed.")
+    proposals_moved: Mapped[int] = mapped_column(default=0, doc="How many its last learning changed.")
 
     activity: Mapped[Activity] = relationship(back_populates="questions")
 

@@ -1,4 +1,4 @@
-"""What students wrote, what the scorer proposed for it, and what people decided."""
+"""What students wrote or are writing, what the scorer proposed for it, and what people decided."""
 
 import secrets
 from datetime import datetime
@@ -117,9 +117,14 @@ class Answer(Base):
     decision: Mapped[Decision | None] = relationship(cascade="all, delete-orphan", passive_deletes=True)
 
     @property
+    def scored_proposal(self) -> Proposal | None:
+        """None while the proposal is for an earlier scheme."""
+        return None if self.unscored else self.proposal
+
+    @property
     def marking(self) -> Decision | Proposal | None:
-        """What stands now: a person's decision, else a proposal made under the current scheme."""
-        return self.decision or (None if self.unscored else self.proposal)
+        """What stands now. Pages ask `coursework.visibility` instead, since some of it is hidden."""
+        return self.decision or self.scored_proposal
 
 
 class Draft(Base):

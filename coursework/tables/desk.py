@@ -3,8 +3,10 @@
 from datetime import datetime
 from decimal import Decimal
 
+from sqlalchemy import ColumnElement
 from sqlalchemy.orm import Mapped, mapped_column
 
+from coursework.tables.activities import Question
 from coursework.tables.columns import owner
 from runtime.database import Base
 
@@ -31,9 +33,14 @@ class Sample(Base):
     version: Mapped[int]
     closed: Mapped[bool] = mapped_column(default=False)
 
+    @classmethod
+    def running(cls) -> ColumnElement[bool]:
+        """Join its question."""
+        return ~cls.closed & (cls.version == Question.version)
+
 
 class SampleItem(Base):
-    """One wording that a sample covers, with its proposed mark as it stood at the draw."""
+    """One distinct answer that a sample covers, with its proposed mark as it stood at the draw."""
 
     __tablename__ = "audit_items"
 
@@ -42,3 +49,7 @@ class SampleItem(Base):
     mark: Mapped[Decimal]
     sampled: Mapped[bool]
     agreed: Mapped[bool | None]
+
+    @classmethod
+    def awaited(cls) -> ColumnElement[bool]:
+        return cls.sampled & cls.agreed.is_(None)

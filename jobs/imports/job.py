@@ -9,12 +9,13 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from coursework.authoring.schemes import add_question
-from coursework.changes import Actor, Change, changing
+from coursework.changes import Change, changing
 from coursework.errors import MissingError, OvertakenError, RefusedError
 from coursework.imports import uploads
 from coursework.imports.records import ImportChoices
 from coursework.imports.storing import store_plan
 from coursework.tables import Activity, Import, ImportState, Question, Role
+from coursework.visibility import Actor, Viewer
 from exchange.errors import UnreadableFile
 from exchange.formats.tables import load_table
 from jobs.imports.preview import ReadImport, imports_done, read_import
@@ -79,43 +80,43 @@ class ImportTurn:
     def work(self) -> None:
         session, row = self.session, self.row
         choices, storing = ImportChoices.model_validate(row.choices), row.state is ImportState.STORING
-        activity = session.get_one(Activity, row.activity_id)
+        actor = Actor(row.by_id, Role.INSTRUCTOR) if row.by_id else None
+        viewer = Viewer(session, session.get_one(Activity, row.activity_id), actor)
         table = load_table(row.filename, uploads.file_of(session, row), choices.sheet)
         self.progress(30)
-        understood = read_import(session, activity, table, choices, self.progress)
-        problem = understood.unreadable or (understood.unsettled if storing else "")
+        read = read_import(viewer, table, choices, self.progress)
+        problem = read.unreadable or (read.unsettled if storing else "")
         if storing and not problem:
             self.progress(75)
             try:
-                self._store(activity, understood)
+                self._store(viewer, read)
                 return
             except RefusedError as error:
                 problem = str(error)
         with self.writing() as row:
             row.state, row.problem = ImportState.PREVIEW, problem
-            row.preview = understood.preview.model_dump(mode="json")
+            row.preview = read.preview.model_dump(mode="json")
 
-    def _store(self, activity: Activity, understood: ReadImport) -> None:
-        actor = Actor(self.row.by_id, Role.INSTRUCTOR) if self.row.by_id else None
-        with changing(self.session, activity, actor) as change:
+    def _store(self, viewer: Viewer, read: ReadImport) -> None:
+        with changing(self.session, viewer.activity, viewer.actor) as change:
             row = self._still_mine()
-            if imports_done(self.session, activity) != understood.imports_done:
+            if imports_done(self.session, change.activity) != read.imports_done:
                 raise OvertakenError(_("Another file was imported while this one was being read."))
-            questions = _questions(change, understood)
-            store_plan(change, understood.plan, questions)
+            questions = _questions(change, read)
+            store_plan(change, read.plan, questions)
             pairs = {
                 pairing.digest: str(questions[target.id].id) if target else pairing.choice
-                for pairing in understood.preview.pairings
-                for target in [understood.targets.get(pairing.key)]
+                for pairing in read.preview.pairings
+                for target in [read.targets.get(pairing.key)]
             }
-            kind = understood.preview.layout["kind"]
-            row.outcome = {"kind": kind, "pairs": pairs, "tally": understood.plan.tally.model_dump()}
+            kind = read.preview.layout["kind"]
+            row.outcome = {"kind": kind, "pairs": pairs, "tally": read.plan.tally.model_dump()}
             uploads.close(self.session, row, ImportState.DONE)
 
 
-def _questions(change: Change, understood: ReadImport) -> dict[int, Question]:
+def _questions(change: Change, read: ReadImport) -> dict[int, Question]:
     questions = {question.id: question for question in change.activity.questions}
-    for target in understood.targets.values():
+    for target in read.targets.values():
         if target.version is None and target.scheme:
             questions[target.id] = add_question(change, target.scheme)
         elif target.id not in questions or questions[target.id].version != target.version:

@@ -15,6 +15,7 @@ from coursework.imports.planning import ImportedAnswer, ImportPlan, plan_import
 from coursework.imports.records import ImportChoices, ImportPreview
 from coursework.marking.decisions import MAX_COMMENT_LENGTH
 from coursework.tables import Activity, ImportState
+from coursework.visibility import Viewer
 from exchange.answers.layout import Layout
 from exchange.answers.recognise import recognise
 from exchange.answers.responses import Responses, read_responses
@@ -44,8 +45,7 @@ def imports_done(session: Session, activity: Activity) -> int:
 
 
 def read_import(
-    session: Session,
-    activity: Activity,
+    viewer: Viewer,
     table: Table,
     choices: ImportChoices,
     progress: Callable[[int], None],
@@ -62,14 +62,15 @@ def read_import(
     except UnreadableFile as error:
         return ReadImport(preview, unreadable=str(error))
     progress(55)
+    session, activity = viewer.session, viewer.activity
     done = imports_done(session, activity)
     earlier = uploads.imports_of(session, activity)
     preview.pairings, targets = pair_questions(activity, found, choices, earlier)
-    placed = place_students(session, activity, found, choices)
-    off_scale = _hand_out(found, placed, targets, choices.keep_marks)
+    placed = place_students(viewer, found, choices)
+    off_scale = _give_answers(found, placed, targets, choices.keep_marks)
     if layout.kind == "moodle-worksheet":
         _keep_rows(placed, worksheet_cells(table, layout))
-    plan = plan_import(session, activity, list(placed.arrivals.values()), choices.changed == "replace")
+    plan = plan_import(viewer, list(placed.imported.values()), choices.changed == "replace")
     plan.tally.skipped, plan.tally.marks_off_scale = placed.skipped, off_scale
     _describe(preview, found, placed, plan)
     return ReadImport(preview, "", _unsettled(preview, placed, targets, choices), plan, targets, done)
@@ -87,10 +88,10 @@ def _check_storable(found: Responses) -> None:
 
 
 def _keep_rows(placed: Placement, rows: dict[str, Cells]) -> None:
-    for key, arrival in placed.arrivals.items():
-        arrival.worksheet_cells = rows[key]
+    for key, student in placed.imported.items():
+        student.worksheet_cells = rows[key]
         _heading, comment = rows[key].get("feedback", ("", ""))
-        arrival.comment = clean(comment)[:MAX_COMMENT_LENGTH]
+        student.comment = clean(comment)[:MAX_COMMENT_LENGTH]
 
 
 def _samples(table: Table, layout: Layout) -> list[str]:
@@ -102,7 +103,7 @@ def _samples(table: Table, layout: Layout) -> list[str]:
     return [quoted(cells[0]) if cells else "" for cells in columns]
 
 
-def _hand_out(found: Responses, placed: Placement, targets: dict[str, Target], keep_marks: bool) -> int:
+def _give_answers(found: Responses, placed: Placement, targets: dict[str, Target], keep_marks: bool) -> int:
     """Give each student their answers. Returns how many marks were left out for being on another scale."""
     maximums = {asked.key: asked.max_score for asked in found.questions}
 
@@ -119,12 +120,12 @@ def _hand_out(found: Responses, placed: Placement, targets: dict[str, Target], k
     off_scale = {a.question for a in wanted if a.mark and rescaled(a.question, a.mark) is None}
     left_out = 0
     for answer in wanted:
-        if arrival := placed.arrivals.get(answer.student):
+        if student := placed.imported.get(answer.student):
             mark = None
             if keep_marks and answer.mark is not None:
                 mark = None if answer.question in off_scale else rescaled(answer.question, answer.mark)
                 left_out += mark is None
-            arrival.answers.append(ImportedAnswer(targets[answer.question].id, answer.text, mark, answer.cut))
+            student.answers.append(ImportedAnswer(targets[answer.question].id, answer.text, mark, answer.cut))
     return left_out
 
 
@@ -154,4 +155,4 @@ def _unsettled(
         ),
     }
     unmet = " ".join(need for need, applies in needs.items() if applies)
-    return unmet or ("" if targets and placed.arrivals else _("Everything in the file is left out."))
+    return unmet or ("" if targets and placed.imported else _("Everything in the file is left out."))

@@ -9,10 +9,9 @@ from flask_babel import gettext as _
 
 from coursework.imports.records import NEW, SKIP, ImportChoices, NewQuestion, Pairing
 from coursework.tables import Activity, Import
-from coursework.typed import format_mark
+from coursework.typed import format_mark, parse_mark
 from exchange.answers.responses import Asked, Response, Responses
 from exchange.errors import UnreadableFile, quoted
-from exchange.formats.values import is_number, read_mark
 from exchange.pairing import match_questions
 from exchange.questions.drafts import Bank, from_notes
 from jobs.imports.students import digest
@@ -92,7 +91,7 @@ def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: Impo
 
 
 def _scheme(new: NewQuestion, asked: Asked) -> records.Question:
-    max_score = read_mark(new.max_score)[0] if is_number(new.max_score) else None
+    max_score = parse_mark(new.max_score)
     if not new.prompt.strip():
         raise UnreadableFile(_("Write the question."))
     if not new.notes.strip():

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from flask_babel import gettext as _
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from coursework.imports.planning import ImportedStudent, current_attempts
 from coursework.imports.records import NEW, SKIP, ImportChoices, UnmatchedStudent
-from coursework.tables import Activity, Alias, Member
+from coursework.tables import Alias, Member
+from coursework.visibility import Viewer
 from exchange import roster
 from exchange.answers.responses import Responses
 from exchange.answers.students import Student
@@ -19,7 +19,7 @@ from exchange.answers.students import Student
 
 @dataclass
 class Placement:
-    arrivals: dict[str, ImportedStudent] = field(default_factory=dict)
+    imported: dict[str, ImportedStudent] = field(default_factory=dict)
     strangers: list[UnmatchedStudent] = field(default_factory=list)
     free_members: list[tuple[int, str]] = field(default_factory=list)
     skipped: int = 0
@@ -30,18 +30,17 @@ def digest(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
 
 
-def place_students(
-    session: Session, activity: Activity, found: Responses, choices: ImportChoices
-) -> Placement:
-    return _Placer(session, activity, found).place(choices)
+def place_students(viewer: Viewer, found: Responses, choices: ImportChoices) -> Placement:
+    return _Placer(viewer, found).place(choices)
 
 
 class _Placer:
-    def __init__(self, session: Session, activity: Activity, found: Responses) -> None:
-        students = select(Member).where(Member.course_id == activity.course_id, Member.in_the_class())
-        self.members = {member.id: member for member in session.scalars(students)}
+    def __init__(self, viewer: Viewer, found: Responses) -> None:
+        session, activity = viewer.session, viewer.activity
+        students = viewer.members().where(Member.in_the_class())
+        self.members: dict[int, Member] = {member.id: member for member in session.scalars(students)}
         self.students = found.students
-        self.with_work = current_attempts(session, activity).keys()
+        self.with_work = current_attempts(viewer).keys()
         self.aliases = _aliases(found.students)
         rows = session.execute(select(Alias.digest, Alias.member_id).filter_by(activity_id=activity.id))
         known = {alias: self.members[member_id] for alias, member_id in rows if member_id in self.members}
@@ -63,7 +62,7 @@ class _Placer:
         claims = Counter(picks.values())
         for student in self.students:
             if student.key in certain:
-                self._arrive(student, certain[student.key])
+                self._import(student, certain[student.key])
                 continue
             pick = picks[student.key] or (NEW if self._kept_as(student) else "")
             clash = pick not in ("", NEW, SKIP) and (
@@ -123,12 +122,12 @@ class _Placer:
         elif pick == SKIP:
             self.result.skipped += 1
         else:
-            self._arrive(student, self._kept_as(student) if pick == NEW else int(pick))
-            self.result.arrivals[student.key].alias = self.aliases.get(student.key)
+            self._import(student, self._kept_as(student) if pick == NEW else int(pick))
+            self.result.imported[student.key].alias = self.aliases.get(student.key)
 
-    def _arrive(self, student: Student, member_id: int | None) -> None:
+    def _import(self, student: Student, member_id: int | None) -> None:
         kept_as = self._kept_as(student)
-        self.result.arrivals[student.key] = ImportedStudent(
+        self.result.imported[student.key] = ImportedStudent(
             name=student.name or student.key,
             email=student.email,
             sourced_id=student.sis_id or student.id,

@@ -62,8 +62,8 @@ def awaiting_a_turn() -> Select[int]:
 
 
 def deliver(session: Session, lms: Lms, activity_id: int) -> None:
-    activity, gradebook = session.get(Activity, activity_id), session.get(GradebookColumn, activity_id)
-    if activity is not None and (gradebook is None or gradebook.busy_until <= now()):
+    activity, state = session.get(Activity, activity_id), session.get(GradebookColumn, activity_id)
+    if activity is not None and (state is None or state.busy_until <= now()):
         DeliveryTurn(session, lms, activity).take()
 
 
@@ -106,8 +106,8 @@ class DeliveryTurn:
     def _begin(self) -> int:
         """Take the lease if there is anything to ask of the LMS, and return the column's size if so."""
         with changing(self.session, self.activity) as change:
-            gradebook = column_of(change)
-            if gradebook.busy_until > now():
+            state = column_of(change)
+            if state.busy_until > now():
                 return 0
             # Those with a post in flight come first, being the most recently stamped.
             order = (Delivery.stamped_at.desc().nulls_last(), Delivery.id)
@@ -115,14 +115,14 @@ class DeliveryTurn:
                 self._rows().where(_due()).order_by(*order).limit(2 * TURN_POSTS)
             ).all()
             self.subs = {row.id: row.member.sub or "" for row in due if not self._settle_at_home(row)}
-            self.checking = gradebook.check_wanted and change.activity.passback is not Passback.PRACTICE
+            self.checking = state.check_wanted and change.activity.passback is not Passback.PRACTICE
             size = self.session.scalar(select(func.count()).where(Delivery.activity_id == self.activity.id))
             if not size or not (self.subs or self.checking):
-                gradebook.check_wanted = False
+                state.check_wanted = False
                 self._come_back()
                 return 0
-            gradebook.holder, gradebook.busy_until = self.holder, now() + LEASE
-            self.refused_turns = gradebook.failures if gradebook.problem == Reason.NOT_AUTHORISED else 0
+            state.holder, state.busy_until = self.holder, now() + LEASE
+            self.refused_turns = state.failures if state.problem == Reason.NOT_AUTHORISED else 0
             self.expected = self._expected(due) if self.dialect.omits_results else []
             self.addresses = (self.activity.line_item_url, self.activity.course.line_items_url)
             return size
@@ -170,8 +170,8 @@ class DeliveryTurn:
     def _plan(self, column: LmsColumn, results: Mapping[str, LmsResult]) -> list[Post]:
         """Reconcile what was read, and write down the posts that it allows. With none, the turn ends here."""
         with changing(self.session, self.activity) as change:
-            gradebook = column_of(change)
-            if gradebook.holder != self.holder:
+            state = column_of(change)
+            if state.holder != self.holder:
                 return []
             change.activity.line_item_url = change.activity.line_item_url or column.url
             posts: list[Post] = []
@@ -182,9 +182,9 @@ class DeliveryTurn:
                         intend(delivery, self.dialect, self.lms.review_url(delivery.submission.receipt))
                     )
             if self.checking:
-                gradebook.check_wanted, gradebook.checked_at = False, now()
+                state.check_wanted, state.checked_at = False, now()
             if posts:
-                gradebook.busy_until = now() + LEASE
+                state.busy_until = now() + LEASE
             else:
                 self._let_go(change)
             return posts
@@ -205,8 +205,8 @@ class DeliveryTurn:
         self, posts: Sequence[Post] = (), pause: LmsError | None = None, refusal: str | None = None
     ) -> None:
         with changing(self.session, self.activity) as change:
-            gradebook = column_of(change)
-            if gradebook.holder != self.holder:
+            state = column_of(change)
+            if state.holder != self.holder:
                 return
             outcomes = {post.delivery_id: post for post in posts}
             chosen = Delivery.id.in_(self.subs if refusal else outcomes)
@@ -216,24 +216,24 @@ class DeliveryTurn:
                 else:
                     record_outcome(delivery, outcomes[delivery.id])
             if self.checking:
-                gradebook.check_wanted = False
+                state.check_wanted = False
             if any(post.intent.accepted for post in posts):
-                gradebook.failures = 0
+                state.failures = 0
             self._let_go(change, pause, refusal)
 
     def _let_go(self, change: Change, pause: LmsError | None = None, refusal: str | None = None) -> None:
-        gradebook = column_of(change)
-        gradebook.holder = None
+        state = column_of(change)
+        state.holder = None
         if pause:
             # An outage that came first must not count towards giving up on a refusal.
-            before = self.refused_turns if pause.reason is Reason.NOT_AUTHORISED else gradebook.failures
-            gradebook.failures = before + 1
-            gradebook.problem, gradebook.busy_until = (
+            before = self.refused_turns if pause.reason is Reason.NOT_AUTHORISED else state.failures
+            state.failures = before + 1
+            state.problem, state.busy_until = (
                 pause.reason,
-                now() + wait_after(gradebook.failures, pause),
+                now() + wait_after(state.failures, pause),
             )
         else:
-            gradebook.failures, gradebook.problem, gradebook.busy_until = 0, refusal, now()
+            state.failures, state.problem, state.busy_until = 0, refusal, now()
             self._come_back()
 
     def _come_back(self) -> None:

@@ -31,7 +31,7 @@ MOST_CPU_SECONDS = 120
 
 
 class ModelProcessError(Exception):
-    """The reader failed and has logged why, or it died."""
+    """The scorer failed and has logged why, or its process died."""
 
 
 class ModelProcess:
@@ -70,7 +70,7 @@ class ModelProcess:
                 outcome = pipe.recv()
             except (EOFError, OSError):
                 self.close()
-                log.error("the reader died, with status %s", process.returncode)
+                log.error("the model process died, with status %s", process.returncode)
                 raise ModelProcessError from None
         if isinstance(outcome, Exception):
             raise outcome
@@ -100,7 +100,7 @@ def main() -> None:
 
 
 def _leave_with(worker: int) -> None:
-    """Even in the middle of an answer, since the next worker's reader needs the memory."""
+    """Even in the middle of an answer, since the next worker's needs the memory."""
     while os.getppid() == worker:
         time.sleep(0.5)
     os._exit(0)

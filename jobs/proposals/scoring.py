@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from coursework.attempts import current_answers
 from coursework.changes import changing
 from coursework.lookups import WITH_MARKINGS
 from coursework.marking.identical import mark_like_identical
@@ -29,7 +30,7 @@ LOOKS_CUT = "looks-cut"
 
 
 def score(session: Session, proposer: Proposer, activity_id: int) -> None:
-    """Score some of the activity's oldest unread answers, and come back for the rest."""
+    """Score some of the activity's oldest unscored answers, and come back for the rest."""
     activity = session.get(Activity, activity_id)
     if activity is None:
         return
@@ -70,10 +71,10 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
     taught = proposer.taught(session, question)
     strictness = taught.strictness().model_dump(mode="json")
     rows = session.execute(
-        select(Answer.id, Answer.submission_id, Answer.text, Answer.looks_cut, Proposal.reading)
-        .add_columns(Proposal.mark, Proposal.flagged)
+        current_answers([question_id], Answer.id, Answer.submission_id, Answer.text, Answer.looks_cut)
+        .add_columns(Proposal.reading, Proposal.mark, Proposal.flagged)
         .join(Answer.proposal)
-        .where(Answer.question_id == question_id, Answer.current, ~Answer.unscored, ~Answer.decision.has())
+        .where(~Answer.unscored, ~Answer.decision.has())
         .where(Proposal.model_version == proposer.scorer.version)
     ).all()
     results = taught.propose([row.text for row in rows], [Reading.from_bytes(row.reading) for row in rows])
@@ -82,7 +83,7 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
         question = session.get(Question, question_id)
         if question is None or question.changes_learnt >= told or question.version != version:
             return
-        present = set(session.scalars(select(Answer.id).filter_by(question_id=question_id, current=True)))
+        present = set(session.scalars(current_answers([question_id], Answer.id)))
         pairs = [(row, new) for row, new in zip(rows, fields, strict=True) if row.id in present]
         if pairs:
             session.execute(update(Proposal), [{"answer_id": row.id} | new for row, new in pairs])
@@ -101,12 +102,14 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
 def reread_after_upgrade(session: Session, proposer: Proposer) -> None:
     """Readings by another model cannot be learnt from. Questions that are still being marked get new ones."""
     outdated = Answer.proposal.has(Proposal.model_version != proposer.scorer.version)
-    being_marked = select(Answer.question_id).where(Answer.current, outdated, ~Answer.decision.has())
+    being_marked = current_answers(select(Question.id), Answer.question_id).where(
+        outdated, ~Answer.decision.has()
+    )
     # Found before any lock is taken: this looks at every answer, and students are handing in meanwhile.
     for question_id in session.scalars(being_marked.distinct()).all():
         with transaction(session):
-            owed = update(Answer).where(Answer.question_id == question_id, Answer.current, outdated)
-            session.execute(owed.values(unscored=True))
+            owed = current_answers([question_id], Answer.id).where(outdated)
+            session.execute(update(Answer).where(Answer.id.in_(owed)).values(unscored=True))
 
 
 def _read_for_a_turn(

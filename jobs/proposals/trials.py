@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
+from coursework.attempts import current_answers
 from coursework.authoring.schemes import scores_alike
 from coursework.proposals.marked_answers import decided_answers, inherited_answers
 from coursework.tables import Answer, Proposal, Question, Trial
@@ -67,16 +68,15 @@ def _preview_for_a_turn(session: Session, proposer: Proposer, trial: Trial) -> d
     scheme, question = trial.scheme, session.get_one(Question, trial.question_id)
     ends = time.monotonic() + TURN_SECONDS
     # The proposer remembers these, so each turn passes quickly over the ones that the last turn read.
-    lessons = [
+    marked = [
         a.text for a in (*decided_answers(session, [question.id]), *inherited_answers(session, question))
     ]
-    if len(_read_until(ends, proposer, trial, lessons)) < len(lessons):
+    if len(_read_until(ends, proposer, trial, marked)) < len(marked):
         return {"finished": False}
     rows = session.execute(
-        select(Answer.id, Answer.text, Proposal.mark)
+        current_answers([question.id], Answer.id, Answer.text, Proposal.mark)
         .join(Answer.proposal)
-        .where(Answer.question_id == question.id, Answer.current, ~Answer.decision.has())
-        .where(Answer.id > trial.last_answer_id)
+        .where(~Answer.decision.has(), Answer.id > trial.last_answer_id)
         .order_by(Answer.id)
         .limit(TURN_ANSWERS)
     ).all()

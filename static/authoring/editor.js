@@ -12,7 +12,7 @@ class SchemeEditor extends HTMLElement {
 
   connectedCallback() {
     this.addEventListener("submit", (event) => this.submit(event));
-    this.addEventListener("input", ({ target }) => this.changed(target.name !== "sample"));
+    this.addEventListener("input", ({ target }) => this.changed(target.name !== "trial_answer"));
     this.addEventListener("change", ({ target }) => {
       if (target.matches("[data-rearranges]")) this.form.requestSubmit(this.querySelector("[value=refresh]"));
     });
@@ -74,7 +74,7 @@ class SchemeEditor extends HTMLElement {
     }
     clearTimeout(this.tryTimer);
     this.tries++;
-    if (this.form.elements.sample.value.trim()) this.tryTimer = setTimeout(() => this.tryAnswer(), TRY_AFTER_MS);
+    if (this.form.elements.trial_answer.value.trim()) this.tryTimer = setTimeout(() => this.tryAnswer(), TRY_AFTER_MS);
     else this.querySelector("[data-tried]").replaceChildren();
   }
 

@@ -14,7 +14,7 @@ customElements.define(
     connectedCallback() {
       this.listening = new AbortController();
       const options = { signal: this.listening.signal, capture: true };
-      this.addEventListener("input", ({ target }) => target.name !== "sample" && (this.dataset.changed = ""), options);
+      this.addEventListener("input", ({ target }) => target.name !== "trial_answer" && (this.dataset.changed = ""), options);
       document.addEventListener("click", (event) => this.followLink(event), options);
       document.addEventListener("submit", (event) => this.submit(event), options);
       window.addEventListener("beforeunload", (event) => "changed" in this.dataset && event.preventDefault(), options);

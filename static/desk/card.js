@@ -27,7 +27,7 @@ export class Card {
     this.endings = new Map(this.all("mark").map((words) => [words, words.dataset.ending]));
     this.element.classList.toggle("whole", this.whole);
     this.paint();
-    this.dealt = this.snapshot();
+    this.asFetched = this.snapshot();
   }
 
   one = (selector) => this.element.querySelector(selector);
@@ -35,7 +35,7 @@ export class Card {
   isPulled = (line) => line.classList.contains("pulled");
   overlaps = (ids) => this.ids.some((id) => ids.includes(id));
 
-  /** Dealt before the scorer reached it, and not yet touched. */
+  /** Fetched before the scorer reached it, and not yet touched. */
   get awaitsScore() {
     return this.kind === "single" && this.mark === null && !this.box.value && this.box !== document.activeElement;
   }

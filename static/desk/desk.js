@@ -5,13 +5,13 @@ import { Outbox } from "./outbox.js";
 import { go } from "../common/navigation.js";
 import { announce, send } from "../common/requests.js";
 
-// While the scorer learns from a mark, the waiting card is dealt again after each of these pauses.
+// While the scorer learns from a mark, the waiting card is fetched again after each of these pauses.
 const LEARNING_PAUSES_MS = [400, 800, 1600, 3200, 6400];
 
 class MarkingDesk extends HTMLElement {
   current = null;
   waiting = [];
-  // Cards that Undo interrupted after a comment was begun. Unlike waiting ones, they are never dealt afresh.
+  // Cards that Undo interrupted after a comment was begun. Unlike waiting ones, they are never fetched afresh.
   begun = [];
   sending = new Set();
   done = [];
@@ -27,7 +27,7 @@ class MarkingDesk extends HTMLElement {
     this.listed = this.dataset.answers?.split(" ").map(Number);
     this.addEventListener("click", (event) => this.clicked(event), { signal });
     window.addEventListener("beforeunload", (event) => this.outbox.unsaved && event.preventDefault(), { signal });
-    window.addEventListener("pagehide", () => this.letGo(), { signal });
+    window.addEventListener("pagehide", () => this.release(), { signal });
     listenForKeys(this, signal);
     this.refill();
   }
@@ -35,12 +35,12 @@ class MarkingDesk extends HTMLElement {
   disconnectedCallback() {
     this.leaving.abort();
     clearTimeout(this.learning);
-    this.letGo();
+    this.release();
   }
 
-  /** Frees the answers in hand for other markers. If this does not get through, the holds lapse by themselves. */
-  letGo() {
-    send(this.dataset.dealUrl, { holding: [], count: 0 }, { keepalive: true }).catch(() => {});
+  /** Frees the answers in hand for other markers. If this does not get through, the reservations lapse by themselves. */
+  release() {
+    send(this.dataset.nextCardsUrl, { in_hand: [], count: 0 }, { keepalive: true }).catch(() => {});
   }
 
   clicked(event) {
@@ -57,7 +57,7 @@ class MarkingDesk extends HTMLElement {
     const marked = { ...card.snapshot(), shares_comment: Boolean(this.question) };
     this.comments.add(card.question, marked.comment);
     // A mark given under a different scheme cannot be put back.
-    if (card.kind !== "review" || card.dealt.mark !== null) this.done.push({ card, marked });
+    if (card.kind !== "review" || card.asFetched.mark !== null) this.done.push({ card, marked });
     this.write(card, async () => {
       const reply = await send(this.dataset.saveUrl, marked);
       card.revised();
@@ -81,7 +81,7 @@ class MarkingDesk extends HTMLElement {
       if (card.refused) return;
       const { answers } = card.snapshot();
       if (card.kind !== "review") await send(this.dataset.undoUrl, { ...marked, answers });
-      else await send(this.dataset.saveUrl, { ...marked, ...card.dealt, answers, among: card.reached });
+      else await send(this.dataset.saveUrl, { ...marked, ...card.asFetched, answers, among: card.reached });
       card.revised();
       (this.current?.box.value ? this.begun : this.waiting).unshift(this.current);
       this.keepCards((other) => other && !other.overlaps(card.ids));
@@ -122,7 +122,7 @@ class MarkingDesk extends HTMLElement {
   refill(_event, pauses = LEARNING_PAUSES_MS) {
     clearTimeout(this.learning);
     if (this.outbox.steps.length > 1 && !this.outbox.steps.at(-1).writes) return;
-    this.outbox.add({ run: () => this.deal(pauses), refused: (error) => this.showRefusal(error) });
+    this.outbox.add({ run: () => this.fetchCards(pauses), refused: (error) => this.showRefusal(error) });
   }
 
   inHand(cards = []) {
@@ -130,22 +130,22 @@ class MarkingDesk extends HTMLElement {
   }
 
   wanted() {
-    if (this.question) return { question: this.question, holding: this.inHand(), count: this.current ? 1 : 2 };
-    const holding = this.inHand(this.waiting);
-    if (this.listed) return { answers: this.listed, holding, count: 0 };
-    return { holding, count: this.waiting.length ? 0 : 1 };
+    if (this.question) return { question: this.question, in_hand: this.inHand(), count: this.current ? 1 : 2 };
+    const held = this.inHand(this.waiting);
+    if (this.listed) return { answers: this.listed, in_hand: held, count: 0 };
+    return { in_hand: held, count: this.waiting.length ? 0 : 1 };
   }
 
-  async deal([pause, ...pauses]) {
+  async fetchCards([pause, ...pauses]) {
     if (!this.isConnected) return;
     const wanted = this.wanted();
-    const reply = await send(this.dataset.dealUrl, wanted);
+    const reply = await send(this.dataset.nextCardsUrl, wanted);
     if (this.listed) this.listed = [];
     Object.assign(this.comments.stored, reply.comments);
     const cards = reply.cards.map((html) => new Card(html, this.comments)).filter((card) => !card.overlaps(this.inHand()));
     this.waiting = this.question ? cards : [...this.waiting, ...cards];
     this.showProgress(reply.progress);
-    this.carryOn(reply.end, wanted.holding.length === 0);
+    this.carryOn(reply.end, wanted.in_hand.length === 0);
     // By student, a script with one answer leaves nothing waiting.
     if (!this.question && !this.listed && cards.length && !this.waiting.length) this.refill();
     if (reply.learning && pause) this.learning = setTimeout(() => this.refill(null, pauses), pause);

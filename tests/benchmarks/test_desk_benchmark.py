@@ -13,7 +13,7 @@ def played(scorer, *graded):
         GradedAnswer(id=n, question="q", text=text, gold=gold) for n, (text, gold) in enumerate(graded)
     ]
     sitting = Sitting(GAS, answers, scorer.read(GAS, [answer.text for answer in answers]), [], Random(0))
-    sitting.play(audits=True)
+    sitting.play(samples=True)
     return sitting
 
 

@@ -93,7 +93,7 @@ def test_undo_keeps_a_comment_begun_on_the_following_card(live, page):
     with page.expect_response("**/desk/undo"):
         frame.get_by_role("button", name="Undo").click()
     frame.locator(f'[data-answer="{first}"]').wait_for()
-    page.wait_for_timeout(300)  # Lets the waiting card be dealt again.
+    page.wait_for_timeout(300)  # Lets the waiting card be fetched again.
     accept(page, frame)
     assert on_screen(frame) == second
     expect(frame.locator("[data-comment]")).to_have_value("Half written")

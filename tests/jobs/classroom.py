@@ -73,10 +73,10 @@ class Passbacks:
             gradebook.retry(change)
         self.finish()
 
-    def rule(self, submission, ruling):
+    def settle(self, submission, choice):
         seen = self.delivery().lms_score
         with self.live.change(self.activity, self.teacher) as change:
-            conflicts.settle(change, submission, ruling, "" if seen is None else format_mark(seen))
+            conflicts.settle(change, submission, choice, "" if seen is None else format_mark(seen))
 
     def override(self, score):
         """A teacher's edit, made a while ago, so that Moodle's clock has moved on since."""

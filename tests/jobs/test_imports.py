@@ -38,7 +38,7 @@ def time_passes(world):
 
 
 def test_a_worker_killed_while_storing_leaves_nothing_and_another_finishes(world, files, monkeypatch):
-    files.upload(f"{DATA}Visitor,,{HALF}\n")
+    files.upload(f"{DATA}Here,,{HALF}\n")
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(storing, "_record", raising(Killed))
         files.store(student_0="new", question_0="new", prompt_0="Why?", notes_0="Because.", max_score_0="1")
@@ -71,7 +71,7 @@ def test_work_handed_in_while_the_file_is_read_is_not_overwritten(world, files, 
         return understood
 
     files.upload(DATA)
-    monkeypatch.setattr(job, "understand", and_then_ana_submits)
+    monkeypatch.setattr(job, "read_import", and_then_ana_submits)
 
     assert "work changed while the file was being read" in files.store()
     assert files.texts() == [HALF]
@@ -86,7 +86,7 @@ def test_a_file_discarded_while_it_is_read_is_not_stored(files, monkeypatch):
         return understood
 
     files.upload(DATA)
-    monkeypatch.setattr(job, "understand", and_then_discard)
+    monkeypatch.setattr(job, "read_import", and_then_discard)
     files.store()
 
     assert (files.texts(), files.count(Upload)) == ([], 0)
@@ -109,6 +109,6 @@ def test_erasure_can_drop_one_courses_waiting_files(world, files):
     Importer(world).upload(DATA)
 
     with transaction(world.session):
-        uploads.discard_unfinished(world.session, files.activity.course_id)
+        uploads.discard_unimported(world.session, files.activity.course_id)
 
     assert files.count(Upload) == 1

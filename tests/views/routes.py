@@ -15,7 +15,14 @@ from views.downloads.spreadsheets import REPORTS
 NAME, WORK, SCHEME, PROMPT = "Zqname", "zqwork", "zqscheme", "zqprompt"
 ID_FIELDS = ("activity", "answer", "answers", "from", "member", "page", "question", "ready", "student", "to")
 WORD_FIELDS = ("asked", "comment", "find", "reason", "reply", "search", "title", "prompt", "notes")
-CHOICES = {"action": "approved", "allowed": "yes", "confirmed": "yes", "ruling": "keep", "point": "p1"}
+CHOICES = {
+    "action": "approved",
+    "allowed": "yes",
+    "confirmed": "yes",
+    "choice": "keep",
+    "outcome": "decline",
+    "point": "p1",
+}
 NUMBERS = {"attempt": 1, "attempts": 1, "seen": 0, "sequence": 1, "tab": "t", "turn": 0}
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import event
 from coursework.authoring.schemes import revise_scheme
 from coursework.reports.insight import detail_of, summaries
 from coursework.tables import How
+from coursework.visibility import Viewer
 from scoring.records import Point
 from tests.views.imports.steps import Importer, words
 from tests.world import HALF, PLANTS, RIGHT, WRONG
@@ -38,7 +39,9 @@ def test_insight_counts_marks_points_and_misconceptions(world, files):
     for _ in range(2):
         mark(files, WRONG, [0, 0, 1])
 
-    detail = detail_of(world.session, files.activity.questions[0])
+    detail = detail_of(
+        Viewer(world.session, files.activity.questions[0].activity), files.activity.questions[0]
+    )
 
     assert [(str(bar.low), bar.count) for bar in detail.bars if bar.count] == [
         ("0.0", 2),
@@ -60,7 +63,7 @@ def test_agreement_leaves_out_what_agrees_by_definition(world, files):
     for how in (How.BULK, How.IDENTICAL):
         mark(files, "c", [1, 1, 0], how, proposed=Decimal(2))
 
-    (summary,) = summaries(world.session, files.activity).values()
+    (summary,) = summaries(Viewer(world.session, files.activity)).values()
 
     assert (summary.kept, summary.raised, summary.lowered, summary.decided) == (1, 1, 0, 4)
 
@@ -74,7 +77,7 @@ def test_decisions_under_an_earlier_scheme_count_for_the_points_that_remain(worl
             change, question, PLANTS.model_copy(update={"scheme": points, "max_score": Decimal(20)})
         )
 
-    detail = detail_of(world.session, question)
+    detail = detail_of(Viewer(world.session, question.activity), question)
 
     assert [(share.made, share.of) for share in detail.points] == [(1, 1), (0, 0)]
     assert (detail.banded, [bar.low for bar in detail.bars if bar.count]) == (True, [10])
@@ -145,7 +148,7 @@ def test_every_kind_of_event_has_a_sentence(world, files):
     }
 
     assert "decided" in kinds
-    assert kinds - Sentences(files.activity).sentences.keys() == set()
+    assert kinds - Sentences(files.activity).by_kind.keys() == set()
 
 
 @pytest.mark.parametrize("path", ["/insight", "/history", "/files"])

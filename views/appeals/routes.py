@@ -8,18 +8,18 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from coursework.appeals import replying
-from coursework.appeals.asking import appeal_in, appeals_page, open_count
+from coursework.appeals import alike_answers, replying
+from coursework.appeals.listing import appeal_in, appeals_page, open_count
 from coursework.errors import MissingError, RefusedError
 from coursework.lookups import answers_in, schemes_by_version
+from coursework.typed import parse_mark
 from views.common.access import STAFF, allow
-from views.common.context import change, db, visitor
-from views.common.errors import STATUSES
+from views.common.context import change, db, viewer, visitor
+from views.common.errors import status_of
 
 blueprint = Blueprint("appeals", __name__)
 
 MARKS_FIELD = re.compile(r"marks-([0-9]{1,4})")
-MARKS = re.compile(r"-?([0-9]{1,6}(\.[0-9]{0,6})?|\.[0-9]{1,6})")
 CHOSEN = re.compile(r"([0-9]{1,12}):([0-9]{1,9})")
 
 
@@ -31,21 +31,21 @@ def show() -> str:
 
 @blueprint.post("/appeals/<int:appeal_id>")
 @allow(*STAFF)
-def rule(appeal_id: int) -> ResponseReturnValue:
+def reply(appeal_id: int) -> ResponseReturnValue:
     form = request.form
-    upheld, reply = form.get("ruling") == "uphold", form.get("reply", "")
+    upheld, words = form["outcome"] == "uphold", form.get("reply", "")
     try:
         with change() as c:
-            appeal = appeal_in(c.session, c.activity, appeal_id)
+            appeal = appeal_in(c, appeal_id)
             if upheld:
                 seen = form.get("revision", -1, type=int), form.get("version", -1, type=int)
-                replying.uphold(c, appeal, _typed_marks(), seen, reply)
+                replying.uphold(c, appeal, _typed_marks(), seen, words)
             else:
-                replying.decline(c, appeal, reply)
+                replying.decline(c, appeal, words)
     except MissingError:
         raise
     except RefusedError as refusal:
-        return _list_page(refusal=refusal, refused=appeal_id, typed=form), STATUSES.get(type(refusal), 422)
+        return _list_page(refusal=refusal, refused=appeal_id, typed=form), status_of(refusal)
     if upheld:
         return redirect(url_for(".alike", appeal_id=appeal_id, done="upheld"), 303)
     return redirect(url_for(".show", done="declined", page=_page_number()), 303)
@@ -61,24 +61,25 @@ def alike(appeal_id: int) -> str:
 @allow(*STAFF)
 def follow(appeal_id: int) -> ResponseReturnValue:
     matches = [CHOSEN.fullmatch(value) or abort(400) for value in request.form.getlist("answer")]
-    revisions = {int(match[1]): int(match[2]) for match in matches[: replying.MOST_ALIKE]}
+    revisions = {int(match[1]): int(match[2]) for match in matches[: alike_answers.MOST_ALIKE]}
     try:
         with change() as c:
-            appeal = appeal_in(c.session, c.activity, appeal_id)
-            answers = answers_in(c.session, c.activity, revisions)
-            replying.give_the_same(c, appeal, [(answer, revisions[answer.id]) for answer in answers])
+            appeal = appeal_in(c, appeal_id)
+            answers = answers_in(c, revisions)
+            alike_answers.give_the_same(c, appeal, [(answer, revisions[answer.id]) for answer in answers])
     except RefusedError as refusal:
-        return _alike_page(appeal_id, refusal=refusal), STATUSES.get(type(refusal), 422)
+        return _alike_page(appeal_id, refusal=refusal), status_of(refusal)
     return redirect(url_for(".alike", appeal_id=appeal_id, done="followed"), 303)
 
 
 def _typed_marks() -> dict[int, Decimal]:
-    fields = {
-        int(m[1]): text.strip() for name, text in request.form.items() if (m := MARKS_FIELD.fullmatch(name))
-    }
-    if not all(MARKS.fullmatch(text) for text in fields.values()):
-        raise RefusedError(_("Give the marks as a number, such as 1 or 0.5."))
-    return {index: Decimal(text) for index, text in fields.items()}
+    marks = {}
+    for name, typed in request.form.items():
+        if point := MARKS_FIELD.fullmatch(name):
+            if (mark := parse_mark(typed)) is None:
+                raise RefusedError(_("Give the marks as a number, such as 1 or 0.5."))
+            marks[int(point[1])] = mark
+    return marks
 
 
 def _page_number() -> int:
@@ -88,26 +89,25 @@ def _page_number() -> int:
 def _list_page(**context: Any) -> str:
     session, activity = db(), visitor().activity
     answered = "answered" in request.args
-    page = appeals_page(session, activity, answered, _page_number())
+    page = appeals_page(viewer(), answered, _page_number())
     return render_template(
         "appeals/list.html",
         page=page,
         answered=answered,
-        waiting=open_count(session, activity),
-        numbers={question.id: number for number, question in enumerate(activity.questions, start=1)},
+        waiting=open_count(viewer()),
+        numbers=activity.question_numbers,
         schemes=schemes_by_version(session, {appeal.answer.question_id for appeal in page.appeals}),
-        asks=replying.points_to_mark,
+        points_to_mark=replying.points_to_mark,
         **context,
     )
 
 
 def _alike_page(appeal_id: int, **context: Any) -> str:
-    session, activity = db(), visitor().activity
-    appeal = appeal_in(session, activity, appeal_id)
+    appeal = appeal_in(viewer(), appeal_id)
     return render_template(
         "appeals/alike.html",
         appeal=appeal,
-        precedent=replying.alike_answers(session, appeal),
-        waiting=open_count(session, activity),
+        alike=alike_answers.alike_answers(viewer(), appeal),
+        waiting=open_count(viewer()),
         **context,
     )

@@ -8,7 +8,7 @@ from flask_babel import gettext as _
 
 from coursework.authoring import questions, trials
 from coursework.authoring.limits import MAX_POINT, MAX_POINTS, MAX_PROMPT
-from coursework.authoring.schemes import add_question, scores_alike
+from coursework.authoring.schemes import add_question
 from coursework.errors import MissingError, OvertakenError, RefusedError
 from coursework.lookups import question_in
 from coursework.tables import Question, Role, Trial
@@ -16,13 +16,14 @@ from coursework.typed import format_mark
 from exchange.errors import UnreadableFile
 from exchange.questions.drafts import Draft
 from scoring.authoring.point_checks import Fault, fault_in
+from views.authoring.question_checks import read_question
 from views.authoring.question_form import MISCONCEPTION, PointRow, QuestionForm, language_names
 from views.authoring.setup import back_to_setup
 from views.common.access import allow
-from views.common.context import change, db, visitor
-from views.common.errors import STATUSES
+from views.common.context import change, db, viewer, visitor
+from views.common.errors import status_of
 from views.common.fields import FieldsError
-from views.common.filters import formatted
+from views.common.markdown import formatted
 
 blueprint = Blueprint("authoring_editor", __name__)
 
@@ -35,14 +36,14 @@ def edit(question_id: int | None = None, unfinished_id: int | None = None) -> st
     activity = visitor().activity
     if question_id is not None:
         question = question_in(activity, question_id)
-        sheet = QuestionForm.of(question.scheme, question.word_limit, questions.digest_of(question))
+        form = QuestionForm.of(question.scheme, question.word_limit, questions.digest_of(question))
     elif unfinished_id is not None:
-        sheet = QuestionForm.of(
+        form = QuestionForm.of(
             Draft.model_validate(questions.unfinished_in(db(), activity, unfinished_id).content)
         )
     else:
-        sheet = QuestionForm(language=activity.questions[-1].scheme.language if activity.questions else "en")
-    return editor(sheet, question_id)
+        form = QuestionForm(language=activity.questions[-1].scheme.language if activity.questions else "en")
+    return editor(form, question_id)
 
 
 @blueprint.post("/setup/questions/new")
@@ -50,26 +51,26 @@ def edit(question_id: int | None = None, unfinished_id: int | None = None) -> st
 @blueprint.post("/setup/unfinished/<int:unfinished_id>")
 @allow(Role.INSTRUCTOR)
 def save(question_id: int | None = None, unfinished_id: int | None = None) -> ResponseReturnValue:
-    sheet = QuestionForm.posted(request.form)
+    form = QuestionForm.posted(request.form)
     # Notes that were pasted and then forgotten become points to check, rather than being dropped.
-    action = request.form.get("do") or ("draft" if sheet.notes else None)
+    action = request.form.get("do") or ("draft" if form.notes else None)
     try:
         if action:
-            return editor(sheet, question_id, **_rearrange(sheet, action))
-        return _store(sheet, question_id, unfinished_id)
+            return editor(form, question_id, **_rearrange(form, action))
+        return _store(form, question_id, unfinished_id)
     except RefusedError as error:
-        return refused(sheet, question_id, error)
+        return refused(form, question_id, error)
 
 
 @blueprint.post("/setup/check")
 @allow(Role.INSTRUCTOR)
 def check() -> Response:
     """What the editor shows beside the fields, as they are typed."""
-    sheet = QuestionForm.posted(request.form)
-    return jsonify(warnings=_warnings(sheet), total=_total(sheet), prompt=_prompt_preview(sheet))
+    form = QuestionForm.posted(request.form)
+    return jsonify(warnings=_warnings(form), total=_total(form), prompt=_prompt_preview(form))
 
 
-def editor(sheet: QuestionForm, question_id: int | None, **more: object) -> str:
+def editor(form: QuestionForm, question_id: int | None, **more: object) -> str:
     asked = visitor().activity.questions
     question = next((question for question in asked if question.id == question_id), None)
     usual: dict[str, object] = {
@@ -77,20 +78,20 @@ def editor(sheet: QuestionForm, question_id: int | None, **more: object) -> str:
         "action": request.path,
         "question": question,
         "number": asked.index(question) + 1 if question else None,
-        "answers": sum(questions.answer_counts(db(), [question] if question else asked[:1]).values()),
-        "warnings": _warnings(sheet),
-        "total": _total(sheet),
-        "prompt_preview": _prompt_preview(sheet),
-        "languages": language_names(sheet.language),
+        "answers": questions.answer_counts(viewer()).get((question or asked[0]).id, 0) if asked else 0,
+        "warnings": _warnings(form),
+        "total": _total(form),
+        "prompt_preview": _prompt_preview(form),
+        "languages": language_names(form.language),
     }
-    return render_template("authoring/question.html", sheet=sheet, **usual | more)
+    return render_template("authoring/question.html", form=form, **usual | more)
 
 
 def refused(
-    sheet: QuestionForm, question_id: int | None, error: RefusedError, **more: object
+    form: QuestionForm, question_id: int | None, error: RefusedError, **more: object
 ) -> tuple[str, int]:
     if isinstance(error, OvertakenError) and question_id is not None:
-        sheet.seen = questions.digest_of(question_in(visitor().activity, question_id))
+        form.seen = questions.digest_of(question_in(visitor().activity, question_id))
         more |= {"overtaken": str(error)}
     elif isinstance(error, MissingError):
         gone = _(
@@ -99,11 +100,11 @@ def refused(
         more |= {"errors": {"": gone}, "action": url_for("authoring_editor.edit")}
     else:
         more |= {"errors": error.messages if isinstance(error, FieldsError) else {"": str(error)}}
-    return editor(sheet, question_id, **more), STATUSES.get(type(error), 422)
+    return editor(form, question_id, **more), status_of(error)
 
 
-def _store(sheet: QuestionForm, question_id: int | None, unfinished_id: int | None) -> ResponseReturnValue:
-    scheme, limit = sheet.read()
+def _store(form: QuestionForm, question_id: int | None, unfinished_id: int | None) -> ResponseReturnValue:
+    scheme, limit = read_question(form)
     question: Question
     trial: Trial | None = None
     with change() as c:
@@ -114,11 +115,7 @@ def _store(sheet: QuestionForm, question_id: int | None, unfinished_id: int | No
             question = add_question(c, scheme, limit)
         else:
             question = question_in(c.activity, question_id)
-            if questions.answer_counts(c.session, [question]) and not scores_alike(question.scheme, scheme):
-                questions.check_unchanged(question, sheet.seen)
-                trial = trials.preview_revision(c, question, scheme, limit, sheet.seen)
-            else:
-                questions.save_question(c, question, scheme, limit, sheet.seen)
+            trial = trials.save_or_preview(c, question, scheme, limit, form.seen)
     if trial is not None:
         return redirect(url_for("authoring_trials.preview", trial_id=trial.id), 303)
     if "another" in request.form:
@@ -126,45 +123,45 @@ def _store(sheet: QuestionForm, question_id: int | None, unfinished_id: int | No
     return back_to_setup("question", question.id)
 
 
-def _rearrange(sheet: QuestionForm, action: str) -> dict[str, Any]:
+def _rearrange(form: QuestionForm, action: str) -> dict[str, Any]:
     """Carry out one of the editor's buttons, saving nothing. Returns what the page should point out."""
     verb, _colon, subject = action.partition(":")
-    if verb.startswith("add") and verb != "add-reference" and len(sheet.rows) >= MAX_POINTS:
+    if verb.startswith("add") and verb != "add-reference" and len(form.rows) >= MAX_POINTS:
         raise RefusedError(_("A question can have up to %(limit)s points.", limit=MAX_POINTS))
     added: PointRow | None = None
     match verb:
         case "draft":
-            return _draft(sheet)
+            return _draft(form)
         case "add-point":
-            added = sheet.add_row(group=subject)
+            added = form.add_row(group=subject)
         case "add-misconception":
-            added = sheet.add_row(MISCONCEPTION)
+            added = form.add_row(MISCONCEPTION)
         case "add-group":
-            group = sheet.add_group(2)
-            added, *_others = (sheet.add_row(group=group) for _each in range(3))
+            group = form.add_group(2)
+            added, *_others = (form.add_row(group=group) for _each in range(3))
         case "add-reference":
-            sheet.references.append("")
-            return {"focus": f"reference-{len(sheet.references)}"}
+            form.references.append("")
+            return {"focus": f"reference-{len(form.references)}"}
         case "remove":
-            return {"removed": sheet.remove_row(subject)}
+            return {"removed": form.remove_row(subject)}
         case "ungroup":
-            sheet.ungroup(subject)
+            form.ungroup(subject)
         case "up":
-            sheet.raise_row(subject)
+            form.raise_row(subject)
             return {"focus": f"text-{subject}"}
     return {"focus": f"text-{added.id}"} if added else {}
 
 
-def _draft(sheet: QuestionForm) -> dict[str, Any]:
-    if not sheet.notes:
+def _draft(form: QuestionForm) -> dict[str, Any]:
+    if not form.notes:
         raise FieldsError({"notes": _("Paste a model answer or marking notes first.")})
     try:
-        return {"drafted": True, "remarks": sheet.draft()}
+        return {"drafted": True, "remarks": form.draft()}
     except UnreadableFile as error:
         raise FieldsError({"notes": str(error)}) from None
 
 
-def _warnings(sheet: QuestionForm) -> dict[str, str]:
+def _warnings(form: QuestionForm) -> dict[str, str]:
     advice = {
         Fault.REPEATS_QUESTION: _("This only repeats the question. Write what a right answer adds to it."),
         Fault.TWO_IDEAS: _(
@@ -174,15 +171,13 @@ def _warnings(sheet: QuestionForm) -> dict[str, str]:
             "This names a topic but not the answer. Write what a student would actually say."
         ),
     }
-    prompt = sheet.prompt[:MAX_PROMPT]
-    faults = {
-        row.id: fault_in(row.text[:MAX_POINT], prompt, sheet.language) for row in sheet.rows[:MAX_POINTS]
-    }
+    prompt = form.prompt[:MAX_PROMPT]
+    faults = {row.id: fault_in(row.text[:MAX_POINT], prompt, form.language) for row in form.rows[:MAX_POINTS]}
     return {key: advice[fault] for key, fault in faults.items() if fault}
 
 
-def _total(sheet: QuestionForm) -> str:
-    reachable, total = sheet.reachable(), sheet.max_score()
+def _total(form: QuestionForm) -> str:
+    reachable, total = form.reachable(), form.max_score()
     if not reachable:
         why = _("With no points, an answer is compared with the model answers as a whole.")
     elif total < reachable:
@@ -194,8 +189,8 @@ def _total(sheet: QuestionForm) -> str:
     return " ".join([_("Out of %(total)s.", total=format_mark(total)), why])
 
 
-def _prompt_preview(sheet: QuestionForm) -> str:
+def _prompt_preview(form: QuestionForm) -> str:
     """Nothing for plain text, which looks as it was typed."""
-    prompt = sheet.prompt[:MAX_PROMPT]
+    prompt = form.prompt[:MAX_PROMPT]
     html = formatted(prompt)
     return html if html.striptags() != " ".join(prompt.split()) else ""

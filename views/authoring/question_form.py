@@ -1,4 +1,4 @@
-"""The question editor's form, exactly as typed, and the scheme that it stands for."""
+"""The question editor's form, exactly as typed, and what its buttons do to it."""
 
 import re
 import secrets
@@ -11,16 +11,26 @@ from flask_babel import get_locale
 from flask_babel import gettext as _
 from werkzeug.datastructures import MultiDict
 
-from coursework.authoring.limits import MAX_MODEL_ANSWERS, MAX_POINTS, MAX_WORD_LIMIT, refuse_excess
+from coursework.authoring.limits import MAX_MODEL_ANSWERS, MAX_POINTS
 from coursework.errors import RefusedError
 from coursework.tables import Scheme
-from coursework.typed import format_mark
+from coursework.typed import format_mark, parse_mark
 from exchange.marking_notes import draft_scheme
 from exchange.questions.drafts import Draft
 from scoring.records import Point, reachable_marks
-from views.common.fields import Checker, amount, tidy
+from views.common.fields import tidy
 
-TEXT_FIELDS = ("prompt", "notes", "feedback", "total", "step", "word_limit", "language", "seen", "sample")
+TEXT_FIELDS = (
+    "prompt",
+    "notes",
+    "feedback",
+    "total",
+    "step",
+    "word_limit",
+    "language",
+    "seen",
+    "trial_answer",
+)
 MISCONCEPTION = "misconception"
 # Those that the multilingual encoder was trained on.
 LANGUAGES = (
@@ -32,6 +42,11 @@ LANGUAGES = (
 def language_names(current: str) -> dict[str, str]:
     names = {code: get_locale().languages.get(code, code) for code in (*LANGUAGES.split(), current or "en")}
     return dict(sorted(names.items(), key=lambda pair: pair[1]))
+
+
+def amount(typed: str) -> Decimal:
+    """0 while it is not yet a number of marks."""
+    return max(parse_mark(typed) or Decimal(0), Decimal(0))
 
 
 @dataclass
@@ -87,7 +102,7 @@ class QuestionForm:
     word_limit: str = ""
     language: str = "en"
     seen: str = ""
-    sample: str = ""
+    trial_answer: str = ""
 
     @classmethod
     def of(cls, source: Scheme | Draft, word_limit: int | None = None, seen: str = "") -> Self:
@@ -107,72 +122,38 @@ class QuestionForm:
         )
 
     @classmethod
-    def posted(cls, form: MultiDict[str, str]) -> Self:
-        ids, references = form.getlist("point"), form.getlist("reference")
-        if undo := re.fullmatch(r"restore:(\d{1,3}):(.+)", form.get("do", "")):
+    def posted(cls, sent: MultiDict[str, str]) -> Self:
+        ids, references = sent.getlist("point"), sent.getlist("reference")
+        if undo := re.fullmatch(r"restore:(\d{1,3}):(.+)", sent.get("do", "")):
             ids.insert(int(undo[1]), undo[2])
         # The editor never offers this many, and a page of them would be slow to send back.
         if (
-            max(len(ids), len(form.getlist("group"))) > 10 * MAX_POINTS
+            max(len(ids), len(sent.getlist("group"))) > 10 * MAX_POINTS
             or len(references) > 10 * MAX_MODEL_ANSWERS
         ):
             raise RefusedError(_("A question can have up to %(limit)s points.", limit=MAX_POINTS))
-        sheet = cls(references=list(map(tidy, references)))
+        form = cls(references=list(map(tidy, references)))
         for name in TEXT_FIELDS:
-            setattr(sheet, name, tidy(form.get(name, "")))
-        sheet.groups = dict(
-            zip(map(tidy, form.getlist("group")), map(tidy, form.getlist("needed")), strict=False)
+            setattr(form, name, tidy(sent.get(name, "")))
+        form.groups = dict(
+            zip(map(tidy, sent.getlist("group")), map(tidy, sent.getlist("needed")), strict=False)
         )
         for key in dict.fromkeys(ids):
-            row = PointRow(tidy(key)[:64], *(tidy(form.get(f"{name}-{key}", "")) for name in PointRow.FIELDS))
-            row.group = row.group if row.group in sheet.groups and not row.kind else ""
-            sheet.rows.append(row)
-        return sheet
+            row = PointRow(tidy(key)[:64], *(tidy(sent.get(f"{name}-{key}", "")) for name in PointRow.FIELDS))
+            row.group = row.group if row.group in form.groups and not row.kind else ""
+            form.rows.append(row)
+        return form
 
     def points(self) -> tuple[Point, ...]:
         """The points so far, even while some of the form is wrong."""
-        return tuple(row.point(amount(row.weight) or Decimal(0)) for row in self.rows if row.text)
+        return tuple(row.point(amount(row.weight)) for row in self.rows if row.text)
 
     def reachable(self) -> Decimal:
-        needed = {name: Checker().whole("", n, "", 1, MAX_POINTS) for name, n in self.groups.items()}
+        needed = {name: max(int(amount(typed)), 1) for name, typed in self.groups.items()}
         return reachable_marks(self.points(), needed)
 
     def max_score(self) -> Decimal:
         return amount(self.total) or self.reachable() or Decimal(1)
-
-    def read(self) -> tuple[Scheme, int | None]:
-        """The scheme and the word limit."""
-        check = Checker()
-        if not self.prompt:
-            check.fault("prompt", _("Write the question."))
-        self._check_rows(check)
-        points, references = self.points(), tuple(filter(None, self.references))
-        if not references and not any(point.weight > 0 for point in points) and not check.messages:
-            check.fault("notes", _("Give a model answer, or at least one point that earns marks."))
-        groups = self._groups(check, points)
-        if self.total:
-            check.marks("total", self.total, _("Total marks"))
-        step = check.marks("step", self.step, _("Smallest mark")) if self.step else None
-        if step and step > self.max_score():
-            check.fault("step", _("Smallest mark: it cannot be more than the total."))
-        limit = self.word_limit and check.whole(
-            "word_limit", self.word_limit, _("Word limit"), 1, MAX_WORD_LIMIT
-        )
-        check.text("language", self.language, _("Language"), 35)
-        check.finish()
-        scheme = Scheme(
-            id="",
-            prompt=self.prompt,
-            max_score=self.max_score(),
-            feedback=self.feedback,
-            references=references,
-            scheme=points,
-            groups=groups,
-            step=step,
-            language=self.language or "en",
-        )
-        refuse_excess(scheme)
-        return scheme, limit or None
 
     def add_row(self, kind: str = "", group: str = "") -> PointRow:
         """After the last of its kind, so that points are numbered as the page shows them."""
@@ -221,19 +202,3 @@ class QuestionForm:
         self.references = list(dict.fromkeys(filter(None, [*self.references, *drafted.references])))
         self.notes = ""
         return drafted.remarks
-
-    def _check_rows(self, check: Checker) -> None:
-        for number, row in enumerate(self.rows, start=1):
-            label = _("Point %(number)s", number=number)
-            if row.text:
-                check.marks(f"weight-{row.id}", row.weight, label, may_be_zero=not row.kind)
-            elif not row.is_empty:
-                check.fault(f"text-{row.id}", f"{label}: " + _("write what the answer says, or remove it."))
-
-    def _groups(self, check: Checker, points: Sequence[Point]) -> dict[str, int]:
-        groups = {}
-        for number, (name, needed) in enumerate(self.groups.items(), start=1):
-            if size := sum(point.group == name for point in points):
-                label = _("Group %(number)s", number=number)
-                groups[name] = check.whole(f"needed-{number}", needed, label, 1, size)
-        return groups

@@ -1,6 +1,5 @@
 """The set-up page: an activity's questions and settings, and the way back to the LMS after deep linking."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -10,11 +9,10 @@ from coursework.authoring import questions, settings
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import question_in
 from coursework.tables import Passback, Role
-from lti.tables import Registration
-from views.authoring import settings_form
+from views.authoring.settings_form import SettingsForm
 from views.common.access import allow
-from views.common.context import change, db, services, visitor
-from views.common.errors import STATUSES
+from views.common.context import change, db, services, viewer, visitor
+from views.common.errors import status_of
 from views.common.fields import FieldsError
 from views.launching.arrival import HANDLE
 
@@ -24,22 +22,24 @@ blueprint = Blueprint("authoring", __name__)
 @blueprint.get("/setup")
 @allow(Role.INSTRUCTOR)
 def edit() -> str:
-    return _page(settings_form.shown(settings.ActivitySettings.of(visitor().activity)))
+    return _page(SettingsForm.showing(settings.ActivitySettings.of(visitor().activity)))
 
 
 @blueprint.post("/setup")
 @allow(Role.INSTRUCTOR)
 def save() -> ResponseReturnValue:
-    form, finishing = request.form.to_dict(), "finish" in request.form
+    form = SettingsForm(request.form)
+    finishing = form.finish.data
     try:
-        choices = settings_form.chosen(form, finishing)
-        confirmed = settings_form.passback_in(form.get("confirmed"))
+        chosen, confirmed = form.chosen(), form.confirmed.data
         with change() as c:
-            settings.save_settings(c, choices, form.get("seen", ""), confirmed)
+            settings.save_settings(
+                c, chosen, form.seen.data or "", Passback(confirmed) if confirmed else None
+            )
             if finishing:
                 settings.open_to_students(c)
     except RefusedError as error:
-        return _refused(form, error), STATUSES.get(type(error), 422)
+        return _refused(form, error), status_of(error)
     if finishing and (deep_link := visitor().visit.deep_link):
         return _return_to_lms(deep_link)
     return back_to_setup("opened" if finishing else "saved")
@@ -49,9 +49,7 @@ def save() -> ResponseReturnValue:
 @allow(Role.INSTRUCTOR)
 def move(question_id: int) -> ResponseReturnValue:
     with change() as c:
-        index = min(request.form.get("to", 0, type=int), len(c.activity.questions))
-        questions.move_question(c, question_in(c.activity, question_id), index)
-        c.record("question moved", question_id=question_id)
+        questions.move_question(c, question_in(c.activity, question_id), request.form.get("to", 0, type=int))
     return back_to_setup("moved", question=question_id)
 
 
@@ -76,7 +74,7 @@ def delete(question_id: int) -> ResponseReturnValue:
 @allow(Role.INSTRUCTOR)
 def discard(unfinished_id: int) -> ResponseReturnValue:
     with change() as c:
-        c.session.delete(questions.unfinished_in(c.session, c.activity, unfinished_id))
+        questions.discard_unfinished(c, unfinished_id)
     return back_to_setup("deleted")
 
 
@@ -84,26 +82,24 @@ def back_to_setup(done: str, question: int | None = None) -> ResponseReturnValue
     return redirect(url_for("authoring.edit", done=done, question=question), 303)
 
 
-def _page(form: Mapping[str, str], **more: object) -> str:
+def _page(form: SettingsForm, **more: object) -> str:
     activity = visitor().activity
     return render_template(
         "authoring/setup.html",
         form=form,
-        platform=db().get_one(Registration, activity.course.registration_id).platform,
         total=settings.total_marks(activity),
-        answer_counts=questions.answer_counts(db(), activity.questions),
+        answer_counts=questions.answer_counts(viewer()),
         unfinished=questions.unfinished_questions(db(), activity),
         **{"errors": {}} | more,
     )
 
 
-def _refused(form: dict[str, str], error: RefusedError) -> str:
+def _refused(form: SettingsForm, error: RefusedError) -> str:
     if isinstance(error, settings.UnconfirmedError):
         return _page(form, effect=str(error))
     if isinstance(error, OvertakenError):
-        return _page(
-            form | {"seen": settings.ActivitySettings.of(visitor().activity).digest}, overtaken=str(error)
-        )
+        form.seen.data = settings.ActivitySettings.of(visitor().activity).digest
+        return _page(form, overtaken=str(error))
     return _page(form, errors=error.messages if isinstance(error, FieldsError) else {"": str(error)})
 
 

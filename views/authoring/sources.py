@@ -75,7 +75,7 @@ def read_file() -> ResponseReturnValue:
         "authoring/offered.html",
         bank=bank,
         offered=[(draft, _objection(draft)) for draft in bank.drafts[:MAX_OFFERED]],
-        room=_room(),
+        room=questions.room_left(db(), visitor().activity),
     )
 
 
@@ -114,11 +114,6 @@ def download() -> Response:
 
 def _row_id(typed: str) -> int:
     return min(max(int(typed), -1), MAX_ID - 1)
-
-
-def _room() -> int:
-    activity = visitor().activity
-    return MAX_QUESTIONS - len(activity.questions) - len(questions.unfinished_questions(db(), activity))
 
 
 def _objection(draft: Draft) -> str | None:

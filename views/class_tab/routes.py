@@ -1,6 +1,6 @@
 """The teacher's home: where the class stands, approving, and the gradebook."""
 
-import time
+import re
 from math import ceil
 
 from flask import Blueprint, Response, g, jsonify, redirect, render_template, request, url_for
@@ -8,54 +8,39 @@ from flask_babel import gettext as _
 from werkzeug import Response as Redirect
 
 from coursework.answering import extensions
-from coursework.appeals import asking
-from coursework.lookups import WITH_MARKED_ANSWERS
-from coursework.marking.approval import approve, ready_to_approve
+from coursework.appeals.listing import open_count
+from coursework.marking.approval import approve_ready
 from coursework.passback import gradebook
 from coursework.reports import class_tab
-from coursework.reports.class_tab import Progress
-from coursework.tables import DeliveryProblem, DeliveryState, GradebookColumn, Submission
+from coursework.tables import DeliveryProblem
 from lti.errors import EXPLANATIONS, Reason
-from lti.tables import Registration
 from views.class_tab import one_student
 from views.common.access import STAFF, allow
-from views.common.context import change, db, visitor
+from views.common.context import change, viewer, visitor
 
 blueprint = Blueprint("class_tab", __name__)
 one_student.add_routes(blueprint)
 
 PAGE_SIZE = 50
-# SQLite has one writer at a time, and students handing in must not wait for a whole class's approval.
-APPROVED_TOGETHER = 50
-GIVE_WAY_SECONDS = 0.03
+ROW_ID = re.compile("[0-9]{1,10}")
 
 
 @blueprint.get("/class")
 @allow(*STAFF)
 def show() -> str:
-    activity = visitor().activity
-    everyone = class_tab.student_rows(db(), activity)
+    everyone = class_tab.student_rows(viewer())
     kind, search = request.args.get("only", ""), request.args.get("find", "")[:200]
     chosen = class_tab.matching(everyone, kind, search)
     pages = max(ceil(len(chosen) / PAGE_SIZE), 1)
     page = min(max(request.args.get("page", 1, type=int), 1), pages)
     shown = chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    handed_in = {s.student.id: s.work.submitted_at for s in shown if s.work and not s.work.imported}
-    counts = class_tab.counts_by_filter(everyone)
-    states = [standing.delivery.state for standing in everyone if standing.delivery]
     return render_template(
         "class_tab/class.html",
-        counts=counts,
-        class_size=counts[class_tab.SUBMITTED] + counts[Progress.MISSING],
-        deliveries={state.value: states.count(state) for state in DeliveryState},
-        unsettled=sum(1 for standing in everyone if standing.in_trouble)
-        - states.count(DeliveryState.CONFLICT),
-        ready=[s.work.id for s in everyone if s.work and s.progress is Progress.READY],
+        **class_tab.summary_of(everyone)._asdict(),
         shown=shown,
-        late=class_tab.late_members(db(), activity, handed_in),
-        blind=class_tab.under_audit(db(), activity),
-        open_appeals=asking.open_count(db(), activity),
-        extensions=extensions.granted_count(db(), activity),
+        late=class_tab.late_members(viewer(), [row.work for row in shown if row.work]),
+        open_appeals=open_count(viewer()),
+        extensions=len(extensions.granted(viewer())),
         found=len(chosen),
         kind=kind,
         search=search,
@@ -68,42 +53,32 @@ def show() -> str:
 @allow(*STAFF)
 def approve_marked() -> Redirect:
     """Those that the page counted, and that are still fully marked."""
-    counted = set(request.form.get("ready", "").split())
-    ready = ready_to_approve(visitor().activity)
-    chosen = [each for each in db().scalars(ready.with_only_columns(Submission.id)) if str(each) in counted]
-    approved = 0
-    for start in range(0, len(chosen), APPROVED_TOGETHER):
-        if start:
-            time.sleep(GIVE_WAY_SECONDS)
-        with change() as current:
-            some = ready.where(Submission.id.in_(chosen[start : start + APPROVED_TOGETHER]))
-            submissions = db().scalars(some.options(WITH_MARKED_ANSWERS)).all()
-            approve(current, submissions)
-        approved += len(submissions)
+    counted = {int(each) for each in request.form.get("ready", "").split() if ROW_ID.fullmatch(each)}
+    approved = approve_ready(viewer(), counted)
     return redirect(url_for(".show", approved=approved), 303)
 
 
 @blueprint.post("/class/retry")
 @allow(*STAFF)
 def retry_all() -> Redirect:
-    with change() as current:
-        gradebook.retry(current)
+    with change() as c:
+        gradebook.retry(c)
     return redirect(url_for(".show", done="retrying"), 303)
 
 
 @blueprint.post("/class/check")
 @allow(*STAFF)
 def check() -> Redirect:
-    with change() as current:
-        gradebook.look_again(current, asked=True)
+    with change() as c:
+        gradebook.look_again(c, asked=True)
     return redirect(url_for(".show", done="checking"), 303)
 
 
 @blueprint.post("/class/opened")
 @allow(*STAFF)
 def opened() -> Response:
-    with change() as current:
-        gradebook.look_again(current)
+    with change() as c:
+        gradebook.look_again(c)
     return jsonify({})
 
 
@@ -114,8 +89,7 @@ def about_the_gradebook() -> dict[str, object]:
         return {}
     activity = visitor().activity
     return {
-        "platform": db().get_one(Registration, activity.course.registration_id).platform,
-        "column": db().get(GradebookColumn, activity.id),
+        "column": gradebook.column_if_any(viewer()),
         "may_approve": visitor().actor.may_approve(activity),
     }
 

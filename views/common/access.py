@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 from flask import Flask, Response, abort, current_app, g, request
 from flask_babel import gettext as _
 
-from coursework.changes import Actor
 from coursework.errors import ForbiddenError
 from coursework.launching.visits import VISIT_LASTS, form_token, resume_visit
 from coursework.tables import Role
+from coursework.visibility import Actor
 from views.common.context import Visitor, db, services
 
 View = TypeVar("View", bound=Callable[..., Any])

@@ -7,11 +7,13 @@ from flask import current_app, g
 from sqlalchemy.orm import Session
 from werkzeug.utils import cached_property
 
-from coursework.changes import Actor, Change, changing
+from coursework.changes import Change, changing
 from coursework.launching.visits import OpenVisit
 from coursework.lookups import found
 from coursework.tables import Activity, Member
+from coursework.visibility import Actor, Viewer
 from jobs.services import Services
+from lti.tables import Registration
 from runtime.database import row_with
 
 
@@ -31,6 +33,10 @@ class Visitor:
     @cached_property
     def member(self) -> Member:
         return found(row_with(db(), Member, id=self.visit.member_id))
+
+    @cached_property
+    def platform(self) -> str:
+        return found(row_with(db(), Registration, id=self.activity.course.registration_id)).platform
 
 
 def services() -> Services:
@@ -53,6 +59,11 @@ def close_db(_error: BaseException | None) -> None:
 def visitor() -> Visitor:
     own: Visitor = g.visitor
     return own
+
+
+def viewer() -> Viewer:
+    """The way to read students' work."""
+    return Viewer(db(), visitor().activity, visitor().actor)
 
 
 def change() -> AbstractContextManager[Change]:

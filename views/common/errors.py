@@ -29,8 +29,12 @@ def explain_errors(app: Flask) -> None:
         app.register_error_handler(too_big, _out_of_range)
 
 
+def status_of(refusal: RefusedError) -> int:
+    return STATUSES.get(type(refusal), 422)
+
+
 def _refused(error: RefusedError) -> Response:
-    return _explain(str(error), STATUSES.get(type(error), 422))
+    return _explain(str(error), status_of(error))
 
 
 def unavailable(error: Exception) -> Response:

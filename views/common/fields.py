@@ -1,61 +1,78 @@
-"""Reading what was typed into a set-up form, and keeping a message for each field that is wrong."""
+"""Form fields whose messages name the field, since a refused form lists them together at its top."""
 
-import re
-from decimal import Decimal
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
-from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _
+from wtforms import DateTimeLocalField, Field, Form, IntegerField, StringField, ValidationError
+from wtforms.form import BaseForm
+from wtforms.validators import Length, NumberRange, Optional
 
 from coursework.errors import RefusedError
-from coursework.typed import storable
+from coursework.typed import parse_mark, storable
+from views.common.locales import TIMEZONES
 
-AMOUNT = re.compile(r"\d{1,6}([.,]\d{0,6})?|[.,]\d{1,6}")
+YEARS = range(2000, 2200)
 
 
 class FieldsError(RefusedError):
-    """`messages` is keyed by the ids of the fields."""
+    """`messages` is keyed by the names of the fields."""
 
     def __init__(self, messages: dict[str, str]) -> None:
         super().__init__(" ".join(messages.values()))
         self.messages = messages
 
 
-def tidy(typed: str) -> str:
-    return storable(typed).strip()
+def errors_in(form: BaseForm) -> dict[str, str]:
+    """The last of each field's messages, which is ours: WTForms puts its own first."""
+    form.validate()
+    return {field.name: str(field.errors[-1]) for field in form if field.errors}
 
 
-def amount(typed: str) -> Decimal | None:
-    """A number of marks, written with a decimal point or a decimal comma."""
-    return Decimal(typed.replace(",", ".")) if AMOUNT.fullmatch(typed) else None
+def require_valid(form: BaseForm) -> None:
+    if errors := errors_in(form):
+        raise FieldsError(errors)
 
 
-class Checker:
-    """Gathers every fault, so that the form comes back once with all of them."""
+def tidy(typed: str | None) -> str:
+    return storable(typed or "").strip()
 
-    def __init__(self) -> None:
-        self.messages: dict[str, str] = {}
 
-    def fault(self, field: str, message: str) -> None:
-        self.messages.setdefault(field, message)
+def at_most(label: str, most: int) -> Length:
+    return Length(
+        max=most, message=_("%(label)s: keep it to %(most)s characters.", label=label, most=f"{most:,}")
+    )
 
-    def whole(self, field: str, typed: str, label: str, least: int, most: int) -> int:
-        if typed.isdecimal() and len(typed) < 10 and least <= int(typed) <= most:
-            return int(typed)
-        message = _("give a whole number from %(least)s to %(most)s.", least=least, most=f"{most:,}")
-        self.fault(field, f"{label}: {message}")
-        return least
 
-    def marks(self, field: str, typed: str, label: str, may_be_zero: bool = False) -> Decimal:
-        value = amount(typed)
-        if value is not None and (value or may_be_zero):
-            return value
-        self.fault(field, f"{label}: " + _("give a number above 0, such as 1 or 0.5."))
-        return Decimal(1)
+def whole_number(label: str, least: int, most: int) -> IntegerField:
+    limits = {"label": label, "least": least, "most": f"{most:,}"}
+    message = _("%(label)s: give a whole number from %(least)s to %(most)s.", **limits)
+    return IntegerField(label, [NumberRange(least, most, message)])
 
-    def text(self, field: str, typed: str, label: str, most: int) -> str:
-        if len(typed) > most:
-            self.fault(field, f"{label}: " + _("keep it to %(most)s characters.", most=f"{most:,}"))
-        return typed
 
-    def finish(self) -> None:
-        if self.messages:
-            raise FieldsError(self.messages)
+def marks(label: str, may_be_zero: bool = False) -> StringField:
+    def check(_form: BaseForm, field: Field) -> None:
+        mark = parse_mark(field.data)
+        if mark is None or mark < 0 or not (mark or may_be_zero):
+            raise ValidationError(_("%(label)s: give a number above 0, such as 1 or 0.5.", label=label))
+
+    return StringField(label, [check])
+
+
+def _check_due_date(form: "DueDateForm", field: Field) -> None:
+    if form.zone.data not in TIMEZONES:
+        raise ValidationError(_("Due date: your time zone is not one that Markalign knows."))
+    if field.data is None or field.data.year not in YEARS:
+        raise ValidationError(_("Due date: give a date, with a four-digit year, and a time."))
+
+
+class DueDateForm(Form):
+    """An optional date and time, in the time zone that the browser names."""
+
+    zone = StringField(filters=[tidy])
+    due_at = DateTimeLocalField(format="%Y-%m-%dT%H:%M", validators=[Optional(), _check_due_date])
+
+    @property
+    def due(self) -> datetime | None:
+        local = self.due_at.data
+        return local and local.replace(tzinfo=ZoneInfo(self.zone.data or "UTC")).astimezone(UTC)

@@ -12,7 +12,7 @@ from coursework.lookups import question_in
 from coursework.marking import alike
 from coursework.tables import Role
 from views.common.access import STAFF, allow
-from views.common.context import change, db, visitor
+from views.common.context import change, viewer, visitor
 from views.desk.routes import closed_in_practice
 
 blueprint = Blueprint("desk_review", __name__)
@@ -26,14 +26,14 @@ LAST_PAGE = 10_000
 @allow(*STAFF)
 def marked(question_id: int) -> str:
     question = question_in(visitor().activity, question_id)
-    marks = marked_search.marks_given(db(), question)
+    marks = marked_search.marks_given(viewer(), question)
     wanted = request.args.get("mark", type=float)
     mark: Decimal | None = next((mark for mark, _count in marks if float(mark) == wanted), None)
     page = min(max(request.args.get("page", 1, type=int), 1), LAST_PAGE)
     asked = marked_search.Search(
-        request.args.get("words", "").strip()[:200], mark, "unread" in request.args, page
+        request.args.get("words", "").strip()[:200], mark, "bulk" in request.args, page
     )
-    rows, more = marked_search.marked_answers(db(), question, asked)
+    rows, more = marked_search.marked_answers(viewer(), question, asked)
     return render_template(
         "desk/marked.html", question=question, marks=marks, asked=asked, rows=rows, more=more
     )
@@ -46,8 +46,8 @@ def checks(question_id: int) -> str:
     return render_template(
         "desk/checks.html",
         question=question,
-        pairs=alike.marked_differently(db(), question),
-        phrases=phrases.uncovered_phrases(db(), question),
+        pairs=alike.marked_differently(viewer(), question),
+        phrases=phrases.uncovered_phrases(viewer(), question),
     )
 
 
@@ -66,16 +66,16 @@ def adopt(question_id: int) -> ResponseReturnValue:
 
 @blueprint.get(f"{QUESTION}/sample")
 @allow(*STAFF)
-def audit(question_id: int) -> str:
+def show_sample(question_id: int) -> str:
     question = question_in(visitor().activity, question_id)
-    stack = unmarked_answers(db(), question, visitor().actor.member_id)
-    standing = samples.sample_progress(db(), stack)
+    unmarked = unmarked_answers(viewer(), question)
+    sample = samples.sample_progress(viewer(), unmarked)
     return render_template(
         "desk/sample.html",
         question=question,
-        stack=stack,
-        standing=standing,
-        finding_of=sample_rules.SampleResult,
+        unmarked=unmarked,
+        sample=sample,
+        result_of=sample_rules.SampleResult,
     )
 
 

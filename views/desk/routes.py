@@ -6,7 +6,6 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from pydantic import BaseModel, Field, ValidationError
-from sqlalchemy import select
 
 from coursework import lookups
 from coursework.authoring.schemes import MAX_QUESTIONS
@@ -14,9 +13,10 @@ from coursework.desk import cards, progress, reservations, samples, saving
 from coursework.desk.saving import MarkedCard, RowId
 from coursework.errors import RefusedError
 from coursework.marking import ticks
-from coursework.tables import Answer, Member, Passback, Submission
+from coursework.marking.approval import ready_count
+from coursework.tables import Passback
 from views.common.access import STAFF, allow
-from views.common.context import change, db, visitor
+from views.common.context import change, viewer, visitor
 from views.common.filters import name_of
 
 blueprint = Blueprint("desk", __name__)
@@ -24,15 +24,15 @@ blueprint = Blueprint("desk", __name__)
 Body = TypeVar("Body", bound=BaseModel)
 
 
-class Some(BaseModel):
+class AnswerIds(BaseModel):
     answers: list[RowId] = Field(default=[], max_length=MAX_QUESTIONS)
 
 
-class Wanted(Some):
+class WantedCards(AnswerIds):
     """More cards: of one `question`, of the given `answers`, or else of the next student."""
 
     question: RowId | None = None
-    holding: list[RowId] = Field(default=[], max_length=3 * MAX_QUESTIONS)
+    in_hand: list[RowId] = Field(default=[], max_length=3 * MAX_QUESTIONS)
     count: int = Field(default=1, ge=0, le=2)
 
 
@@ -50,12 +50,12 @@ blueprint.before_request(closed_in_practice)
 @blueprint.get("/desk")
 @allow(*STAFF)
 def start() -> str:
-    tallies = progress.by_question(db(), visitor().activity)
+    questions = progress.by_question(viewer())
     return render_template(
         "desk/start.html",
-        tallies=tallies,
-        resume=progress.where_to_resume(db(), visitor().actor.member_id, tallies),
-        ready=progress.ready_count(db(), visitor().activity),
+        questions=questions,
+        resume=progress.where_to_resume(viewer(), questions),
+        ready=ready_count(viewer()),
     )
 
 
@@ -74,38 +74,36 @@ def students() -> str:
 @blueprint.get("/desk/answers")
 @allow(*STAFF)
 def answers() -> str:
-    ids = list(dict.fromkeys(_checked(Some, {"answers": request.args.getlist("answer")}).answers))
-    found = lookups.answers_in(db(), visitor().activity, ids)
+    ids = list(dict.fromkeys(_checked(AnswerIds, {"answers": request.args.getlist("answer")}).answers))
+    found = lookups.answers_in(viewer(), ids)
     if not found:
         abort(404)
     return render_template("desk/desk.html", answer_ids=ids, came_from=found[0].question)
 
 
-@blueprint.post("/desk/deal")
+@blueprint.post("/desk/cards")
 @allow(*STAFF)
-def deal() -> dict[str, Any]:
-    wanted, session, activity = _checked(Wanted, request.get_json()), db(), visitor().activity
-    stack = standing = None
+def next_cards() -> dict[str, Any]:
+    wanted, unmarked = _checked(WantedCards, request.get_json()), None
     with change() as c:
         if wanted.question is not None:
             asked = lookups.question_in(c.activity, wanted.question)
-            stack, dealt = reservations.next_cards(c, asked, wanted.holding, wanted.count)
-            faces = [cards.show_card(c, asked, card) for card in dealt]
+            unmarked, chosen = reservations.next_cards(c, asked, wanted.in_hand, wanted.count)
+            shown = [cards.show_card(c, asked, card) for card in chosen]
         else:
-            held = [answer.id for answer in lookups.answers_in(session, c.activity, wanted.holding)]
-            ids = wanted.answers or (reservations.next_students_answers(c, held) if wanted.count else [])
-            faces = cards.show_singly(c, ids)
-            reservations.reserve_only(c, [*held, *ids])
-    if stack and stack.auditing:
-        standing = samples.sample_progress(session, stack)
-    tallies = progress.by_question(session, activity, stack.question if stack and faces else None)
-    state = {"stack": stack, "standing": standing, "tallies": tallies}
+            ids = reservations.next_answers(c, wanted.in_hand, wanted.answers, more=wanted.count > 0)
+            shown = cards.show_singly(c, ids)
+    state = {
+        "unmarked": unmarked,
+        "sample": unmarked and samples.sample_progress(viewer(), unmarked),
+        "questions": progress.by_question(viewer(), unmarked.question if unmarked and shown else None),
+    }
     return {
-        "cards": [render_template("desk/card.html", face=face, ticks=ticks) for face in faces],
-        "comments": cards.reusable_comments(session, [face.question.id for face in faces]),
+        "cards": [render_template("desk/card.html", card=card, ticks=ticks) for card in shown],
+        "comments": cards.reusable_comments(viewer(), [card.question.id for card in shown]),
         "progress": render_template("desk/progress.html", **state),
-        "end": "" if faces else render_template("desk/end.html", **state),
-        "learning": bool(stack and stack.unsettled),
+        "end": "" if shown else render_template("desk/end.html", **state),
+        "learning": bool(unmarked and unmarked.unsettled),
     }
 
 
@@ -129,9 +127,9 @@ def undo() -> dict[str, Any]:
 @blueprint.post("/desk/skip")
 @allow(*STAFF)
 def skip() -> dict[str, Any]:
-    ids = _checked(Some, request.get_json()).answers
+    ids = _checked(AnswerIds, request.get_json()).answers
     with change() as c:
-        reservations.skip(c, lookups.answers_in(c.session, c.activity, ids))
+        reservations.skip(c, lookups.answers_in(c, ids))
     return {}
 
 
@@ -139,14 +137,8 @@ def skip() -> dict[str, Any]:
 @allow(*STAFF)
 def names() -> dict[str, str]:
     """Names reach the browser only when the marker asks for them."""
-    ids = _checked(Some, {"answers": request.args.getlist("answer")}).answers
-    rows = db().execute(
-        select(Answer.id, Member)
-        .join(Answer.submission)
-        .join(Submission.member)
-        .where(Answer.id.in_(ids), Submission.activity_id == visitor().activity.id)
-    )
-    return {str(answer_id): name_of(member) for answer_id, member in rows}
+    ids = _checked(AnswerIds, {"answers": request.args.getlist("answer")}).answers
+    return {str(answer_id): name_of(member) for answer_id, member in cards.writers(viewer(), ids).items()}
 
 
 def _checked(model: type[Body], given: object) -> Body:

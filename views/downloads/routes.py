@@ -11,15 +11,14 @@ from werkzeug.utils import secure_filename
 from coursework.authoring.settings import total_marks
 from coursework.errors import RefusedError
 from coursework.grades import gradebook_feedback
-from coursework.reports.downloads import approved_work, worksheet_rows
+from coursework.reports.downloads import approved_work, linked_marks, worksheet_rows
 from coursework.tables import Role
 from exchange import gradebooks
 from exchange.answers.students import Student
 from exchange.errors import UnreadableFile
 from exchange.sheets import Cell, write_csv, write_xlsx
-from lti.tables import Registration
 from views.common.access import allow
-from views.common.context import db, visitor
+from views.common.context import viewer, visitor
 from views.downloads.spreadsheets import REPORTS
 
 blueprint = Blueprint("downloads", __name__)
@@ -27,16 +26,12 @@ blueprint = Blueprint("downloads", __name__)
 EXCEL_ROWS = 1_048_575
 
 
-def platform() -> str:
-    return db().get_one(Registration, visitor().activity.course.registration_id).platform
-
-
 @blueprint.get("/files/out/<name>.<any(csv, xlsx):suffix>")
 @allow(Role.INSTRUCTOR)
 def report(name: str, suffix: str) -> Response:
     if name not in REPORTS:
         abort(404)
-    header, rows = REPORTS[name](db(), visitor().activity)
+    header, rows = REPORTS[name](viewer())
     if suffix == "csv":
         return _download(write_csv(header, rows), f"{name}.csv")
     return _download(write_xlsx(header, _fitting_excel(rows), title=name.title()), f"{name}.xlsx")
@@ -52,10 +47,10 @@ def _fitting_excel(rows: Iterator[list[Cell]]) -> Iterator[list[Cell]]:
 @blueprint.get("/files/worksheet")
 @allow(Role.INSTRUCTOR)
 def worksheet() -> Response:
-    rows = worksheet_rows(db(), visitor().activity)
+    rows = worksheet_rows(viewer())
     graded = [
         (rows[work.member_id], gradebooks.Grade(grade.score, grade.out_of, gradebook_feedback(work)))
-        for work, grade in approved_work(db(), visitor().activity)
+        for work, grade in approved_work(viewer())
         if work.member_id in rows
     ]
     if not graded:
@@ -69,18 +64,13 @@ def worksheet() -> Response:
 @blueprint.get("/files/canvas")
 @allow(Role.INSTRUCTOR)
 def canvas() -> Response:
-    if platform() != "canvas":
+    if visitor().platform != "canvas":
         abort(404)
     activity = visitor().activity
     total = total_marks(activity)
     marks: list[tuple[Student, Decimal | None]] = [
-        (
-            Student(str(who.id), who.lms_user_id, who.sourced_id, who.email, who.name),
-            round(grade.score * total / grade.out_of, 4),
-        )
-        for work, grade in approved_work(db(), activity)
-        # Canvas would match an unlinked student by name, which is a guess.
-        if (who := work.member).sub is not None
+        (Student(str(who.id), who.lms_user_id, who.sourced_id, who.email, who.name), mark)
+        for who, mark in linked_marks(viewer(), total)
     ]
     return _download(gradebooks.canvas_gradebook(activity.title, total, marks), "gradebook.csv")
 

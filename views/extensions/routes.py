@@ -8,13 +8,11 @@ from flask.typing import ResponseReturnValue
 from coursework.answering import extensions
 from coursework.answering.terms import terms_for
 from coursework.errors import RefusedError
-from coursework.tables import Allowance
-from views.authoring.settings_form import due_in
 from views.common.access import STAFF, allow
-from views.common.context import change, db, visitor
-from views.common.errors import STATUSES
-from views.common.fields import Checker
-from views.common.filters import visitor_timezone
+from views.common.context import change, db, viewer, visitor
+from views.common.errors import status_of
+from views.common.fields import DueDateForm, require_valid
+from views.common.locales import visitor_timezone
 
 blueprint = Blueprint("extensions", __name__)
 
@@ -24,11 +22,10 @@ blueprint = Blueprint("extensions", __name__)
 def show() -> str:
     if (member_id := request.args.get("student", type=int)) is not None:
         return _student_page(member_id)
-    session, activity = db(), visitor().activity
     return render_template(
         "extensions/list.html",
-        granted=extensions.granted(session, activity),
-        students=extensions.students_matching(session, activity, request.args.get("find", "")),
+        granted=extensions.granted(viewer()),
+        students=extensions.students_matching(viewer(), request.args.get("find", "")),
         most=extensions.STUDENTS_SHOWN,
     )
 
@@ -36,14 +33,13 @@ def show() -> str:
 @blueprint.post("/extensions/<int:member_id>")
 @allow(*STAFF)
 def grant(member_id: int) -> ResponseReturnValue:
-    form, check = request.form, Checker()
-    until = due_in(check, form.get("due_at", ""), form.get("zone", ""))
+    form = DueDateForm(request.form)
     try:
-        check.finish()
+        require_valid(form)
         with change() as c:
-            extensions.extend(c, member_id, until, form.get("attempt", type=int))
+            extensions.extend(c, member_id, form.due, request.form.get("attempt", type=int))
     except RefusedError as refusal:
-        return _student_page(member_id, refusal=refusal, typed=form), STATUSES.get(type(refusal), 422)
+        return _student_page(member_id, refusal=refusal, typed=request.form), status_of(refusal)
     return redirect(url_for(".show", done="granted"), 303)
 
 
@@ -57,12 +53,12 @@ def remove(member_id: int) -> ResponseReturnValue:
 
 def _student_page(member_id: int, **context: Any) -> str:
     session, activity = db(), visitor().activity
-    student = extensions.student_in(session, activity, member_id)
+    student = extensions.student_in(viewer(), member_id)
     return render_template(
         "extensions/student.html",
         student=student,
         terms=terms_for(session, activity, student.id),
-        allowance=session.get(Allowance, (activity.id, student.id)),
+        allowance=extensions.allowance_of(viewer(), student),
         zone=visitor_timezone().key,
         **context,
     )

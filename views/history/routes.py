@@ -5,7 +5,7 @@ from flask import Blueprint, abort, render_template, request
 from coursework.lookups import member_in
 from coursework.reports.history import history, students_with_work
 from views.common.access import STAFF, allow
-from views.common.context import db, visitor
+from views.common.context import viewer, visitor
 from views.history.sentences import Sentences
 
 blueprint = Blueprint("history", __name__)
@@ -21,14 +21,14 @@ def show() -> str:
     member_id, before = (request.args.get(name, type=int) for name in ("student", "before"))
     if any(abs(number or 0) > LARGEST_ID for number in (member_id, before)):
         abort(404)
-    student = None if member_id is None else member_in(db(), activity, member_id)
-    lines = list(history(db(), activity, member_id, before, PAGE + 1))
+    student = None if member_id is None else member_in(viewer(), member_id)
+    lines = list(history(viewer(), member_id, before, PAGE + 1))
     return render_template(
         "history/history.html",
         lines=lines[:PAGE],
         older=lines[PAGE - 1].id if len(lines) > PAGE else None,
         newest=before is None,
         student=student,
-        students=students_with_work(db(), activity),
-        narrator=Sentences(activity),
+        students=students_with_work(viewer()),
+        sentences=Sentences(activity),
     )

@@ -101,7 +101,7 @@ class Sentences:
 
     def __init__(self, activity: Activity) -> None:
         self.of_a_student = _of_a_student()
-        self.sentences = self.of_a_student | _of_the_activity()
+        self.by_kind = self.of_a_student | _of_the_activity()
         self.ways, self.settings = _ways(), _settings()
         numbered = enumerate(activity.questions, start=1)
         self.questions = {question.id: _("question %(number)s", number=n) for n, question in numbered}
@@ -122,7 +122,7 @@ class Sentences:
         cases = [name for name, value in detail.items() if value is not False]
         cases += ["question"] * bool(line.question_id) + ["others"] * (detail.get("together", 1) > 1)
         keys = [*(f"{line.kind} {case}" for case in cases), line.kind]
-        sentence = next((self.sentences[key] for key in keys if key in self.sentences), None)
+        sentence = next((self.by_kind[key] for key in keys if key in self.by_kind), None)
         if sentence is None:
             return f"{line.kind.capitalize()}."
         values = defaultdict(lambda: "?", detail)

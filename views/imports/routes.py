@@ -16,9 +16,8 @@ from coursework.tables import Import, ImportState, Role
 from exchange.answers.layout import KINDS, ROLES, Layout
 from exchange.limits import MAX_BYTES, MAX_COLUMNS, MEGABYTE
 from views.common.access import accepts, allow
-from views.common.context import change, db, visitor
-from views.common.errors import STATUSES
-from views.downloads.routes import platform
+from views.common.context import change, db, viewer, visitor
+from views.common.errors import status_of
 from views.imports.forms import choices_from, unmatched_shown
 
 blueprint = Blueprint("imports", __name__)
@@ -32,8 +31,7 @@ def start(error: str = "") -> str:
         "imports/start.html",
         error=error,
         imports=uploads.imports_of(db(), activity),
-        available=downloads.available(db(), activity),
-        platform=platform(),
+        available=downloads.available(viewer()),
         max_bytes=MAX_BYTES,
         kept_days=uploads.KEPT_FOR.days,
     )
@@ -96,8 +94,8 @@ def settle(import_id: int) -> ResponseReturnValue:
     again = None
     with change() as c:
         row = uploads.import_in(db(), c.activity, import_id)
-        # Otherwise it is a double click or an old tab, and the page will show where things stand.
-        if row.state is ImportState.PREVIEW and form.get("turn") == str(row.turn):
+        # If not, the page will show where things stand.
+        if uploads.awaits_choices(row, form.get("turn", type=int)):
             preview = ImportPreview.model_validate(row.preview)
             choices = choices_from(form, preview, ImportChoices.model_validate(row.choices))
             # Nothing is stored under columns whose effect the teacher has not seen.
@@ -118,12 +116,12 @@ def discard(import_id: int) -> ResponseReturnValue:
 @blueprint.get("/files/work/<int:submission_id>")
 @allow(Role.INSTRUCTOR)
 def owner(submission_id: int, error: str = "") -> str:
-    submission = submission_in(db(), visitor().activity, submission_id)
+    submission = submission_in(viewer(), submission_id)
     return render_template(
         "imports/owner.html",
         submission=submission,
         delivery=delivery_of(db(), submission),
-        others=owners.without_work(db(), visitor().activity),
+        others=owners.without_work(viewer()),
         error=error,
     )
 
@@ -136,7 +134,7 @@ def reassign(submission_id: int) -> ResponseReturnValue:
         if seen is None or (chosen is None and request.form.get("to") != NEW):
             raise RefusedError(_("Choose whose work this is."))
         with change() as c:
-            owners.reassign(c, submission_in(db(), c.activity, submission_id), seen, chosen)
+            owners.reassign(c, submission_in(c, submission_id), seen, chosen)
     except RefusedError as error:
-        return owner(submission_id, str(error)), STATUSES.get(type(error), 422)
+        return owner(submission_id, str(error)), status_of(error)
     return redirect(url_for("class_tab.work", submission_id=submission_id, done="moved"), 303)

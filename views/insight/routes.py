@@ -5,7 +5,7 @@ from flask import Blueprint, render_template, request
 from coursework.lookups import question_in
 from coursework.reports import insight
 from views.common.access import STAFF, allow
-from views.common.context import db, visitor
+from views.common.context import viewer, visitor
 
 blueprint = Blueprint("insight", __name__)
 
@@ -14,11 +14,11 @@ blueprint = Blueprint("insight", __name__)
 @allow(*STAFF)
 def show() -> str:
     activity = visitor().activity
-    summaries = insight.summaries(db(), activity)
+    summaries = insight.summaries(viewer())
     scored = [question_id for question_id, summary in summaries.items() if summary.scored]
     if not scored:
         waiting = any(summary.answers for summary in summaries.values())
         return render_template("insight/insight.html", question=None, waiting=waiting)
     question = question_in(activity, request.args.get("question", scored[0], type=int))
-    detail = insight.detail_of(db(), question)
+    detail = insight.detail_of(viewer(), question)
     return render_template("insight/insight.html", question=question, summaries=summaries, detail=detail)

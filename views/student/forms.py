@@ -17,7 +17,7 @@ from coursework.authoring.schemes import MAX_QUESTIONS
 from coursework.errors import RefusedError
 from coursework.tables import Passback, Submission
 from coursework.typed import storable
-from views.common.context import db, services, visitor
+from views.common.context import db, services, viewer, visitor
 
 ANSWER_FIELD = re.compile(r"answer-([0-9]{1,12})")
 COUNT = re.compile(r"[0-9]{1,9}")
@@ -51,12 +51,12 @@ def blank_answers(terms: Terms) -> TypedAnswers:
     )
 
 
-def draw_form(terms: Terms, sheet: TypedAnswers, **context: Any) -> str:
+def draw_form(terms: Terms, typed: TypedAnswers, **context: Any) -> str:
     activity = visitor().activity
     return render_template(
         "student/form.html",
         terms=terms,
-        sheet=sheet,
+        typed=typed,
         obstacle=context.pop("obstacle", obstacle(activity, terms)),
         practice=activity.passback is Passback.PRACTICE,
         marks={question.id: question.scheme.max_score for question in activity.questions},
@@ -74,21 +74,21 @@ def form_page(
     refusal: RefusedError | None = None,
 ) -> str:
     """The form holds what was just `sent`, else the draft, else the last attempt."""
-    sheet = blank_answers(terms)
-    draft = drafts.draft_of(db(), sheet.activity_id, sheet.member_id)
+    typed = blank_answers(terms)
+    draft = drafts.draft_of(db(), typed.activity_id, typed.member_id)
     earlier = {answer.question_id: answer.text for answer in last.answers} if last else {}
-    saved = drafts.texts_in(draft, sheet.attempt)
+    saved = drafts.texts_in(draft, typed.attempt)
     texts = sent.texts if sent else earlier | saved
     # A page that starts with an edit counted saves itself.
     unsaved = sent is not None and texts != saved
     return draw_form(
         terms,
-        replace(sheet, texts=texts, seen=draft.revision if draft else 0, sequence=int(unsaved)),
+        replace(typed, texts=texts, seen=draft.revision if draft else 0, sequence=int(unsaved)),
         draft=draft,
         restored=not sent and bool(saved),
-        other=drafts.unseen_texts(draft, sent, sheet.attempt) if sent else {},
+        other=drafts.unseen_texts(draft, sent, typed.attempt) if sent else {},
         last=last,
-        checks=practice_feedback(last) if last else None,
+        checks=practice_feedback(viewer(), last) if last else None,
         refusal=refusal,
         blanks=isinstance(refusal, BlanksError),
         copy_key=_copy_key(),

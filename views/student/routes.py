@@ -9,16 +9,16 @@ from werkzeug.exceptions import Unauthorized
 
 from coursework.answering import drafts, feedback
 from coursework.answering.handing_in import hand_in
-from coursework.answering.practice import practice_feedback
+from coursework.answering.practice import is_practice_try, practice_feedback
 from coursework.answering.terms import Terms, obstacle, terms_for, terms_from
 from coursework.appeals.asking import appeal_rights, make_appeal
 from coursework.errors import RefusedError
-from coursework.lookups import current_submission, found
-from coursework.tables import Passback, Role, Submission
+from coursework.lookups import attempts_of, current_submission, found
+from coursework.tables import Role, Submission
 from runtime.database import transaction
 from views.common.access import STAFF, allow
-from views.common.context import change, db, visitor
-from views.common.errors import STATUSES
+from views.common.context import change, db, viewer, visitor
+from views.common.errors import status_of
 from views.student.forms import blank_answers, draw_form, form_page, sent_answers, sent_texts
 
 blueprint = Blueprint("student", __name__)
@@ -29,7 +29,7 @@ blueprint = Blueprint("student", __name__)
 def home() -> str:
     terms = _terms()
     last = _last_attempt() if terms.used else None
-    if last is None or _practising(last):
+    if last is None or is_practice_try(last):
         return form_page(terms, last)
     return _work_page(terms, last)
 
@@ -43,24 +43,22 @@ def again() -> str:
 @blueprint.get("/answer/attempts/<int(max=1000000):attempt>")
 @allow(Role.STUDENT)
 def earlier(attempt: int) -> str:
-    return _work_page(
-        _terms(), feedback.attempt_in(db(), visitor().activity, visitor().actor.member_id, attempt)
-    )
+    return _work_page(_terms(), feedback.attempt_in(viewer(), visitor().actor.member_id, attempt))
 
 
 @blueprint.post("/answer")
 @allow(Role.STUDENT)
 def submit() -> ResponseReturnValue:
-    sheet = sent_answers()
+    typed = sent_answers()
     try:
         with change() as c:
-            hand_in(c, sheet, request.form["asked"], blanks_meant="blanks" in request.form)
+            hand_in(c, typed, request.form["asked"], blanks_meant="blanks" in request.form)
     except RefusedError as refusal:
-        if sheet.can_be_kept:
+        if typed.can_be_kept:
             with transaction(db()):
-                drafts.save_draft(db(), sheet)
-        page = form_page(_terms(), _last_attempt(), sent=sheet, refusal=refusal)
-        return page, STATUSES.get(type(refusal), 422)
+                drafts.save_draft(db(), typed)
+        page = form_page(_terms(), _last_attempt(), sent=typed, refusal=refusal)
+        return page, status_of(refusal)
     receipt = url_for(".home")
     return jsonify(next=receipt) if _wants_json() else redirect(receipt, 303)
 
@@ -68,15 +66,15 @@ def submit() -> ResponseReturnValue:
 @blueprint.post("/answer/draft")
 @allow(Role.STUDENT)
 def autosave() -> ResponseReturnValue:
-    sheet = sent_answers()
+    typed = sent_answers()
     with transaction(db()):
-        revision = drafts.save_draft(db(), sheet)
+        revision = drafts.save_draft(db(), typed)
     if revision is not None:
         return jsonify(revision=revision)
-    draft = found(drafts.draft_of(db(), sheet.activity_id, sheet.member_id))
-    if draft.attempt != sheet.attempt:
+    draft = found(drafts.draft_of(db(), typed.activity_id, typed.member_id))
+    if draft.attempt != typed.attempt:
         return jsonify(error=_("You have handed in from another tab, so this text is not being saved.")), 409
-    if draft.tab == sheet.tab:
+    if draft.tab == typed.tab:
         return jsonify(revision=draft.revision)
     return jsonify(revision=draft.revision, texts=draft.texts), 409
 
@@ -85,7 +83,7 @@ def autosave() -> ResponseReturnValue:
 @allow(Role.STUDENT)
 def checked() -> ResponseReturnValue:
     """Practice feedback, as markup for each place on the page, once the scorer has finished."""
-    checks = practice_feedback(found(_last_attempt()))
+    checks = practice_feedback(viewer(), found(_last_attempt()))
     if checks is None:
         return jsonify(ready=False)
     one, total = (get_template_attribute("student/practice.html", name) for name in ("check", "total"))
@@ -109,7 +107,7 @@ def appeal() -> ResponseReturnValue:
             make_appeal(c, visitor().actor.member_id, answer_id, form.get("point", ""), form["reason"])
     except RefusedError as refusal:
         page = _work_page(_terms(), found(_last_attempt()), refusal=refusal, appealed=answer_id, typed=form)
-        return page, STATUSES.get(type(refusal), 422)
+        return page, status_of(refusal)
     return redirect(url_for(".home", done="appealed"), 303)
 
 
@@ -140,12 +138,7 @@ def _wants_json() -> bool:
 
 
 def _last_attempt() -> Submission | None:
-    return current_submission(db(), visitor().activity, visitor().actor.member_id)
-
-
-def _practising(last: Submission) -> bool:
-    activity = visitor().activity
-    return activity.passback is Passback.PRACTICE and activity.takes_answers and not last.approved_at
+    return current_submission(viewer(), visitor().actor.member_id)
 
 
 def _terms() -> Terms:
@@ -161,11 +154,11 @@ def _work_page(terms: Terms, submission: Submission, **context: Any) -> str:
         terms=terms,
         may_try_again=obstacle(activity, terms) is None,
         has_draft=bool(drafts.texts_in(draft, terms.next_attempt)),
-        grade=feedback.visible_grade(submission),
+        grade=viewer().marks().grade(submission),
         provisional_to_come=feedback.provisional_to_come(submission),
         kept=feedback.overruled(session, submission),
-        answers=feedback.returned_answers(session, submission),
-        attempts=feedback.attempts_of(session, activity, submission.member_id) if terms.used > 1 else (),
+        answers=feedback.returned_answers(viewer(), submission),
+        attempts=attempts_of(viewer(), submission.member_id)[::-1] if terms.used > 1 else (),
         appeals=appeal_rights(session, submission),
         **context,
     )

@@ -29,71 +29,73 @@ MIXED = Question(
 )
 
 
-def pile(number, earned=(1, 1), text=None, **fields):
+def answer(number, earned=(1, 1), text=None, **fields):
     awards = [{"awarded": each, "credit": each, "evidence": []} for each in earned]
     usual = {"awards": awards, "mark": Decimal(sum(earned)), "confidence": 0.6}
     return DistinctAnswer(number, f"key {number}", text or f"answer {number}", **usual | fields)
 
 
-def deal(piles, scheme=PLANTS, on_screen=(), lessons=0, spare=False):
-    return CardChooser(scheme).next_card(piles, on_screen, lessons, spare)
+def next_card(answers, scheme=PLANTS, on_screen=(), teaching=0, spare=False):
+    return CardChooser(scheme).next_card(answers, on_screen, teaching, spare)
 
 
 def ids(card):
-    return {each.id for each in card.piles}
+    return {each.id for each in card.answers}
 
 
 def test_it_opens_with_the_unflagged_answer_that_teaches_most():
-    card = deal([pile(1, priority=1), pile(2, priority=5), pile(3, priority=9, flags=["hedged"])], lessons=3)
+    card = next_card(
+        [answer(1, priority=1), answer(2, priority=5), answer(3, priority=9, flags=["hedged"])], teaching=3
+    )
     assert (card.kind, ids(card)) == (CardKind.TEACHING, {2})
 
 
-def test_the_next_lesson_is_unlike_the_one_on_screen():
-    piles = [pile(1, text="gives off oxygen gas", priority=5), pile(2, text="makes sugar", priority=1)]
-    assert ids(deal(piles, on_screen=[pile(3, text="gives off oxygen")], lessons=3)) == {2}
+def test_the_next_to_teach_with_is_unlike_the_one_on_screen():
+    answers = [answer(1, text="gives off oxygen gas", priority=5), answer(2, text="makes sugar", priority=1)]
+    assert ids(next_card(answers, on_screen=[answer(3, text="gives off oxygen")], teaching=3)) == {2}
 
 
 def test_a_group_earned_the_same_points_and_not_just_the_same_mark():
-    card = deal([pile(1, (1, 0), priority=1), pile(2, (0, 1)), pile(3, (1, 0))])
-    assert (card.kind, ids(card), card.choice) == (CardKind.GROUP, {1, 3}, ((1, 0), 1))
+    card = next_card([answer(1, (1, 0), priority=1), answer(2, (0, 1)), answer(3, (1, 0))])
+    assert (card.kind, ids(card), card.ticks) == (CardKind.GROUP, {1, 3}, ((1, 0), 1))
 
 
 def test_a_full_group_takes_the_answers_with_the_nearest_evidence():
-    near = [pile(n, text=f"gives off oxygen {n}", priority=1) for n in range(GROUP_SIZE)]
-    far = [pile(100 + n, text=f"something else {n}") for n in range(20)]
-    assert ids(deal(far + near)) == set(range(GROUP_SIZE))
+    near = [answer(n, text=f"gives off oxygen {n}", priority=1) for n in range(GROUP_SIZE)]
+    far = [answer(100 + n, text=f"something else {n}") for n in range(20)]
+    assert ids(next_card(far + near)) == set(range(GROUP_SIZE))
 
 
 def test_long_answers_make_small_groups():
-    assert len(deal([pile(n, text="word " * 150) for n in range(10)]).piles) == 2
+    assert len(next_card([answer(n, text="word " * 150) for n in range(10)]).answers) == 2
 
 
 def test_a_flagged_answer_earns_marks_only_on_a_card_of_its_own():
-    flagged = pile(1, flags=["keyword-list"], confidence=0.99)
-    assert ids(deal([flagged, pile(2, priority=1), pile(3)])) == {2, 3}
-    assert deal([flagged]).kind is CardKind.SINGLE
+    flagged = answer(1, flags=["keyword-list"], confidence=0.99)
+    assert ids(next_card([flagged, answer(2, priority=1), answer(3)])) == {2, 3}
+    assert next_card([flagged]).kind is CardKind.SINGLE
     assert sample_rules.coverable([flagged]) == []
 
 
 def test_confident_answers_are_spared_for_a_sample():
-    piles = [pile(1), pile(2), pile(3, confidence=0.99)]
-    assert (ids(deal(piles, spare=True)), ids(deal(piles))) == ({1, 2}, {1, 2, 3})
+    answers = [answer(1), answer(2), answer(3, confidence=0.99)]
+    assert (ids(next_card(answers, spare=True)), ids(next_card(answers))) == ({1, 2}, {1, 2, 3})
 
 
 def test_an_answer_pulled_from_right_answers_joins_the_wrong_ones():
-    card = deal([pile(1, (1,), refused=[Decimal(1)]), pile(2, (0,))], WHOLE)
-    assert (ids(card), card.choice.mark) == ({1, 2}, 0)
+    card = next_card([answer(1, (1,), refused=[Decimal(1)]), answer(2, (0,))], WHOLE)
+    assert (ids(card), card.ticks.mark) == ({1, 2}, 0)
 
 
 def test_with_several_points_a_pulled_answer_comes_back_alone():
-    assert ids(deal([pile(1), pile(2), pile(3, refused=[Decimal(2)])])) == {3}
+    assert ids(next_card([answer(1), answer(2), answer(3, refused=[Decimal(2)])])) == {3}
 
 
 def test_skipped_and_unscored_answers_come_last():
-    skipped, unscored = pile(1, skipped_at=5, priority=9), pile(2, awards=())
-    assert ids(deal([skipped, unscored, pile(3)])) == {3}
-    assert (ids(card := deal([skipped, unscored])), card.choice) == ({2}, None)
-    assert ids(deal([skipped])) == {1}
+    skipped, unscored = answer(1, skipped_at=5, priority=9), answer(2, awards=())
+    assert ids(next_card([skipped, unscored, answer(3)])) == {3}
+    assert (ids(card := next_card([skipped, unscored])), card.ticks) == ({2}, None)
+    assert ids(next_card([skipped])) == {1}
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -101,8 +103,8 @@ def test_skipped_and_unscored_answers_come_last():
 def test_the_ticks_on_screen_come_to_the_proposed_mark(credits):
     awarded = award(MIXED, credits)
     awards = [{"awarded": float(a), "credit": c} for a, c in zip(awarded, credits, strict=True)]
-    choice = ticks.ticks_of(MIXED, awards)
-    assert choice.mark == sum(awarded) == ticks.total(MIXED, choice.credits)
+    shown = ticks.ticks_of(MIXED, awards)
+    assert shown.mark == sum(awarded) == ticks.total(MIXED, shown.credits)
 
 
 @pytest.mark.parametrize(("checked", "wrong", "rest"), [(20, 0, 200), (20, 2, 40), (60, 3, 900)])
@@ -113,8 +115,8 @@ def test_the_bound_is_the_exact_hypergeometric_one(checked, wrong, rest):
 
 
 def test_the_bound_holds_in_nineteen_draws_of_twenty():
-    chance, piles = Random(1), [pile(n) for n in range(200)]
-    found = [sum(each.id < 30 for each in sample_rules.draw(piles, 20, chance)) for _ in range(500)]
+    chance, answers = Random(1), [answer(n) for n in range(200)]
+    found = [sum(each.id < 30 for each in sample_rules.draw(answers, 20, chance)) for _ in range(500)]
     assert sum(30 - wrong > sample_rules.SampleResult(20, wrong, 180).most_wrong for wrong in found) <= 25
 
 

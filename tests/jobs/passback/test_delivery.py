@@ -134,7 +134,7 @@ def test_a_later_change_is_noticed_and_can_be_kept(room):
     room.override(9)
     room.check()
     assert room.states() == ["conflict"]
-    room.rule(work, ConflictChoice.KEEP)
+    room.settle(work, ConflictChoice.KEEP)
     room.override(8)
     room.check()
     assert (room.states(), room.delivery().lms_score, room.grade.score) == (["kept"], 8, 8)
@@ -160,11 +160,11 @@ def test_sending_ours_replaces_only_the_grade_that_the_teacher_saw(canvas):
     canvas.check()
     with pytest.raises(OvertakenError), canvas.live.change(canvas.activity, canvas.teacher) as change:
         settle(change, work, ConflictChoice.REPLACE, "7")
-    canvas.rule(work, ConflictChoice.REPLACE)
+    canvas.settle(work, ConflictChoice.REPLACE)
     canvas.override(8)
     canvas.run()
     assert (canvas.states(), canvas.grade.score) == (["conflict"], 8)
-    canvas.rule(work, ConflictChoice.REPLACE)
+    canvas.settle(work, ConflictChoice.REPLACE)
     canvas.run()
     assert (canvas.states(), canvas.grade.score, len(canvas.grade.comments)) == (["confirmed"], 5, 1)
 
@@ -173,7 +173,7 @@ def test_a_moodle_override_wins_until_it_is_cleared(moodle):
     moodle.override(9)
     work = moodle.approve(comment="Good start.")
     moodle.run()
-    moodle.rule(work, ConflictChoice.REPLACE)
+    moodle.settle(work, ConflictChoice.REPLACE)
     moodle.run()
     assert (moodle.states(), moodle.delivery().reason, moodle.grade.score) == (
         ["conflict"],

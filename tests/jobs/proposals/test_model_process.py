@@ -44,9 +44,9 @@ class Scorer:
         return [reading] * len(texts)
 
 sys.modules["scoring.scorer"] = types.SimpleNamespace(Scorer=Scorer)
-from jobs import reader
-reader.MOST_CPU_SECONDS = 0.2
-reader.main()
+from jobs.proposals import model_process
+model_process.MOST_CPU_SECONDS = 0.2
+model_process.main()
 """
 
 
@@ -67,7 +67,7 @@ def flags_for(world, *texts):
 
 
 @pytest.mark.parametrize("poison", ["die 100", "raise", "spin"])
-def test_an_answer_that_kills_the_reader_goes_to_a_person_and_its_neighbours_are_scored(
+def test_an_answer_that_kills_the_model_process_goes_to_a_person_and_its_neighbours_are_scored(
     world, fragile, poison
 ):
     assert flags_for(world, RIGHT, poison, HALF) == [[], ["unreadable"], []]
@@ -78,7 +78,7 @@ def test_an_answer_is_not_blamed_for_deaths_that_stop(world, fragile, tmp_path):
     assert (tmp_path / "deaths").read_text() == "x" * TRIES_ALONE
 
 
-def test_no_answer_is_blamed_while_the_reader_dies_on_everything(world, fragile, tmp_path):
+def test_no_answer_is_blamed_while_the_model_process_dies_on_everything(world, fragile, tmp_path):
     (tmp_path / "no room").touch()
     answer = world.submit(world.activity(), RIGHT).answers[0]
     with pytest.raises(ModelProcessError):
@@ -87,7 +87,7 @@ def test_no_answer_is_blamed_while_the_reader_dies_on_everything(world, fragile,
     assert (answer.unscored, answer.proposal) == (True, None)
 
 
-def test_a_reader_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
+def test_a_model_process_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
     before = set(psutil.Process().children())
     fragile.read(PLANTS, [RIGHT])
     (process,) = set(psutil.Process().children()) - before
@@ -98,7 +98,7 @@ def test_a_reader_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
     assert len(fragile.read(PLANTS, [RIGHT])) == 1
 
 
-def test_a_busy_reader_does_not_outlive_its_worker(tmp_path):
+def test_a_busy_model_process_does_not_outlive_its_worker(tmp_path):
     script = f"""
 from pathlib import Path
 from jobs import reader

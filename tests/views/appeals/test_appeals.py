@@ -44,10 +44,10 @@ class Case:
         return dict(re.findall(inputs, self.staff.get("/appeals").text))
 
     def uphold(self, **fields):
-        return self.staff.post(f"/appeals/{self.appeals[0].id}", self.form() | {"ruling": "uphold"} | fields)
+        return self.staff.post(f"/appeals/{self.appeals[0].id}", self.form() | {"outcome": "uphold"} | fields)
 
 
-def test_upholding_changes_the_mark_the_gradebook_and_what_the_student_sees(world):
+def test_upin_hand_changes_the_mark_the_gradebook_and_what_the_student_sees(world):
     case = Case(world)
     answer = case.marked(comment="See me")
     assert "Your request has been sent" in case.appeal(answer).text
@@ -68,8 +68,8 @@ def test_declining_needs_a_reply_and_leaves_the_mark(world):
     answer = case.marked()
     case.appeal(answer)
     path = f"/appeals/{case.appeals[0].id}"
-    assert case.staff.post(path, {"ruling": "decline", "reply": " "}).status_code == 422
-    case.staff.post(path, {"ruling": "decline", "reply": "It must be named."})
+    assert case.staff.post(path, {"outcome": "decline", "reply": " "}).status_code == 422
+    case.staff.post(path, {"outcome": "decline", "reply": "It must be named."})
     assert (case.appeals[0].state, answer.decision.mark) == (AppealState.DECLINED, 0)
     assert "It must be named." in case.student(answer).get("/answer").text
 
@@ -104,8 +104,8 @@ def test_only_the_writer_appeals_and_only_an_approver_rules(world):
     case.appeal(answer)
     assistant = world.visit(case.activity, world.member(case.activity.course, Role.ASSISTANT))
     path = f"/appeals/{case.appeals[0].id}"
-    assert assistant.post(path, {"ruling": "decline", "reply": "No"}).status_code == 403
-    assert Case(world).staff.post(path, {"ruling": "decline", "reply": "No"}).status_code == 404
+    assert assistant.post(path, {"outcome": "decline", "reply": "No"}).status_code == 403
+    assert Case(world).staff.post(path, {"outcome": "decline", "reply": "No"}).status_code == 404
 
 
 GROUPED = Question(
@@ -133,7 +133,7 @@ GROUPED = Question(
     ],
     ids=["partly", "off the step", "group is full", "misconception", "typed above", "typed below"],
 )
-def test_upholding_adds_only_what_the_point_gains(world, credits, typed, index, given, mark):
+def test_upin_hand_adds_only_what_the_point_gains(world, credits, typed, index, given, mark):
     case = Case(world, GROUPED)
     answer = case.marked(credits=credits, mark=typed)
     case.appeal(answer, index)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from coursework.tables import Scheme
 from scoring.records import Point
+from views.authoring.question_checks import read_question
 from views.authoring.question_form import QuestionForm
 
 words = st.text("abé光 <&", min_size=1, max_size=12).map(str.strip).filter(bool)
@@ -33,4 +34,4 @@ def questions(draw):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(question=questions())
 def test_any_scheme_survives_the_form(question):
-    assert QuestionForm.of(question, 40).read() == (question, 40)
+    assert read_question(QuestionForm.of(question, 40)) == (question, 40)

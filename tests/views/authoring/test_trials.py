@@ -3,7 +3,7 @@ from datetime import timedelta
 from sqlalchemy import func, select
 
 from coursework.authoring.trials import TRIALS_KEPT, TRIALS_LAST
-from coursework.tables import Trial
+from coursework.tables import Sample, SampleItem, Trial
 from jobs.housekeeping import tidy
 from jobs.proposals import trials
 from jobs.sweep import owed
@@ -38,7 +38,7 @@ def latest(world):
 def test_an_answer_is_tried_against_the_unsaved_scheme(world):
     tab, question = editing(world)
     heartbeats.beat(world.session, "host:1", 0)
-    poll = start_try(tab, question, sample=WRONG, **reworded(question))
+    poll = start_try(tab, question, trial_answer=WRONG, **reworded(question))
     assert tab.visitor.get(poll).json == {"finished": False}
     world.work()
     assert 'data-points="2"' in tab.visitor.get(poll).json["html"]
@@ -47,13 +47,13 @@ def test_an_answer_is_tried_against_the_unsaved_scheme(world):
 
 def test_a_trial_is_its_authors_alone(world):
     tab, question = editing(world)
-    poll = start_try(tab, sample=RIGHT).removeprefix(tab.visitor.root)
+    poll = start_try(tab, trial_answer=RIGHT).removeprefix(tab.visitor.root)
     assert Tab(world, question.activity).visitor.get(poll).status_code == 404
 
 
 def test_an_absent_worker_is_reported_and_the_trial_is_still_owed(world):
     tab, _question = editing(world)
-    poll = start_try(tab, sample=RIGHT)
+    poll = start_try(tab, trial_answer=RIGHT)
     world.set(latest(world), created_at=now() - timedelta(seconds=10))
     assert "not answering" in tab.visitor.get(poll, headers=JSON).json["error"]
     assert world.session.scalars(owed()[Job.TRY]).all() == [latest(world).id]
@@ -61,7 +61,7 @@ def test_an_absent_worker_is_reported_and_the_trial_is_still_owed(world):
 
 def test_a_failing_scorer_is_reported(world, scorer, monkeypatch):
     tab, _question = editing(world)
-    poll = start_try(tab, sample=RIGHT)
+    poll = start_try(tab, trial_answer=RIGHT)
     monkeypatch.setattr(scorer, "read", lambda *_: 1 / 0)
     world.work()
     assert "could not try" in tab.visitor.get(poll, headers=JSON).json["error"]
@@ -70,7 +70,7 @@ def test_a_failing_scorer_is_reported(world, scorer, monkeypatch):
 def test_old_trials_are_deleted(world):
     tab, _question = editing(world)
     for _ in range(TRIALS_KEPT + 2):
-        start_try(tab, sample=RIGHT)
+        start_try(tab, trial_answer=RIGHT)
     world.set(latest(world), created_at=now() - TRIALS_LAST * 2)
     tidy(world.session)
     assert world.session.scalar(select(func.count(Trial.id))) == TRIALS_KEPT - 1
@@ -93,13 +93,14 @@ def test_a_change_is_previewed_then_saved_and_decisions_stand(world):
     assert (question.version, decided.decision.mark, decided.decision.version) == (2, 2, 1)
 
 
-def test_a_preview_does_not_show_proposals_that_are_being_marked_blind(world, monkeypatch):
+def test_a_preview_does_not_show_proposals_that_are_being_marked_blind(world):
     tab, question = editing(world)
     half, _wrong = (world.submit(question.activity, text).answers[0] for text in (HALF, WRONG))
     world.work()
     tab.press("Save question", **reworded(question))
     world.work()
-    monkeypatch.setattr("coursework.authoring.trials.blind_answer_ids", lambda *_: {half.id})
+    sample = world.add(Sample(question_id=question.id, version=1))
+    world.add(SampleItem(sample_id=sample.id, answer_id=half.id, mark=half.proposal.mark, sampled=True))
     assert WRONG in tab.open(tab.path).words and HALF not in tab.words
 
 

@@ -11,6 +11,7 @@ from coursework.passback.gradebook import delivery_of
 from coursework.reports.class_tab import student_rows
 from coursework.reports.insight import summaries
 from coursework.tables import Allowance, DeliveryState, GradebookColumn, Passback, Role
+from coursework.visibility import Viewer
 from runtime.database import now
 from tests.views.class_tab.steps import form_of, propose
 from tests.world import HALF, PLANTS
@@ -61,7 +62,7 @@ def test_the_lists_sum_is_the_grade(world, teacher):
     for answer in work.answers:
         propose(world, answer, (1, 1))
     world.decide(work.answers[0], teacher, (0.5, 0))
-    (standing,) = student_rows(world.session, activity)
+    (standing,) = student_rows(Viewer(world.session, activity))
     assert (standing.score, standing.work.out_of) == (grade_of(work).score, 4) == (2.5, 4)
 
 
@@ -80,7 +81,7 @@ def test_only_the_fully_marked_that_the_page_counted_are_approved(world, activit
 
 
 def test_a_class_larger_than_one_batch_is_approved_whole(world, activity, teacher, visitor, monkeypatch):
-    monkeypatch.setattr("views.class_tab.routes.APPROVED_TOGETHER", 2)
+    monkeypatch.setattr("coursework.marking.approval.APPROVED_TOGETHER", 2)
     works = [hand_in(world, activity, name) for name in "ABCDE"]
     for work in works:
         world.decide(work.answers[0], teacher, (1, 0))
@@ -112,7 +113,7 @@ def test_trouble_is_explained_and_can_be_settled(world, activity, teacher, visit
         assert words in page
     assert "untick Overridden" in visitor.get("/class").text
 
-    keep = {"ruling": "keep", "seen": "9", "from": "class"}
+    keep = {"choice": "keep", "seen": "9", "from": "class"}
     assistant = world.visit(activity, world.member(activity.course, Role.ASSISTANT))
     assert "Give an extension" in visitor.get("/class").text
     assert "Give an extension" not in assistant.get("/class").text
@@ -170,5 +171,5 @@ def test_work_from_trying_the_activity_out_can_be_marked_but_is_not_counted(worl
     assert names(page) == ["Al", "Test Student"]
     assert re.findall(r"<strong>(\d+)</strong> (?:Everyone|Handed in|To mark)", page.text) == ["1"] * 3
     assert page.text.count("Trying it out") == 1
-    (summary,) = summaries(world.session, activity).values()
+    (summary,) = summaries(Viewer(world.session, activity)).values()
     assert (summary.answers, summary.mean_share) == (1, 1)

@@ -156,9 +156,9 @@ def test_an_unscored_answer_is_never_approved_as_zero_by_default(room):
     assert room.marks() == [2, Decimal("0.5")]
 
 
-def test_a_proposal_drawn_for_an_audit_is_hidden_and_the_mark_given_counts_in_it(room):
-    audit = room.world.add(Sample(question_id=room.first.question_id, version=1))
-    item = room.world.add(SampleItem(sample_id=audit.id, answer_id=room.first.id, mark=2, sampled=True))
+def test_a_proposal_drawn_for_a_sample_is_hidden_and_the_mark_given_counts_in_it(room):
+    sample = room.world.add(Sample(question_id=room.first.question_id, version=1))
+    item = room.world.add(SampleItem(sample_id=sample.id, answer_id=room.first.id, mark=2, sampled=True))
     form = room.form()
     assert f"point-{room.first.id}-0" not in form
     assert '"mark":null' in form[f"seen-{room.first.id}"]

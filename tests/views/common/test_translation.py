@@ -9,7 +9,6 @@ from babel.messages.pofile import read_po
 from flask import Flask, g, render_template_string
 
 from lti.errors import Problem
-from views.common.filters import install_wording
 
 ROOT = Path(__file__).parents[3]
 

@@ -18,7 +18,7 @@ JSON = {"Accept": "application/json"}
 
 
 @dataclass
-class Dealt:
+class FetchedCard:
     html: str
 
     def data(self, name):
@@ -49,19 +49,19 @@ class Marker:
     def call(self, name, body):
         return self.browser.post(f"/desk/{name}", json=body, headers=JSON)
 
-    def deal(self, **wanted):
-        reply = self.call("deal", wanted or {"question": self.question})
+    def cards(self, **wanted):
+        reply = self.call("cards", wanted or {"question": self.question})
         assert reply.status_code == 200, reply.text
-        return [Dealt(card) for card in reply.json["cards"]]
+        return [FetchedCard(card) for card in reply.json["cards"]]
 
     def next(self):
-        return next(iter(self.deal()), None)
+        return next(iter(self.cards()), None)
 
     def save(self, card, **changes):
         return self.call("save", card.marked(**changes))
 
     def mark(self, answer, **changes):
-        return self.save(*self.deal(answers=[answer.id]), **changes)
+        return self.save(*self.cards(answers=[answer.id]), **changes)
 
 
 def proposed_class(maker, activity, texts, confidence=0.99, flags=()):

@@ -6,6 +6,7 @@ from sqlalchemy import event, select, update
 
 from coursework.marking.alike import alike_to
 from coursework.tables import Delivery, How, Passback, Reservation, Role
+from coursework.visibility import Viewer
 from runtime.database import now, transaction
 from tests.views.desk.marker import Marker, proposed_class, wordings
 from tests.world import HALF, PLANTS, RIGHT, WRONG
@@ -23,14 +24,14 @@ def teacher(world, activity):
     return Marker(world, activity)
 
 
-def test_a_class_is_marked_by_lessons_then_groups_and_leads_to_approval(world, activity, teacher):
+def test_a_class_is_marked_by_teaching_cards_then_groups_and_leads_to_approval(world, activity, teacher):
     answers, kinds = proposed_class(world, activity, wordings(20)), []
     while card := teacher.next():
         kinds.append(card.data("kind"))
         teacher.save(card)
     assert kinds == ["teaching"] * 3 + ["group"] * 2
     assert sorted(answer.decision.how for answer in answers) == [How.GROUP] * 17 + [How.SINGLY] * 3
-    assert "Go on to approve" in teacher.call("deal", {"question": teacher.question}).json["end"]
+    assert "Go on to approve" in teacher.call("cards", {"question": teacher.question}).json["end"]
     assert "20 students are fully marked" in teacher.browser.get("/desk").text
 
 
@@ -78,10 +79,10 @@ def test_a_pulled_answer_is_left_unmarked_and_comes_back(world, activity, teache
     assert (back.ids, back.data("kind")) == (card.ids[:1], "single")
 
 
-def test_two_markers_get_different_answers_until_a_hold_expires(world, activity, teacher):
+def test_two_markers_get_different_answers_until_a_reservation_expires(world, activity, teacher):
     proposed_class(world, activity, [RIGHT])
     colleague, mine = Marker(world, activity, Role.ASSISTANT), teacher.next()
-    assert colleague.next() is None and colleague.deal(count=1) == []
+    assert colleague.next() is None and colleague.cards(count=1) == []
     with transaction(world.session):
         world.session.execute(update(Reservation).values(until=now() - timedelta(seconds=1)))
     assert colleague.next().ids == mine.ids
@@ -121,15 +122,15 @@ def test_changing_an_approved_mark_needs_the_right_to_approve(world, activity, t
     assert assistant.mark(answer, **NOTHING).status_code == 200
 
 
-def test_by_student_deals_one_script_at_a_time_in_question_order(world):
+def test_by_student_shows_one_script_at_a_time_in_question_order(world):
     activity = world.activity(questions=[PLANTS, PLANTS])
     proposed_class(world, activity, wordings(2))
     teacher = Marker(world, activity)
-    first = teacher.deal(count=1)
+    first = teacher.cards(count=1)
     assert [int(card.data("question")) for card in first] == [question.id for question in activity.questions]
-    assert [card.ids for card in teacher.deal(count=1)] == [card.ids for card in first], "it resumes"
+    assert [card.ids for card in teacher.cards(count=1)] == [card.ids for card in first], "it resumes"
     teacher.call("skip", {"answers": first[0].ids})
-    assert teacher.deal(count=1)[0].ids != first[0].ids
+    assert teacher.cards(count=1)[0].ids != first[0].ids
 
 
 def test_names_are_sent_only_on_request_and_only_for_this_activity(world, activity, teacher):
@@ -139,7 +140,7 @@ def test_names_are_sent_only_on_request_and_only_for_this_activity(world, activi
     assert "Ada" not in card.html and "<script" not in card.html
     names = teacher.browser.get(f"/desk/names?answer={answer.id}&answer={foreign.id}").json
     assert names == {str(answer.id): "Ada Student"}
-    assert teacher.call("deal", {"answers": [foreign.id]}).status_code == 404
+    assert teacher.call("cards", {"answers": [foreign.id]}).status_code == 404
     assert teacher.save(card, answers=[{"id": foreign.id, "revision": 0}]).status_code == 404
 
 
@@ -168,7 +169,7 @@ def test_a_provisional_grade_follows_a_look_at_a_flagged_answer_and_its_undoing(
 def test_practice_has_no_desk(world):
     teacher = Marker(world, world.activity(passback=Passback.PRACTICE))
     assert "Practice needs no marking" in teacher.browser.get("/desk").text
-    assert teacher.call("deal", {}).status_code == 422
+    assert teacher.call("cards", {}).status_code == 422
 
 
 def test_marked_answers_can_be_searched(world, activity, teacher):
@@ -178,7 +179,7 @@ def test_marked_answers_can_be_searched(world, activity, teacher):
     for search in ("words=ROOTS", "mark=0"):
         page = teacher.browser.get(f"{teacher.page}/marked?{search}").text
         assert "deeper" in page and "dioxide" not in page
-    assert teacher.call("deal", {"answers": [wrong.id]}).json["comments"] == {
+    assert teacher.call("cards", {"answers": [wrong.id]}).json["comments"] == {
         str(teacher.question): ["Well put"]
     }
 
@@ -187,7 +188,7 @@ def test_alike_answers_with_different_marks_are_pointed_out(world, activity, tea
     texts = ["The plant releases oxygen.", "the plant releases oxygen gas", WRONG]
     first, second, unlike = (world.submit(activity, text).answers[0] for text in texts)
     world.work()
-    assert alike_to(world.session, first) == [second]
+    assert alike_to(Viewer(world.session, activity), first) == [second]
     teacher.mark(first, credits=[0, 1], mark=1)
     for answer in (second, unlike):
         teacher.mark(answer, **NOTHING)
@@ -207,7 +208,7 @@ def test_a_frequent_phrase_is_adopted_in_one_step_and_marks_stand(world, activit
     teacher.browser.post(f"{teacher.page}/adopt", form | {"wording": "eats soil", "as": "misconception"})
     _first, second, third = activity.questions[0].scheme.points
     assert (second.alternatives, third.text, third.weight) == (("fresh air",), "eats soil", -1)
-    assert teacher.deal(answers=[answers[0].id])[0].data("mark") == "0" and answers[1].unscored
+    assert teacher.cards(answers=[answers[0].id])[0].data("mark") == "0" and answers[1].unscored
 
 
 def test_queries_do_not_grow_with_the_class(world):
@@ -224,7 +225,7 @@ def test_queries_do_not_grow_with_the_class(world):
         for path in ("", "/marked", "/checks", "/sample"):
             assert teacher.browser.get(teacher.page + path).status_code == 200
         assert teacher.browser.get("/desk").status_code == 200
-        assert teacher.next() and teacher.deal(count=1)
+        assert teacher.next() and teacher.cards(count=1)
         return sum(statement.startswith("SELECT") for statement in statements)
 
     assert queries(10) == queries(70) > 0

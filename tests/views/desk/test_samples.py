@@ -70,14 +70,14 @@ def test_a_good_sample_lets_the_confident_rest_be_accepted_and_nothing_else(
 
 def test_no_way_to_a_sampled_answer_shows_its_proposal(world, teacher):
     draw(teacher)
-    cards = [teacher.next(), *teacher.deal(answers=list(sample(world)))]
+    cards = [teacher.next(), *teacher.cards(answers=list(sample(world)))]
     for card in cards:
         assert card.data("kind") == "sample" and card.data("mark") is card.data("credits") is None
         assert "<mark" not in card.html and "confident" not in card.html
 
 
-def test_an_answer_whose_proposal_was_dealt_is_not_covered(world, teacher):
-    seen = teacher.deal(count=1)[0].ids
+def test_an_answer_whose_proposal_was_shown_is_not_covered(world, teacher):
+    seen = teacher.cards(count=1)[0].ids
     draw(teacher)
     covered = set(world.session.scalars(select(SampleItem.answer_id)))
     assert len(covered) == 46 and not covered & set(seen)
@@ -130,9 +130,9 @@ def test_assistants_mark_a_sample_but_accept_only_if_allowed(world, activity, te
     assert accept(assistant).status_code == 200
 
 
-def test_the_desk_offers_a_sample_only_if_one_can_be_drawn_after_the_deal(teacher):
+def test_the_desk_offers_a_sample_only_if_one_can_be_drawn_after_the_cards(teacher):
     assert (
-        "Check a sample" in teacher.call("deal", {"question": teacher.question, "count": 0}).json["progress"]
+        "Check a sample" in teacher.call("cards", {"question": teacher.question, "count": 0}).json["progress"]
     )
-    offer = teacher.call("deal", {"question": teacher.question}).json["progress"]
+    offer = teacher.call("cards", {"question": teacher.question}).json["progress"]
     assert ("Check a sample" in offer, draw(teacher).status_code) == (False, 422)

@@ -102,8 +102,8 @@ def test_a_proposal_that_awaits_a_blind_check_is_in_no_download(world):
     sampled, other = (world.submit(files.activity, text).answers[0] for text in (RIGHT, HALF))
     propose(world, sampled, [1, 1])
     propose(world, other, [0, 1])
-    audit = world.add(Sample(question_id=sampled.question_id, version=1))
-    world.add(SampleItem(sample_id=audit.id, answer_id=sampled.id, mark=sampled.proposal.mark, sampled=True))
+    sample = world.add(Sample(question_id=sampled.question_id, version=1))
+    world.add(SampleItem(sample_id=sample.id, answer_id=sampled.id, mark=sampled.proposal.mark, sampled=True))
 
     for name, column, expected in [
         ("marks", "Total", {"", "1"}),

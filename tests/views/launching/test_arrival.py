@@ -7,6 +7,7 @@ import pytest
 from coursework.marking.identical import mark_like_identical
 from coursework.proposals.marked_answers import decided_answers
 from coursework.reports.class_tab import student_rows
+from coursework.visibility import Viewer
 from runtime.database import now
 from sandbox import Browser
 from sandbox.vocabulary import LTI
@@ -37,7 +38,9 @@ def test_the_test_student_is_not_in_the_class_and_outlasts_a_reading_of_the_rost
     browser = Browser()
     page = browser.launch(canvas.lms_activity, canvas.course.enrol("Test Student", "test_student"))
     canvas.read_class_list()
-    assert [each.student.name for each in student_rows(canvas.session, canvas.activity)] == ["Ana García"]
+    assert [each.student.name for each in student_rows(Viewer(canvas.session, canvas.activity))] == [
+        "Ana García"
+    ]
     assert browser.open(page.url).status == 200
 
 

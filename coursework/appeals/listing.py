@@ -1,0 +1,50 @@
+"""Finding appeals, for staff."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func
+from sqlalchemy.orm import contains_eager
+
+from coursework.attempts import Query
+from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS, found
+from coursework.tables import Answer, Appeal, AppealState
+from coursework.visibility import Viewer
+
+APPEALS_A_PAGE = 15
+WITH_ANSWER = contains_eager(Appeal.answer).options(*WITH_SUBMISSION_AND_MARKINGS)
+
+
+@dataclass(frozen=True)
+class AppealsPage:
+    appeals: Sequence[Appeal]
+    number: int
+    more: bool
+
+
+def open_count(viewer: Viewer) -> int:
+    return viewer.session.scalar(_appeals(viewer, func.count()).where(Appeal.state == AppealState.OPEN)) or 0
+
+
+def appeals_page(viewer: Viewer, answered: bool, number: int) -> AppealsPage:
+    """Those waiting, the oldest first; or those answered, the latest first."""
+    query = _appeals(viewer, Appeal).options(WITH_ANSWER)
+    if answered:
+        query = query.where(Appeal.state != AppealState.OPEN).order_by(Appeal.settled_at.desc(), Appeal.id)
+    else:
+        query = query.where(Appeal.state == AppealState.OPEN).order_by(Appeal.id)
+    rows = viewer.session.scalars(query.offset((number - 1) * APPEALS_A_PAGE).limit(APPEALS_A_PAGE + 1)).all()
+    if not rows and number > 1:
+        return appeals_page(viewer, answered, 1)
+    return AppealsPage(rows[:APPEALS_A_PAGE], number, len(rows) > APPEALS_A_PAGE)
+
+
+def appeal_in(viewer: Viewer, appeal_id: int) -> Appeal:
+    query = _appeals(viewer, Appeal).where(Appeal.id == appeal_id)
+    appeal: Appeal | None = viewer.session.scalar(query.options(WITH_ANSWER))
+    return found(appeal)
+
+
+def _appeals(viewer: Viewer, column: object) -> Query:
+    query = viewer.every_answer(column).join(Appeal, Appeal.answer_id == Answer.id)
+    return query.where(Appeal.activity_id == viewer.activity.id)

@@ -1,0 +1,35 @@
+"""Which work is current: only a student's latest attempt is marked, counted and sent to the gradebook."""
+
+from collections.abc import Collection
+from typing import Any
+
+from flask_babel import gettext as _
+from sqlalchemy import Select, select, update
+from sqlalchemy.orm import Session
+
+from coursework.errors import OvertakenError
+from coursework.tables import Answer, Submission
+
+Query = Select[*tuple[Any, ...]]
+
+
+def current_submissions(activity_id: int, *columns: Any) -> Query:
+    query = select(*columns or [Submission]).select_from(Submission)
+    return query.where(Submission.activity_id == activity_id, Submission.current)
+
+
+def current_answers(question_ids: Collection[int] | Select[int], *columns: Any) -> Query:
+    query = select(*columns or [Answer]).select_from(Answer)
+    return query.where(Answer.question_id.in_(question_ids), Answer.current)
+
+
+def require_current(work: Submission | Answer) -> None:
+    if not work.current:
+        raise OvertakenError(_("The student has sent a newer attempt, which is the one to mark."))
+
+
+def supersede(session: Session, submission_ids: Collection[int]) -> None:
+    """Make these earlier attempts, which are kept but no longer scored."""
+    session.execute(update(Submission).where(Submission.id.in_(submission_ids)).values(current=False))
+    theirs = update(Answer).where(Answer.submission_id.in_(submission_ids))
+    session.execute(theirs.values(current=False, unscored=False))

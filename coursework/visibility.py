@@ -1,0 +1,127 @@
+"""Who may see whose work, and which of its marks. Every page, download and preview asks a `Viewer`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, SQLColumnExpression, select, true
+from sqlalchemy.orm import Session, aliased
+
+from coursework.attempts import Query, current_answers, current_submissions
+from coursework.grades import Grade, grade_of
+from coursework.tables import (
+    Activity,
+    Answer,
+    Decision,
+    Member,
+    Passback,
+    Proposal,
+    Question,
+    Role,
+    Sample,
+    SampleItem,
+    Submission,
+)
+
+
+@dataclass(frozen=True)
+class Actor:
+    member_id: int
+    role: Role
+
+    def may_approve(self, activity: Activity) -> bool:
+        return self.role is Role.INSTRUCTOR or (self.role is Role.ASSISTANT and activity.assistants_approve)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """One person in one activity. Background work has no actor, and sees everyone's work."""
+
+    session: Session
+    activity: Activity
+    actor: Actor | None = None
+
+    @property
+    def actor_id(self) -> int | None:
+        return self.actor.member_id if self.actor else None
+
+    @property
+    def is_student(self) -> bool:
+        return self.actor is not None and self.actor.role is Role.STUDENT
+
+    def sees(self, member_id: SQLColumnExpression[int]) -> ColumnElement[bool]:
+        """The rule behind every query below: staff see the whole class, and a student only themselves."""
+        return member_id == self.actor_id if self.is_student else true()
+
+    def members(self, *columns: Any) -> Query:
+        query = select(*columns or [Member]).select_from(Member)
+        return query.where(Member.course_id == self.activity.course_id, self.sees(Member.id))
+
+    def submissions(self, *columns: Any) -> Query:
+        """Each student's current attempt."""
+        return current_submissions(self.activity.id, *columns).where(self.sees(Submission.member_id))
+
+    def answers(self, *columns: Any, to: Question | None = None) -> Query:
+        """Current answers to one question or to all, each joined to its submission."""
+        asked = [question.id for question in ([to] if to else self.activity.questions)]
+        return self._visible(current_answers(asked, *columns).join(Answer.submission))
+
+    def every_attempt(self, *columns: Any) -> Query:
+        return self._visible(select(*columns or [Submission]).select_from(Submission))
+
+    def every_answer(self, *columns: Any) -> Query:
+        """Those of earlier attempts too."""
+        return self._visible(select(*columns or [Answer]).select_from(Answer).join(Answer.submission))
+
+    def marks(self) -> "VisibleMarks":
+        """As things stand now: ask again after a sample has been drawn or marked."""
+        return VisibleMarks(self, {} if self.is_student else dict(self.session.execute(self._blind()).all()))
+
+    def _visible(self, query: Query) -> Query:
+        return query.where(Submission.activity_id == self.activity.id, self.sees(Submission.member_id))
+
+    def _blind(self) -> Query:
+        """Unmarked answers with the words of one that a sample still awaits a mark for."""
+        drawn = aliased(Answer)
+        return (
+            select(Answer.id, Answer.submission_id)
+            .join_from(Question, Sample)
+            .join(SampleItem)
+            .join(drawn, drawn.id == SampleItem.answer_id)
+            .join(Answer, (Answer.question_id == Question.id) & (Answer.fingerprint == drawn.fingerprint))
+            .where(Question.activity_id == self.activity.id, Sample.running(), SampleItem.awaited())
+            .where(~Answer.decision.has())
+        )
+
+
+@dataclass(frozen=True)
+class VisibleMarks:
+    """Staff see every mark but a blind sample's proposals. A student sees what has been released to them."""
+
+    viewer: Viewer
+    blind: Mapping[int, int]
+    """The id of each answer that must be marked without its proposal, and the id of its submission."""
+
+    def proposal(self, answer: Answer) -> Proposal | None:
+        withheld = self.viewer.is_student and self.viewer.activity.passback is not Passback.PRACTICE
+        return None if withheld or answer.id in self.blind else answer.scored_proposal
+
+    def decision(self, answer: Answer) -> Decision | None:
+        return None if self.viewer.is_student and not answer.submission.approved_at else answer.decision
+
+    def marking(self, answer: Answer) -> Decision | Proposal | None:
+        return self.decision(answer) or self.proposal(answer)
+
+    def grade(self, submission: Submission) -> Grade | None:
+        grade = (
+            None if any(answer.id in self.blind for answer in submission.answers) else grade_of(submission)
+        )
+        if grade is None or submission.approved_at or not self.viewer.is_student:
+            return grade
+        return grade if shows_provisional(submission) and not grade.doubtful else None
+
+
+def shows_provisional(submission: Submission) -> bool:
+    """Whether its student may see a number before approval."""
+    activity = submission.activity
+    return submission.current and activity.passback is Passback.PROVISIONAL and activity.show_provisional

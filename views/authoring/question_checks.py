@@ -1,0 +1,80 @@
+"""From the question editor's form to a scheme, or to a message for each field that is wrong."""
+
+from typing import Any
+
+from flask_babel import gettext as _
+from werkzeug.datastructures import MultiDict
+from wtforms import StringField
+from wtforms.form import BaseForm
+from wtforms.validators import DataRequired
+
+from coursework.authoring.limits import MAX_WORD_LIMIT, refuse_excess
+from coursework.tables import Scheme
+from views.authoring.question_form import QuestionForm, amount
+from views.common.fields import FieldsError, at_most, errors_in, marks, whole_number
+
+MAX_LANGUAGE = 35
+
+# Unbound fields by name, each with what was typed. The names depend on the points, so there is no class for the form.
+Fields = dict[str, tuple[Any, str]]
+
+
+def read_question(form: QuestionForm) -> tuple[Scheme, int | None]:
+    """The scheme and the word limit."""
+    points, references = form.points(), tuple(filter(None, form.references))
+    errors = _errors(_point_fields(form))
+    if not (errors or references or any(point.weight > 0 for point in points)):
+        errors["notes"] = _("Give a model answer, or at least one point that earns marks.")
+    errors |= _errors(_other_fields(form))
+    if amount(form.step) > form.max_score():
+        errors["step"] = _("Smallest mark: it cannot be more than the total.")
+    if errors:
+        raise FieldsError(errors)
+    scheme = Scheme(
+        id="",
+        prompt=form.prompt,
+        max_score=form.max_score(),
+        feedback=form.feedback,
+        references=references,
+        scheme=points,
+        groups={name: int(n) for name, n in form.groups.items() if any(p.group == name for p in points)},
+        step=amount(form.step) or None,
+        language=form.language or "en",
+    )
+    refuse_excess(scheme)
+    return scheme, int(form.word_limit) if form.word_limit else None
+
+
+def _point_fields(form: QuestionForm) -> Fields:
+    fields: Fields = {
+        "prompt": (StringField(validators=[DataRequired(_("Write the question."))]), form.prompt)
+    }
+    for number, row in enumerate(form.rows, start=1):
+        label = _("Point %(number)s", number=number)
+        if row.text:
+            fields[f"weight-{row.id}"] = marks(label, may_be_zero=not row.kind), row.weight
+        elif not row.is_empty:
+            message = _("%(label)s: write what the answer says, or remove it.", label=label)
+            fields[f"text-{row.id}"] = StringField(validators=[DataRequired(message)]), row.text
+    return fields
+
+
+def _other_fields(form: QuestionForm) -> Fields:
+    groups: Fields = {
+        f"needed-{number}": (whole_number(_("Group %(number)s", number=number), 1, size), needed)
+        for number, (name, needed) in enumerate(form.groups.items(), start=1)
+        if (size := sum(row.group == name for row in form.rows if row.text))
+    }
+    optional: Fields = {
+        "total": (marks(_("Total marks")), form.total),
+        "step": (marks(_("Smallest mark")), form.step),
+        "word_limit": (whole_number(_("Word limit"), 1, MAX_WORD_LIMIT), form.word_limit),
+        "language": (StringField(validators=[at_most(_("Language"), MAX_LANGUAGE)]), form.language),
+    }
+    return groups | {name: (field, typed) for name, (field, typed) in optional.items() if typed}
+
+
+def _errors(fields: Fields) -> dict[str, str]:
+    form = BaseForm([(name, field) for name, (field, _typed) in fields.items()])
+    form.process(MultiDict({name: typed for name, (_field, typed) in fields.items()}))
+    return errors_in(form)
