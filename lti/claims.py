@@ -13,8 +13,8 @@ from lti.addresses import origin_of
 from lti.errors import Fixer, LaunchError, Problem
 from lti.launch import Kind, Launch
 from lti.platforms import dialect_of
-from lti.replies import Person, Received, Required, Text
 from lti.roles import TEST_USER, course_role
+from lti.schemas import PersonDetails, Received, Required, Text
 from lti.tables import Registration
 from lti.vocabulary import CLAIM, DEEP_LINK_CLAIM, GRADES_CLAIM, ROSTER_CLAIM
 
@@ -29,56 +29,56 @@ UNEXPANDED = re.compile(r"\$[A-Za-z]\w*(\.\w+)+(<.*>)?")
 _timezones = cache(available_timezones)
 
 
-class Titled(Received):
+class TitledClaim(Received):
     id: Text = None
     title: Text = None
     label: Text = None
 
 
-class Grades(Received):
+class GradesClaim(Received):
     lineitem: Text = None
     lineitems: Text = None
 
 
-class Roster(Received):
+class RosterClaim(Received):
     context_memberships_url: Text = None
 
 
-class Presentation(Received):
+class PresentationClaim(Received):
     locale: Text = None
     return_url: Text = None
 
 
-class ForUser(Received):
+class ForUserClaim(Received):
     user_id: Text = None
 
 
-class Lis(Received):
+class LisClaim(Received):
     person_sourcedid: Text = None
 
 
-class DeepLinkSettings(Received):
+class DeepLinkClaim(Received):
     deep_link_return_url: str
     title: Text = None
     data: Any = None
 
 
-class Claims(Person):
+class Claims(PersonDetails):
     sub: Required
     locale: Text = None
     message_type: str = Field(alias=f"{CLAIM}/message_type")
     deployment_id: Required = Field(alias=f"{CLAIM}/deployment_id")
     roles: list[str] = Field(alias=f"{CLAIM}/roles")
     target_link_uri: Text = Field(None, alias=f"{CLAIM}/target_link_uri")
-    context: Titled = Field(Titled(), alias=f"{CLAIM}/context")
-    link: Titled = Field(Titled(), alias=f"{CLAIM}/resource_link")
+    context: TitledClaim = Field(TitledClaim(), alias=f"{CLAIM}/context")
+    link: TitledClaim = Field(TitledClaim(), alias=f"{CLAIM}/resource_link")
     custom: Any = Field(None, alias=f"{CLAIM}/custom")
-    lis: Lis = Field(Lis(), alias=f"{CLAIM}/lis")
-    for_user: ForUser = Field(ForUser(), alias=f"{CLAIM}/for_user")
-    presentation: Presentation = Field(Presentation(), alias=f"{CLAIM}/launch_presentation")
-    grades: Grades = Field(Grades(), alias=GRADES_CLAIM)
-    roster: Roster = Field(Roster(), alias=ROSTER_CLAIM)
-    deep_link: DeepLinkSettings | None = Field(None, alias=DEEP_LINK_CLAIM)
+    lis: LisClaim = Field(LisClaim(), alias=f"{CLAIM}/lis")
+    for_user: ForUserClaim = Field(ForUserClaim(), alias=f"{CLAIM}/for_user")
+    presentation: PresentationClaim = Field(PresentationClaim(), alias=f"{CLAIM}/launch_presentation")
+    grades: GradesClaim = Field(GradesClaim(), alias=GRADES_CLAIM)
+    roster: RosterClaim = Field(RosterClaim(), alias=ROSTER_CLAIM)
+    deep_link: DeepLinkClaim | None = Field(None, alias=DEEP_LINK_CLAIM)
 
     @property
     def addresses(self) -> list[str | None]:
@@ -96,7 +96,6 @@ def read_launch(lms: Registration, origins: Collection[str], claims: Claims) -> 
     if claims.context.id is None:
         raise LaunchError(Problem.NO_COURSE, Fixer.TEACHER)
     custom = custom_values(claims.custom)
-    return_url = claims.presentation.return_url
     return Launch(
         registration_id=lms.id,
         platform=lms.platform,
@@ -126,7 +125,6 @@ def read_launch(lms: Registration, origins: Collection[str], claims: Claims) -> 
         locale=claims.presentation.locale or claims.locale,
         # Moodle says "99" for a person who has not chosen a zone.
         timezone=custom["timezone"] if custom.get("timezone") in _timezones() else None,
-        return_url=return_url if origin_of(return_url) in origins else None,
         deep_link=_deep_link(claims, origins),
     )
 

@@ -11,42 +11,33 @@ from pylti1p3.lineitem import LineItem
 from pylti1p3.registration import Registration as Signer
 
 from lti.platforms.standard import stamp
+from lti.vocabulary import CONTENT_ITEMS_CLAIM
 
 
-class Activity(DeepLinkResource):
+def resource_link(
+    launch_url: str, title: str, maximum: Decimal | None, custom: Mapping[str, str]
+) -> DeepLinkResource:
     """Its address is the bare launch URL; what identifies it travels in `custom`, which survives a copy."""
-
-    def __init__(
-        self,
-        launch_url: str,
-        title: str,
-        maximum: Decimal | None,
-        custom: Mapping[str, str],
-        due_at: datetime | None,
-    ) -> None:
-        # Moodle stores these as name=value lines, and expands a value that starts with a dollar sign.
-        if any("\n" in name + value or value.startswith("$") for name, value in custom.items()):
-            raise ValueError("a custom parameter is one line that does not start with $")
-        self.set_url(launch_url).set_title(title).set_custom_params(dict(custom))
-        if maximum:
-            column = LineItem().set_score_maximum(float(maximum)).set_label(title)
-            # This gives Moodle's gradebook its "Grade analysis" link.
-            self.set_lineitem(column.set_submission_review([], url=launch_url))
-        self._due_at = due_at
-
-    def to_dict(self) -> dict[str, object]:
-        item = super().to_dict()
-        # An empty `custom` ends in a PHP error in Moodle.
-        if not item["custom"]:
-            del item["custom"]
-        if self._due_at:
-            item["submission"] = {"endDateTime": stamp(self._due_at)}
-        return item
+    # Moodle stores these as name=value lines, and expands a value that starts with a dollar sign.
+    if any("\n" in name + value or value.startswith("$") for name, value in custom.items()):
+        raise ValueError("a custom parameter is one line that does not start with $")
+    link = DeepLinkResource().set_url(launch_url).set_title(title).set_custom_params(dict(custom))
+    if maximum:
+        column = LineItem().set_score_maximum(float(maximum)).set_label(title)
+        # This gives Moodle's gradebook its "Grade analysis" link.
+        link.set_lineitem(column.set_submission_review([], url=launch_url))
+    return link
 
 
-def sign_response(signer: Signer, deep_link: Mapping[str, Any], activity: Activity) -> str:
+def sign_response(
+    signer: Signer, deep_link: Mapping[str, Any], link: DeepLinkResource, due_at: datetime | None
+) -> str:
     response = DeepLink(signer, deep_link["deployment_id"], cast(TDeepLinkData, deep_link))
-    claims = {
-        name: value for name, value in response.get_message_jwt([activity]).items() if value is not None
-    }
+    # pylti1p3 writes a null for absent `data`, and an empty `custom`, which ends in a PHP error in Moodle.
+    claims: dict[str, Any] = {k: v for k, v in response.get_message_jwt([link]).items() if v is not None}
+    (item,) = claims[CONTENT_ITEMS_CLAIM]
+    if not item["custom"]:
+        del item["custom"]
+    if due_at:
+        item["submission"] = {"endDateTime": stamp(due_at)}
     return str(response.encode_jwt(claims))  # type: ignore[no-untyped-call]

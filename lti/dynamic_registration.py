@@ -5,13 +5,11 @@ It makes the server fetch an address that a visitor supplied, so it runs only un
 
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from lti import replies
 from lti.addresses import origin_of, site_of
 from lti.errors import Fixer, LaunchError, LmsError, Problem, Reason
 from lti.platforms import dialect_of
 from lti.registrations import Connection, RegistrationError, checked_origins, connect
+from lti.schemas import OpenIdConfiguration, RegisteredClient, Schema, parse
 from lti.tables import Registration
 from lti.tool_description import client_registration
 from lti.transport import Transport
@@ -36,14 +34,14 @@ class Handshake:
             raise LaunchError(Problem.REGISTRATION_FAILED, Fixer.LMS_ADMIN, str(error)) from None
 
     def _exchange(self, name: str, configuration_url: str) -> Connection:
-        lms = self._call("GET", configuration_url, replies.OPENID_CONFIGURATION)
+        lms = self._call("GET", configuration_url, OpenIdConfiguration)
         dialect = dialect_of(lms.product.product_family_code)
         # Otherwise one site could register under another's name.
         if not dialect.shares_issuer and origin_of(lms.issuer) != origin_of(configuration_url):
             raise LaunchError(Problem.UNSAFE_ADDRESS, Fixer.LMS_ADMIN, f"issuer {lms.issuer}")
         checked_origins([lms.authorization_endpoint, lms.token_endpoint, lms.jwks_uri], self._settings)
         tool = client_registration(self._settings.public_url, dialect, site_of(lms.authorization_endpoint))
-        client = self._call("POST", lms.registration_endpoint, replies.REGISTERED_CLIENT, json=tool)
+        client = self._call("POST", lms.registration_endpoint, RegisteredClient, json=tool)
         deployment = client.installation.deployment_id
         return Connection(
             name=name,
@@ -58,14 +56,12 @@ class Handshake:
             deployments=[deployment] if deployment and dialect.has_one_deployment else [],
         )
 
-    def _call(
-        self, method: str, url: str, shape: TypeAdapter[replies.Shape], **options: Any
-    ) -> replies.Shape:
+    def _call(self, method: str, url: str, schema: type[Schema], **options: Any) -> Schema:
         origins = checked_origins([url], self._settings)
         try:
             reply = self._transport.request(method, url, origins, headers=self._headers, **options)
             if not reply.ok:
                 raise reply.error(Reason.REFUSED)
-            return replies.parse(shape, reply)
+            return parse(schema, reply)
         except LmsError as error:
             raise RegistrationError(f"{url.partition('?')[0]}: {error}") from None

@@ -99,7 +99,7 @@ EXPLANATIONS = {
     Reason.REFUSED: N_("The LMS refused, without a reason that Markalign recognises."),
 }
 
-PASSING = frozenset({Reason.THROTTLED, Reason.UNREACHABLE, Reason.LMS_FAULT, Reason.BAD_REPLY})
+TEMPORARY = frozenset({Reason.THROTTLED, Reason.UNREACHABLE, Reason.LMS_FAULT, Reason.BAD_REPLY})
 
 
 class LmsError(Exception):
@@ -114,7 +114,7 @@ class LmsError(Exception):
     @property
     def retryable(self) -> bool:
         """Whether the same request may succeed later with nobody's help. A failed post may have landed."""
-        return self.reason in PASSING
+        return self.reason in TEMPORARY
 
     @property
     def explanation(self) -> str:

@@ -51,7 +51,6 @@ class Launch:
     allowed_attempts: int | None = None
     locale: str | None = None
     timezone: str | None = None
-    return_url: str | None = None
     # Plain JSON, to be handed back to `deep_linking.sign_response`.
     deep_link: dict[str, Any] | None = None
 

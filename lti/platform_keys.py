@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from jwt import PyJWK, PyJWTError
 
-from lti import replies
 from lti.errors import LmsError, Reason
+from lti.schemas import KeySet, parse
 from lti.tables import Registration
-from lti.transport import Reply, Transport
+from lti.transport import LmsReply, Transport
 
 ALGORITHM = "RS256"
 FRESH_SECONDS = 3600
@@ -19,7 +19,7 @@ PAUSE_SECONDS = 2
 
 
 @dataclass
-class _Cached:
+class _CachedKeys:
     lock: threading.Lock = field(default_factory=threading.Lock)
     keys: dict[str, PyJWK] = field(default_factory=dict)
     fresh_until: float = float("-inf")
@@ -32,10 +32,10 @@ class _Cached:
 class PlatformKeys:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
-        self._cached: dict[str, _Cached] = {}
+        self._cached: dict[str, _CachedKeys] = {}
 
     def find(self, lms: Registration, kid: str) -> PyJWK | None:
-        cached = self._cached.setdefault(lms.keys_url, _Cached())
+        cached = self._cached.setdefault(lms.keys_url, _CachedKeys())
         if key := cached.get(kid):
             return key
         with cached.lock:
@@ -45,18 +45,18 @@ class PlatformKeys:
             raise LmsError(Reason.UNREACHABLE)
         return cached.get(kid)
 
-    def fetch(self, lms: Registration) -> tuple[dict[str, PyJWK], Reply]:
+    def fetch(self, lms: Registration) -> tuple[dict[str, PyJWK], LmsReply]:
         reply = self._transport.request("GET", lms.keys_url, lms.origins)
         if not reply.ok:
             raise reply.error(Reason.LMS_FAULT)
         keys = {}
-        for description in replies.parse(replies.KEY_SET, reply).keys:
+        for description in parse(KeySet, reply).keys:
             # Keys for other algorithms are no use to us, and no reason to refuse the rest.
             with suppress(PyJWTError, KeyError, TypeError, ValueError):
                 keys[description["kid"]] = PyJWK(description, ALGORITHM)
         return keys, reply
 
-    def _refresh(self, cached: _Cached, lms: Registration, kid: str) -> None:
+    def _refresh(self, cached: _CachedKeys, lms: Registration, kid: str) -> None:
         try:
             cached.keys, _ = self.fetch(lms)
             cached.fresh_until = time.monotonic() + FRESH_SECONDS

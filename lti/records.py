@@ -55,10 +55,6 @@ class LmsResult:
     maximum: Decimal
     comment: str | None = None
 
-    @property
-    def fraction(self) -> Decimal:
-        return self.score / self.maximum if self.maximum else Decimal(0)
-
     def matches(self, score: Decimal, maximum: Decimal) -> bool:
         """Whether this is `score` out of `maximum`, allowing for the gradebook's rescaling."""
         return abs(self.score - score / maximum * self.maximum) <= ROUNDING

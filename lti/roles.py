@@ -1,4 +1,7 @@
-"""Course roles. Institution and system roles say nothing about a course, so they grant nothing."""
+"""Course roles. Institution and system roles say nothing about a course, so they grant nothing.
+
+pylti1p3's role classes take every Canvas user for a student, and a learner who tutors for a teacher.
+"""
 
 from collections.abc import Collection
 from enum import StrEnum

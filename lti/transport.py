@@ -26,9 +26,8 @@ CHUNK_BYTES = 2**16
 
 
 @dataclass(frozen=True, repr=False)
-class Reply:
+class LmsReply:
     status: int
-    phrase: str
     headers: Mapping[str, str]
     body: bytes
     next_url: str | None = None
@@ -68,7 +67,7 @@ class Transport:
         self._max_bytes = max_bytes
         self._session = _Session()
 
-    def request(self, method: str, url: str, origins: Collection[str], **options: Any) -> Reply:
+    def request(self, method: str, url: str, origins: Collection[str], **options: Any) -> LmsReply:
         """Any status is a reply. Only a GET is redirected, and only within its own origin."""
         deadline = time.monotonic() + self._seconds
         for _ in range(MAX_REDIRECTS + 1):
@@ -81,9 +80,9 @@ class Transport:
             url, origins = urljoin(url, reply.headers["Location"]), [origin]
         raise LmsError(Reason.BAD_REPLY)
 
-    def _within(self, deadline: float, method: str, url: str, options: dict[str, Any]) -> Reply:
+    def _within(self, deadline: float, method: str, url: str, options: dict[str, Any]) -> LmsReply:
         """A socket's time-out restarts with every byte and leaves out DNS, so a thread does the waiting."""
-        outcome: Future[Reply] = Future()
+        outcome: Future[LmsReply] = Future()
 
         def exchange() -> None:
             try:
@@ -97,7 +96,7 @@ class Transport:
         except (OSError, HTTPError):
             raise LmsError(Reason.UNREACHABLE) from None
 
-    def _exchange(self, deadline: float, method: str, url: str, options: dict[str, Any]) -> Reply:
+    def _exchange(self, deadline: float, method: str, url: str, options: dict[str, Any]) -> LmsReply:
         with self._session.request(method, url, stream=True, timeout=self._seconds, **options) as response:
             body = bytearray()
             while chunk := response.raw.read1(CHUNK_BYTES, decode_content=True):
@@ -107,10 +106,5 @@ class Transport:
                 if time.monotonic() > deadline:
                     raise TimeoutError
             following = response.links.get("next", {}).get("url")
-            return Reply(
-                response.status_code,
-                response.reason or "",
-                response.headers,
-                bytes(body),
-                following and urljoin(url, following),
-            )
+            next_url = following and urljoin(url, following)
+            return LmsReply(response.status_code, response.headers, bytes(body), next_url)

@@ -5,6 +5,7 @@ CLAIM = f"{SPEC}/lti/claim"
 GRADES_CLAIM = f"{SPEC}/lti-ags/claim/endpoint"
 ROSTER_CLAIM = f"{SPEC}/lti-nrps/claim/namesroleservice"
 DEEP_LINK_CLAIM = f"{SPEC}/lti-dl/claim/deep_linking_settings"
+CONTENT_ITEMS_CLAIM = f"{SPEC}/lti-dl/claim/content_items"
 TOOL_CONFIGURATION = f"{SPEC}/lti-tool-configuration"
 PLATFORM_CONFIGURATION = f"{SPEC}/lti-platform-configuration"
 

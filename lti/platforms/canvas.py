@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from pylti1p3.grade import Grade
+
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.platforms.standard import Dialect, stamp
 from lti.records import ScoreMessage
-from lti.transport import Reply
+from lti.transport import LmsReply
 from lti.vocabulary import VARIABLES
 
 ISSUER = "https://canvas.instructure.com"
@@ -47,7 +49,7 @@ class Canvas(Dialect):
     }
     next_step = N_("Review and enable the key, then add Markalign to your account by its client id.")
 
-    def compose(self, message: ScoreMessage) -> dict[str, Any] | None:
+    def compose(self, message: ScoreMessage) -> Grade | None:
         if message.score is None and message.submission_known:
             return None
         # By default every post is a new attempt dated now, which makes marked work late.
@@ -59,9 +61,9 @@ class Canvas(Dialect):
         # Without this a numberless post erases the grade; with it, even a final number is ignored.
         if message.score is None:
             submission["preserve_score"] = True
-        return self._score(message) | {f"{EXTENSION}/submission": submission}
+        return self._score(message, {f"{EXTENSION}/submission": submission})
 
-    def reason(self, reply: Reply) -> Reason:
+    def reason(self, reply: LmsReply) -> Reason:
         text = reply.text.lower() if reply.status < 500 else ""
         if reason := next((reason for phrase, reason in PHRASES.items() if phrase in text), None):
             return reason

@@ -5,12 +5,14 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from pylti1p3.grade import Grade
+
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.platforms.standard import Dialect
 from lti.records import ScoreMessage, Stage
 from lti.roles import Role
-from lti.transport import Reply
+from lti.transport import LmsReply
 from lti.vocabulary import CLAIM
 
 PROVISIONAL = N_("Provisional grade, marked automatically. Your teacher has not yet reviewed it.")
@@ -20,7 +22,6 @@ class Moodle(Dialect):
     name = "moodle"
     comments_append = False
     timestamp_grain = timedelta(seconds=1)
-    keeps_teacher_override = True
     hides_assistants = True
     has_other_domains = False
     has_one_deployment = True
@@ -29,17 +30,17 @@ class Moodle(Dialect):
         "“Show in activity chooser and as a preconfigured tool”."
     )
 
-    def compose(self, message: ScoreMessage) -> dict[str, Any] | None:
+    def compose(self, message: ScoreMessage) -> Grade | None:
         """Anything but FullyGraded with a number is accepted, and erases the grade and its feedback."""
         if message.score is None:
             return None
-        score = self._score(message) | {"activityProgress": "Completed", "gradingProgress": "FullyGraded"}
-        score.pop("submission", None)
+        score = self._score(replace(message, submitted_at=None))
+        score.set_activity_progress("Completed").set_grading_progress("FullyGraded")
         if message.stage is Stage.PROVISIONAL:
-            score["comment"] = message.comment or PROVISIONAL
+            score.set_comment(message.comment or PROVISIONAL)
         return score
 
-    def score_reason(self, reply: Reply) -> Reason:
+    def score_reason(self, reply: LmsReply) -> Reason:
         # One text covers every invalid score. Ours are checked before they leave, so it is the user.
         if reply.status == 400:
             return Reason.NOT_A_STUDENT

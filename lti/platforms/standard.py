@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar
 
+from pylti1p3.grade import Grade
+
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.records import ScoreMessage, Stage
-from lti.transport import Reply
+from lti.transport import LmsReply
 from lti.vocabulary import VARIABLES
 
 REASONS = {
@@ -35,8 +37,6 @@ class Dialect:
     results_page: str | None = None
     # Whether a reading can leave out a result that the other way of reading would show.
     omits_results = False
-    # Whether a grade that a teacher typed in the LMS survives a post.
-    keeps_teacher_override = False
     # Whether an assistant launches as a plain instructor, so that only the roster tells them apart.
     hides_assistants = False
     # Whether courses and services may be on domains that only a signed launch reveals.
@@ -48,25 +48,21 @@ class Dialect:
     variables: ClassVar[Mapping[str, str]] = VARIABLES
     next_step = N_("Finish adding the tool in your learning platform.")
 
-    def compose(self, message: ScoreMessage) -> dict[str, Any] | None:
+    def compose(self, message: ScoreMessage) -> Grade | None:
         """The score to post, or None. By the specification, a post without a number clears the grade."""
         return None if message.score is None else self._score(message)
 
     def sends(self, message: ScoreMessage) -> bool:
         return self.compose(message) is not None
 
-    def erases_grade(self, message: ScoreMessage) -> bool:
-        """Whether the post replaces what the gradebook holds, a teacher's own grade included."""
-        return self.sends(message) and message.score is not None
-
     def blanks_result(self, message: ScoreMessage) -> bool:
         """Whether reading back will show no number afterwards, even if the gradebook has kept one."""
         return self.sends(message) and message.score is None
 
-    def reason(self, reply: Reply) -> Reason:
+    def reason(self, reply: LmsReply) -> Reason:
         return REASONS.get(reply.status, Reason.LMS_FAULT if reply.status >= 500 else Reason.REFUSED)
 
-    def score_reason(self, reply: Reply) -> Reason:
+    def score_reason(self, reply: LmsReply) -> Reason:
         return self.reason(reply)
 
     def same_user(self, asked_for: str, reported: str) -> bool:
@@ -94,19 +90,15 @@ class Dialect:
         """This LMS's part of the tool configuration in Dynamic Registration."""
         return {"messages": [{"type": "LtiDeepLinkingRequest", "target_link_uri": launch_url}]}
 
-    def _score(self, message: ScoreMessage) -> dict[str, Any]:
+    def _score(self, message: ScoreMessage, extension: Mapping[str, Any] | None = None) -> Grade:
         final = message.stage is Stage.FINAL
-        score: dict[str, Any] = {
-            "userId": message.sub,
-            "timestamp": stamp(message.timestamp),
-            "activityProgress": "Completed" if final else "Submitted",
-            "gradingProgress": "FullyGraded" if final else "PendingManual",
-        }
+        score = Grade().set_user_id(message.sub).set_timestamp(stamp(message.timestamp))
+        score.set_activity_progress("Completed" if final else "Submitted")
+        score.set_grading_progress("FullyGraded" if final else "PendingManual")
         if message.score is not None:
-            score |= {"scoreGiven": float(message.score), "scoreMaximum": float(message.maximum)}
+            score.set_score_given(float(message.score)).set_score_maximum(float(message.maximum))
         # Where comments pile up, one that says "provisional" would outlast the grade it describes.
         if final and message.comment:
-            score["comment"] = message.comment
-        if message.submitted_at:
-            score["submission"] = {"submittedAt": stamp(message.submitted_at)}
-        return score
+            score.set_comment(message.comment)
+        submission = message.submitted_at and {"submittedAt": stamp(message.submitted_at)}
+        return score.set_extra_claims({"submission": submission, **(extension or {})})

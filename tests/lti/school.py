@@ -1,5 +1,6 @@
 """A site of the practice LMS, connected to the tool, with a course, two people and an activity."""
 
+import json
 from decimal import Decimal
 from itertools import count
 
@@ -17,6 +18,12 @@ def message(sub, stage=Stage.FINAL, score=7, **fields):
     fields.setdefault("timestamp", now() + next(_ticks) * dialect_of("moodle").timestamp_grain)
     score = None if score is None else Decimal(score)
     return ScoreMessage(stage=stage, sub=sub, score=score, **{"maximum": Decimal(10)} | fields)
+
+
+def composed(dialect, message):
+    """The JSON that this dialect would post, or None."""
+    score = dialect.compose(message)
+    return score and json.loads(score.get_value())
 
 
 class School:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import settings as trials
 from hypothesis import strategies as st
 
-from lti import connector, registrations
+from lti import access_tokens, registrations
 from lti.client import Lms
 from lti.errors import EXPLANATIONS, LmsError, Reason
 from lti.platforms import DIALECTS, canvas
@@ -17,7 +17,7 @@ from lti.records import LmsResult, Stage
 from lti.transport import Transport
 from lti.vocabulary import ROSTER_SCOPE, SCOPES
 from runtime.database import now
-from tests.lti.school import message
+from tests.lti.school import composed, message
 
 MARKS = st.decimals(0, 100, places=2)
 
@@ -74,7 +74,7 @@ def test_canvas_keeps_a_provisional_number_under_review_and_gets_one_comment(can
 @given(st.sampled_from(list(DIALECTS.values())), st.sampled_from(Stage), st.none() | MARKS, st.booleans())
 def test_no_message_can_empty_a_gradebook_cell(dialect, stage, score, known):
     score = {Stage.SUBMITTED: None, Stage.FINAL: score or 0}.get(stage, score)
-    body = dialect.compose(message("5", stage, score, submission_known=known))
+    body = composed(dialect, message("5", stage, score, submission_known=known))
     if body is None:
         assert score is None
         return
@@ -155,7 +155,7 @@ def test_a_token_is_shared_and_renewed_when_refused_or_old(moodle, lms, monkeypa
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: lms.roster(moodle.id, moodle.roster_url), range(8)))
     assert moodle.site.calls["token"] == 1
-    monkeypatch.setattr(connector, "RENEW_EARLY_SECONDS", 3600)
+    monkeypatch.setattr(access_tokens, "RENEW_EARLY_SECONDS", 3600)
     moodle.site.expire_tokens()
     for tokens in (2, 3):
         lms.roster(moodle.id, moodle.roster_url)

@@ -9,7 +9,7 @@ from lti.errors import LmsError, Reason
 from lti.launch import Kind, Role
 from lti.platforms import dialect_of
 from sandbox.keys import SigningKey
-from tests.lti.school import message
+from tests.lti.school import composed, message
 
 COLUMN = "/mod/lti/services.php/2/lineitems/2/lineitem?type_id=1"
 
@@ -88,7 +88,7 @@ def test_rosters_and_results(stub, site, lms):
     )
     stub.replay(stub.capture("results"))
     results = lms.read_results(site, stub.url + COLUMN)
-    assert {sub: result.fraction for sub, result in results.items()} == {
+    assert {sub: result.score / result.maximum for sub, result in results.items()} == {
         "6": Decimal("0.6"),
         "7": Decimal("0.7"),
     }
@@ -109,5 +109,5 @@ def test_every_recorded_refusal_gets_its_reason(stub, site, lms):
 
 def test_our_final_score_has_the_shape_that_moodle_stored(stub):
     recorded = stub.capture("ags-override-in-browser-experiments")[0]["request"]["body"]
-    ours = dialect_of("moodle").compose(message("5", score=14, maximum=Decimal(20), comment="tool comment"))
+    ours = composed(dialect_of("moodle"), message("5", score=14, maximum=Decimal(20), comment="tool comment"))
     assert ours | {"timestamp": ""} == recorded | {"timestamp": ""}

@@ -12,7 +12,7 @@ from lti.records import Stage
 from lti.vocabulary import CLAIM
 from runtime.database import now
 from sandbox import Browser, PracticeLMS
-from tests.lti.school import School, assert_refused, message
+from tests.lti.school import School, assert_refused, composed, message
 
 
 def refusal(school, lms, **fields):
@@ -70,7 +70,7 @@ def test_a_teachers_change_can_be_seen_and_is_not_erased(canvas, lms):
     canvas.activity.override(canvas.student, 9)
     result = lms.read_result(canvas.id, canvas.column_url, canvas.student.sub)
     assert not result.matches(Decimal(7), Decimal(10))
-    assert dialect_of("canvas").erases_grade(message(canvas.student.sub))
+    assert "scoreGiven" in composed(dialect_of("canvas"), message(canvas.student.sub))
     canvas.post(lms, Stage.SUBMITTED, None, submitted_at=now())
     assert canvas.grade.score == 9
 

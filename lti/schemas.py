@@ -1,51 +1,60 @@
-"""The shapes of an LMS's replies, checked before anything relies on them."""
+"""The schemas of an LMS's replies, checked before pylti1p3 or the tool relies on them."""
 
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+)
 
 from lti.errors import LmsError, Reason
-from lti.transport import Reply
+from lti.transport import LmsReply
 from lti.vocabulary import PLATFORM_CONFIGURATION, TOOL_CONFIGURATION
 
-Shape = TypeVar("Shape")
+Schema = TypeVar("Schema")
 Required = Annotated[str, Field(min_length=1)]
 # Moodle sends an empty string where it has no value.
 Text = Annotated[str | None, BeforeValidator(lambda value: None if value == "" else value)]
+Maximum = Annotated[Decimal, BeforeValidator(lambda value: 1 if value is None else value)]
 
 
 class Received(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True)
 
 
-def parse(shape: TypeAdapter[Shape], reply: Reply) -> Shape:
+def parse(schema: type[Schema], reply: LmsReply) -> Schema:
     """The content type is ignored: Moodle labels its token reply as HTML."""
     try:
-        return shape.validate_json(reply.body)
+        return TypeAdapter(schema).validate_json(reply.body)
     except ValidationError:
         raise LmsError(Reason.BAD_REPLY, reply.status) from None
 
 
-class Token(Received):
+class AccessToken(Received):
     access_token: str = Field(pattern=r"^[!-~]+$", repr=False)
     expires_in: float = 3600
     scope: str | None = None
 
 
-class Result(Received):
+class ResultEntry(Received):
     user_id: str = Field(alias="userId")
     score: Decimal | None = Field(None, alias="resultScore")
-    maximum: Decimal | None = Field(None, alias="resultMaximum")
+    maximum: Maximum = Field(Decimal(1), alias="resultMaximum")
     comment: Text = None
 
 
-class LineItem(Received):
+class LineItemEntry(Received):
     id: str
-    link_id: Text = Field(None, alias="resourceLinkId")
+    resourceLinkId: Text = None  # noqa: N815 (pylti1p3 looks it up by this name)
 
 
-class Person(Received):
+class PersonDetails(Received):
     name: Text = None
     given_name: Text = None
     family_name: Text = None
@@ -56,7 +65,7 @@ class Person(Received):
         return self.name or " ".join(filter(None, (self.given_name, self.family_name))) or None
 
 
-class Member(Person):
+class RosterEntry(PersonDetails):
     user_id: Required
     roles: list[str] = []
     status: str = "Active"
@@ -64,8 +73,8 @@ class Member(Person):
     message: list[dict[str, Any]] = []
 
 
-class Members(Received):
-    members: list[Member]
+class RosterPage(Received):
+    members: list[RosterEntry]
 
 
 class KeySet(Received):
@@ -95,10 +104,10 @@ class RegisteredClient(Received):
     installation: Installation = Field(Installation(), alias=TOOL_CONFIGURATION)
 
 
-TOKEN = TypeAdapter(Token)
-RESULTS = TypeAdapter(list[Result])
-LINE_ITEMS = TypeAdapter(list[LineItem])
-MEMBERS = TypeAdapter(Members)
-KEY_SET = TypeAdapter(KeySet)
-OPENID_CONFIGURATION = TypeAdapter(OpenIdConfiguration)
-REGISTERED_CLIENT = TypeAdapter(RegisteredClient)
+RESULTS_TYPE = "application/vnd.ims.lis.v2.resultcontainer+json"
+# By media type. Where pylti1p3 looks inside a page, it needs a dictionary.
+PAGE_SCHEMAS: dict[str, Any] = {
+    RESULTS_TYPE: list[ResultEntry],
+    "application/vnd.ims.lis.v2.lineitemcontainer+json": list[Annotated[LineItemEntry, AfterValidator(dict)]],
+    "application/vnd.ims.lti-nrps.v2.membershipcontainer+json": Annotated[RosterPage, AfterValidator(dict)],
+}

@@ -2,7 +2,7 @@
 
 from email.utils import parsedate_to_datetime
 
-from lti.connector import Connector
+from lti.access_tokens import AccessTokens
 from lti.errors import LmsError
 from lti.platform_keys import ALGORITHM, PlatformKeys
 from lti.tables import Registration
@@ -12,7 +12,7 @@ from runtime.database import now
 from runtime.vault import VaultError
 
 
-def check_connection(lms: Registration, platform_keys: PlatformKeys, connector: Connector) -> list[str]:
+def check_connection(lms: Registration, platform_keys: PlatformKeys, tokens: AccessTokens) -> list[str]:
     try:
         keys, reply = platform_keys.fetch(lms)
     except LmsError as error:
@@ -21,7 +21,7 @@ def check_connection(lms: Registration, platform_keys: PlatformKeys, connector: 
             "machine can reach it, and that its certificate is trusted (see REQUESTS_CA_BUNDLE)."
         ]
     faults = [] if keys else [f"{lms.keys_url} lists no {ALGORITHM} key. Check the address."]
-    return faults + _clock_faults(reply.headers.get("Date", "")) + _token_faults(lms, connector)
+    return faults + _clock_faults(reply.headers.get("Date", "")) + _token_faults(lms, tokens)
 
 
 def _clock_faults(date_header: str) -> list[str]:
@@ -34,11 +34,11 @@ def _clock_faults(date_header: str) -> list[str]:
     return [f"Its clock and this machine's differ by {drift:.0f} seconds. Synchronise both with NTP."]
 
 
-def _token_faults(lms: Registration, connector: Connector) -> list[str]:
+def _token_faults(lms: Registration, tokens: AccessTokens) -> list[str]:
     refused: dict[str, list[str]] = {}
     for scope, purpose in SCOPES.items():
         try:
-            connector.request_token(lms, scope)
+            tokens.request(lms, scope)
         except LmsError as error:
             refused.setdefault(error.explanation, []).append(purpose)
         except VaultError:
