@@ -1,7 +1,5 @@
 """Keeping a course's members in step with the LMS's class list."""
 
-from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import Select, select
@@ -60,12 +58,7 @@ def _listed(session: Session, lms: Lms, course: Course, url: str) -> list[Roster
         if person.active and person.role is not roles.Role.NONE and not person.is_test_student
     ]
     lacking = any(person.lms_user_id is None and person.sub not in numbered for person in listed)
-    if lacking and link_id and "canvas_user_id" in lms.dialect(registration_id).variables:
-        # Only one activity's roster has the numeric ids, but it leaves out those not assigned that activity.
-        with suppress(LmsError):
-            ids = {person.sub: person.lms_user_id for person in lms.roster(registration_id, url, link_id)}
-            listed = [replace(person, lms_user_id=ids.get(person.sub)) for person in listed]
-    return listed
+    return lms.with_user_ids(registration_id, url, link_id, listed) if lacking and link_id else listed
 
 
 def _merge(session: Session, course: Course, listed: list[RosterMember], began: datetime) -> None:
@@ -74,7 +67,7 @@ def _merge(session: Session, course: Course, listed: list[RosterMember], began: 
     for person in listed:
         member = unlisted.pop(person.sub, None) or Member(course_id=course.id, sub=person.sub)
         session.add(member)
-        # Moodle lists non-editing teachers as learners, so a staff launch that the list denied still stands.
+        # An LMS may list its assistants as students, so a staff launch that the list denied still stands.
         arriving = member.launched_at is None or not member.enrolled
         if arriving or member.role in (Role.STUDENT, member.roster_role):
             member.role = Role(person.role)

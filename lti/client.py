@@ -1,6 +1,8 @@
 """Everything that the rest of the tool asks of an LMS."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
@@ -50,18 +52,26 @@ class Lms:
         self.logins = Logins(database, settings)
         self.verifier = Verifier(database, settings, self._platform_keys)
 
-    def dialect(self, registration_id: int) -> Dialect:
-        return dialect_of(self._registration(registration_id).platform)
-
     def roster(
         self, registration_id: int, roster_url: str, link_id: str | None = None, role: str | None = None
     ) -> list[RosterMember]:
-        """With `link_id`, only those who can open that activity, and on Canvas their numeric ids too."""
+        """With `link_id`, only those who can open that activity."""
         connector = self._connector(registration_id)
         url = _with_query(roster_url, rlid=link_id, role=role)
         service = NamesRolesProvisioningService(connector, {"context_memberships_url": url})
         entries = {entry.user_id: entry for entry in cast(list[RosterEntry], service.get_members())}
         return [_roster_member(connector.dialect, entry) for entry in entries.values()]
+
+    def with_user_ids(
+        self, registration_id: int, roster_url: str, link_id: str, members: list[RosterMember]
+    ) -> list[RosterMember]:
+        """The members with their `lms_user_id`, if one activity's roster tells it. That may omit some."""
+        if dialect_of(self._registration(registration_id).platform).lists_ids_by_activity:
+            with suppress(LmsError):
+                listed = self.roster(registration_id, roster_url, link_id)
+                ids = {each.sub: each.lms_user_id for each in listed}
+                return [replace(member, lms_user_id=ids.get(member.sub)) for member in members]
+        return members
 
     def course_role(self, launch: Launch, listed_as_learner: bool = False) -> Role:
         """The launch's role, except that an assistant who launched as an instructor is found out."""
