@@ -40,7 +40,7 @@ class Browser(LoopbackSession):
 
     def signed_launch(self, activity: Activity, person: Person) -> Form:
         """Launch as far as the form that would post the `id_token`, to be altered, held or replayed."""
-        page = self.settle(self.navigate("GET", _launch_url(activity, person)), stop_at="id_token")
+        page = self.follow_forms(self.navigate("GET", _launch_url(activity, person)), stop_at="id_token")
         for form in page.forms:
             if "id_token" in form.fields:
                 return form
@@ -58,7 +58,7 @@ class Browser(LoopbackSession):
         return site.tools[-1]
 
     def open(self, url: str, referrer: str | None = None) -> Page:
-        return self.settle(self.navigate("GET", url, None, referrer))
+        return self.follow_forms(self.navigate("GET", url, None, referrer))
 
     def navigate(
         self, method: str, url: str, data: Values | None = None, referrer: str | None = None
@@ -72,7 +72,7 @@ class Browser(LoopbackSession):
         # A GET form's fields replace the query of its action.
         return Page(self, self.get(url.partition("?")[0] if data else url, params=data, headers=headers))
 
-    def settle(self, page: Page, stop_at: str | None = None) -> Page:
+    def follow_forms(self, page: Page, stop_at: str | None = None) -> Page:
         """Post the forms that a script would post, until a page waits for the person."""
         for _ in range(MOST_AUTOMATIC_POSTS):
             form = next(filter(_posts_itself, page.forms), None)

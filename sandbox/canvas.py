@@ -12,7 +12,8 @@ from flask import Response, jsonify, request
 
 from sandbox.canvas_grades import CanvasGradebook
 from sandbox.courses import Activity, Column, Course
-from sandbox.launches import Launch, custom_claim
+from sandbox.launch_claims import custom_claim
+from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Enrolment, Person, RefusalError, Role, Tool
 from sandbox.site import Site
 from sandbox.vocabulary import DEEP_LINKING, INSTITUTION, LIS, LTI, MEMBER, SYSTEM, Json
@@ -79,11 +80,11 @@ class CanvasSite(Site):
     def service_query(self, tool: Tool) -> str:
         return ""
 
-    def login_parameters(self, launch: Launch) -> dict[str, str]:
+    def login_parameters(self, launch: PendingLaunch) -> dict[str, str]:
         parameters = {"lti_message_hint": secrets.token_urlsafe(32), "canvas_environment": "prod"}
         return parameters | ({"lti_storage_target": STORAGE_FRAME} if self.platform_storage else {})
 
-    def variables(self, launch: Launch) -> dict[str, str | None]:
+    def variables(self, launch: PendingLaunch) -> dict[str, str | None]:
         enrolment = launch.course.enrolments.get(launch.person) or Enrolment(launch.role)
         grades = launch.role in ("teacher", "assistant", "admin")
         variables: dict[str, str | None] = {
@@ -99,7 +100,7 @@ class CanvasSite(Site):
             variables |= _assignment_variables(launch, launch.activity, column)
         return variables
 
-    def finish_claims(self, launch: Launch, claims: Json) -> None:
+    def finish_claims(self, launch: PendingLaunch, claims: Json) -> None:
         course, person = launch.course, launch.person
         claims |= {"azp": launch.tool.client_id, "locale": person.locale}
         claims[LTI + "context"] = {
@@ -131,7 +132,7 @@ class CanvasSite(Site):
     def launch_column(self, activity: Activity) -> Column | None:
         return next((column for column in activity.columns if column.own), None)
 
-    def aim_at_work(self, launch: Launch, activity: Activity, student: Person) -> None:
+    def turn_into_review(self, launch: PendingLaunch, activity: Activity, student: Person) -> None:
         """SpeedGrader relaunches the submission's URL as the viewer, and does not name the student."""
         grade = activity.grade(student)
         if grade.submission_type != "basic_lti_launch" or not grade.submission_data:
@@ -141,16 +142,16 @@ class CanvasSite(Site):
     def member(self, person: Person) -> Json:
         return {"lti11_legacy_user_id": self.opaque_id("legacy", person.id)}
 
-    def roster_message(self, launch: Launch) -> Json:
+    def roster_message(self, launch: PendingLaunch) -> Json:
         # Without the activity, since a roster expands no variable of an assignment.
-        return {LTI + "custom": custom_claim(replace(launch, activity=None))}
+        return {LTI + "custom": custom_claim(self, replace(launch, activity=None))}
 
     def describe_column(self, column: Column) -> Json:
         link_id = column.activity and column.activity.link_id
         fields = {"resourceId": column.resource_id, "tag": column.tag, "resourceLinkId": link_id}
         return {name: value for name, value in fields.items() if value}
 
-    def admit(self, course: Course | None) -> None:
+    def check_request(self, course: Course | None) -> None:
         # urllib3 names itself when a client sends nothing.
         if request.headers.get("User-Agent", "python-urllib3").startswith("python-urllib3"):
             raise RefusalError(403, "You have not provided a valid user agent")
@@ -184,7 +185,7 @@ def _flag(value: bool) -> str:
     return str(value).lower()
 
 
-def _assignment_variables(launch: Launch, activity: Activity, column: Column) -> dict[str, str | None]:
+def _assignment_variables(launch: PendingLaunch, activity: Activity, column: Column) -> dict[str, str | None]:
     if launch.role in ("student", "test_student"):
         due = activity.due_for.get(launch.person, activity.due)
     else:

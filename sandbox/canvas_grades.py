@@ -2,7 +2,7 @@
 
 from sandbox.courses import Activity, Column, Course
 from sandbox.gradebook import Gradebook
-from sandbox.records import Grade, Person, RefusalError, Result, format_time, is_number, parse_time
+from sandbox.records import CanvasResult, Grade, Person, RefusalError, format_time, is_number, parse_time
 from sandbox.vocabulary import CANVAS, Json
 
 EXTENSION = CANVAS + "submission"
@@ -23,7 +23,7 @@ class CanvasGradebook(Gradebook):
         _check_values(score)
         if _in_gradebook(column):
             self._update_submission(column, person, score)
-        grade.result = Result(
+        grade.result = CanvasResult(
             score.get("scoreGiven"),
             score.get("scoreMaximum"),
             score.get("comment"),
@@ -53,7 +53,7 @@ class CanvasGradebook(Gradebook):
         if handed_in and score["gradingProgress"] == "PendingManual":
             grade.state = "pending_review"
         else:
-            _settle_state(grade)
+            _update_state(grade)
 
     def _submitted_at(self, score: Json) -> float | None:
         standard = (score.get("submission") or {}).get("submittedAt")
@@ -90,10 +90,10 @@ class CanvasGradebook(Gradebook):
         grade = column.grade(person)
         grade.score, grade.set_by, grade.excused = score, "teacher", False
         grade.comments += [comment] if comment else []
-        _settle_state(grade)
-        # The Result follows the edit but keeps its time, so the tool's next post overwrites the teacher.
-        result = grade.result or Result(None, None, None, "FullyGraded", self.site.clock())
-        grade.result = Result(score, column.maximum, result.comment, "FullyGraded", result.timestamp)
+        _update_state(grade)
+        # The result follows the edit but keeps its time, so the tool's next post overwrites the teacher.
+        result = grade.result or CanvasResult(None, None, None, "FullyGraded", self.site.clock())
+        grade.result = CanvasResult(score, column.maximum, result.comment, "FullyGraded", result.timestamp)
 
     def forget(self, course: Course, person: Person) -> None:
         """Canvas keeps the submissions of someone who has left."""
@@ -163,7 +163,7 @@ def _write_score(column: Column, grade: Grade, score: Json, extension: Json) -> 
     grade.score, grade.set_by, grade.excused = round(number, 10), "tool", False
 
 
-def _settle_state(grade: Grade) -> None:
+def _update_state(grade: Grade) -> None:
     if grade.score is not None:
         grade.state = "graded"
     else:

@@ -2,15 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from threading import RLock
+from typing import Any, ClassVar, Protocol
 
 from sandbox.records import Enrolment, Grade, Person, Post, Role, Tool
 from sandbox.vocabulary import Json
 
-if TYPE_CHECKING:
-    from sandbox.site import Site
+
+class CourseSite(Protocol):
+    """What a course and its gradebook need of the site that they are on."""
+
+    kind: ClassVar[str]
+    lock: RLock
+    clock: Callable[[], float]
+
+    @property
+    def tool(self) -> Tool: ...
+    def next_id(self, kind: str) -> int: ...
+    def opaque_id(self, kind: str, number: int) -> str: ...
+    def add_person(self, name: str) -> Person: ...
+    def find_person(self, user_id: str) -> Person | None: ...
+    def add_course(self, title: str, label: str) -> Course: ...
+    def page_url(self, person: Person, course: Course, rest: str = "") -> str: ...
+    def column_url(self, column: Column, rest: str = "") -> str: ...
+    def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None: ...
+    def unenrol(self, course: Course, person: Person) -> None: ...
 
 
 @dataclass(eq=False)
@@ -38,8 +57,7 @@ class Column:
 
     def override(self, person: Person, score: float | None, comment: str | None = None) -> None:
         """A teacher types a grade into the gradebook."""
-        with self.course.site.lock:
-            self.course.site.gradebook.override(self, person, score, comment)
+        self.course.site.override(self, person, score, comment)
 
     def clear_override(self, person: Person) -> None:
         """A Moodle teacher unticks "overridden", and the tool's last score shows again."""
@@ -112,23 +130,23 @@ class Activity:
     def duplicate(self) -> Activity:
         """A new link with the same custom values. Columns that the tool added stay behind."""
         own = [column for column in self.columns if column.own]
-        twin = self.copy_to(self.course, f"{self.title} (copy)", own)
-        twin.left_behind += len(self.columns) - len(own)
-        return twin
+        copied = self.copy_to(self.course, f"{self.title} (copy)", own)
+        copied.left_behind += len(self.columns) - len(own)
+        return copied
 
     def copy_to(self, course: Course, title: str, columns: list[Column]) -> Activity:
-        twin = replace(self, id=course.site.next_id("activity"), course=course, title=title)
-        twin.custom, twin.due_for, twin.answered, twin.opened = dict(self.custom), {}, set(), set()
-        course.activities.append(twin)
+        copied = replace(self, id=course.site.next_id("activity"), course=course, title=title)
+        copied.custom, copied.due_for, copied.answered, copied.opened = dict(self.custom), {}, set(), set()
+        course.activities.append(copied)
         for column in columns:
-            course.copy_column(column, twin)
-        return twin
+            course.copy_column(column, copied)
+        return copied
 
 
 @dataclass(eq=False)
 class Course:
     id: int
-    site: Site = field(repr=False)
+    site: CourseSite = field(repr=False)
     title: str
     label: str
     started: float
@@ -151,9 +169,7 @@ class Course:
         return person
 
     def unenrol(self, person: Person) -> None:
-        with self.site.lock:
-            del self.enrolments[person]
-            self.site.gradebook.forget(self, person)
+        self.site.unenrol(self, person)
 
     def suspend(self, person: Person, suspended: bool = True) -> None:
         self.enrolments[person].suspended = suspended
@@ -191,13 +207,13 @@ class Course:
 
     def copy(self, title: str | None = None) -> Course:
         """Next year's course: activities, columns and teachers, but no students or grades."""
-        twin = self.site.add_course(title or f"{self.title} (copy)", f"{self.label}-2")
-        twin.history = [self, *self.history]
+        copied = self.site.add_course(title or f"{self.title} (copy)", f"{self.label}-2")
+        copied.history = [self, *self.history]
         for teacher in self.people("teacher"):
-            twin.enrol(teacher, "teacher")
+            copied.enrol(teacher, "teacher")
         for activity in self.activities:
-            activity.copy_to(twin, activity.title, activity.columns)
+            activity.copy_to(copied, activity.title, activity.columns)
         for column in self.columns:
             if column.activity is None:
-                twin.copy_column(column, None)
-        return twin
+                copied.copy_column(column, None)
+        return copied

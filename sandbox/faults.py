@@ -10,7 +10,7 @@ Kind = Literal["timeout", "throttle", "throttle_403", "error", "drop_reply"]
 
 
 @dataclass
-class Fault:
+class PlannedFault:
     endpoint: Endpoint
     kind: Kind
     times: int | None
@@ -22,7 +22,7 @@ class Faults:
     def __init__(self, seed: str) -> None:
         self.fired: list[tuple[Endpoint, Kind]] = []
         self.stopping = threading.Event()
-        self._planned: list[Fault] = []
+        self._planned: list[PlannedFault] = []
         self._random = random.Random(seed)
         self._lock = threading.Lock()
 
@@ -44,13 +44,13 @@ class Faults:
         if seconds is None:
             seconds = 60 if kind == "timeout" else 1
         with self._lock:
-            self._planned.append(Fault(endpoint, kind, times, rate, seconds))
+            self._planned.append(PlannedFault(endpoint, kind, times, rate, seconds))
 
     def clear(self) -> None:
         with self._lock:
             self._planned.clear()
 
-    def draw(self, endpoint: Endpoint) -> Fault | None:
+    def draw(self, endpoint: Endpoint) -> PlannedFault | None:
         """The fault, if any, that the request now arriving meets."""
         with self._lock:
             for fault in self._planned:

@@ -1,22 +1,16 @@
 """What the two platforms' gradebooks have in common."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
-from sandbox.courses import Column, Course
+from sandbox.courses import Column, Course, CourseSite
 from sandbox.records import Person, Post, RefusalError
 from sandbox.vocabulary import Json
-
-if TYPE_CHECKING:
-    from sandbox.site import Site
 
 
 class Gradebook(ABC):
     """The rules of one platform. Callers hold the site's lock."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: CourseSite) -> None:
         self.site = site
 
     def receive(self, column: Column, score: Json) -> Json | None:

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 from flask import Response, jsonify, request
 
 from sandbox.courses import Activity, Column, Course
-from sandbox.launches import Launch
 from sandbox.moodle_grades import MoodleGradebook
+from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Person, RefusalError, Role, Tool, format_time
 from sandbox.site import Site
 from sandbox.vocabulary import (
@@ -74,12 +74,12 @@ class MoodleSite(Site):
     def service_query(self, tool: Tool) -> str:
         return f"?type_id={tool.id}"
 
-    def login_parameters(self, launch: Launch) -> dict[str, str]:
+    def login_parameters(self, launch: PendingLaunch) -> dict[str, str]:
         hint: Json = {"cmid": launch.activity.id} if launch.activity else {}
         hint["launchid"] = f"ltilaunch_{secrets.randbits(63)}"
         return {"lti_message_hint": json.dumps(hint, separators=(",", ":"))}
 
-    def variables(self, launch: Launch) -> dict[str, str | None]:
+    def variables(self, launch: PendingLaunch) -> dict[str, str | None]:
         enrolment = launch.course.enrolments.get(launch.person)
         return {
             "$Context.label": launch.course.label,
@@ -88,7 +88,7 @@ class MoodleSite(Site):
             "$Person.address.timezone": "99",
         }
 
-    def finish_claims(self, launch: Launch, claims: Json) -> None:
+    def finish_claims(self, launch: PendingLaunch, claims: Json) -> None:
         course, person, custom = launch.course, launch.person, claims[LTI + "custom"]
         custom |= {re.sub("[^a-z0-9]", "_", key.lower()): value for key, value in custom.items()}
         claims[LTI + "context"] = {
@@ -127,7 +127,7 @@ class MoodleSite(Site):
         """Once two line items point at one link, launches name neither."""
         return activity.columns[0] if len(activity.columns) == 1 and not activity.left_behind else None
 
-    def aim_at_work(self, launch: Launch, activity: Activity, student: Person) -> None:
+    def turn_into_review(self, launch: PendingLaunch, activity: Activity, student: Person) -> None:
         launch.message_type, launch.for_user = REVIEW_REQUEST, student
         if (column := self.launch_column(activity)) and column.review:
             launch.target = column.review.get("url") or launch.target
@@ -144,7 +144,7 @@ class MoodleSite(Site):
             fields["submissionReview"] = column.review
         return fields
 
-    def admit(self, course: Course | None) -> None:
+    def check_request(self, course: Course | None) -> None:
         """Moodle checks neither the course's state nor the User-Agent."""
 
     def page(self, items: list[Any], roster: bool) -> tuple[list[Any], dict[str, str] | None]:

@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
-from typing import TYPE_CHECKING
+from typing import Protocol
 from urllib.parse import urljoin
 
 import requests
 
-if TYPE_CHECKING:
-    from sandbox.browser import Browser
-
 Values = Mapping[str, str | list[str]]
+
+
+class Navigator(Protocol):
+    """What a page's links and forms need of the browser that shows it."""
+
+    def open(self, url: str, referrer: str) -> Page: ...
+    def navigate(self, method: str, url: str, data: Values, referrer: str) -> Page: ...
+    def follow_forms(self, page: Page) -> Page: ...
 
 
 @dataclass
@@ -57,14 +62,14 @@ class Form:
         return self.page.browser.navigate(method, action, data, self.page.url)
 
     def submit(self, values: Values | None = None, button: str | None = None) -> Page:
-        return self.page.browser.settle(self.send(values, button))
+        return self.page.browser.follow_forms(self.send(values, button))
 
 
 class Page:
-    def __init__(self, browser: Browser, response: requests.Response) -> None:
+    def __init__(self, browser: Navigator, response: requests.Response) -> None:
         self.browser, self.response = browser, response
         self.status, self.url, self.text = response.status_code, response.url, response.text
-        reader = _Reader(self)
+        reader = _PageParser(self)
         if "html" in response.headers.get("Content-Type", ""):
             reader.feed(self.text)
         self.forms, self.links = reader.forms, reader.links
@@ -91,7 +96,7 @@ def _find(controls: list[Control], label: str) -> Control:
     return min(matching, key=lambda control: len(control.text.strip()))
 
 
-class _Reader(HTMLParser):
+class _PageParser(HTMLParser):
     """Collects what a browser would submit from each form."""
 
     def __init__(self, page: Page) -> None:

@@ -63,7 +63,7 @@ class Tool:
 
 
 @dataclass
-class Result:
+class CanvasResult:
     """Canvas's own record of the last post, which can differ from its gradebook."""
 
     score: float | None
@@ -93,7 +93,7 @@ class Grade:
     submitted_at: float | None = None
     submission_type: str | None = None
     submission_data: str | None = None
-    result: Result | None = None
+    result: CanvasResult | None = None
 
     @property
     def comment(self) -> str | None:

@@ -15,7 +15,7 @@ from sandbox.courses import Activity, Column, Course
 from sandbox.faults import Faults
 from sandbox.gradebook import Gradebook
 from sandbox.keys import SigningKey, ToolKeys
-from sandbox.launches import Launch
+from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Person, RefusalError, Role, Tool
 from sandbox.vocabulary import Json
 
@@ -44,7 +44,7 @@ class Site(ABC):
         self.courses: dict[int, Course] = {}
         self.tools: list[Tool] = []
         self.tool_keys = ToolKeys()
-        self.pending_launches: dict[str, Launch] = {}
+        self.pending_launches: dict[str, PendingLaunch] = {}
         self.registration_tokens: set[str] = set()
         self.auth_url, self.token_url, self.jwks_url = map(self.endpoint, ("auth", "token", "jwks"))
         self._by_sub: dict[str, Person] = {}
@@ -73,6 +73,15 @@ class Site(ABC):
         number = self.next_id("course")
         self.courses[number] = Course(number, self, title, label or f"C{number}", self.clock())
         return self.courses[number]
+
+    def unenrol(self, course: Course, person: Person) -> None:
+        with self.lock:
+            del course.enrolments[person]
+            self.gradebook.forget(course, person)
+
+    def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None:
+        with self.lock:
+            self.gradebook.override(column, person, score, comment)
 
     def add_tool(self, base_url: str = "", **settings: Any) -> Tool:
         """Register by hand. `settings` are fields of `Tool`, and replace Markalign's usual addresses."""
@@ -121,7 +130,7 @@ class Site(ABC):
         self._tokens[token] = (tool, scopes, self.clock() + TOKEN_SECONDS)
         return token
 
-    def bearer(self, token: str, *any_of: str) -> Tool:
+    def token_holder(self, token: str, *any_of: str) -> Tool:
         """The tool that holds this access token, if it is live and has one of these scopes."""
         tool, scopes, expires = self._tokens.get(token, (None, [], 0))
         if (
@@ -173,27 +182,27 @@ class Site(ABC):
     def service_query(self, tool: Tool) -> str: ...
 
     @abstractmethod
-    def login_parameters(self, launch: Launch) -> dict[str, str]: ...
+    def login_parameters(self, launch: PendingLaunch) -> dict[str, str]: ...
 
     @abstractmethod
-    def variables(self, launch: Launch) -> dict[str, str | None]: ...
+    def variables(self, launch: PendingLaunch) -> dict[str, str | None]: ...
 
     @abstractmethod
-    def finish_claims(self, launch: Launch, claims: Json) -> None: ...
+    def finish_claims(self, launch: PendingLaunch, claims: Json) -> None: ...
 
     @abstractmethod
     def launch_column(self, activity: Activity) -> Column | None:
         """The line item that a launch names."""
 
     @abstractmethod
-    def aim_at_work(self, launch: Launch, activity: Activity, student: Person) -> None:
+    def turn_into_review(self, launch: PendingLaunch, activity: Activity, student: Person) -> None:
         """Turn a launch into the one that the gradebook's review link makes."""
 
     @abstractmethod
     def member(self, person: Person) -> Json:
         """The platform's own fields in a roster entry."""
 
-    def roster_message(self, launch: Launch) -> Json:
+    def roster_message(self, launch: PendingLaunch) -> Json:
         """What one activity's roster tells of the launch that this person would make."""
         return {}
 
@@ -201,7 +210,7 @@ class Site(ABC):
     def describe_column(self, column: Column) -> Json: ...
 
     @abstractmethod
-    def admit(self, course: Course | None) -> None:
+    def check_request(self, course: Course | None) -> None:
         """Refuse a service request that the platform would, whatever its token."""
 
     @abstractmethod

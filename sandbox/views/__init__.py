@@ -9,7 +9,7 @@ from sandbox.loopback import HOSTS
 from sandbox.moodle import MoodleSite
 from sandbox.records import RefusalError, format_time
 from sandbox.site import Site
-from sandbox.views import course, front, grades, oidc, services
+from sandbox.views import course_pages, front_page, gradebook_pages, oidc, roster_and_grades
 
 LARGEST_REQUEST_BYTES = 10_000_000
 
@@ -34,10 +34,10 @@ def create_app(sites: dict[str, Site]) -> Flask:
     def explain(refusal: RefusalError) -> tuple[str, int]:
         return render_template("refused.html", message=refusal.message), refusal.status
 
-    app.register_blueprint(front.blueprint)
-    app.register_blueprint(course.blueprint)
-    app.register_blueprint(grades.blueprint)
+    app.register_blueprint(front_page.blueprint)
+    app.register_blueprint(course_pages.blueprint)
+    app.register_blueprint(gradebook_pages.blueprint)
     for dialect in (MoodleSite, CanvasSite):
         app.register_blueprint(oidc.blueprint_for(dialect), url_prefix="/<site>")
-        app.register_blueprint(services.blueprint_for(dialect), url_prefix="/<site>")
+        app.register_blueprint(roster_and_grades.blueprint_for(dialect), url_prefix="/<site>")
     return app

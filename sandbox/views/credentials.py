@@ -8,8 +8,8 @@ from sandbox import registration
 from sandbox.keys import claimed
 from sandbox.records import RefusalError, Tool
 from sandbox.site import TOKEN_SECONDS, Site
-from sandbox.views.current import current_site
-from sandbox.views.guard import service
+from sandbox.views.current_request import current_site
+from sandbox.views.service_wrapper import service
 from sandbox.vocabulary import Json
 
 GRANT = {
@@ -37,7 +37,7 @@ def jwks() -> Response:
 @service("token")
 def token() -> Response:
     site = current_site()
-    site.admit(None)
+    site.check_request(None)
     # Moodle labels this JSON as HTML.
     label = "text/html" if site.kind == "moodle" else "application/json"
     try:
@@ -79,7 +79,7 @@ def _granted_scopes(site: Site, tool: Tool) -> list[str]:
 @service("registration")
 def configuration() -> Response:
     site = current_site()
-    site.admit(None)
+    site.check_request(None)
     if site.kind == "canvas" and bearer_token() not in site.registration_tokens:
         raise RefusalError(401, "Unauthorized")
     return jsonify(registration.platform_configuration(site))

@@ -3,10 +3,11 @@
 from flask import Blueprint, render_template, request
 
 from sandbox import deep_linking
-from sandbox.launches import Launch, launch_claims
+from sandbox.launch_claims import launch_claims
+from sandbox.pending_launch import PendingLaunch
 from sandbox.records import RefusalError
 from sandbox.site import Site
-from sandbox.views.current import current_site, find_course, find_person
+from sandbox.views.current_request import current_site, find_course, find_person
 
 FIXED_PARAMETERS = {"scope": "openid", "response_type": "id_token", "response_mode": "form_post"}
 
@@ -18,7 +19,7 @@ def blueprint_for(dialect: type[Site]) -> Blueprint:
     return blueprint
 
 
-def initiate_login(launch: Launch) -> str:
+def initiate_login(launch: PendingLaunch) -> str:
     site = current_site()
     fields = {
         "iss": site.issuer,
@@ -52,8 +53,8 @@ def authorise() -> str:
     return render_template("autopost.html", action=asked["redirect_uri"], fields=fields)
 
 
-def _signed_fields(site: Site, launch: Launch, nonce: str) -> dict[str, str]:
-    claims = launch_claims(launch, nonce)
+def _signed_fields(site: Site, launch: PendingLaunch, nonce: str) -> dict[str, str]:
+    claims = launch_claims(site, launch, nonce)
     if site.edit_claims:
         site.edit_claims(claims)
     if launch.activity:
@@ -69,5 +70,5 @@ def deep_link_return() -> str:
     tool = next((tool for tool in site.tools if str(tool.id) == request.args.get("id")), None)
     if tool is None:
         raise RefusalError(404, "There is no such tool.")
-    added = deep_linking.accept_response(course, tool, request.form.get("JWT", ""))
+    added = deep_linking.accept_response(current_site(), course, tool, request.form.get("JWT", ""))
     return render_template("linked.html", added=added, home=site.page_url(person, course))

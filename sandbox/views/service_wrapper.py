@@ -8,9 +8,9 @@ from typing import Any
 
 from flask import Response, request
 
-from sandbox.faults import Endpoint, Fault
+from sandbox.faults import Endpoint, PlannedFault
 from sandbox.records import RefusalError
-from sandbox.views.current import current_site
+from sandbox.views.current_request import current_site
 
 View = Callable[..., Response]
 
@@ -18,7 +18,7 @@ View = Callable[..., Response]
 def service(endpoint: Endpoint) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @functools.wraps(view)
-        def guarded(**values: Any) -> Response:
+        def wrapped(**values: Any) -> Response:
             site = current_site()
             with site.lock:
                 site.calls[endpoint] += 1
@@ -32,12 +32,12 @@ def service(endpoint: Endpoint) -> Callable[[View], View]:
                 reply = site.refusal_reply(refusal)
             return _hang_up() if fault else reply
 
-        return guarded
+        return wrapped
 
     return decorate
 
 
-def _fail(fault: Fault) -> Response:
+def _fail(fault: PlannedFault) -> Response:
     if fault.kind == "timeout":
         current_site().faults.stopping.wait(fault.seconds)
         return _hang_up()

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from sandbox.courses import Column
 from sandbox.records import RefusalError
-from sandbox.views.current import GRADERS, course_blueprint, current_site, find_person, require
+from sandbox.views.current_request import GRADERS, course_blueprint, current_site, find_person, require
 
 blueprint = course_blueprint("grades")
 

@@ -1,10 +1,9 @@
 """The claims of a launch that every platform sends."""
 
-from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from sandbox.courses import Activity, Course
-from sandbox.records import Person, Role, Tool
+from sandbox.pending_launch import PendingLaunch
+from sandbox.site import Site
 from sandbox.vocabulary import (
     AGS_CLAIM,
     AGS_SCOPES,
@@ -12,29 +11,13 @@ from sandbox.vocabulary import (
     DEEP_LINKING_REQUEST,
     LTI,
     NRPS_CLAIM,
-    RESOURCE_LINK_REQUEST,
     ROSTER_READ,
     Json,
 )
 
 
-@dataclass
-class Launch:
-    """A launch between the login initiation and the signed token."""
-
-    tool: Tool
-    course: Course
-    person: Person
-    role: Role
-    target: str
-    activity: Activity | None = None
-    message_type: str = RESOURCE_LINK_REQUEST
-    for_user: Person | None = None
-    custom: dict[str, str] = field(default_factory=dict)
-
-
-def launch_claims(launch: Launch, nonce: str) -> Json:
-    site, tool, now = launch.course.site, launch.tool, int(launch.course.site.clock())
+def launch_claims(site: Site, launch: PendingLaunch, nonce: str) -> Json:
+    tool, now = launch.tool, int(site.clock())
     claims: Json = {
         "nonce": nonce,
         "iat": now,
@@ -48,8 +31,8 @@ def launch_claims(launch: Launch, nonce: str) -> Json:
         LTI + "deployment_id": tool.deployment_id,
         LTI + "target_link_uri": launch.target,
         LTI + "roles": site.launch_roles[launch.role],
-        LTI + "custom": custom_claim(launch),
-        **_services(launch),
+        LTI + "custom": custom_claim(site, launch),
+        **_services(site, launch),
     }
     if activity := launch.activity:
         link = {"id": activity.link_id, "title": activity.title, "description": activity.description}
@@ -64,14 +47,14 @@ def launch_claims(launch: Launch, nonce: str) -> Json:
     return claims
 
 
-def custom_claim(launch: Launch) -> dict[str, str | None]:
+def custom_claim(site: Site, launch: PendingLaunch) -> dict[str, str | None]:
     """Custom values with their variables expanded. An unknown variable stays as its literal name."""
     values = launch.tool.custom | (launch.activity.custom if launch.activity else {}) | launch.custom
-    variables = _shared_variables(launch) | launch.course.site.variables(launch)
+    variables = _shared_variables(launch) | site.variables(launch)
     return {key: variables.get(value, value) for key, value in values.items()}
 
 
-def _shared_variables(launch: Launch) -> dict[str, str | None]:
+def _shared_variables(launch: PendingLaunch) -> dict[str, str | None]:
     course, identity = launch.course, launch.person.identity
     variables: dict[str, str | None] = {
         "$Context.id": course.context_id,
@@ -90,8 +73,8 @@ def _shared_variables(launch: Launch) -> dict[str, str | None]:
     return variables
 
 
-def _services(launch: Launch) -> Json:
-    site, tool, claims = launch.course.site, launch.tool, {}
+def _services(site: Site, launch: PendingLaunch) -> Json:
+    tool, claims = launch.tool, {}
     if scopes := [scope for scope in AGS_SCOPES if scope in tool.scopes]:
         endpoint: Json = {"scope": scopes, "lineitems": site.columns_url(launch.course, tool)}
         if launch.activity and (column := site.launch_column(launch.activity)):

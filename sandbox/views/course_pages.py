@@ -3,9 +3,9 @@
 from flask import g, redirect, render_template, request
 from werkzeug import Response
 
-from sandbox.launches import Launch
+from sandbox.pending_launch import PendingLaunch
 from sandbox.records import RefusalError
-from sandbox.views.current import (
+from sandbox.views.current_request import (
     EDITORS,
     GRADERS,
     course_blueprint,
@@ -38,7 +38,7 @@ def activity_page(activity_id: int) -> str:
 @blueprint.get("/activities/<int:activity_id>/launch")
 def launch_activity(activity_id: int) -> str:
     activity = find_activity(activity_id)
-    launch = Launch(activity.tool, g.course, g.person, g.role, activity.url, activity)
+    launch = PendingLaunch(activity.tool, g.course, g.person, g.role, activity.url, activity)
     if request.args.get("view") == "student":
         require(GRADERS)
         launch.role = "student"
@@ -48,7 +48,7 @@ def launch_activity(activity_id: int) -> str:
             require(GRADERS)
         if not any(column.own for column in activity.columns):
             raise RefusalError(404, f"{activity.title} has no grade column.")
-        current_site().aim_at_work(launch, activity, student)
+        current_site().turn_into_review(launch, activity, student)
     return initiate_login(launch)
 
 
@@ -63,7 +63,7 @@ def launch_chooser() -> str:
     require(EDITORS)
     tool = current_site().tool
     target = tool.deep_link_url or tool.launch_url
-    return initiate_login(Launch(tool, g.course, g.person, g.role, target, None, DEEP_LINKING_REQUEST))
+    return initiate_login(PendingLaunch(tool, g.course, g.person, g.role, target, None, DEEP_LINKING_REQUEST))
 
 
 @blueprint.post("/activities")
@@ -86,7 +86,7 @@ def duplicate(activity_id: int) -> Response:
 def copy() -> Response:
     """Copy the course, and bring its class along so that a visitor can answer in the copy."""
     require(EDITORS)
-    twin = g.course.copy()
+    copied = g.course.copy()
     for person, enrolment in list(g.course.enrolments.items()):
-        twin.enrol(person, enrolment.role, enrolment.groups)
-    return redirect(g.site.page_url(g.person, twin), 303)
+        copied.enrol(person, enrolment.role, enrolment.groups)
+    return redirect(g.site.page_url(g.person, copied), 303)

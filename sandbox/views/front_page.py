@@ -6,7 +6,7 @@ from werkzeug import Response
 from sandbox import registration
 from sandbox.courses import Course
 from sandbox.records import Person
-from sandbox.views.current import current_site
+from sandbox.views.current_request import current_site
 
 blueprint = Blueprint("front", __name__)
 

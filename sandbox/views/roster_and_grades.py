@@ -8,13 +8,13 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, jsonify, request
 
 from sandbox.courses import Column, Course
-from sandbox.launches import Launch
+from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Person, RefusalError, Tool, is_number
 from sandbox.site import Site
 from sandbox.views import credentials
 from sandbox.views.credentials import bearer_token, json_body
-from sandbox.views.current import current_site, find_course
-from sandbox.views.guard import service
+from sandbox.views.current_request import current_site, find_course
+from sandbox.views.service_wrapper import service
 from sandbox.vocabulary import (
     LINE_ITEM,
     LINE_ITEM_READ,
@@ -51,15 +51,15 @@ def blueprint_for(dialect: type[Site]) -> Blueprint:
     return blueprint
 
 
-def _enter(course_id: int, *scopes: str) -> tuple[Site, Course, Tool]:
+def _authorised_course(course_id: int, *scopes: str) -> tuple[Site, Course, Tool]:
     site = current_site()
-    tool, course = site.bearer(bearer_token(), *scopes), find_course(course_id)
-    site.admit(course)
+    tool, course = site.token_holder(bearer_token(), *scopes), find_course(course_id)
+    site.check_request(course)
     return site, course, tool
 
 
-def _enter_column(course_id: int, column_id: int, *scopes: str) -> tuple[Site, Column]:
-    site, course, tool = _enter(course_id, *scopes)
+def _authorised_column(course_id: int, column_id: int, *scopes: str) -> tuple[Site, Column]:
+    site, course, tool = _authorised_course(course_id, *scopes)
     column = next((column for column in course.columns if column.id == column_id), None)
     if column is None:
         raise RefusalError(404, f"Not Found: Grade item {column_id} doesn't exist")
@@ -83,7 +83,7 @@ def _paged(items: list[Any], media_type: str, body: Callable[[list[Any]], Any] =
 
 @service("roster")
 def roster(course_id: int, binding: int | None = None) -> Response:
-    site, course, tool = _enter(course_id, ROSTER_READ)
+    site, course, tool = _authorised_course(course_id, ROSTER_READ)
     wanted = request.args.get("role", "").rpartition("#")[2]
     roles = [role for role, names in site.roster_roles.items() if any(n.endswith(wanted) for n in names)]
     link_id = request.args.get("rlid")
@@ -95,7 +95,7 @@ def roster(course_id: int, binding: int | None = None) -> Response:
         names = site.roster_roles[course.enrolments[person].role]
         entry: Json = {"status": "Active", "roles": names, "user_id": person.sub}
         if activity:
-            launch = Launch(tool, course, person, course.enrolments[person].role, "", activity)
+            launch = PendingLaunch(tool, course, person, course.enrolments[person].role, "", activity)
             entry["message"] = [{LTI + "message_type": RESOURCE_LINK_REQUEST} | site.roster_message(launch)]
         return entry | tool.identify(person) | site.member(person)
 
@@ -108,15 +108,15 @@ def roster(course_id: int, binding: int | None = None) -> Response:
 
 
 def _describe(column: Column) -> Json:
-    site = column.course.site
+    site = current_site()
     basics = {"id": site.column_url(column), "label": column.label, "scoreMaximum": column.maximum}
     return basics | site.describe_column(column)
 
 
 def _written(column: Column, body: Json, status: int) -> Response:
     # Moodle echoes fields that it ignores, such as `gradesReleased`.
-    echo = body | {"id": column.course.site.column_url(column)}
-    return _reply(echo if column.course.site.kind == "moodle" else _describe(column), LINE_ITEM_TYPE, status)
+    echo = body | {"id": current_site().column_url(column)}
+    return _reply(echo if current_site().kind == "moodle" else _describe(column), LINE_ITEM_TYPE, status)
 
 
 def _checked(body: Json) -> Json:
@@ -127,7 +127,7 @@ def _checked(body: Json) -> Json:
 
 @service("lineitems")
 def list_columns(course_id: int) -> Response:
-    _, course, tool = _enter(course_id, LINE_ITEM, LINE_ITEM_READ)
+    _, course, tool = _authorised_course(course_id, LINE_ITEM, LINE_ITEM_READ)
     items = [_describe(column) for column in course.columns if column.tool is tool]
     for parameter, name in (
         ("tag", "tag"),
@@ -141,7 +141,7 @@ def list_columns(course_id: int) -> Response:
 
 @service("lineitems")
 def create_column(course_id: int) -> Response:
-    site, course, tool = _enter(course_id, LINE_ITEM)
+    site, course, tool = _authorised_course(course_id, LINE_ITEM)
     body, activity = _checked(json_body()), None
     if link_id := body.get("resourceLinkId"):
         activity = next((a for a in course.activities if a.link_id == link_id and a.tool is tool), None)
@@ -156,13 +156,13 @@ def create_column(course_id: int) -> Response:
 
 @service("lineitems")
 def show_column(course_id: int, column_id: int) -> Response:
-    _, column = _enter_column(course_id, column_id, LINE_ITEM, LINE_ITEM_READ)
+    _, column = _authorised_column(course_id, column_id, LINE_ITEM, LINE_ITEM_READ)
     return _reply(_describe(column), LINE_ITEM_TYPE)
 
 
 @service("lineitems")
 def update_column(course_id: int, column_id: int) -> Response:
-    site, column = _enter_column(course_id, column_id, LINE_ITEM)
+    site, column = _authorised_column(course_id, column_id, LINE_ITEM)
     body = json_body()
     # Canvas keeps what a PUT leaves out; Moodle drops it.
     item = _checked(_describe(column) | body if site.kind == "canvas" else body)
@@ -175,7 +175,7 @@ def update_column(course_id: int, column_id: int) -> Response:
 
 @service("lineitems")
 def delete_column(course_id: int, column_id: int) -> Response:
-    site, column = _enter_column(course_id, column_id, LINE_ITEM)
+    site, column = _authorised_column(course_id, column_id, LINE_ITEM)
     if site.kind == "canvas" and column.own:
         raise RefusalError(401, "An assignment's own line item cannot be deleted")
     column.delete()
@@ -184,7 +184,7 @@ def delete_column(course_id: int, column_id: int) -> Response:
 
 @service("scores")
 def post_score(course_id: int, column_id: int) -> Response:
-    site, column = _enter_column(course_id, column_id, SCORE)
+    site, column = _authorised_column(course_id, column_id, SCORE)
     if site.kind == "moodle" and request.mimetype != SCORE_TYPE:
         raise RefusalError(400, "Bad Request")
     with site.lock:
@@ -194,14 +194,14 @@ def post_score(course_id: int, column_id: int) -> Response:
 
 @service("results")
 def list_results(course_id: int, column_id: int) -> Response:
-    site, column = _enter_column(course_id, column_id, RESULT_READ)
+    site, column = _authorised_column(course_id, column_id, RESULT_READ)
     with site.lock:
         return _paged(site.gradebook.results(column, request.args.get("user_id")), RESULTS_TYPE)
 
 
 @service("results")
 def show_result(course_id: int, column_id: int, person_id: int) -> Response:
-    site, column = _enter_column(course_id, column_id, RESULT_READ)
+    site, column = _authorised_column(course_id, column_id, RESULT_READ)
     with site.lock:
         results = site.gradebook.results(column, str(person_id))
     if not results:
