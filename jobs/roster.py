@@ -6,10 +6,10 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from coursework.tables import Assignment, Course, Member, Role
-from lti import roles
 from lti.client import Lms
 from lti.errors import LmsError
-from lti.records import RosterMember
+from lti.roles import LmsRole
+from lti.roster_members import RosterMember
 from runtime.database import now, transaction
 
 DETAILS = ("name", "email", "lms_user_id", "sourced_id")
@@ -55,7 +55,7 @@ def _listed(session: Session, lms: Lms, course: Course, url: str) -> list[Roster
     listed = [
         person
         for person in lms.roster(registration_id, url)
-        if person.active and person.role is not roles.Role.NONE and not person.is_test_student
+        if person.active and person.role is not LmsRole.NONE and not person.is_test_student
     ]
     lacking = any(person.lms_user_id is None and person.sub not in numbered for person in listed)
     return lms.with_user_ids(registration_id, url, link_id, listed) if lacking and link_id else listed

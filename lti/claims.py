@@ -11,7 +11,7 @@ from pydantic import Field
 
 from lti.addresses import origin_of
 from lti.errors import Fixer, LaunchError, Problem
-from lti.launch import Kind, Launch
+from lti.launch import Launch, LaunchKind
 from lti.platforms import dialect_of
 from lti.roles import TEST_USER, course_role
 from lti.schemas import PersonDetails, Received, Required, Text
@@ -19,9 +19,9 @@ from lti.tables import Registration
 from lti.vocabulary import CLAIM, DEEP_LINK_CLAIM, GRADES_CLAIM, ROSTER_CLAIM
 
 KINDS = {
-    "LtiResourceLinkRequest": Kind.RESOURCE,
-    "LtiDeepLinkingRequest": Kind.DEEP_LINK,
-    "LtiSubmissionReviewRequest": Kind.REVIEW,
+    "LtiResourceLinkRequest": LaunchKind.RESOURCE,
+    "LtiDeepLinkingRequest": LaunchKind.DEEP_LINK,
+    "LtiSubmissionReviewRequest": LaunchKind.REVIEW,
 }
 # A variable that the LMS does not know, or has no value for, arrives as its own name.
 UNEXPANDED = re.compile(r"\$[A-Za-z]\w*(\.\w+)+(<.*>)?")

@@ -15,23 +15,23 @@ from pylti1p3.names_roles import NamesRolesProvisioningService
 from lti import deep_linking
 from lti.access_tokens import AccessTokens
 from lti.addresses import LAUNCH_PATH
-from lti.claims import custom_values
 from lti.connection_check import check_connection
 from lti.connector import Connector
 from lti.errors import LmsError, Reason
 from lti.keys import KeyRing
-from lti.launch import Kind, Launch
+from lti.launch import Launch, LaunchKind
 from lti.login import Logins
 from lti.platform_keys import PlatformKeys
-from lti.platforms import Dialect, dialect_of
-from lti.records import LmsResult, RosterMember, ScoreMessage
+from lti.platforms import dialect_of
 from lti.registrations import if_connected
-from lti.roles import INSTRUCTOR, TEST_USER, Role, roster_role
+from lti.roles import INSTRUCTOR, LmsRole
+from lti.roster_members import RosterMember, roster_member
 from lti.schemas import ResultEntry, RosterEntry
+from lti.scores import LmsResult, ScoreMessage
 from lti.tables import Registration
 from lti.transport import Transport
 from lti.verification import Verifier
-from lti.vocabulary import CLAIM, LINE_ITEM_SCOPE, RESULT_SCOPE, SCORE_SCOPE
+from lti.vocabulary import LINE_ITEM_SCOPE, RESULT_SCOPE, SCORE_SCOPE
 from runtime.database import Database
 from runtime.settings import Settings
 
@@ -60,7 +60,7 @@ class Lms:
         url = _with_query(roster_url, rlid=link_id, role=role)
         service = NamesRolesProvisioningService(connector, {"context_memberships_url": url})
         entries = {entry.user_id: entry for entry in cast(list[RosterEntry], service.get_members())}
-        return [_roster_member(connector.dialect, entry) for entry in entries.values()]
+        return [roster_member(connector.dialect, entry) for entry in entries.values()]
 
     def with_user_ids(
         self, registration_id: int, roster_url: str, link_id: str, members: list[RosterMember]
@@ -73,19 +73,19 @@ class Lms:
                 return [replace(member, lms_user_id=ids.get(member.sub)) for member in members]
         return members
 
-    def course_role(self, launch: Launch, listed_as_learner: bool = False) -> Role:
+    def course_role(self, launch: Launch, listed_as_learner: bool = False) -> LmsRole:
         """The launch's role, except that an assistant who launched as an instructor is found out."""
-        in_doubt = dialect_of(launch.platform).hides_assistants and launch.role is Role.INSTRUCTOR
+        in_doubt = dialect_of(launch.platform).hides_assistants and launch.role is LmsRole.INSTRUCTOR
         # Only those who may edit the course can make a deep link.
-        if not in_doubt or launch.kind is Kind.DEEP_LINK or launch.roster_url is None:
+        if not in_doubt or launch.kind is LaunchKind.DEEP_LINK or launch.roster_url is None:
             return launch.role
         listed = partial(self.roster, launch.registration_id, launch.roster_url)
         # Someone is waiting, and a large class takes Moodle far longer to list than its teachers do.
-        if _role_in(listed(role=INSTRUCTOR), launch.sub) is Role.INSTRUCTOR:
-            return Role.INSTRUCTOR
+        if _role_in(listed(role=INSTRUCTOR), launch.sub) is LmsRole.INSTRUCTOR:
+            return LmsRole.INSTRUCTOR
         # An administrator or manager may be on neither list.
-        is_assistant = listed_as_learner or _role_in(listed(), launch.sub) is Role.STUDENT
-        return Role.ASSISTANT if is_assistant else Role.INSTRUCTOR
+        is_assistant = listed_as_learner or _role_in(listed(), launch.sub) is LmsRole.STUDENT
+        return LmsRole.ASSISTANT if is_assistant else LmsRole.INSTRUCTOR
 
     def find_line_item(self, registration_id: int, line_items_url: str, link_id: str) -> str | None:
         """The activity's own column, for a launch that names none. It is the first: others came later."""
@@ -162,19 +162,5 @@ def _with_query(url: str, **query: str | None) -> str:
     return parts._replace(query=whole, fragment="").geturl()
 
 
-def _role_in(members: list[RosterMember], sub: str) -> Role | None:
+def _role_in(members: list[RosterMember], sub: str) -> LmsRole | None:
     return next((member.role for member in members if member.sub == sub), None)
-
-
-def _roster_member(dialect: Dialect, member: RosterEntry) -> RosterMember:
-    custom = custom_values(member.message[0].get(f"{CLAIM}/custom") if member.message else None)
-    return RosterMember(
-        sub=member.user_id,
-        role=roster_role(member.roles),
-        active=member.status == "Active",
-        name=member.full_name,
-        email=member.email,
-        sourced_id=member.lis_person_sourcedid,
-        lms_user_id=dialect.lms_user_id(member.user_id, custom),
-        is_test_student=TEST_USER in member.roles,
-    )

@@ -17,7 +17,7 @@ from runtime.database import Database
 from runtime.settings import Settings
 
 
-class Handshake:
+class DynamicRegistration:
     def __init__(self, settings: Settings, transport: Transport, registration_token: str | None) -> None:
         self._settings = settings
         self._transport = transport

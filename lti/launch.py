@@ -6,13 +6,10 @@ from enum import StrEnum
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from lti.errors import Fixer, LaunchError, Problem
-from lti.roles import Role
-
-__all__ = ["Fixer", "Kind", "Launch", "LaunchError", "Problem", "Role"]
+from lti.roles import LmsRole
 
 
-class Kind(StrEnum):
+class LaunchKind(StrEnum):
     RESOURCE = "resource"
     DEEP_LINK = "deep_link"
     REVIEW = "review"
@@ -24,9 +21,9 @@ class Launch:
 
     registration_id: int
     platform: str
-    kind: Kind
+    kind: LaunchKind
     sub: str
-    role: Role
+    role: LmsRole
     context_id: str
     name: str | None = None
     email: str | None = None

@@ -11,7 +11,7 @@ INSTRUCTOR = f"{MEMBERSHIP}#Instructor"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 
-class Role(StrEnum):
+class LmsRole(StrEnum):
     INSTRUCTOR = "instructor"
     ASSISTANT = "assistant"
     STUDENT = "student"
@@ -20,16 +20,16 @@ class Role(StrEnum):
 
 # In order: an assistant carries the Instructor role as well.
 COURSE_ROLES = {
-    f"{MEMBERSHIP}/Instructor#TeachingAssistant": Role.ASSISTANT,
-    INSTRUCTOR: Role.INSTRUCTOR,
-    f"{MEMBERSHIP}#Learner": Role.STUDENT,
+    f"{MEMBERSHIP}/Instructor#TeachingAssistant": LmsRole.ASSISTANT,
+    INSTRUCTOR: LmsRole.INSTRUCTOR,
+    f"{MEMBERSHIP}#Learner": LmsRole.STUDENT,
 }
 
 
-def course_role(roles: Collection[str]) -> Role:
-    return next((role for uri, role in COURSE_ROLES.items() if uri in roles), Role.NONE)
+def course_role(roles: Collection[str]) -> LmsRole:
+    return next((role for uri, role in COURSE_ROLES.items() if uri in roles), LmsRole.NONE)
 
 
-def roster_role(roles: Collection[str]) -> Role:
+def roster_role(roles: Collection[str]) -> LmsRole:
     """A roster may shorten course roles to a bare name, as Moodle's does."""
     return course_role([role if ":" in role else f"{MEMBERSHIP}#{role}" for role in roles])

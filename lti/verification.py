@@ -19,7 +19,7 @@ from lti import registrations
 from lti.addresses import safe_origin
 from lti.claims import KINDS, Claims, read_launch
 from lti.errors import Fixer, LaunchError, LmsError, Problem
-from lti.launch import Kind, Launch
+from lti.launch import Launch, LaunchKind
 from lti.login import LOGIN_SECONDS, Login
 from lti.platform_keys import ALGORITHM, PlatformKeys
 from lti.platforms import dialect_of
@@ -33,10 +33,10 @@ MAX_TOKEN_CHARACTERS = 200_000
 _SPEND = insert(SpentLogin)
 
 VALIDATORS = {
-    Kind.RESOURCE: ResourceMessageValidator(),
-    Kind.DEEP_LINK: DeepLinkMessageValidator(),
+    LaunchKind.RESOURCE: ResourceMessageValidator(),
+    LaunchKind.DEEP_LINK: DeepLinkMessageValidator(),
     # pylti1p3's own check of a review insists on a line item, which Moodle sometimes leaves out.
-    Kind.REVIEW: ResourceMessageValidator(),
+    LaunchKind.REVIEW: ResourceMessageValidator(),
 }
 
 # In order, the more particular first.

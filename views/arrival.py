@@ -10,8 +10,9 @@ from coursework import entry
 from coursework.lookups import current_submission
 from coursework.tables import Allowance, Assignment, Course, Member, Role, Submission, Visit
 from coursework.visits import begin_visit
-from lti import launch as lti
-from lti.errors import LmsError
+from lti.errors import LaunchError, LmsError
+from lti.launch import Launch, LaunchKind
+from lti.roles import LmsRole
 from lti.verification import LEEWAY_SECONDS
 from runtime.database import get_or_create, now, row_with, transaction
 from runtime.queue import Job, wake
@@ -24,7 +25,7 @@ ROSTER_STAYS_FRESH = timedelta(minutes=1)
 CLOCK_LEEWAY = timedelta(seconds=LEEWAY_SECONDS)
 
 
-def arrive(launch: lti.Launch, cookies_work: bool) -> Response:
+def arrive(launch: Launch, cookies_work: bool) -> Response:
     role = _course_role(launch)
     session = db()
     with transaction(session):
@@ -54,33 +55,33 @@ def arrive(launch: lti.Launch, cookies_work: bool) -> Response:
     return response
 
 
-def _course_role(launch: lti.Launch) -> Role:
-    if launch.role is lti.Role.NONE:
-        raise lti.LaunchError(
+def _course_role(launch: Launch) -> Role:
+    if launch.role is LmsRole.NONE:
+        raise LaunchError(
             _("You are not a teacher, assistant or student in this course, so there is nothing to show you."),
             _("The course's teacher or your LMS administrator can give you one of those roles."),
         )
-    known = None if launch.role is lti.Role.STUDENT else _known_member(launch)
+    known = None if launch.role is LmsRole.STUDENT else _known_member(launch)
     listed_as_learner = known is not None and known.roster_role is Role.STUDENT
     try:
         role = Role(services().lms.course_role(launch, listed_as_learner))
     except LmsError as error:
         role = _role_last_time(known, error)
-    if launch.kind is lti.Kind.DEEP_LINK and role is not Role.INSTRUCTOR:
-        raise lti.LaunchError(
+    if launch.kind is LaunchKind.DEEP_LINK and role is not Role.INSTRUCTOR:
+        raise LaunchError(
             _("Only an instructor can add a Markalign activity."), _("Ask the course's instructor to add it.")
         )
     return role
 
 
-def _known_member(launch: lti.Launch) -> Member | None:
+def _known_member(launch: Launch) -> Member | None:
     query = select(Member).filter_by(sub=launch.sub).join(Member.course)
     return db().scalar(query.filter_by(registration_id=launch.registration_id, context_id=launch.context_id))
 
 
 def _role_last_time(known: Member | None, error: LmsError) -> Role:
     if known is None or known.role is Role.STUDENT:
-        raise lti.LaunchError(
+        raise LaunchError(
             _("The class list, which tells teachers from assistants, could not be read.")
             + f" {_(error.explanation)}",
             _("Try again in a minute. If it goes on, tell your LMS administrator."),
@@ -88,7 +89,7 @@ def _role_last_time(known: Member | None, error: LmsError) -> Role:
     return known.role
 
 
-def _course(launch: lti.Launch, role: Role) -> Course:
+def _course(launch: Launch, role: Role) -> Course:
     course = entry.course_for(db(), launch.registration_id, launch.context_id)
     course.title = launch.context_title or course.title
     course.roster_url = launch.roster_url or course.roster_url
@@ -102,7 +103,7 @@ def _course(launch: lti.Launch, role: Role) -> Course:
     return course
 
 
-def _member(launch: lti.Launch, course: Course, role: Role) -> Member:
+def _member(launch: Launch, course: Course, role: Role) -> Member:
     fields = ("name", "email", "lms_user_id", "sourced_id")
     told = {field: value for field in fields if (value := getattr(launch, field))}
     return entry.member_for(
@@ -110,10 +111,10 @@ def _member(launch: lti.Launch, course: Course, role: Role) -> Member:
     )
 
 
-def _subject(launch: lti.Launch, member: Member, role: Role) -> tuple[Assignment | None, Submission | None]:
+def _subject(launch: Launch, member: Member, role: Role) -> tuple[Assignment | None, Submission | None]:
     """The assignment that the launch opens, and the student's work that it asks for, if any."""
     session = db()
-    if launch.kind is lti.Kind.DEEP_LINK:
+    if launch.kind is LaunchKind.DEEP_LINK:
         session.add(new := Assignment(course_id=member.course_id, author_id=member.id))
         session.flush()
         return new, None
@@ -125,7 +126,7 @@ def _subject(launch: lti.Launch, member: Member, role: Role) -> tuple[Assignment
             query = query.where(Submission.member_id == member.id)
         work = session.scalar(query.where(Assignment.course_id == member.course_id))
         if work is None:
-            raise lti.LaunchError(
+            raise LaunchError(
                 _("That work is not in this course, or it has been erased."),
                 _("Open the activity from the course page to see the work that is there."),
             )
@@ -137,7 +138,7 @@ def _subject(launch: lti.Launch, member: Member, role: Role) -> tuple[Assignment
     return assignment, current_submission(session, assignment, student_id) if student_id else None
 
 
-def _linked_assignment(launch: lti.Launch, member: Member, role: Role) -> Assignment | None:
+def _linked_assignment(launch: Launch, member: Member, role: Role) -> Assignment | None:
     title = launch.link_title or ""
     assignment = entry.assignment_for(
         db(), member, role, launch.link_id or "", title, launch.custom.get(HANDLE), launch.context_history
@@ -148,7 +149,7 @@ def _linked_assignment(launch: lti.Launch, member: Member, role: Role) -> Assign
     return assignment
 
 
-def _note_dates(launch: lti.Launch, assignment: Assignment, member: Member) -> None:
+def _note_dates(launch: Launch, assignment: Assignment, member: Member) -> None:
     key = {"assignment_id": assignment.id, "member_id": member.id}
     dates = (launch.due_at, launch.lock_at, launch.allowed_attempts)
     allowance = get_or_create(db(), Allowance, key) if any(dates) else row_with(db(), Allowance, **key)
@@ -156,7 +157,7 @@ def _note_dates(launch: lti.Launch, assignment: Assignment, member: Member) -> N
         allowance.lms_due_at, allowance.lms_lock_at, allowance.lms_attempts = dates
 
 
-def _first_page(launch: lti.Launch, visit: Visit, assignment: Assignment, work: Submission | None) -> str:
+def _first_page(launch: Launch, visit: Visit, assignment: Assignment, work: Submission | None) -> str:
     if visit.role is Role.STUDENT:
         return url_for("student.home", visit_id=visit.id)
     if work is not None:

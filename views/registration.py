@@ -6,7 +6,7 @@ from flask import Blueprint, Response, request
 
 from lti import invitations
 from lti.addresses import REGISTER_PATH
-from lti.dynamic_registration import Handshake
+from lti.dynamic_registration import DynamicRegistration
 from lti.errors import Fixer, LaunchError, Problem
 from lti.platforms import dialect_of
 from views.access import public
@@ -28,5 +28,7 @@ def register() -> Response:
     if not configuration_url or not re.fullmatch(r"[!-~]*", token):
         raise LaunchError(Problem.NOT_REGISTERING, Fixer.LMS_ADMIN)
     with invitations.redeeming(database, secret) as name:
-        lms = Handshake(settings, services().lms.transport, token).register(database, name, configuration_url)
+        lms = DynamicRegistration(settings, services().lms.transport, token).register(
+            database, name, configuration_url
+        )
     return launch_page("registered", ANY_FRAME, name=lms.name, next_step=dialect_of(lms.platform).next_step)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from jobs.delivery.posts import Post
 from lti.client import Lms
 from lti.errors import LmsError, Reason
-from lti.records import LmsResult
+from lti.scores import LmsResult
 
 RESULTS_A_PAGE = 100
 SECOND_LOOKS = 10

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from coursework.tables import Delivery, DeliveryState
 from lti.errors import LmsError, Reason
 from lti.platforms import Dialect
-from lti.records import ScoreMessage, Stage
+from lti.scores import ScoreMessage, ScoreStage
 from runtime.database import now
 
 LONGEST_WAIT_SECONDS = 600
@@ -41,7 +41,7 @@ def message_for(delivery: Delivery, dialect: Dialect, review_url: str | None = N
     submission, last = delivery.submission, delivery.stamped_at
     repeated = dialect.comments_append and delivery.comment == delivery.posted_comment
     return ScoreMessage(
-        stage=Stage(delivery.stage),
+        stage=ScoreStage(delivery.stage),
         sub=delivery.member.sub or "",
         score=delivery.score,
         maximum=delivery.out_of or Decimal(1),

@@ -4,7 +4,7 @@ from coursework.changes import Change
 from coursework.tables import Delivery, DeliveryState, Hitch, Ruling, Stage
 from jobs.delivery.posts import Intent, message_for
 from lti.platforms import Dialect
-from lti.records import LmsResult
+from lti.scores import LmsResult
 
 
 def reconcile(change: Change, delivery: Delivery, result: LmsResult | None, dialect: Dialect) -> None:

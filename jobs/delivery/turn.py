@@ -29,7 +29,7 @@ from jobs.delivery.reconciling import reconcile
 from lti.client import Lms
 from lti.errors import LmsError, Reason
 from lti.platforms import dialect_of
-from lti.records import LmsResult
+from lti.scores import LmsResult
 from lti.tables import Registration
 from runtime.database import now
 from runtime.queue import Job, wake

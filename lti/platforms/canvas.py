@@ -9,7 +9,7 @@ from pylti1p3.grade import Grade
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.platforms.standard import Dialect, stamp
-from lti.records import ScoreMessage
+from lti.scores import ScoreMessage
 from lti.transport import LmsReply
 from lti.vocabulary import VARIABLES
 

@@ -10,8 +10,8 @@ from pylti1p3.grade import Grade
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.platforms.standard import Dialect
-from lti.records import ScoreMessage, Stage
-from lti.roles import Role
+from lti.roles import LmsRole
+from lti.scores import ScoreMessage, ScoreStage
 from lti.transport import LmsReply
 from lti.vocabulary import CLAIM
 
@@ -36,7 +36,7 @@ class Moodle(Dialect):
             return None
         score = self._score(replace(message, submitted_at=None))
         score.set_activity_progress("Completed").set_grading_progress("FullyGraded")
-        if message.stage is Stage.PROVISIONAL:
+        if message.stage is ScoreStage.PROVISIONAL:
             score.set_comment(message.comment or PROVISIONAL)
         return score
 
@@ -55,7 +55,7 @@ class Moodle(Dialect):
     def adjust(self, launch: Launch, claims: Mapping[str, Any]) -> Launch:
         # Every guest is the same Learner, and would read the answers of the guest before.
         is_guest = (claims.get(f"{CLAIM}/ext") or {}).get("user_username") == "guest"
-        return replace(launch, role=Role.NONE) if is_guest else launch
+        return replace(launch, role=LmsRole.NONE) if is_guest else launch
 
     def endpoints(
         self, url: str, self_hosted: bool = False, environment: str = "production"

@@ -8,7 +8,7 @@ from pylti1p3.grade import Grade
 
 from lti.errors import N_, Reason
 from lti.launch import Launch
-from lti.records import ScoreMessage, Stage
+from lti.scores import ScoreMessage, ScoreStage
 from lti.transport import LmsReply
 from lti.vocabulary import VARIABLES
 
@@ -93,7 +93,7 @@ class Dialect:
         return {"messages": [{"type": "LtiDeepLinkingRequest", "target_link_uri": launch_url}]}
 
     def _score(self, message: ScoreMessage, extension: Mapping[str, Any] | None = None) -> Grade:
-        final = message.stage is Stage.FINAL
+        final = message.stage is ScoreStage.FINAL
         score = Grade().set_user_id(message.sub).set_timestamp(stamp(message.timestamp))
         score.set_activity_progress("Completed" if final else "Submitted")
         score.set_grading_progress("FullyGraded" if final else "PendingManual")

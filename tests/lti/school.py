@@ -5,15 +5,15 @@ from decimal import Decimal
 from itertools import count
 
 from lti.platforms import dialect_of
-from lti.records import ScoreMessage, Stage
 from lti.registrations import Connection, connect
+from lti.scores import ScoreMessage, ScoreStage
 from runtime.database import now
 from sandbox import Browser
 
 _ticks = count()
 
 
-def message(sub, stage=Stage.FINAL, score=7, **fields):
+def message(sub, stage=ScoreStage.FINAL, score=7, **fields):
     """Each is stamped later than the last, by more than any LMS's grain."""
     fields.setdefault("timestamp", now() + next(_ticks) * dialect_of("moodle").timestamp_grain)
     score = None if score is None else Decimal(score)

@@ -13,7 +13,7 @@ from lti import access_tokens, registrations
 from lti.client import Lms
 from lti.errors import EXPLANATIONS, LmsError, Reason
 from lti.platforms import DIALECTS, canvas
-from lti.records import LmsResult, Stage
+from lti.scores import LmsResult, ScoreStage
 from lti.transport import Transport
 from lti.vocabulary import ROSTER_SCOPE, SCOPES
 from runtime.database import now
@@ -54,9 +54,9 @@ def test_a_whole_column_is_read(canvas, lms, monkeypatch):
 
 
 def test_moodle_gets_a_provisional_number_as_a_grade_that_says_so(moodle, lms):
-    moodle.post(lms, Stage.PROVISIONAL, 5)
-    assert not moodle.post(lms, Stage.SUBMITTED, None)
-    assert not moodle.post(lms, Stage.PROVISIONAL, None, comment="Flagged")
+    moodle.post(lms, ScoreStage.PROVISIONAL, 5)
+    assert not moodle.post(lms, ScoreStage.SUBMITTED, None)
+    assert not moodle.post(lms, ScoreStage.PROVISIONAL, None, comment="Flagged")
     assert (moodle.grade.score, len(moodle.activity.posts)) == (5, 1)
     assert "Provisional" in moodle.grade.comment
     moodle.post(lms)
@@ -64,16 +64,18 @@ def test_moodle_gets_a_provisional_number_as_a_grade_that_says_so(moodle, lms):
 
 
 def test_canvas_keeps_a_provisional_number_under_review_and_gets_one_comment(canvas, lms):
-    canvas.post(lms, Stage.PROVISIONAL, 5, comment="Provisional", submitted_at=now())
+    canvas.post(lms, ScoreStage.PROVISIONAL, 5, comment="Provisional", submitted_at=now())
     assert (canvas.grade.score, canvas.grade.state) == (5, "pending_review")
     canvas.post(lms, comment="Well done", submission_known=True)
     assert (canvas.grade.score, canvas.grade.state, canvas.grade.comments) == (7, "graded", ["Well done"])
 
 
 @trials(derandomize=True, deadline=None)
-@given(st.sampled_from(list(DIALECTS.values())), st.sampled_from(Stage), st.none() | MARKS, st.booleans())
+@given(
+    st.sampled_from(list(DIALECTS.values())), st.sampled_from(ScoreStage), st.none() | MARKS, st.booleans()
+)
 def test_no_message_can_empty_a_gradebook_cell(dialect, stage, score, known):
-    score = {Stage.SUBMITTED: None, Stage.FINAL: score or 0}.get(stage, score)
+    score = {ScoreStage.SUBMITTED: None, ScoreStage.FINAL: score or 0}.get(stage, score)
     body = composed(dialect, message("5", stage, score, submission_known=known))
     if body is None:
         assert score is None
@@ -98,7 +100,7 @@ def test_a_gradebooks_rounding_is_not_a_teachers_change(score, maximum, column):
         {"score": "NaN"},
         {"score": -1},
         {"maximum": Decimal(0)},
-        {"stage": Stage.SUBMITTED},
+        {"stage": ScoreStage.SUBMITTED},
         {"timestamp": datetime.fromisoformat("2030-01-01T00:00")},
     ],
     ids=str,

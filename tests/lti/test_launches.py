@@ -16,7 +16,8 @@ from jwt.utils import base64url_encode
 from app import create_app
 from lti import login, registrations
 from lti.errors import Problem
-from lti.launch import Kind, Role
+from lti.launch import LaunchKind
+from lti.roles import LmsRole
 from lti.vocabulary import CLAIM, DEEP_LINK_CLAIM, GRADES_CLAIM
 from sandbox import Browser
 from sandbox.keys import SigningKey
@@ -33,7 +34,7 @@ def signed(school, browser=None):
 
 def test_a_student_arrives_with_what_the_tool_needs(school, arrivals):
     launch = school.launch()
-    assert (launch.kind, launch.role, launch.name) == (Kind.RESOURCE, Role.STUDENT, "Ana García")
+    assert (launch.kind, launch.role, launch.name) == (LaunchKind.RESOURCE, LmsRole.STUDENT, "Ana García")
     assert (launch.sub, launch.lms_user_id) == (school.student.sub, str(school.student.id))
     assert (launch.context_id, launch.link_id) == (school.course.context_id, school.activity.link_id)
     assert (launch.line_item_url, launch.roster_url) == (school.column_url, school.roster_url)
@@ -55,7 +56,7 @@ def test_only_course_roles_grant_rights(open_school, lms, kind, expected):
 
 def test_a_moodle_guest_is_nobody(moodle):
     moodle.site.edit_claims = lambda claims: claims[f"{CLAIM}/ext"].update(user_username="guest")
-    assert moodle.launch().role is Role.NONE
+    assert moodle.launch().role is LmsRole.NONE
 
 
 def test_canvas_names_its_test_student_and_dates(canvas):

@@ -6,8 +6,9 @@ from decimal import Decimal
 import pytest
 
 from lti.errors import LmsError, Reason
-from lti.launch import Kind, Role
+from lti.launch import LaunchKind
 from lti.platforms import dialect_of
+from lti.roles import LmsRole
 from sandbox.keys import SigningKey
 from tests.lti.school import composed, message
 
@@ -36,7 +37,7 @@ def launch(stub, site, lms):
 
 def test_a_students_launch(launch, stub):
     student = launch("launch-student")
-    assert (student.role, student.sub, student.lms_user_id) == (Role.STUDENT, "5", "5")
+    assert (student.role, student.sub, student.lms_user_id) == (LmsRole.STUDENT, "5", "5")
     assert (student.context_title, student.link_title) == ("Biology 101", "Osmosis short answers")
     assert student.line_item_url == stub.url + COLUMN
     assert student.custom["activity_id"] == "act-123"
@@ -47,23 +48,31 @@ def test_a_students_launch(launch, stub):
 def test_the_roster_unmasks_a_non_editing_teacher(launch, stub, lms):
     stub.replay(stub.capture("nrps"))
     expected = {
-        "launch-instructor": Role.INSTRUCTOR,
-        "launch-non-editing-teacher": Role.ASSISTANT,
-        "launch-site-admin-not-enrolled": Role.INSTRUCTOR,
-        "launch-teacher-switched-to-student": Role.STUDENT,
+        "launch-instructor": LmsRole.INSTRUCTOR,
+        "launch-non-editing-teacher": LmsRole.ASSISTANT,
+        "launch-site-admin-not-enrolled": LmsRole.INSTRUCTOR,
+        "launch-teacher-switched-to-student": LmsRole.STUDENT,
     }
     assert {name: lms.course_role(launch(name)) for name in expected} == expected
 
 
 def test_a_review_launch_does_not_make_a_student_a_teacher(launch):
     by_teacher, by_student = launch("launch-submission-review"), launch("launch-submission-review-by-student")
-    assert (by_teacher.kind, by_teacher.role, by_teacher.for_user) == (Kind.REVIEW, Role.INSTRUCTOR, "5")
-    assert (by_student.kind, by_student.role) == (Kind.REVIEW, Role.STUDENT)
+    assert (by_teacher.kind, by_teacher.role, by_teacher.for_user) == (
+        LaunchKind.REVIEW,
+        LmsRole.INSTRUCTOR,
+        "5",
+    )
+    assert (by_student.kind, by_student.role) == (LaunchKind.REVIEW, LmsRole.STUDENT)
 
 
 def test_deep_linking_and_copies(launch):
     request = launch("deep-linking")
-    assert (request.kind, request.link_id, request.deep_link["deployment_id"]) == (Kind.DEEP_LINK, None, "1")
+    assert (request.kind, request.link_id, request.deep_link["deployment_id"]) == (
+        LaunchKind.DEEP_LINK,
+        None,
+        "1",
+    )
     assert launch("launch-after-course-copy").context_history == ("2",)
     assert launch("launch-after-duplicate").link_id == "3"
 

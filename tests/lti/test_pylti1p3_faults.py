@@ -23,7 +23,7 @@ from pylti1p3.service_connector import ServiceConnector
 from werkzeug import Response
 
 from lti.errors import LmsError, Reason
-from lti.roles import INSTRUCTOR, MEMBERSHIP, Role, course_role
+from lti.roles import INSTRUCTOR, MEMBERSHIP, LmsRole, course_role
 from lti.vocabulary import CLAIM, CONTENT_ITEMS_CLAIM, GRADES_CLAIM, ROSTER_SCOPE, SCOPES, SPEC
 from tests.lti.plain_launch import PlainTool
 from tests.lti.school import message
@@ -235,7 +235,7 @@ def test_a_harmful_score_can_be_made():
 def test_roles_are_mistaken(taken_for, roles, ours):
     """`roles.course_role`"""
     assert taken_for({f"{CLAIM}/roles": roles}).check()
-    assert course_role(roles) is Role(ours)
+    assert course_role(roles) is LmsRole(ours)
 
 
 def test_a_deep_link_has_empty_values_and_no_place_for_a_due_date(registration):

@@ -8,7 +8,7 @@ import requests
 
 from lti.errors import LmsError, Problem, Reason
 from lti.platforms import dialect_of
-from lti.records import Stage
+from lti.scores import ScoreStage
 from lti.vocabulary import CLAIM
 from runtime.database import now
 from sandbox import Browser, PracticeLMS
@@ -37,7 +37,7 @@ def test_marking_after_the_deadline_does_not_make_work_late(canvas, lms, first_p
     canvas.activity.due, canvas.activity.late_penalty = now() - timedelta(days=1), 0.5
     submitted_at = now() - timedelta(days=2)
     if first_post_landed:
-        canvas.post(lms, Stage.SUBMITTED, None, submitted_at=submitted_at)
+        canvas.post(lms, ScoreStage.SUBMITTED, None, submitted_at=submitted_at)
     canvas.post(lms, submitted_at=submitted_at, submission_known=first_post_landed)
     assert (canvas.grade.score, canvas.grade.late, canvas.grade.attempts) == (7, False, 1)
 
@@ -45,8 +45,8 @@ def test_marking_after_the_deadline_does_not_make_work_late(canvas, lms, first_p
 def test_posts_do_not_use_up_attempts(canvas, lms):
     """https://github.com/hypothesis/lms/issues/4973"""
     canvas.activity.allowed_attempts, submitted_at = 1, now() - timedelta(minutes=5)
-    canvas.post(lms, Stage.SUBMITTED, None, submitted_at=submitted_at)
-    canvas.post(lms, Stage.PROVISIONAL, 5, submitted_at=submitted_at, submission_known=True)
+    canvas.post(lms, ScoreStage.SUBMITTED, None, submitted_at=submitted_at)
+    canvas.post(lms, ScoreStage.PROVISIONAL, 5, submitted_at=submitted_at, submission_known=True)
     canvas.post(lms, submitted_at=submitted_at, submission_known=True)
     assert (canvas.grade.score, canvas.grade.attempts) == (7, 1)
     assert refusal(canvas, lms, submitted_at=now()).reason is Reason.ATTEMPTS_USED
@@ -71,7 +71,7 @@ def test_a_teachers_change_can_be_seen_and_is_not_erased(canvas, lms):
     result = lms.read_result(canvas.id, canvas.column_url, canvas.student.sub)
     assert not result.matches(Decimal(7), Decimal(10))
     assert "scoreGiven" in composed(dialect_of("canvas"), message(canvas.student.sub))
-    canvas.post(lms, Stage.SUBMITTED, None, submitted_at=now())
+    canvas.post(lms, ScoreStage.SUBMITTED, None, submitted_at=now())
     assert canvas.grade.score == 9
 
 
@@ -140,7 +140,7 @@ def test_a_roster_goes_past_its_first_page(canvas, lms):
 
 def test_speedgrader_finds_the_work_without_the_link_id(canvas, lms):
     """https://github.com/instructure/canvas-lms/issues/1952"""
-    canvas.post(lms, Stage.SUBMITTED, None, submitted_at=now(), review_url=lms.review_url("Ab-9_x"))
+    canvas.post(lms, ScoreStage.SUBMITTED, None, submitted_at=now(), review_url=lms.review_url("Ab-9_x"))
     canvas.site.edit_claims = lambda claims: claims[f"{CLAIM}/resource_link"].update(
         id=canvas.course.context_id
     )

@@ -1,17 +1,15 @@
-"""What passes through an LMS's grade and roster services."""
+"""The scores that go to an LMS's gradebook, and the results that are read back."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 
-from lti.roles import Role
-
 # Gradebooks rescale a score to their column and then round it, at worst to two places.
 ROUNDING = Decimal("0.005")
 
 
-class Stage(StrEnum):
+class ScoreStage(StrEnum):
     SUBMITTED = "submitted"
     PROVISIONAL = "provisional"
     FINAL = "final"
@@ -21,7 +19,7 @@ class Stage(StrEnum):
 class ScoreMessage:
     """What the gradebook should know. Each platform's dialect decides what, if anything, to send."""
 
-    stage: Stage
+    stage: ScoreStage
     sub: str
     maximum: Decimal
     timestamp: datetime
@@ -34,9 +32,9 @@ class ScoreMessage:
     review_url: str | None = None
 
     def __post_init__(self) -> None:
-        if self.stage is Stage.FINAL and self.score is None:
+        if self.stage is ScoreStage.FINAL and self.score is None:
             raise ValueError("a final message without a score would erase the grade")
-        if self.stage is Stage.SUBMITTED and self.score is not None:
+        if self.stage is ScoreStage.SUBMITTED and self.score is not None:
             raise ValueError("a message that only reports a submission carries no score")
         if self.score is not None and not (Decimal(self.score).is_finite() and self.score >= 0):
             raise ValueError("a score is a number, zero or more")
@@ -58,15 +56,3 @@ class LmsResult:
     def matches(self, score: Decimal, maximum: Decimal) -> bool:
         """Whether this is `score` out of `maximum`, allowing for the gradebook's rescaling."""
         return abs(self.score - score / maximum * self.maximum) <= ROUNDING
-
-
-@dataclass(frozen=True, kw_only=True)
-class RosterMember:
-    sub: str
-    role: Role
-    active: bool = True
-    name: str | None = None
-    email: str | None = None
-    sourced_id: str | None = None
-    lms_user_id: str | None = None
-    is_test_student: bool = False
