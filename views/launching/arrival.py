@@ -11,8 +11,9 @@ from coursework.launching.student_work import work_of, work_with_receipt
 from coursework.launching.visits import begin_visit
 from coursework.tables import Activity, Course, Member, Role, Submission, Visit
 from coursework.visibility import Actor, Viewer
-from lti import launch as lti
-from lti.errors import LmsError
+from lti.errors import LaunchError, LmsError
+from lti.launch import Launch, LaunchKind
+from lti.roles import LmsRole
 from lti.verification import LEEWAY_SECONDS
 from runtime.database import now, transaction
 from views.common.access import set_visit_cookie
@@ -23,7 +24,7 @@ HANDLE = "markalign_activity"
 CLOCK_LEEWAY = timedelta(seconds=LEEWAY_SECONDS)
 
 
-def arrive(launch: lti.Launch, cookies_work: bool) -> Response:
+def arrive(launch: Launch, cookies_work: bool) -> Response:
     role = _course_role(launch)
     session = db()
     with transaction(session):
@@ -55,33 +56,33 @@ def arrive(launch: lti.Launch, cookies_work: bool) -> Response:
     return response
 
 
-def _course_role(launch: lti.Launch) -> Role:
-    if launch.role is lti.Role.NONE:
-        raise lti.LaunchError(
+def _course_role(launch: Launch) -> Role:
+    if launch.role is LmsRole.NONE:
+        raise LaunchError(
             _("You are not a teacher, assistant or student in this course, so there is nothing to show you."),
             _("The course's teacher or your LMS administrator can give you one of those roles."),
         )
     who = launch.registration_id, launch.context_id, launch.sub
-    known = None if launch.role is lti.Role.STUDENT else members.known_member(db(), *who)
+    known = None if launch.role is LmsRole.STUDENT else members.known_member(db(), *who)
     listed_as_learner = known is not None and known.listed_role is Role.STUDENT
     try:
         role = Role(services().lms.course_role(launch, listed_as_learner))
     except LmsError as error:
         if (last_time := members.staff_role_last_time(known)) is None:
-            raise lti.LaunchError(
+            raise LaunchError(
                 _("The class list, which tells teachers from assistants, could not be read.")
                 + f" {_(error.explanation)}",
                 _("Try again in a minute. If it goes on, tell your LMS administrator."),
             ) from error
         role = last_time
-    if launch.kind is lti.Kind.DEEP_LINK and role is not Role.INSTRUCTOR:
-        raise lti.LaunchError(
+    if launch.kind is LaunchKind.DEEP_LINK and role is not Role.INSTRUCTOR:
+        raise LaunchError(
             _("Only an instructor can add a Markalign activity."), _("Ask the course's instructor to add it.")
         )
     return role
 
 
-def _course(launch: lti.Launch, role: Role) -> Course:
+def _course(launch: Launch, role: Role) -> Course:
     told = {
         "title": launch.context_title,
         "class_list_url": launch.roster_url,
@@ -90,7 +91,7 @@ def _course(launch: lti.Launch, role: Role) -> Course:
     return members.course_for(db(), launch.registration_id, launch.context_id, role, **told)
 
 
-def _member(launch: lti.Launch, course: Course, role: Role) -> Member:
+def _member(launch: Launch, course: Course, role: Role) -> Member:
     fields = ("name", "email", "lms_user_id", "sourced_id")
     told = {field: value for field in fields if (value := getattr(launch, field))}
     return members.member_for(
@@ -98,15 +99,15 @@ def _member(launch: lti.Launch, course: Course, role: Role) -> Member:
     )
 
 
-def _subject(launch: lti.Launch, member: Member, role: Role) -> tuple[Activity | None, Submission | None]:
+def _subject(launch: Launch, member: Member, role: Role) -> tuple[Activity | None, Submission | None]:
     """The activity that the launch opens, and the student's work that it asks for, if any."""
-    if launch.kind is lti.Kind.DEEP_LINK:
+    if launch.kind is LaunchKind.DEEP_LINK:
         return activities.unlinked_activity(db(), member), None
     if launch.submission is not None:
         # SpeedGrader's link id has been known to be wrong, so the receipt decides.
         if work := work_with_receipt(db(), member, role, launch.submission):
             return work.activity, work
-        raise lti.LaunchError(
+        raise LaunchError(
             _("That work is not in this course, or it has been erased."),
             _("Open the activity from the course page to see the work that is there."),
         )
@@ -123,7 +124,7 @@ def _subject(launch: lti.Launch, member: Member, role: Role) -> tuple[Activity |
     return activity, work_of(Viewer(db(), activity, Actor(member.id, role)), launch.for_user)
 
 
-def _first_page(launch: lti.Launch, visit: Visit, activity: Activity, work: Submission | None) -> str:
+def _first_page(launch: Launch, visit: Visit, activity: Activity, work: Submission | None) -> str:
     if visit.role is Role.STUDENT:
         return url_for("student.home", visit_id=visit.id)
     if work is not None:

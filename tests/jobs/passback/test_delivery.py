@@ -221,7 +221,7 @@ def test_imported_work_is_graded_without_being_handed_in_again(canvas):
 
 
 @pytest.mark.parametrize(
-    ("what", "reason"), [("activity", Reason.UNPUBLISHED), ("course", Reason.NOT_A_STUDENT)]
+    ("what", "reason"), [("lms_activity", Reason.UNPUBLISHED), ("course", Reason.NOT_A_STUDENT)]
 )
 def test_unpublished_work_is_refused_until_the_teacher_retries(canvas, what, reason):
     getattr(canvas, what).published = False

@@ -101,14 +101,14 @@ def test_a_model_process_that_was_killed_while_idle_is_replaced_unnoticed(fragil
 def test_a_busy_model_process_does_not_outlive_its_worker(tmp_path):
     script = f"""
 from pathlib import Path
-from jobs import reader
-reader.COMMAND = {(sys.executable, "-c", FRAGILE)}
-reader.Reader(Path({str(tmp_path)!r})).read(None, ["hang"])
+from jobs.proposals import model_process
+model_process.COMMAND = {(sys.executable, "-c", FRAGILE)}
+model_process.ModelProcess(Path({str(tmp_path)!r})).read(None, ["hang"])
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as worker:
         until((tmp_path / "hung").exists)
         worker.kill()
-        # The reader has the same pipe, which ends only once both have gone.
+        # The model process has the same pipe, which ends only once both have gone.
         worker.communicate(timeout=60)
 
 
