@@ -9,7 +9,7 @@ from typing import NamedTuple
 import click
 
 from commands.terminal import print_table, progress_bar
-from exchange.graded_sets import read_graded_set
+from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.report import CONFIDENT, Report, report
 from scoring.evaluation.teacher import Order, play_teacher
 from scoring.methods import METHODS, proposer, without_scheme

@@ -18,7 +18,7 @@ from benchmarks import gamed
 from benchmarks.examples import Example, examples, scheme_examples, topic
 from benchmarks.fit_learning import fit_learning
 from commands.terminal import progress_bar
-from exchange.graded_sets import read_graded_set
+from exchange.loading.graded_sets import read_graded_set
 from scoring.classes import by_question
 from scoring.encoder import in_parallel
 from scoring.entailment import Verdict

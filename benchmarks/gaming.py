@@ -11,7 +11,7 @@ import click
 
 from benchmarks import gamed
 from commands.terminal import print_table, progress_bar
-from exchange.graded_sets import read_graded_set
+from exchange.loading.graded_sets import read_graded_set
 from scoring.classes import by_question
 from scoring.records import Answer
 from scoring.scorer import Scorer

@@ -52,7 +52,7 @@ def export(answers: int) -> tuple[list[str], list[list[str]]]:
 
 
 def write_files(folder: Path, answers: int) -> None:
-    from exchange.sheets import write_csv, write_xlsx
+    from exchange.writing.spreadsheets import write_csv, write_xlsx
 
     header, rows = export(answers)
     cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in (header, *rows))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from exchange.graded_sets import read_graded_set
+from exchange.loading.graded_sets import read_graded_set
 from scoring.classes import by_question
 from scoring.records import Answer, Question
 

@@ -17,7 +17,7 @@ class UnreadableFile(ValueError):  # noqa: N818 - reads as the user would say it
 
 
 @contextmanager
-def reading(file: str = "", row: int | None = None) -> Iterator[None]:
+def errors_at(file: str = "", row: int | None = None) -> Iterator[None]:
     """Adds the place to an error raised inside, so that inner code needs to know only the cause."""
     try:
         yield

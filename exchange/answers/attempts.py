@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from exchange.answers.layout import Layout, Role
+from exchange.answers.layout import ColumnRole, Layout
 from exchange.errors import UnreadableFile, quoted
-from exchange.formats.tables import Row
-from exchange.formats.values import day_orders, is_number, read_date, read_mark
+from exchange.formats.marks_and_dates import day_orders, is_number, read_date, read_mark
+from exchange.formats.tables import TableRow
 
 _UNFINISHED = re.compile(r"(?i)\s*(draft|no submission|in progress|never submitted|not submitted|overdue)")
 
@@ -15,22 +15,22 @@ _UNFINISHED = re.compile(r"(?i)\s*(draft|no submission|in progress|never submitt
 @dataclass
 class Attempts:
     layout: Layout
-    rows: list[Row]
+    rows: list[TableRow]
     unordered: list[int] = field(default_factory=list)  # Rows that were chosen by their place alone.
 
     @cached_property
-    def _columns(self) -> dict[Role, int | None]:
-        roles: tuple[Role, ...] = ("status", "submitted", "started", "attempt", "answer")
+    def _columns(self) -> dict[ColumnRole, int | None]:
+        roles: tuple[ColumnRole, ...] = ("status", "submitted", "started", "attempt", "answer")
         return {role: self.layout.index(role) for role in roles}
 
-    def is_finished(self, row: Row) -> bool:
+    def is_finished(self, row: TableRow) -> bool:
         if _UNFINISHED.match(row.cell(self._columns["status"])):
             return False
         # In every language, Moodle writes a dash for the time of an attempt that was never submitted.
         timeless = row.cell(self._columns["submitted"]).strip(" '") == "-"
         return not (timeless and self.layout.kind.startswith("moodle"))
 
-    def counted(self, attempts: list[Row]) -> Row:
+    def counted(self, attempts: list[TableRow]) -> TableRow:
         """By attempt number, or else by time. Rows that tie keep the file's order, oldest first."""
         if len(attempts) == 1:
             return attempts[0]
@@ -52,7 +52,7 @@ class Attempts:
             )
         return orders[0][end]
 
-    def _times(self, row: Row) -> list[str]:
+    def _times(self, row: TableRow) -> list[str]:
         indexes = (self._columns["submitted"], self._columns["started"])
         return [row.cell(index) for index in indexes if index is not None]
 
@@ -62,7 +62,7 @@ class Attempts:
             return [self.layout.day_first]
         return day_orders([text for row in self.rows for text in self._times(row)])
 
-    def _by_time(self, attempts: list[Row], day_first: bool) -> list[Row]:
+    def _by_time(self, attempts: list[TableRow], day_first: bool) -> list[TableRow]:
         """Empty when a time is missing or cannot be read."""
         timed = []
         for row in attempts:

@@ -3,12 +3,12 @@
 import re
 from itertools import pairwise
 
-from exchange.answers.headings import Sample
-from exchange.answers.layout import Column, Role
+from exchange.answers.headings import TableHead
+from exchange.answers.layout import ColumnRole, LayoutColumn
 from exchange.errors import UnreadableFile
+from exchange.formats.marks_and_dates import is_number, read_mark
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import fold, folded
-from exchange.formats.values import is_number, read_mark
 
 _CLASSIC_QUESTION = re.compile(r"([0-9]+) ?: ?(.*)")
 _MARKED_BY_CANVAS = folded(
@@ -17,52 +17,52 @@ _MARKED_BY_CANVAS = folded(
 )
 
 
-def classic_columns(sample: Sample) -> list[Column] | None:
+def classic_columns(head: TableHead) -> list[LayoutColumn] | None:
     """Each question is a pair: "<id>: <text>", then the points that it is worth."""
-    headings, questions = sample.headings, {}
+    headings, questions = head.headings, {}
     for index, (heading, points) in enumerate(pairwise([*headings, ""])):
         if found := _CLASSIC_QUESTION.fullmatch(heading):
             worth = read_mark(points)[0] if is_number(points) else None
-            questions[index] = Column(
+            questions[index] = LayoutColumn(
                 heading=heading, role="answer", question=found[1], prompt=found[2], max_score=worth
             )
             if worth is not None:
-                questions[index + 1] = Column(heading=points, role="mark", question=found[1])
+                questions[index + 1] = LayoutColumn(heading=points, role="mark", question=found[1])
     is_paired = any(column.role == "mark" for column in questions.values())
-    return _with_students(sample, questions) if is_paired else None
+    return _with_students(head, questions) if is_paired else None
 
 
-def new_quizzes_columns(sample: Sample) -> list[Column] | None:
+def new_quizzes_columns(head: TableHead) -> list[LayoutColumn] | None:
     """Each question is five columns: its id, its type, its text, the points earned, and a status."""
-    headings, questions = sample.headings, {}
+    headings, questions = head.headings, {}
     for index in range(len(headings) - 4):
         if fold(headings[index]) == "itemid" and fold(headings[index + 1]) == "itemtype":
-            key = next(iter(sample.values(index)), f"column {index + 3}").removesuffix(".0")
-            written = not {fold(kind) for kind in sample.values(index + 1)} & _MARKED_BY_CANVAS
-            roles: list[Role] = ["ignore", "ignore", "answer", "mark", "mark_status"]
+            key = next(iter(head.values(index)), f"column {index + 3}").removesuffix(".0")
+            written = not {fold(kind) for kind in head.values(index + 1)} & _MARKED_BY_CANVAS
+            roles: list[ColumnRole] = ["ignore", "ignore", "answer", "mark", "mark_status"]
             for at, role in enumerate(roles, index):
                 text = headings[at] if role == "answer" else ""
                 prompt = html_to_text(text) if text.startswith("<") else text
                 used = role if written else "ignore"
-                questions[at] = Column(heading=headings[at], role=used, question=key, prompt=prompt)
+                questions[at] = LayoutColumn(heading=headings[at], role=used, question=key, prompt=prompt)
     items = [fold(heading) for heading in headings].count("itemtype")
     if "earnedpoints" in map(fold, headings) and len(questions) != 5 * items:
         raise UnreadableFile("columns of this Canvas report were moved or removed. Download it again")
-    return _with_students(sample, questions)
+    return _with_students(head, questions)
 
 
-def _with_students(sample: Sample, questions: dict[int, Column]) -> list[Column] | None:
+def _with_students(head: TableHead, questions: dict[int, LayoutColumn]) -> list[LayoutColumn] | None:
     if not questions:
         return None
-    roles = sample.identity_roles(range(min(questions)))
-    roles |= {i: role for i, role in enumerate(sample.named) if role in ("submitted", "attempt")}
+    roles = head.identity_roles(range(min(questions)))
+    roles |= {i: role for i, role in enumerate(head.named) if role in ("submitted", "attempt")}
     if "name" not in roles.values() and 1 not in roles and min(questions) > 4:
         # In another language. Name and id always come first.
         roles |= {0: "name", 1: "id"}
         for index in range(2, min(questions)):
-            if sample.holds_dates(index):
+            if head.holds_dates(index):
                 roles[index] = "submitted"
     return [
-        questions.get(index) or Column(heading=heading, role=roles.get(index, "ignore"))
-        for index, heading in enumerate(sample.headings)
+        questions.get(index) or LayoutColumn(heading=heading, role=roles.get(index, "ignore"))
+        for index, heading in enumerate(head.headings)
     ]

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from exchange.answers.layout import Role
-from exchange.formats.tables import Row
+from exchange.answers.layout import ColumnRole
+from exchange.formats.marks_and_dates import is_date
+from exchange.formats.tables import TableRow
 from exchange.formats.text import clean, fold, folded
-from exchange.formats.values import is_date
 
-_WORDS: dict[Role, str] = {
+_WORDS: dict[ColumnRole, str] = {
     "id": "id, student id, user id, learner id, pupil id, canvas id, student number, student no, "
     "candidate, candidate number, candidate no, username, user, login, login id, sis login id, "
     "roll number, roll no, anmeldename, nom d'utilisateur, nombre de usuario, gebruikersnaam",
@@ -53,7 +53,7 @@ _ROLES = {word: role for role, words in _WORDS.items() for word in folded(words)
 _EMAIL = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
 
 
-def role_named(heading: str) -> Role | None:
+def role_named(heading: str) -> ColumnRole | None:
     return _ROLES.get(fold(heading))
 
 
@@ -68,18 +68,18 @@ def is_email(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Sample:
+class TableHead:
     """A row that may be the header, and some of the rows under it."""
 
-    header: Row
-    body: list[Row]
+    header: TableRow
+    body: list[TableRow]
 
     @cached_property
     def headings(self) -> list[str]:
         return [" ".join(clean(cell).split()) for cell in self.header.cells]
 
     @cached_property
-    def named(self) -> list[Role | None]:
+    def named(self) -> list[ColumnRole | None]:
         return [role_named(heading) for heading in self.headings]
 
     def values(self, index: int) -> list[str]:
@@ -94,7 +94,7 @@ class Sample:
         values = self.values(index)
         return sum(map(is_date, values)) > len(values) * 0.8
 
-    def identity_roles(self, indexes: range) -> dict[int, Role]:
+    def identity_roles(self, indexes: range) -> dict[int, ColumnRole]:
         """Columns that say who the student is."""
         about_student = ("id", "sis_id", "email", "name", "first_name", "last_name")
         roles = {i: "email" if self.holds_emails(i) else self.named[i] for i in indexes}

@@ -7,14 +7,14 @@ from pydantic import Field
 
 from scoring.records import Marks, Record
 
-Role = Literal[
+ColumnRole = Literal[
     "ignore", "id", "sis_id", "email", "name", "first_name", "last_name", "participant", "status", "started",
     "submitted", "attempt", "answer_id", "question", "prompt", "answer", "reference", "mark", "mark_status",
     "max_mark", "marked_at", "feedback",
 ]  # fmt: skip
-Kind = Literal["moodle-quiz", "moodle-worksheet", "canvas-classic", "canvas-new", "form", "spreadsheet"]
+LayoutKind = Literal["moodle-quiz", "moodle-worksheet", "canvas-classic", "canvas-new", "form", "spreadsheet"]
 
-ROLES: dict[Role, str] = {
+ROLES: dict[ColumnRole, str] = {
     "ignore": "Not used",
     "answer": "Answer",
     "mark": "Existing mark",
@@ -38,7 +38,7 @@ ROLES: dict[Role, str] = {
     "marked_at": "Time marked",
     "feedback": "Feedback",
 }
-KINDS: dict[Kind, str] = {
+KINDS: dict[LayoutKind, str] = {
     "moodle-quiz": "Moodle quiz responses",
     "moodle-worksheet": "Moodle grading worksheet",
     "canvas-classic": "Canvas Classic Quizzes student analysis",
@@ -48,18 +48,18 @@ KINDS: dict[Kind, str] = {
 }
 
 
-class Column(Record):
+class LayoutColumn(Record):
     heading: str
-    role: Role = "ignore"
+    role: ColumnRole = "ignore"
     question: str = Field(default="", description="Joins an answer to its mark and question text.")
     prompt: str = ""
     max_score: Marks | None = None
 
 
 class Layout(Record):
-    kind: Kind
+    kind: LayoutKind
     header_row: int
-    columns: tuple[Column, ...]
+    columns: tuple[LayoutColumn, ...]
     attempt: Literal["last", "first"] = Field(default="last", description="Which finished attempt counts.")
     day_first: bool | None = Field(default=None, description="Needed only if 01/02 decides the attempt.")
 
@@ -67,14 +67,16 @@ class Layout(Record):
     def label(self) -> str:
         return KINDS[self.kind]
 
-    def index(self, role: Role, question: str | None = None) -> int | None:
+    def index(self, role: ColumnRole, question: str | None = None) -> int | None:
         """The first column with this role, for one question if it is given."""
         fits = (c.role == role and question in (None, c.question) for c in self.columns)
         return next((index for index, fit in enumerate(fits) if fit), None)
 
-    def remap(self, roles: Mapping[int, Role]) -> Self:
+    def remap(self, roles: Mapping[int, ColumnRole]) -> Self:
         """A mark or right answer joins the answer on its left; question text, the one on its right."""
-        columns = [Column(**{**dict(c), "role": roles.get(i, c.role)}) for i, c in enumerate(self.columns)]
+        columns = [
+            LayoutColumn(**{**dict(c), "role": roles.get(i, c.role)}) for i, c in enumerate(self.columns)
+        ]
         answers: dict[int, str] = {}
         for index, column in enumerate(columns):
             if column.role == "answer":

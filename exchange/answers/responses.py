@@ -4,24 +4,26 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from exchange.answers.altered_text import looks_cut, restore
+from exchange.answers.answer_columns import AnswerColumn, answer_columns
 from exchange.answers.attempts import Attempts
 from exchange.answers.headings import question_number
 from exchange.answers.layout import Layout
-from exchange.answers.moodle import STEER
+from exchange.answers.moodle import DOWNLOAD_ADVICE
 from exchange.answers.rows import data_rows
-from exchange.answers.slots import Slot, slots_of
-from exchange.answers.students import Student, group_by_student
-from exchange.answers.wording import looks_cut, restore
-from exchange.errors import UnreadableFile, listed, quoted, reading
-from exchange.formats.tables import Row, Table
+from exchange.answers.students import FileStudent, group_by_student
+from exchange.errors import UnreadableFile, errors_at, listed, quoted
+from exchange.formats.marks_and_dates import read_mark
+from exchange.formats.tables import Table, TableRow
 from exchange.formats.text import clean, fold
-from exchange.formats.values import read_mark
 from exchange.limits import MAX_ANSWERS, within
 from scoring.records import Answer
 
+_MAY_BE_CUT = f"Moodle drops text after a < in this download. {DOWNLOAD_ADVICE}, which keeps it."
+
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class FileQuestion:
     """A question, as far as the export describes it."""
 
     key: str
@@ -49,10 +51,10 @@ class Response:
 @dataclass
 class Responses:
     layout: Layout
-    students: list[Student] = field(default_factory=list)
-    questions: list[Asked] = field(default_factory=list)
+    students: list[FileStudent] = field(default_factory=list)
+    questions: list[FileQuestion] = field(default_factory=list)
     answers: list[Response] = field(default_factory=list)
-    unfinished: list[Student] = field(default_factory=list)  # Listed in the file, with nothing submitted.
+    unfinished: list[FileStudent] = field(default_factory=list)  # Listed in the file, with nothing submitted.
     superseded: int = 0  # Finished attempts that do not count.
     warnings: list[str] = field(default_factory=list)
 
@@ -62,40 +64,40 @@ class Responses:
 
 
 def read_responses(table: Table, layout: Layout) -> Responses:
-    with reading(table.file):
-        return _Reader(table, layout).read()
+    with errors_at(table.file):
+        return _ResponsesReader(table, layout).read()
 
 
-class _Reader:
+class _ResponsesReader:
     def __init__(self, table: Table, layout: Layout) -> None:
         self.table, self.layout = table, layout
         self.rows = data_rows(table, layout)
-        self.slots = slots_of(layout, self.rows)
+        self.columns = answer_columns(layout, self.rows)
         self.attempts = Attempts(layout, self.rows)
         self.answer_id = layout.index("answer_id")
         self.flattened = layout.kind.startswith("moodle") and table.format != "html"
         self.may_be_cut = self.flattened and layout.kind == "moodle-quiz"
         self.found = Responses(layout)
-        self.questions: dict[str, Asked] = {}
+        self.questions: dict[str, FileQuestion] = {}
         self.unusable_marks: list[int] = []
 
     def read(self) -> Responses:
-        if not self.slots:
+        if not self.columns:
             headings = listed([quoted(column.heading, 25) for column in self.layout.columns])
             raise UnreadableFile(
                 f"none of its columns ({headings}) holds written answers", row=self.layout.header_row
             )
-        if len(self.slots) > 1 and self.layout.index("question") is not None:
+        if len(self.columns) > 1 and self.layout.index("question") is not None:
             raise UnreadableFile(
                 "a column that names the question goes with one column of answers, not several"
             )
         if not self.rows:
             raise UnreadableFile("it has headings but no answers")
-        within(len(self.rows) * len(self.slots), MAX_ANSWERS, "answers")
+        within(len(self.rows) * len(self.columns), MAX_ANSWERS, "answers")
         for student, rows in group_by_student(self.rows, self.layout).items():
             finished = [row for row in rows if self.attempts.is_finished(row)]
             (self.found.students if finished else self.found.unfinished).append(student)
-            for attempts in self._rivals(finished):
+            for attempts in self._attempts_by_question(finished):
                 self.found.superseded += len(attempts) - 1
                 self._read_row(student, self.attempts.counted(attempts))
         self._refuse_repeats()
@@ -103,54 +105,61 @@ class _Reader:
         self.found.warnings = self._warnings()
         return self.found
 
-    def _rivals(self, rows: list[Row]) -> list[list[Row]]:
-        """Rows compete if they are one student's attempts at the same thing."""
-        slot = self.slots[0]
+    def _attempts_by_question(self, rows: list[TableRow]) -> list[list[TableRow]]:
+        """One student's rows, with those that are attempts at the same thing together."""
+        column = self.columns[0]
         if self.answer_id is not None and self.layout.index("attempt") is None:
             return [[row] for row in rows]
-        if not slot.varies or len(self.slots) > 1 or self.layout.kind == "moodle-quiz":
+        if not column.varies or len(self.columns) > 1 or self.layout.kind == "moodle-quiz":
             return [rows] if rows else []
         by_question = defaultdict(list)
         for row in rows:
-            by_question[slot.key(row)].append(row)
+            by_question[column.key(row)].append(row)
         return list(by_question.values())
 
-    def _read_row(self, student: Student, row: Row) -> None:
-        for slot in self.slots:
-            cell = row.cell(slot.answer)
+    def _read_row(self, student: FileStudent, row: TableRow) -> None:
+        for column in self.columns:
+            cell = row.cell(column.answer)
             text = restore(cell, self.layout.kind, self.flattened)
-            if not text and self.layout.kind == "canvas-classic" and slot.mark and not row.cell(slot.mark):
+            if (
+                not text
+                and self.layout.kind == "canvas-classic"
+                and column.mark
+                and not row.cell(column.mark)
+            ):
                 continue  # Not drawn for this student: a real blank has a 0 beside it.
-            key = slot.key(row)
+            key = column.key(row)
             if key not in self.questions:
-                self.questions[key] = self._asked(slot, key, row)
-            own_id = clean(row.cell(self.answer_id)) if len(self.slots) == 1 else ""
-            mark = self._mark(slot, row, self.questions[key]) if slot.mark is not None else None
+                self.questions[key] = self._asked(column, key, row)
+            own_id = clean(row.cell(self.answer_id)) if len(self.columns) == 1 else ""
+            mark = self._mark(column, row, self.questions[key]) if column.mark is not None else None
             cut = self.may_be_cut and looks_cut(cell)
             answer = Response(own_id or f"{student.key}:{key}", student.key, key, text, mark, row.number, cut)
             self.found.answers.append(answer)
 
-    def _asked(self, slot: Slot, key: str, row: Row) -> Asked:
+    def _asked(self, column: AnswerColumn, key: str, row: TableRow) -> FileQuestion:
         prompt, reference = (
-            restore(row.cell(i), self.layout.kind, self.flattened) for i in (slot.prompt, slot.reference)
+            restore(row.cell(i), self.layout.kind, self.flattened) for i in (column.prompt, column.reference)
         )
-        if not prompt and slot.question is not None and " " in key and not question_number(key):
+        if not prompt and column.question is not None and " " in key and not question_number(key):
             prompt = key
         max_score = (
-            slot.column.max_score or self._number(row, slot.max_mark)[0] or self._number(row, slot.mark)[1]
+            column.described.max_score
+            or self._number(row, column.max_mark)[0]
+            or self._number(row, column.mark)[1]
         )
-        return Asked(key, prompt or slot.column.prompt, max_score, reference)
+        return FileQuestion(key, prompt or column.described.prompt, max_score, reference)
 
-    def _number(self, row: Row, index: int | None) -> tuple[Decimal | None, Decimal | None]:
+    def _number(self, row: TableRow, index: int | None) -> tuple[Decimal | None, Decimal | None]:
         try:
             return read_mark(row.cell(index)) if index is not None else (None, None)
         except UnreadableFile as error:
             heading = self.layout.columns[index or 0].heading
             raise UnreadableFile(f"under {quoted(heading)}, {error.cause}", row=row.number) from None
 
-    def _mark(self, slot: Slot, row: Row, asked: Asked) -> Decimal | None:
-        mark = self._number(row, slot.mark)[0]
-        if slot.mark_status is not None and fold(row.cell(slot.mark_status)) != "graded":
+    def _mark(self, column: AnswerColumn, row: TableRow, asked: FileQuestion) -> Decimal | None:
+        mark = self._number(row, column.mark)[0]
+        if column.mark_status is not None and fold(row.cell(column.mark_status)) != "graded":
             return None
         # These also write 0 for an answer that nobody has marked yet.
         if mark is None or (mark == 0 and self.layout.kind in ("canvas-classic", "form")):
@@ -173,7 +182,7 @@ class _Reader:
         cut = sorted({answer.row for answer in found.answers if answer.cut})
         zeros = kind in ("canvas-classic", "form") and any(answer.mark for answer in found.answers)
         warnings = {
-            f"Moodle drops text after a < in this download. {STEER}, which keeps it.": self.may_be_cut,
+            _MAY_BE_CUT: self.may_be_cut,
             f"Answers look cut in rows: {listed(cut)}.": cut,
             "Moodle's downloads flatten superscripts: 10³ arrives as 103.": kind.startswith("moodle"),
             f"Left out, with nothing submitted: {listed([s.name or s.key for s in found.unfinished])}.": (

@@ -2,14 +2,14 @@
 
 from exchange.answers.layout import Layout
 from exchange.errors import UnreadableFile
-from exchange.formats.tables import Row, Table
+from exchange.formats.marks_and_dates import is_number
+from exchange.formats.tables import Table, TableRow
 from exchange.formats.text import fold, folded
-from exchange.formats.values import is_number
 
 _SUMMARIES = folded("total, totals, grand total, sum, average, mean, overall average, points possible")
 
 
-def data_rows(table: Table, layout: Layout) -> list[Row]:
+def data_rows(table: Table, layout: Layout) -> list[TableRow]:
     """The rows under the header, without totals and repeats of the header. A ragged row is refused."""
     width = len(layout.columns)
     needed = max((at + 1 for at, column in enumerate(layout.columns) if column.role == "answer"), default=0)
@@ -27,7 +27,7 @@ def data_rows(table: Table, layout: Layout) -> list[Row]:
     return rows
 
 
-def _is_summary(row: Row, layout: Layout) -> bool:
+def _is_summary(row: TableRow, layout: Layout) -> bool:
     at, label = next(((at, cell) for at, cell in enumerate(row.cells) if cell.strip()), (0, ""))
     if len(label) > 20 or fold(label) not in _SUMMARIES or at == layout.index("answer"):
         return False

@@ -4,15 +4,23 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from exchange.answers.headings import is_email
-from exchange.answers.layout import Layout, Role
-from exchange.formats.tables import Row
+from exchange.answers.layout import ColumnRole, Layout
+from exchange.formats.tables import TableRow
 from exchange.formats.text import clean, fold
 
-_IDENTITY: tuple[Role, ...] = ("id", "sis_id", "email", "participant", "name", "first_name", "last_name")
+_IDENTITY: tuple[ColumnRole, ...] = (
+    "id",
+    "sis_id",
+    "email",
+    "participant",
+    "name",
+    "first_name",
+    "last_name",
+)
 
 
 @dataclass(frozen=True, slots=True)
-class Student:
+class FileStudent:
     key: str  # Unique in the file, and the same in a later download wherever there is an id or email.
     id: str = ""
     sis_id: str = ""
@@ -20,18 +28,18 @@ class Student:
     name: str = ""
 
 
-def group_by_student(rows: list[Row], layout: Layout) -> dict[Student, list[Row]]:
+def group_by_student(rows: list[TableRow], layout: Layout) -> dict[FileStudent, list[TableRow]]:
     """In the file's order."""
     indexes = [layout.index(role) for role in _IDENTITY]
-    described: dict[tuple[str, ...], Student] = {}
+    described: dict[tuple[str, ...], FileStudent] = {}
     people = []
     for row in rows:
         cells = tuple(row.cell(index) for index in indexes)
         if cells not in described:
             described[cells] = _student(layout, *(_filled(cell) for cell in cells))
         people.append(described[cells])
-    first: dict[str, Student] = {}
-    grouped: dict[Student, list[Row]] = defaultdict(list)
+    first: dict[str, FileStudent] = {}
+    grouped: dict[FileStudent, list[TableRow]] = defaultdict(list)
     for row, student, key in zip(rows, people, _distinct_keys(rows, people, layout), strict=True):
         if key not in first:
             first[key] = replace(student, key=key)
@@ -44,7 +52,7 @@ def _filled(cell: str) -> str:
     return "" if text.casefold() in ("-", "'-", "anonymous", "n/a", "#n/a", "null", "none") else text
 
 
-def _student(layout: Layout, *cells: str) -> Student:
+def _student(layout: Layout, *cells: str) -> FileStudent:
     own_id, sis_id, email, participant, name, first_name, last_name = cells
     name = f"{first_name} {last_name or name}".strip() if first_name else name or last_name
     email = email.removeprefix("mailto:").casefold()
@@ -53,10 +61,10 @@ def _student(layout: Layout, *cells: str) -> Student:
     key = own_id or email or sis_id or participant or name
     if layout.kind in ("moodle-quiz", "moodle-worksheet", "form"):
         key = email or key  # The one column that such downloads nearly always share.
-    return Student(key, own_id, sis_id, email, name)
+    return FileStudent(key, own_id, sis_id, email, name)
 
 
-def _distinct_keys(rows: list[Row], people: list[Student], layout: Layout) -> list[str]:
+def _distinct_keys(rows: list[TableRow], people: list[FileStudent], layout: Layout) -> list[str]:
     """A shared address, or a name alone, may be two people. They stay apart for the teacher to settle."""
     names = defaultdict(set)
     for student in set(people):

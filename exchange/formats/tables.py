@@ -10,10 +10,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from exchange import limits
-from exchange.errors import UnreadableFile, quoted, reading
+from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.archives import is_archive, is_workbook
+from exchange.formats.json_records import is_json, json_items
 from exchange.formats.markup import Html
-from exchange.formats.records import is_json, json_items
 from exchange.formats.text import decode, encoding_doubts, lines
 from exchange.formats.workbooks import read_workbook
 
@@ -22,7 +22,7 @@ _FENCE = re.compile(r"```\w*\r?\n")
 _RULED_LINE = re.compile(r"[-=_\s]*")
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     number: int  # As a spreadsheet shows it, counting empty rows.
     cells: list[str]
 
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 class Table:
     file: str
     format: str  # csv, workbook, json or html
-    rows: list[Row]  # Never empty, and without empty rows.
+    rows: list[TableRow]  # Never empty, and without empty rows.
     sheet: str = ""
     other_sheets: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ def open_file(data: bytes) -> str | bytes:
 
 def load_table(file: str, data: bytes, sheet: str | None = None) -> Table:
     """Of a workbook, the sheet that is named, or else the one with most in it."""
-    with reading(file):
+    with errors_at(file):
         return as_table(file, open_file(data), sheet)
 
 
@@ -89,11 +89,11 @@ def _size(rows: list[list[str]]) -> int:
     return sum(sum(map(len, row)) for row in rows if sum(map(bool, row)) > 1)
 
 
-def _numbered(rows: Iterable[list[str]]) -> Iterator[Row]:
-    return (Row(number, cells) for number, cells in enumerate(rows, 1))
+def _numbered(rows: Iterable[list[str]]) -> Iterator[TableRow]:
+    return (TableRow(number, cells) for number, cells in enumerate(rows, 1))
 
 
-def _kept(rows: Iterable[Row]) -> list[Row]:
+def _kept(rows: Iterable[TableRow]) -> list[TableRow]:
     kept, cells = [], 0
     for count, row in enumerate(rows):
         cells += len(row.cells)
@@ -119,7 +119,7 @@ def _bounded_lines(text: str, separator: str) -> Iterator[str]:
         yield line
 
 
-def _csv_rows(text: str) -> Iterator[Row]:
+def _csv_rows(text: str) -> Iterator[TableRow]:
     stated = re.match(r'"?sep=([,;\t|:])"?[,;]*\r?\n', text)
     text = text[stated.end() :] if stated else text
     separator = stated[1] if stated else max(_SEPARATORS, key=lambda s: _regularity(text[:100_000], s))
@@ -131,7 +131,7 @@ def _csv_rows(text: str) -> Iterator[Row]:
         for number, cells in enumerate(reader, 1):
             is_comment = cells and cells[0].startswith("# ") and not any(cells[1:])
             if not (is_comment and has_columns):
-                yield Row(number, cells)
+                yield TableRow(number, cells)
     except csv.Error as error:
         cause = (
             "a quotation mark is not closed, or is followed by more text. Save it again from a spreadsheet"
@@ -152,15 +152,15 @@ def _regularity(sample: str, separator: str) -> tuple[int, int]:
     return max(shared, default=(0, 0))
 
 
-def _json_rows(text: str) -> Iterator[Row]:
+def _json_rows(text: str) -> Iterator[TableRow]:
     items = list(json_items(text))
     for number, item in items:
         if not isinstance(item, dict) or any(isinstance(value, dict | list) for value in item.values()):
             raise UnreadableFile("a record of plain values was expected here", row=number)
     keys = list(dict.fromkeys(key for _, item in items for key in item))
-    yield Row(0, keys)
+    yield TableRow(0, keys)
     for number, item in items:
-        yield Row(number, ["" if item.get(key) is None else str(item[key]) for key in keys])
+        yield TableRow(number, ["" if item.get(key) is None else str(item[key]) for key in keys])
 
 
 class _HtmlTables(Html):

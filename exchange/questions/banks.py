@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from exchange.errors import UnreadableFile, listed, quoted, reading
+from exchange.errors import UnreadableFile, errors_at, listed, quoted
 from exchange.formats.archives import is_workbook
+from exchange.formats.json_records import field_name, is_json, json_items
 from exchange.formats.markup import parse_xml
-from exchange.formats.records import field_name, is_json, json_items
 from exchange.formats.tables import as_table, open_file
 from exchange.formats.text import encoding_doubts
 from exchange.limits import MAX_BANK_BYTES, within
@@ -20,7 +20,7 @@ from exchange.questions.spreadsheet import read_question_sheet
 
 
 def read_bank(file: str, data: bytes) -> Bank:
-    with reading(file):
+    with errors_at(file):
         return as_bank(file, open_file(data))
 
 

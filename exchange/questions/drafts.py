@@ -7,13 +7,13 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from exchange.errors import UnreadableFile, quoted
-from exchange.formats.records import validate
-from exchange.formats.values import read_mark
-from exchange.marking_notes import draft_scheme
+from exchange.formats.json_records import validate
+from exchange.formats.marks_and_dates import read_mark
+from exchange.marking_notes.drafting import draft_scheme
 from scoring.records import Marks, Point, Question, Record
 
 
-class Draft(Record):
+class DraftQuestion(Record):
     id: str = Field(min_length=1)
     name: str = ""
     prompt: str = ""
@@ -49,13 +49,13 @@ class Draft(Record):
 @dataclass
 class Bank:
     kind: str
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[DraftQuestion] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # Questions that are not written answers.
     in_quiz_order: bool = True
 
     def add(self, fields: dict[str, Any], row: int | None = None) -> None:
-        self.drafts.append(validate(Draft, fields, row))
+        self.drafts.append(validate(DraftQuestion, fields, row))
 
 
 def worth(text: str | None) -> Decimal:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from exchange.errors import UnreadableFile, reading
+from exchange.errors import UnreadableFile, errors_at
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import clean
 from exchange.questions.drafts import Bank, from_accepted
@@ -31,7 +31,7 @@ def is_gift(text: str) -> bool:
 def read_gift(text: str) -> Bank:
     bank = Bank("GIFT", in_quiz_order=False)
     for row, block, own_id in _blocks(text):
-        with reading(row=row):
+        with errors_at(row=row):
             hidden = re.sub(r"\\([\\#=~{}:n])", lambda found: _HIDDEN[_ESCAPABLE.index(found[1])], block)
             if question := _QUESTION.fullmatch(hidden):
                 _add(bank, question, own_id)

@@ -4,9 +4,9 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element
 
 from exchange.errors import UnreadableFile, quoted
+from exchange.formats.marks_and_dates import read_mark
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import clean
-from exchange.formats.values import read_mark
 from exchange.questions.drafts import Bank, from_accepted, from_notes, worth
 
 

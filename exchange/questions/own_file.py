@@ -8,17 +8,17 @@ from typing import Any
 
 import yaml
 
-from exchange.errors import UnreadableFile, quoted, reading
-from exchange.formats.records import field_name
+from exchange.errors import UnreadableFile, errors_at, quoted
+from exchange.formats.json_records import field_name
 from exchange.limits import MAX_ELEMENTS, MAX_NESTING, within
-from exchange.questions.drafts import Bank, Draft
+from exchange.questions.drafts import Bank, DraftQuestion
 from scoring.records import Point, Question
 
 _HEADING = """\
 # Markalign questions. Give each one model answers (references), a scheme of weighted points, or both.
 # A negative weight marks a misconception. `groups` says how many points of each "any N of" group count.
 """
-_KNOWN = [*Draft.model_fields, *Point.model_fields]
+_KNOWN = [*DraftQuestion.model_fields, *Point.model_fields]
 
 
 def is_own_file(text: str) -> bool:
@@ -47,7 +47,7 @@ class _Dumper(yaml.SafeDumper):
         return super().represent_data(data)
 
 
-def write_questions(questions: Iterable[Question | Draft]) -> bytes:
+def write_questions(questions: Iterable[Question | DraftQuestion]) -> bytes:
     entries = [question.model_dump(exclude_defaults=True) for question in questions]
     for entry in entries:
         if "scheme" in entry:
@@ -75,7 +75,7 @@ def read_own_file(text: str) -> Bank:
         raise UnreadableFile("it has no list of questions")
     bank = Bank("Markalign questions")
     for node in root.value:
-        with reading(row=node.start_mark.line + 1):
+        with errors_at(row=node.start_mark.line + 1):
             bank.add(_plain(node))
     return bank
 

@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from exchange.answers.headings import Sample, question_number
-from exchange.answers.layout import Column, Layout
+from exchange.answers.headings import TableHead, question_number
+from exchange.answers.layout import Layout, LayoutColumn
 from exchange.answers.recognise import find_header
 from exchange.answers.rows import data_rows
-from exchange.errors import UnreadableFile, reading
-from exchange.formats.records import validate
+from exchange.errors import UnreadableFile, errors_at
+from exchange.formats.json_records import validate
+from exchange.formats.marks_and_dates import read_mark
 from exchange.formats.tables import Table
 from exchange.formats.text import clean, fold, folded
-from exchange.formats.values import read_mark
 from exchange.questions.drafts import Bank, from_notes
 from scoring.records import Point, reachable_marks
 
@@ -37,18 +37,18 @@ _WORDS = {
     "language": "language",
 }
 _FIELDS = {word: name for name, words in _WORDS.items() for word in folded(words)}
-Cells = dict[str, list[str]]
+CellsByField = dict[str, list[str]]
 
 
-def _fields(sample: Sample) -> list[str]:
-    return [_FIELDS.get(re.sub(r"[0-9]+$", "", fold(heading)), "") for heading in sample.headings]
+def _fields(head: TableHead) -> list[str]:
+    return [_FIELDS.get(re.sub(r"[0-9]+$", "", fold(heading)), "") for heading in head.headings]
 
 
 def holds_questions(table: Table) -> bool:
     """Whether a sheet is plainly questions, and not students' answers."""
-    sample = find_header(table)
-    fields = set(_fields(sample))
-    about_students = {"answer", "email", "first_name", "last_name", "submitted"} & set(sample.named)
+    head = find_header(table)
+    fields = set(_fields(head))
+    about_students = {"answer", "email", "first_name", "last_name", "submitted"} & set(head.named)
     return (
         "prompt" in fields
         and bool(fields & {"max_score", "reference", "notes", "text"})
@@ -57,21 +57,21 @@ def holds_questions(table: Table) -> bool:
 
 
 def read_question_sheet(table: Table) -> Bank:
-    sample = find_header(table)
-    fields = _fields(sample)
+    head = find_header(table)
+    fields = _fields(head)
     if "prompt" not in fields and not ("id" in fields and {"reference", "notes", "text"} & set(fields)):
         raise UnreadableFile(
             "no questions were found. A spreadsheet of questions needs the headings Question, Marks, and "
             "Model answer or Marking notes",
-            row=sample.header.number,
+            row=head.header.number,
         )
-    if {"email", "last_name"} & set(sample.named) or "student" in map(fold, sample.headings):
+    if {"email", "last_name"} & set(head.named) or "student" in map(fold, head.headings):
         raise UnreadableFile("it holds students' answers, not questions")
-    columns = tuple(Column(heading=heading) for heading in sample.headings)
-    questions: dict[str, list[tuple[int, Cells]]] = defaultdict(list)
+    columns = tuple(LayoutColumn(heading=heading) for heading in head.headings)
+    questions: dict[str, list[tuple[int, CellsByField]]] = defaultdict(list)
     key = ""
-    for row in data_rows(table, Layout(kind="spreadsheet", header_row=sample.header.number, columns=columns)):
-        cells: Cells = defaultdict(list)
+    for row in data_rows(table, Layout(kind="spreadsheet", header_row=head.header.number, columns=columns)):
+        cells: CellsByField = defaultdict(list)
         for name, text in zip(fields, map(clean, row.cells), strict=False):
             cells[name] += [text] if text else []
         # A row that names no question carries on the one above, as merged cells do.
@@ -81,22 +81,22 @@ def read_question_sheet(table: Table) -> Bank:
     numbered = "id" in fields or all(map(question_number, questions))
     bank = Bank("Spreadsheet of questions", in_quiz_order=numbered)
     for number, rows in enumerate(questions.values(), 1):
-        with reading(row=rows[0][0]):
+        with errors_at(row=rows[0][0]):
             bank.add(_question(number, rows, marks_are_weights="text" in fields and "weight" not in fields))
     return bank
 
 
-def _first(cells: Cells, name: str) -> str:
+def _first(cells: CellsByField, name: str) -> str:
     return next(iter(cells[name]), "")
 
 
-def _question(number: int, rows: list[tuple[int, Cells]], marks_are_weights: bool) -> dict[str, Any]:
-    whole: Cells = defaultdict(list)
+def _question(number: int, rows: list[tuple[int, CellsByField]], marks_are_weights: bool) -> dict[str, Any]:
+    whole: CellsByField = defaultdict(list)
     points, groups = [], {}
     for row, cells in rows:
         if marks_are_weights:
             cells["weight"] = cells.pop("max_score", [])
-        with reading(row=row):
+        with errors_at(row=row):
             points += [_point(cells)] if cells["text"] else []
             if cells["group"] and cells["needed"]:
                 groups[cells["group"][0]] = int(read_mark(cells["needed"][0])[0] or 0)
@@ -125,7 +125,7 @@ def _question(number: int, rows: list[tuple[int, Cells]], marks_are_weights: boo
     }
 
 
-def _point(cells: Cells) -> Point:
+def _point(cells: CellsByField) -> Point:
     if len(cells["text"]) > 1:
         raise UnreadableFile("give each point a row of its own, or put them all under Marking notes")
     wordings = (part.strip() for text in cells["alternatives"] for part in re.split(r"[\n|;]", text))

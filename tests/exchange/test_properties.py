@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from exchange.errors import UnreadableFile
 from exchange.formats.text import clean
-from exchange.marking_notes import draft_scheme
+from exchange.marking_notes.drafting import draft_scheme
 from exchange.questions.banks import read_bank
 from exchange.questions.own_file import write_questions
 from scoring.records import Point, Question

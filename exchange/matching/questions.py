@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from rapidfuzz import fuzz
 
 from exchange.answers.headings import question_number
-from exchange.answers.responses import Asked
-from exchange.questions.drafts import Draft
+from exchange.answers.responses import FileQuestion
+from exchange.questions.drafts import DraftQuestion
 from scoring.records import Question
 
-Known = Question | Draft
+AnyQuestion = Question | DraftQuestion
 _NUMBERING = re.compile(r"(?i)^\s*(?:q(?:uestion)? ?)?[0-9]{1,3}[a-z]?[.):] ")
 # Moodle changes case, emphasis, spacing and superscripts. Signs and digits still tell questions apart.
 _DECORATION = re.compile(r"[^\w<>=+/%-]|_")
@@ -21,21 +21,21 @@ _SAME_QUESTION = 60
 
 
 def match_questions(
-    asked: Sequence[Asked], questions: Sequence[Known], *, numbered: bool = True
+    asked: Sequence[FileQuestion], questions: Sequence[AnyQuestion], *, numbered: bool = True
 ) -> dict[str, str]:
     """Each column's key with its question's id: by text, then by id or name, then by number.
 
     Pass `numbered=False` for a bank that is not in quiz order, where "2" need not be second.
     """
     by_text = _index(
-        questions, lambda q: {_wording(q.prompt), _wording(_STRIPPED_BY_MOODLE.sub("", q.prompt))}
+        questions, lambda q: {_comparable(q.prompt), _comparable(_STRIPPED_BY_MOODLE.sub("", q.prompt))}
     )
     by_id = _index(questions, lambda q: {q.id.casefold(), getattr(q, "name", "").casefold()})
     by_number = _index(questions, lambda q: {question_number(q.id)})
     matched = {}
     for column in asked:
         number = question_number(column.key)
-        candidates = by_text.get(_wording(column.prompt), [])
+        candidates = by_text.get(_comparable(column.prompt), [])
         if numbered or not (number and column.key[0].isdigit()):
             labelled = by_id.get(column.key.casefold()) or by_number.get(number if numbered else "", [])
             if len(candidates) > 1:
@@ -50,7 +50,9 @@ def match_questions(
     return {key: question for key, question in matched.items() if claims[question] == 1}
 
 
-def _index(questions: Sequence[Known], keys: Callable[[Known], set[str]]) -> dict[str, list[Known]]:
+def _index(
+    questions: Sequence[AnyQuestion], keys: Callable[[AnyQuestion], set[str]]
+) -> dict[str, list[AnyQuestion]]:
     index = defaultdict(list)
     for question in questions:
         for key in keys(question) - {""}:
@@ -58,12 +60,12 @@ def _index(questions: Sequence[Known], keys: Callable[[Known], set[str]]) -> dic
     return index
 
 
-def _wording(prompt: str) -> str:
+def _comparable(prompt: str) -> str:
     text = unicodedata.normalize("NFKC", _NUMBERING.sub("", prompt)).replace("−", "-")
     return _DECORATION.sub("", text.casefold())
 
 
-def _may_agree(column: Asked, question: Known) -> bool:
+def _may_agree(column: FileQuestion, question: AnyQuestion) -> bool:
     """A number is weak evidence, so it does not outweigh question text that plainly differs."""
     if not column.prompt or not question.prompt:
         return True

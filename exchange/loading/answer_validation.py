@@ -12,7 +12,7 @@ from scoring.records import Answer
 AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 
 
-def fitting(model: type[AnyAnswer], maximums: Mapping[str, Decimal]) -> type[AnyAnswer]:
+def checked_against(model: type[AnyAnswer], maximums: Mapping[str, Decimal]) -> type[AnyAnswer]:
     """The model, but refusing an unknown question or an impossible mark. Takes each question's maximum."""
 
     def check(answer: AnyAnswer) -> AnyAnswer:

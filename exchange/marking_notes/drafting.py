@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_NOTES
-from exchange.notes_grammar import (
+from exchange.marking_notes.grammar import (
     BULLET,
     CLAUSE,
     MAXIMUM,
@@ -47,14 +47,14 @@ def draft_scheme(notes: str, max_score: Decimal | None = None) -> DraftScheme:
     """Points that state no weight share what is left of `max_score`, or weigh one mark without it."""
     if len(notes) > MAX_NOTES:
         raise UnreadableFile(f"the marking notes are longer than the limit of {MAX_NOTES:,} characters")
-    reader = _Reader()
+    parser = _NotesParser()
     for line in notes.splitlines():
-        reader.read_line(" ".join(line.split()))
-    return reader.finish(max_score)
+        parser.read_line(" ".join(line.split()))
+    return parser.finish(max_score)
 
 
 @dataclass
-class _Item:
+class _DraftPoint:
     """A point in the making. Prose becomes one only if the notes turn out to list no points."""
 
     text: str
@@ -65,9 +65,9 @@ class _Item:
 
 
 @dataclass
-class _Reader:
-    items: list[_Item] = field(default_factory=list)
-    penalties: list[_Item] = field(default_factory=list)
+class _NotesParser:
+    items: list[_DraftPoint] = field(default_factory=list)
+    penalties: list[_DraftPoint] = field(default_factory=list)
     groups: dict[str, int] = field(default_factory=dict)
     group_headings: dict[str, str] = field(default_factory=dict)
     references: list[str] = field(default_factory=list)
@@ -87,7 +87,7 @@ class _Reader:
 
     def _rule(self, statement: str) -> bool:
         if penalty := PENALTY.fullmatch(statement):
-            self.penalties.append(_Item(tidy(penalty["text"]), -amount(penalty["n"])))
+            self.penalties.append(_DraftPoint(tidy(penalty["text"]), -amount(penalty["n"])))
         elif (rule := RULE.fullmatch(statement)) and not any_of(statement):
             text = rule["text"].rstrip(".)]") if statement[0] in "([" else rule["text"]
             kind = "reject" if rule["reject"] else "accept" if rule["accept"] else "remark"
@@ -107,7 +107,7 @@ class _Reader:
         vague = re.match(r"(?i)(the )?(any|other|equivalent|converse|reverse|similar|ecf)\b", text)
         if kind == "reject" and wordings:
             # As in an examiner's scheme, a rejected wording cancels a mark. Its size is settled at the end.
-            self.penalties.append(_Item(wordings[0], alternatives=wordings[1:]))
+            self.penalties.append(_DraftPoint(wordings[0], alternatives=wordings[1:]))
         elif kind == "accept" and self.items and not vague:
             self.items[-1].alternatives += wordings
         else:
@@ -145,13 +145,13 @@ class _Reader:
         elif not stated and self.under in ("accept", "reject", "remark"):
             self._apply(self.under, statement, statement)
         elif not (stated or bulleted or self.under):
-            self.items.append(_Item(statement, prose=True))
+            self.items.append(_DraftPoint(statement, prose=True))
         elif wordings := [*filter(None, map(tidy, (stated["text"] if stated else statement).split(" OR ")))]:
             weight = amount(stated["n"]) if stated else self.each
             if weight is not None and weight < 0:
-                self.penalties.append(_Item(wordings[0], weight, None, wordings[1:]))
+                self.penalties.append(_DraftPoint(wordings[0], weight, None, wordings[1:]))
             else:
-                self.items.append(_Item(wordings[0], weight, self.group, wordings[1:]))
+                self.items.append(_DraftPoint(wordings[0], weight, self.group, wordings[1:]))
 
     def finish(self, max_score: Decimal | None) -> DraftScheme:
         prose = [item for item in self.items if item.prose]
@@ -160,7 +160,7 @@ class _Reader:
             self.remarks += [item.text for item in prose]
         else:
             self.references += ["\n".join(item.text for item in prose)] if prose else []
-            model = prose or [_Item(line) for text in self.references[:1] for line in text.splitlines()]
+            model = prose or [_DraftPoint(line) for text in self.references[:1] for line in text.splitlines()]
             items = _split_model_answer(model, max_score)
         if _are_levels(items, max_score):
             self.groups["levels"] = 1
@@ -182,21 +182,23 @@ class _Reader:
         return DraftScheme(points, groups, tuple(filter(None, self.references)), tuple(self.remarks))
 
 
-def _split_model_answer(lines: list[_Item], max_score: Decimal | None) -> list[_Item]:
+def _split_model_answer(lines: list[_DraftPoint], max_score: Decimal | None) -> list[_DraftPoint]:
     """A point for each sentence, or for each clause where there are more marks than sentences."""
     by_clause = sum(len(SENTENCE.split(line.text)) for line in lines) < (max_score or 2)
-    items: list[_Item] = []
+    items: list[_DraftPoint] = []
     for line in lines:
         for sentence in SENTENCE.split(line.text):
             clauses = CLAUSE.split(sentence)
             whole_clauses = by_clause and all(len(clause.split()) >= 3 for clause in clauses)
-            items += [_Item(text) for text in map(tidy, clauses if whole_clauses else [sentence]) if text]
+            items += [
+                _DraftPoint(text) for text in map(tidy, clauses if whole_clauses else [sentence]) if text
+            ]
         if items:
             items[-1].alternatives += line.alternatives
     return items
 
 
-def _are_levels(items: list[_Item], max_score: Decimal | None) -> bool:
+def _are_levels(items: list[_DraftPoint], max_score: Decimal | None) -> bool:
     """Whether the notes grade whole answers ("2 marks: ...", "1 mark: ..."), so that only one applies."""
     weights = [item.weight for item in items if item.weight is not None and item.group is None]
     if len(weights) < 2 or len(weights) != len(items) or len(set(weights)) != len(weights):
@@ -204,7 +206,7 @@ def _are_levels(items: list[_Item], max_score: Decimal | None) -> bool:
     return max(weights) == max_score or (max_score is None and 0 in weights)
 
 
-def _share_marks(items: list[_Item], groups: dict[str, int], max_score: Decimal | None) -> None:
+def _share_marks(items: list[_DraftPoint], groups: dict[str, int], max_score: Decimal | None) -> None:
     """Gives the unweighted points what is left, in the coarsest steps that go round."""
     open_items = [item for item in items if item.weight is None]
     stated = tuple(Point(text=i.text, weight=i.weight, group=i.group) for i in items if i.weight is not None)

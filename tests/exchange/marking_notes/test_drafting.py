@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from exchange.marking_notes import draft_scheme
+from exchange.marking_notes.drafting import draft_scheme
 
 
 def weights(notes, max_score=None):

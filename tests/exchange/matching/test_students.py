@@ -1,16 +1,16 @@
-from exchange.answers.students import Student
-from exchange.roster import Member, match_students
+from exchange.answers.students import FileStudent
+from exchange.matching.students import EnrolledStudent, match_students
 
 MEMBERS = [
-    Member("ana", "Ana García", "Ana@Example.com", ("4101", "S-1")),
-    Member("ben", "Ben O'Neil", "family@example.com", ("4102",)),
-    Member("bea", "Bea O'Neil", "family@example.com"),
-    Member("cy", "Cy Wu"),
+    EnrolledStudent("ana", "Ana García", "Ana@Example.com", ("4101", "S-1")),
+    EnrolledStudent("ben", "Ben O'Neil", "family@example.com", ("4102",)),
+    EnrolledStudent("bea", "Bea O'Neil", "family@example.com"),
+    EnrolledStudent("cy", "Cy Wu"),
 ]
 
 
 def match(**identity):
-    return match_students([Student("s", **identity)], MEMBERS)["s"]
+    return match_students([FileStudent("s", **identity)], MEMBERS)["s"]
 
 
 def test_ids_and_emails_match_in_any_case():
@@ -44,6 +44,8 @@ def test_an_id_and_an_email_that_disagree_match_nobody():
 
 
 def test_two_students_cannot_take_one_member():
-    matches = match_students([Student("a", id="4101"), Student("b", email="ana@example.com")], MEMBERS)
+    matches = match_students(
+        [FileStudent("a", id="4101"), FileStudent("b", email="ana@example.com")], MEMBERS
+    )
 
     assert [found.member for found in matches.values()] == [None, None]

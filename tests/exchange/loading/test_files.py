@@ -5,7 +5,8 @@ from click.testing import CliRunner
 
 from commands.read import read
 from exchange.errors import UnreadableFile
-from exchange.files import read_file, read_pair, read_questions
+from exchange.loading.file_pair import read_pair
+from exchange.loading.single_file import read_file, read_questions
 from tests.exchange.samples import FILES, sample
 
 BANK = FILES / "moodle-questions.xml"

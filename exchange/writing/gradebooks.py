@@ -5,30 +5,30 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
-from exchange.answers.layout import Layout, Role
+from exchange.answers.layout import ColumnRole, Layout
 from exchange.answers.rows import data_rows
-from exchange.answers.students import Student, group_by_student
+from exchange.answers.students import FileStudent, group_by_student
 from exchange.errors import UnreadableFile
+from exchange.formats.marks_and_dates import is_number, read_mark
 from exchange.formats.tables import Table
 from exchange.formats.text import clean
-from exchange.formats.values import is_number, read_mark
-from exchange.sheets import Cell, write_csv
+from exchange.writing.spreadsheets import Cell, write_csv
 
 # For each role in a worksheet's row, its column's heading and the row's text.
-Cells = dict[str, list[str]]
+WorksheetCells = dict[str, list[str]]
 
-_SENT_BACK: tuple[Role, ...] = ("participant", "name", "email", "mark", "marked_at", "feedback")
+_SENT_BACK: tuple[ColumnRole, ...] = ("participant", "name", "email", "mark", "marked_at", "feedback")
 
 
 @dataclass(frozen=True)
-class Grade:
+class WorksheetGrade:
     mark: Decimal
     out_of: Decimal
     feedback: str = ""
 
 
-def worksheet_cells(table: Table, layout: Layout) -> dict[str, Cells]:
-    """By `Student.key`, what must be kept of each row to fill it later. The answer is not part of that."""
+def worksheet_cells(table: Table, layout: Layout) -> dict[str, WorksheetCells]:
+    """By `FileStudent.key`, what must be kept of each row to fill it later. That leaves out the answer."""
     columns = {role: index for role in (*_SENT_BACK, "max_mark") if (index := layout.index(role)) is not None}
     return {
         student.key: {role: [layout.columns[at].heading, rows[-1].cell(at)] for role, at in columns.items()}
@@ -36,7 +36,7 @@ def worksheet_cells(table: Table, layout: Layout) -> dict[str, Cells]:
     }
 
 
-def fill_worksheet(graded: Sequence[tuple[Cells, Grade]]) -> bytes:
+def fill_worksheet(graded: Sequence[tuple[WorksheetCells, WorksheetGrade]]) -> bytes:
     """At least one row, each with its grade, which is scaled to the assignment's maximum.
 
     Only the graded rows and the columns that Moodle reads are written. Moodle stores whatever it is sent:
@@ -62,7 +62,7 @@ def fill_worksheet(graded: Sequence[tuple[Cells, Grade]]) -> bytes:
     return write_csv([first[role][0] for role in roles], filled)
 
 
-def _scaled(grade: Grade, maximum: Decimal) -> Decimal:
+def _scaled(grade: WorksheetGrade, maximum: Decimal) -> Decimal:
     """Moodle keeps five decimals, and silently skips a grade that is out of range."""
     if not 0 <= grade.mark <= grade.out_of:
         raise ValueError(f"a grade of {grade.mark} is not between 0 and {grade.out_of}")
@@ -74,8 +74,10 @@ def _as_html(feedback: str) -> str:
     return f"<p>{escaped}</p>" if escaped else ""
 
 
-def canvas_gradebook(title: str, out_of: Decimal, marks: Iterable[tuple[Student, Decimal | None]]) -> bytes:
-    """For Grades > Import. A `Student.id` must be Canvas's own or empty, because Canvas trusts it first.
+def canvas_gradebook(
+    title: str, out_of: Decimal, marks: Iterable[tuple[FileStudent, Decimal | None]]
+) -> bytes:
+    """For Grades > Import. A `FileStudent.id` must be Canvas's own or empty, because Canvas trusts it first.
 
     Students without a mark are left out, since an empty cell would clear a grade.
     """

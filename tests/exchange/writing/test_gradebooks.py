@@ -3,14 +3,11 @@ from decimal import Decimal
 import pytest
 
 from exchange.answers.recognise import recognise
-from exchange.answers.students import Student
+from exchange.answers.students import FileStudent
 from exchange.errors import UnreadableFile
 from exchange.formats.tables import load_table
-from exchange.gradebooks import Grade, canvas_gradebook, fill_worksheet, worksheet_cells
-from exchange.sheets import write_csv, write_xlsx
-from tests.exchange.samples import rows_of, sample, unzipped
-
-ROW = ["=cmd()", " +1", "@x", "-5", Decimal("-0.50"), 100, None]
+from exchange.writing.gradebooks import WorksheetGrade, canvas_gradebook, fill_worksheet, worksheet_cells
+from tests.exchange.samples import rows_of, sample
 
 
 def kept_rows():
@@ -23,23 +20,8 @@ def fill(grades):
     return rows_of(fill_worksheet([(rows[key], grade) for key, grade in grades.items()]))
 
 
-def test_csv_guards_text_and_leaves_numbers():
-    assert rows_of(write_csv(["=h"], [ROW])) == [
-        ["'=h"],
-        ["'=cmd()", "' +1", "'@x", "'-5", "-0.5", "100", ""],
-    ]
-
-
-def test_xlsx_has_no_formulas_and_real_numbers():
-    sheet = unzipped(write_xlsx(["=h"], [ROW]))["xl/worksheets/sheet1.xml"].decode()
-
-    assert "<f>" not in sheet
-    assert "<t>=cmd()</t>" in sheet
-    assert "<v>-0.5</v>" in sheet
-
-
 def test_the_worksheet_holds_only_graded_rows_scaled_and_escaped():
-    header, row = fill({"student3@example.com": Grade(Decimal(2), Decimal(3), '=pH<7\nC:\\"')})
+    header, row = fill({"student3@example.com": WorksheetGrade(Decimal(2), Decimal(3), '=pH<7\nC:\\"')})
 
     assert dict(zip(header, row, strict=True)) == {
         "Identifier": "Participant 11",
@@ -52,14 +34,14 @@ def test_the_worksheet_holds_only_graded_rows_scaled_and_escaped():
 
 
 def test_sending_no_feedback_erases_no_comment():
-    silent, spoken = Grade(Decimal(1), Decimal(1)), Grade(Decimal(1), Decimal(1), "Good")
+    silent, spoken = WorksheetGrade(Decimal(1), Decimal(1)), WorksheetGrade(Decimal(1), Decimal(1), "Good")
 
     assert "Feedback comments" not in fill({"student3@example.com": silent})[0]
     assert fill({"student3@example.com": silent, "student1@example.com": spoken})[1][-1] == "<p>over max</p>"
 
 
 def test_a_worksheet_that_moodle_would_misread_is_refused():
-    row, grade = kept_rows()["student3@example.com"], Grade(Decimal(1), Decimal(1))
+    row, grade = kept_rows()["student3@example.com"], WorksheetGrade(Decimal(1), Decimal(1))
 
     with pytest.raises(UnreadableFile, match="not on a scale"):
         fill_worksheet([(row | {"max_mark": ["Scale", "Poor, Good"]}, grade)])
@@ -68,16 +50,10 @@ def test_a_worksheet_that_moodle_would_misread_is_refused():
 
 
 def test_canvas_gradebook_leaves_out_students_without_a_mark():
-    marks = [(Student("a", "4101", "S-1", name="Ana"), Decimal(0)), (Student("b", "4102"), None)]
+    marks = [(FileStudent("a", "4101", "S-1", name="Ana"), Decimal(0)), (FileStudent("b", "4102"), None)]
 
     assert rows_of(canvas_gradebook("Water", Decimal(10), marks)) == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Water"],
         ["    Points Possible", "", "", "", "", "10"],
         ["Ana", "4101", "S-1", "", "", "0"],
     ]
-
-
-def test_xlsx_keeps_an_answer_that_looks_like_its_own_markup():
-    answer = '<r><t>x</t></r></is></c><c r="B2"><f>cmd()</f></c><c r="C2" t="inlineStr"><is><r><t>y</t></r>'
-
-    assert load_table("out.xlsx", write_xlsx(["Answer"], [[answer]])).rows[1].cells == [answer]

@@ -4,7 +4,7 @@ import pytest
 
 from exchange.errors import UnreadableFile
 from exchange.questions.banks import read_bank
-from exchange.sheets import write_xlsx
+from exchange.writing.spreadsheets import write_xlsx
 from tests.exchange.samples import rows_of, sample, zipped
 
 

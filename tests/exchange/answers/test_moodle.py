@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from exchange.answers.wording import looks_cut
+from exchange.answers.altered_text import looks_cut
 from exchange.errors import UnreadableFile
 from tests.exchange.samples import as_csv, marks, ods, read, rows_of, sample, texts
 

@@ -7,7 +7,7 @@ from exchange.answers.recognise import recognise
 from exchange.answers.responses import read_responses
 from exchange.errors import UnreadableFile
 from exchange.formats.tables import load_table
-from exchange.sheets import write_xlsx
+from exchange.writing.spreadsheets import write_xlsx
 from tests.exchange.samples import as_csv, marks, read, rows_of, sample, texts, workbook
 
 WIDE = rows_of(sample("wide.csv"))

@@ -2,7 +2,7 @@
 
 import re
 
-from exchange.answers.layout import Kind
+from exchange.answers.layout import LayoutKind
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import clean
 
@@ -11,15 +11,17 @@ _SYMBOL = r"(?:[A-Za-zΔα-ω][0-9]?|p[HK][a-z]?|[ΔA-Z][A-Z]|\[\w+[+-]?\])"
 _LEADS_TO_SYMBOL = (
     r"[;:,(]|\b(?i:if|when|while|where|because|since|until|unless|as|so|and|or|but|that|for|at)"
 )
-_SCARRED_ENDING = re.compile(
+_CUT_ENDING = re.compile(
     rf"(?:^|(?:{_LEADS_TO_SYMBOL}) ?(?:the |its )?\b){_SYMBOL}$"
     r"|\b(?i:if|when|unless|until|while) (?:the |its )?\w+$|\([^()]+$"
 )
 # T<Topt ... T>Topt leaves "TTopt"; pH<7 ... pH>7 leaves "pH7". Apart, because each alone is searched quickly.
-_GLUED = [re.compile(scar) for scar in (r"([A-Z])\1[a-z]{2}", r"pH[0-9]", r" [a-z][0-9]+\b(?<=[fn] ..)")]
+_CUT_MIDDLES = [
+    re.compile(sign) for sign in (r"([A-Z])\1[a-z]{2}", r"pH[0-9]", r" [a-z][0-9]+\b(?<=[fn] ..)")
+]
 
 
-def restore(cell: str, kind: Kind, flattened: bool) -> str:
+def restore(cell: str, kind: LayoutKind, flattened: bool) -> str:
     text = clean(cell)
     if text.startswith(("'=", "'+", "'-", "'@")):  # A guard against formulas, as newer Moodles write it.
         text = text[1:]
@@ -33,9 +35,9 @@ def restore(cell: str, kind: Kind, flattened: bool) -> str:
 
 
 def looks_cut(cell: str) -> bool:
-    """Moodle drops everything from a < to the next >, and leaves no marker. These are the usual scars."""
+    """Moodle drops everything from a < to the next >, and leaves no marker. These are the usual signs."""
     # Moodle trims an answer first and writes a blank as a dash, so only a cut leaves a space or nothing.
     if not cell or (cell.endswith(" ") and cell.strip() != "-"):
         return True
     ending = " ".join(cell[-40:].rsplit(None, 3)[-3:])
-    return bool(_SCARRED_ENDING.search(ending)) or any(scar.search(cell) for scar in _GLUED)
+    return bool(_CUT_ENDING.search(ending)) or any(sign.search(cell) for sign in _CUT_MIDDLES)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from rapidfuzz import fuzz, process
 
-from exchange.answers.students import Student
+from exchange.answers.students import FileStudent
 from exchange.formats.text import fold
 
 _SUGGESTIONS = 3
@@ -15,7 +15,7 @@ _LIKENESS = 80
 
 
 @dataclass(frozen=True)
-class Member:
+class EnrolledStudent:
     key: str
     name: str = ""
     email: str = ""
@@ -24,14 +24,16 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Match:
+class StudentMatch:
     member: str | None = None
     by: Literal["id", "email"] | None = None
     reason: str = ""  # Why there is no member.
     suggestions: tuple[str, ...] = ()  # Members' keys, for the teacher to choose from.
 
 
-def match_students(students: Sequence[Student], members: Iterable[Member]) -> dict[str, Match]:
+def match_students(
+    students: Sequence[FileStudent], members: Iterable[EnrolledStudent]
+) -> dict[str, StudentMatch]:
     """A match for every student's key. No member is given to two students."""
     members = list(members)
     by_id: dict[str, set[str]] = defaultdict(set)
@@ -51,23 +53,23 @@ def match_students(students: Sequence[Student], members: Iterable[Member]) -> di
         match = matches[student.key]
         if match.member is not None and claims[match.member] > 1:
             reason = "Another student in the file has the same id or email address."
-            matches[student.key] = Match(reason=reason, suggestions=(match.member,))
+            matches[student.key] = StudentMatch(reason=reason, suggestions=(match.member,))
         elif match.member is None and not match.suggestions and (name := _sorted_name(student.name)):
             alike = process.extract(name, free, scorer=fuzz.ratio, limit=_SUGGESTIONS, score_cutoff=_LIKENESS)
             matches[student.key] = replace(match, suggestions=tuple(key for _, _, key in alike))
     return matches
 
 
-def _match(with_id: set[str], with_email: set[str]) -> Match:
+def _match(with_id: set[str], with_email: set[str]) -> StudentMatch:
     agreed = with_id & with_email if with_id and with_email else with_id | with_email
     if len(agreed) == 1:
-        return Match(next(iter(agreed)), "id" if len(with_id) == 1 else "email")
+        return StudentMatch(next(iter(agreed)), "id" if len(with_id) == 1 else "email")
     if not with_id and not with_email:
-        return Match(reason="Nobody in the course has this id or email address.")
+        return StudentMatch(reason="Nobody in the course has this id or email address.")
     reason = "Several people have this id or email address."
     if not agreed:
         reason = "The id and the email address belong to different people."
-    return Match(reason=reason, suggestions=tuple(sorted(with_id | with_email)))
+    return StudentMatch(reason=reason, suggestions=tuple(sorted(with_id | with_email)))
 
 
 def _plain(text: str) -> str:

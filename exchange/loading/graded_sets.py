@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from exchange.answer_checks import fitting
 from exchange.errors import UnreadableFile
-from exchange.files import read_questions, read_records
+from exchange.loading.answer_validation import checked_against
+from exchange.loading.single_file import read_questions, read_records
 from scoring.evaluation.graded import GradedAnswer
 from scoring.records import Question
 
@@ -16,7 +16,7 @@ def read_graded_set(folder: Path) -> tuple[list[Question], list[GradedAnswer]]:
             raise UnreadableFile(f"it has no {path.name}", file=str(folder))
     questions = read_questions(questions_file)
     maximums = {question.id: question.max_score for question in questions}
-    answers = read_records(answers_file, fitting(GradedAnswer, maximums))
+    answers = read_records(answers_file, checked_against(GradedAnswer, maximums))
     if all(answer.gold is None for answer in answers):
         raise UnreadableFile("no answer has a human mark in `gold`", file=answers_file.name)
     return questions, answers

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from exchange.errors import UnreadableFile, reading
+from exchange.errors import UnreadableFile, errors_at
+from exchange.formats.marks_and_dates import is_number, read_mark
 from exchange.formats.markup import parse_json
 from exchange.formats.text import lines
-from exchange.formats.values import is_number, read_mark
 from exchange.limits import MAX_ROWS, within
 
-Model = TypeVar("Model", bound=BaseModel)
+AnyRecord = TypeVar("Model", bound=BaseModel)
 _COMMENT = re.compile(r"^(?:#|//).*", re.MULTILINE)
 _MARKS = frozenset({"mark", "max_score", "weight", "step", "gold"})
 
@@ -30,7 +30,7 @@ def json_items(text: str) -> Iterator[tuple[int, Any]]:
         for row, line in enumerate(lines(text), 1):
             within(row, MAX_ROWS, "rows")
             if line.strip() and not _COMMENT.match(line):
-                with reading(row=row):
+                with errors_at(row=row):
                     item = parse_json(line.strip())
                 yield row, item
     elif text.strip():
@@ -42,7 +42,7 @@ def json_items(text: str) -> Iterator[tuple[int, Any]]:
         yield from enumerate(items, 1)
 
 
-def validate(model: type[Model], item: Any, row: int | None = None) -> Model:
+def validate(model: type[AnyRecord], item: Any, row: int | None = None) -> AnyRecord:
     if not isinstance(item, dict):
         raise UnreadableFile("a record with named fields was expected here", row=row)
     try:

@@ -1,0 +1,84 @@
+"""One file of questions or of answers, whatever its kind."""
+
+from pathlib import Path
+
+from exchange.answers.recognise import recognise
+from exchange.answers.responses import Responses, read_responses
+from exchange.errors import UnreadableFile, errors_at, listed, quoted
+from exchange.formats.json_records import AnyRecord, field_name, is_json, json_items, validate
+from exchange.formats.tables import as_table, open_file
+from exchange.limits import MAX_BYTES
+from exchange.questions.banks import as_bank, finished, is_bank
+from exchange.questions.drafts import Bank
+from exchange.questions.spreadsheet import holds_questions, read_question_sheet
+from scoring.records import Answer, Question
+
+_ADD_A_SCHEME = (
+    "Write it out with `markalign read FILE --format yaml`, add `references` or a `scheme`, and use that file"
+)
+
+
+def read_records(path: Path, model: type[AnyRecord]) -> list[AnyRecord]:
+    with errors_at(path.name):
+        content = open_path(path)
+        if isinstance(content, bytes):
+            raise UnreadableFile("JSON Lines were expected, with one record on each line")
+        return _records(content, model)
+
+
+def read_file(path: Path, answer_model: type[Answer] = Answer) -> Bank | Responses | list[Answer]:
+    """Questions, an export's answers, or answer records: whichever the file holds."""
+    with errors_at(path.name):
+        content = open_path(path)
+        if is_bank(content):
+            return as_bank(path.name, content)
+        if isinstance(content, str) and _holds_answer_records(content):
+            return _answer_records(content, answer_model)
+        table = as_table(path.name, content)
+        del content  # A large file need not be held twice.
+        if holds_questions(table):
+            return finished(read_question_sheet(table), table.doubts)
+        return read_responses(table, recognise(table))
+
+
+def read_questions(path: Path) -> list[Question]:
+    with errors_at(path.name):
+        bank = as_bank(path.name, open_path(path))
+        if bare := [quoted(draft.name or draft.id) for draft in bank.drafts if not draft.markable]:
+            raise nothing_to_mark_against(bare)
+        return [draft.question() for draft in bank.drafts]
+
+
+def open_path(path: Path) -> str | bytes:
+    try:
+        with path.open("rb") as file:
+            # In pieces, so that neither a small file nor an endless one costs more than it must.
+            pieces = [piece for _ in range((MAX_BYTES >> 20) + 1) if (piece := file.read(1 << 20))]
+    except OSError as error:
+        raise UnreadableFile(f"it cannot be opened ({error.strerror})") from None
+    return open_file(b"".join(pieces))
+
+
+def _records(text: str, model: type[AnyRecord]) -> list[AnyRecord]:
+    return [validate(model, item, row) for row, item in json_items(text)]
+
+
+def _answer_records(text: str, model: type[Answer]) -> list[Answer]:
+    answers: dict[tuple[str, str], Answer] = {}
+    for row, item in json_items(text):
+        answer = validate(model, item, row)
+        if answers.setdefault((answer.question, answer.id), answer) is not answer:
+            raise UnreadableFile(f"the id {quoted(answer.id)} is used twice", row=row)
+    return list(answers.values())
+
+
+def _holds_answer_records(text: str) -> bool:
+    if not is_json(text) or '"question' not in text[:200_000].lower() or text.lstrip().startswith("[["):
+        return False
+    first = next(json_items(text), (0, None))[1]
+    fields = set(map(field_name, first)) if isinstance(first, dict) else set()
+    return {"id", "question"} <= fields and ("text" in fields or not fields & {"answer", "response"})
+
+
+def nothing_to_mark_against(names: list[str]) -> UnreadableFile:
+    return UnreadableFile(f"there is no model answer or scheme for {listed(names)}. {_ADD_A_SCHEME}")

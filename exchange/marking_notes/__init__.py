@@ -1,0 +1,1 @@
+"""A teacher's marking notes, turned into a draft scheme."""

@@ -1,0 +1,1 @@
+"""Which known question or student each of a file's is."""

@@ -1,0 +1,1 @@
+"""Files out: spreadsheets, and grades in the form that an LMS takes back."""
