@@ -21,7 +21,7 @@ from commands.terminal import print_table
 from coursework.desk import choices, sampling
 from coursework.desk.dealing import Card, Dealer, Pile, lessons_wanted
 from coursework.submissions import fingerprint
-from exchange.graded_sets import read_graded_set
+from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.graded import GradedAnswer
 from scoring.proposing import Strictness, propose, strictness_of
 from scoring.reading import Reading

@@ -23,7 +23,7 @@ from coursework.imports import uploads
 from coursework.imports.records import Choices
 from coursework.schemes import add_question
 from coursework.tables import Answer, Assignment, Course, ImportState, Member, Role
-from exchange.sheets import write_csv
+from exchange.writing.spreadsheets import write_csv
 from jobs.imports.job import run_import
 from jobs.services import Services
 from lti.tables import Registration

@@ -11,7 +11,7 @@ from coursework.entry import member_for
 from coursework.schemes import add_question
 from coursework.submissions import store_submission
 from coursework.tables import Assignment, Passback, Role
-from exchange.files import read_pair
+from exchange.loading.file_pair import read_pair
 from jobs.services import Services
 from lti.invitations import invite
 from runtime.database import now

@@ -7,7 +7,7 @@ import click
 
 from commands.method_options import Method, with_method
 from commands.terminal import print_table, progress_bar
-from exchange.graded_sets import read_graded_set
+from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.agreement import MEASURES, Agreement
 from scoring.evaluation.report import CONFIDENT, Report, Row, report
 from scoring.evaluation.teacher import Order, Round, play_teacher

@@ -10,8 +10,8 @@ import click
 from commands.terminal import one_line, one_line_errors
 from exchange.answers.responses import Responses
 from exchange.errors import UnreadableFile, listed, quoted
-from exchange.files import read_file
-from exchange.questions.drafts import Bank, Draft
+from exchange.loading.single_file import read_file
+from exchange.questions.drafts import Bank, DraftQuestion
 from exchange.questions.own_file import write_questions
 from scoring.records import Answer
 
@@ -56,7 +56,7 @@ def _summary(found: Responses) -> Iterable[str]:
         yield f"Columns not used: {listed(list(dict.fromkeys(unused)), 12)}."
 
 
-def _show_questions(drafts: list[Draft], form: str) -> None:
+def _show_questions(drafts: list[DraftQuestion], form: str) -> None:
     if form == "yaml":
         sys.stdout.buffer.write(write_questions(drafts))
     elif form == "jsonl":
@@ -66,7 +66,7 @@ def _show_questions(drafts: list[Draft], form: str) -> None:
         _print_table(("Id", "Question", "Marks", "Marked against"), rows, len(drafts))
 
 
-def _marking(draft: Draft) -> str:
+def _marking(draft: DraftQuestion) -> str:
     lines = [f"Model answer: {text}" for text in draft.references]
     for point in draft.scheme:
         group = f" (any {draft.groups.get(point.group)} of {point.group})" if point.group else ""

@@ -11,8 +11,8 @@ import click
 
 from commands.method_options import FILE, Method, with_method
 from commands.terminal import one_line, print_table, progress_bar
-from exchange.files import read_pair
-from exchange.sheets import Cell, write_csv
+from exchange.loading.file_pair import read_pair
+from exchange.writing.spreadsheets import Cell, write_csv
 from scoring.methods import score_answers
 from scoring.records import Answer, Question, Result
 

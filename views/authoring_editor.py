@@ -14,7 +14,7 @@ from coursework.lookups import question_in
 from coursework.schemes import add_question, scores_alike
 from coursework.tables import Question, Role, Trial
 from exchange.errors import UnreadableFile
-from exchange.questions.drafts import Draft
+from exchange.questions.drafts import DraftQuestion
 from scoring.authoring.point_checks import Fault, fault_in
 from views.access import allow
 from views.authoring import back_to_setup
@@ -38,7 +38,7 @@ def edit(question_id: int | None = None, unfinished_id: int | None = None) -> st
         sheet = Sheet.of(question.scheme, question.word_limit, questions.stamp_of(question))
     elif unfinished_id is not None:
         sheet = Sheet.of(
-            Draft.model_validate(questions.unfinished_in(db(), assignment, unfinished_id).content)
+            DraftQuestion.model_validate(questions.unfinished_in(db(), assignment, unfinished_id).content)
         )
     else:
         sheet = Sheet(language=assignment.questions[-1].scheme.language if assignment.questions else "en")

@@ -15,8 +15,8 @@ from coursework.authoring.limits import MAX_MODEL_ANSWERS, MAX_POINTS, MAX_WORD_
 from coursework.errors import RefusedError
 from coursework.grades import plain
 from coursework.tables import Scheme
-from exchange.marking_notes import draft_scheme
-from exchange.questions.drafts import Draft
+from exchange.marking_notes.drafting import draft_scheme
+from exchange.questions.drafts import DraftQuestion
 from scoring.records import Point, reachable_marks
 from views.authoring_fields import Checker, amount, tidy
 
@@ -88,11 +88,11 @@ class Sheet:
     sample: str = ""
 
     @classmethod
-    def of(cls, source: Scheme | Draft, word_limit: int | None = None, seen: str = "") -> Self:
+    def of(cls, source: Scheme | DraftQuestion, word_limit: int | None = None, seen: str = "") -> Self:
         follows = source.max_score == (reachable_marks(source.scheme, source.groups) or 1)
         return cls(
             prompt=source.prompt,
-            notes=source.notes if isinstance(source, Draft) else "",
+            notes=source.notes if isinstance(source, DraftQuestion) else "",
             feedback=source.feedback,
             references=list(source.references),
             rows=[Row.of(point) for point in source.scheme],

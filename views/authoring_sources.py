@@ -14,7 +14,7 @@ from coursework.tables import Role, Scheme
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_BANK_BYTES, MEGABYTE
 from exchange.questions.banks import read_bank
-from exchange.questions.drafts import Draft
+from exchange.questions.drafts import DraftQuestion
 from exchange.questions.own_file import write_questions
 from views.access import accepts, allow
 from views.authoring import back_to_setup
@@ -83,7 +83,7 @@ def read_file() -> ResponseReturnValue:
 @allow(Role.INSTRUCTOR)
 def add_from_file() -> ResponseReturnValue:
     try:
-        drafts = [Draft.model_validate_json(sent) for sent in request.form.getlist("draft")]
+        drafts = [DraftQuestion.model_validate_json(sent) for sent in request.form.getlist("draft")]
     except ValidationError:
         raise RefusedError(_("Those questions did not arrive whole. Choose the file again.")) from None
     if not drafts:
@@ -103,9 +103,9 @@ def add_from_file() -> ResponseReturnValue:
 @allow(Role.INSTRUCTOR)
 def download() -> Response:
     assignment = here().assignment
-    entries: list[Scheme | Draft] = [question.scheme for question in assignment.questions]
+    entries: list[Scheme | DraftQuestion] = [question.scheme for question in assignment.questions]
     for waiting in questions.unfinished_questions(db(), assignment):
-        entries.insert(waiting.place, Draft.model_validate(waiting.content))
+        entries.insert(waiting.place, DraftQuestion.model_validate(waiting.content))
     numbered = (entry.model_copy(update={"id": str(number)}) for number, entry in enumerate(entries, start=1))
     name = secure_filename(assignment.title) or "questions"
     headers = {"Content-Disposition": f'attachment; filename="{name}.yaml"'}
@@ -121,7 +121,7 @@ def _room() -> int:
     return MAX_QUESTIONS - len(assignment.questions) - len(questions.unfinished_questions(db(), assignment))
 
 
-def _objection(draft: Draft) -> str | None:
+def _objection(draft: DraftQuestion) -> str | None:
     """Why the question cannot be added, if it cannot."""
     try:
         refuse_excess(Scheme.model_construct(**dict(draft)))

@@ -13,10 +13,10 @@ from coursework.errors import RefusedError
 from coursework.grades import gradebook_feedback
 from coursework.reports.marks import approved_work, worksheet_rows
 from coursework.tables import Role
-from exchange import gradebooks
-from exchange.answers.students import Student
+from exchange.answers.students import FileStudent
 from exchange.errors import UnreadableFile
-from exchange.sheets import Cell, write_csv, write_xlsx
+from exchange.writing import gradebooks
+from exchange.writing.spreadsheets import Cell, write_csv, write_xlsx
 from lti.tables import Registration
 from views.access import allow
 from views.context import db, here
@@ -54,7 +54,7 @@ def _fitting_excel(rows: Iterator[list[Cell]]) -> Iterator[list[Cell]]:
 def worksheet() -> Response:
     rows = worksheet_rows(db(), here().assignment)
     graded = [
-        (rows[work.member_id], gradebooks.Grade(grade.score, grade.out_of, gradebook_feedback(work)))
+        (rows[work.member_id], gradebooks.WorksheetGrade(grade.score, grade.out_of, gradebook_feedback(work)))
         for work, grade in approved_work(db(), here().assignment)
         if work.member_id in rows
     ]
@@ -73,9 +73,9 @@ def canvas() -> Response:
         abort(404)
     assignment = here().assignment
     total = total_marks(assignment)
-    marks: list[tuple[Student, Decimal | None]] = [
+    marks: list[tuple[FileStudent, Decimal | None]] = [
         (
-            Student(str(who.id), who.lms_user_id, who.sourced_id, who.email, who.name),
+            FileStudent(str(who.id), who.lms_user_id, who.sourced_id, who.email, who.name),
             round(grade.score * total / grade.out_of, 4),
         )
         for work, grade in approved_work(db(), assignment)

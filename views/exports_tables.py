@@ -10,7 +10,7 @@ from coursework.grades import grade_of
 from coursework.reports.history import history
 from coursework.reports.marks import current_work
 from coursework.tables import Answer, Assignment, Decision, Proposal, Submission
-from exchange.sheets import Cell
+from exchange.writing.spreadsheets import Cell
 from views.history_words import Narrator
 from views.wording import name_of
 

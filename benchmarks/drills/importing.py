@@ -10,7 +10,7 @@ from benchmarks.drills.client import Client, Reply
 from benchmarks.drills.people import Student
 from benchmarks.drills.school import Classroom
 from benchmarks.drills.waiting import wait_until
-from exchange.sheets import write_csv
+from exchange.writing.spreadsheets import write_csv
 
 BOUNDARY = "drill-boundary"
 PATIENCE_SECONDS = 300

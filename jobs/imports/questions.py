@@ -10,10 +10,10 @@ from flask_babel import gettext as _
 from coursework.grades import plain
 from coursework.imports.records import NEW, SKIP, Choices, NewQuestion, Pairing
 from coursework.tables import Assignment, Import
-from exchange.answers.responses import Asked, Response, Responses
+from exchange.answers.responses import FileQuestion, Response, Responses
 from exchange.errors import UnreadableFile, quoted
-from exchange.formats.values import is_number, read_mark
-from exchange.pairing import match_questions
+from exchange.formats.marks_and_dates import is_number, read_mark
+from exchange.matching.questions import match_questions
 from exchange.questions.drafts import Bank, from_notes
 from jobs.imports.students import digest
 from scoring import records
@@ -59,7 +59,9 @@ def pair_questions(
     return pairings, targets
 
 
-def _picks(assignment: Assignment, asked: Sequence[Asked], earlier: Sequence[Import]) -> dict[str, str]:
+def _picks(
+    assignment: Assignment, asked: Sequence[FileQuestion], earlier: Sequence[Import]
+) -> dict[str, str]:
     """As the teacher paired them last time, or else by text or number."""
     ids = {str(number): str(question.id) for number, question in enumerate(assignment.questions, start=1)}
     numbered = [q.scheme.model_copy(update={"id": n}) for n, q in zip(ids, assignment.questions, strict=True)]
@@ -72,7 +74,7 @@ def _picks(assignment: Assignment, asked: Sequence[Asked], earlier: Sequence[Imp
     }
 
 
-def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: Choices) -> Pairing:
+def _pairing(asked: FileQuestion, answers: Sequence[Response], pick: str, choices: Choices) -> Pairing:
     offered = NewQuestion(
         prompt=asked.prompt,
         max_score=plain(asked.max_score) if asked.max_score else "",
@@ -91,7 +93,7 @@ def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: Choi
     )
 
 
-def _scheme(new: NewQuestion, asked: Asked) -> records.Question:
+def _scheme(new: NewQuestion, asked: FileQuestion) -> records.Question:
     max_score = read_mark(new.max_score)[0] if is_number(new.max_score) else None
     if not new.prompt.strip():
         raise UnreadableFile(_("Write the question."))

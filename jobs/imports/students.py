@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 from coursework.imports.planning import Arrival, standings
 from coursework.imports.records import NEW, SKIP, Choices, Stranger
 from coursework.tables import Alias, Assignment, Member
-from exchange import roster
 from exchange.answers.responses import Responses
-from exchange.answers.students import Student
+from exchange.answers.students import FileStudent
+from exchange.matching.students import EnrolledStudent, match_students
 
 
 @dataclass
@@ -47,11 +47,11 @@ class _Placer:
         # Only Canvas's own reports hold the LMS's number for a user. Anyone else's 17 is another 17.
         own_ids = found.layout.kind.startswith("canvas")
         listed = [
-            roster.Member(str(m.id), m.name, m.email, (m.sourced_id, m.lms_user_id if own_ids else ""))
+            EnrolledStudent(str(m.id), m.name, m.email, (m.sourced_id, m.lms_user_id if own_ids else ""))
             for m in self.members.values()
             if m.sub is not None
         ]
-        self.matches = roster.match_students(found.students, listed)
+        self.matches = match_students(found.students, listed)
         self.result = Placement()
 
     def place(self, choices: Choices) -> Placement:
@@ -88,11 +88,11 @@ class _Placer:
         claims = Counter(sure.values())
         return {key: member_id for key, member_id in sure.items() if claims[member_id] == 1}
 
-    def _kept_as(self, student: Student) -> int | None:
+    def _kept_as(self, student: FileStudent) -> int | None:
         earlier = self.remembered.get(student.key)
         return earlier.id if earlier and earlier.sub is None else None
 
-    def _may_be(self, student: Student, pick: str, taken: set[int]) -> bool:
+    def _may_be(self, student: FileStudent, pick: str, taken: set[int]) -> bool:
         member_id = int(pick) if pick.isdecimal() else 0
         if member_id not in self.members or member_id in taken:
             return False
@@ -100,7 +100,7 @@ class _Placer:
             return False
         return not (self._kept_as(student) and member_id in self.with_work)
 
-    def _ask_about(self, student: Student, pick: str, clash: bool, taken: set[int]) -> None:
+    def _ask_about(self, student: FileStudent, pick: str, clash: bool, taken: set[int]) -> None:
         match = self.matches[student.key]
         reason = match.reason or _("The person with this id or email address has other work here.")
         if clash:
@@ -113,7 +113,7 @@ class _Placer:
             Stranger(key=student.key, label=label, reason=reason, suggestions=suggestions, choice=pick)
         )
 
-    def _settle(self, student: Student, pick: str) -> None:
+    def _settle(self, student: FileStudent, pick: str) -> None:
         if not pick:
             self.result.unsettled += 1
         elif pick == SKIP:
@@ -122,7 +122,7 @@ class _Placer:
             self._arrive(student, self._kept_as(student) if pick == NEW else int(pick))
             self.result.arrivals[student.key].alias = self.aliases.get(student.key)
 
-    def _arrive(self, student: Student, member_id: int | None) -> None:
+    def _arrive(self, student: FileStudent, member_id: int | None) -> None:
         kept_as = self._kept_as(student)
         self.result.arrivals[student.key] = Arrival(
             name=student.name or student.key,
@@ -133,7 +133,7 @@ class _Placer:
         )
 
 
-def _aliases(students: Sequence[Student]) -> dict[str, str]:
+def _aliases(students: Sequence[FileStudent]) -> dict[str, str]:
     """For those whom a later file would describe in the same way. A row's place says nothing."""
     described = {
         student.key: digest(student.id, student.sis_id, student.email, student.name or student.key)

@@ -18,11 +18,11 @@ from coursework.tables import Assignment, ImportState
 from exchange.answers.layout import Layout
 from exchange.answers.recognise import recognise
 from exchange.answers.responses import Responses, read_responses
-from exchange.errors import UnreadableFile, quoted, reading
+from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.tables import Table
 from exchange.formats.text import clean
-from exchange.gradebooks import Cells, worksheet_cells
 from exchange.limits import within
+from exchange.writing.gradebooks import WorksheetCells, worksheet_cells
 from jobs.imports.questions import Target, pair_questions
 from jobs.imports.students import Placement, place_students
 
@@ -51,7 +51,7 @@ def understand(
     preview = Preview(layout=layout.model_dump(mode="json"), samples=_samples(table, layout), sheets=sheets)
     try:
         found = read_responses(table, layout)
-        with reading(table.file):
+        with errors_at(table.file):
             _check_storable(found)
     except UnreadableFile as error:
         return Understanding(preview, unreadable=str(error))
@@ -80,7 +80,7 @@ def _check_storable(found: Responses) -> None:
         seen.add(pair)
 
 
-def _keep_rows(placed: Placement, rows: dict[str, Cells]) -> None:
+def _keep_rows(placed: Placement, rows: dict[str, WorksheetCells]) -> None:
     for key, arrival in placed.arrivals.items():
         arrival.worksheet_cells = rows[key]
         _heading, comment = rows[key].get("feedback", ("", ""))

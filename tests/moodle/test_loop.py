@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from commands.demo import SAMPLE
 from coursework.tables import Delivery, DeliveryState, Stage
-from exchange.files import read_pair
+from exchange.loading.file_pair import read_pair
 from lti.invitations import invite
 from tests.browser.loop_steps import approve, hand_in, set_up
 from tests.moodle.pages import Moodle
