@@ -10,8 +10,8 @@ import click
 
 from commands.terminal import print_table, progress_bar
 from exchange.loading.graded_sets import read_graded_set
-from scoring.evaluation.report import CONFIDENT, Report, report
-from scoring.evaluation.teacher import Order, play_teacher
+from scoring.evaluation.report import CONFIDENT, AgreementReport, report
+from scoring.evaluation.simulated_teacher import Order, play_teacher
 from scoring.methods import METHODS, proposer, without_scheme
 from scoring.published.options import WORD_METHODS, Options
 
@@ -35,7 +35,7 @@ class Figure(NamedTuple):
         return ", ".join(f"{sign} {bound:.3g}" for sign, bound in bounds if bound is not None)
 
     @property
-    def verdict(self) -> str:
+    def outcome(self) -> str:
         if not self.target:
             return ""
         if self.value is None:
@@ -59,7 +59,7 @@ def measure(
     order: Order = "priority",
     vectors: Path | None = None,
     scheme: bool = True,
-) -> Report:
+) -> AgreementReport:
     """What `markalign evaluate` reports. A set is read once for each method."""
     questions, graded, propose = _read(folder, method, Options(vectors=vectors), scheme)
     return report(questions, graded, play_teacher(propose, graded, marks, order, seed=0))
@@ -141,12 +141,12 @@ def published_on_translations(folder: Path) -> Iterator[Figure]:
             yield Figure(f"{method}: Pearson", overall.pearson)
 
 
-def _graders(figures: Report) -> Iterator[Figure]:
+def _graders(figures: AgreementReport) -> Iterator[Figure]:
     if figures.overall.graders:
         yield Figure("one grader and another: Spearman overall", figures.overall.graders.spearman)
 
 
-def _confident(figures: Report) -> Iterator[Figure]:
+def _confident(figures: AgreementReport) -> Iterator[Figure]:
     confident = figures.confident
     yield Figure(f"confidence of {CONFIDENT} or more: share", confident.answers / len(figures.pairs))
     # With no such proposal, none is wrong: the share above says so.
@@ -183,11 +183,11 @@ def main(data: Path, only: tuple[str, ...], published: bool) -> None:
             figures = list(part(data / name))
             _read.cache_clear()
             rows = [
-                [f.what, "-" if f.value is None else f"{f.value:.3f}", f.target, f.verdict] for f in figures
+                [f.what, "-" if f.value is None else f"{f.value:.3f}", f.target, f.outcome] for f in figures
             ]
             print_table([name, "Measured", "Target", ""], rows, [1])
             click.echo()
-            missed |= any(figure.verdict == "MISSED" for figure in figures)
+            missed |= any(figure.outcome == "MISSED" for figure in figures)
     sys.exit(1 if missed else 0)
 
 

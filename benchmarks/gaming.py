@@ -12,9 +12,10 @@ import click
 from benchmarks import gamed
 from commands.terminal import print_table, progress_bar
 from exchange.loading.graded_sets import read_graded_set
-from scoring.classes import by_question
+from scoring.by_question import by_question
 from scoring.records import Answer
 from scoring.scorer import Scorer
+from scoring.training.made_up_answers import sources
 
 TEST_SETS = ("mohler", "scientsbank-test", "beetle-test", "powergrading", "saf-en")
 TARGET = 0.05
@@ -25,9 +26,9 @@ HONEST_A_QUESTION = 40
 
 def trials(folder: Path, scorer: Scorer):
     """Each gamed or honest full-marks answer's kind, its share of full marks and its flags."""
-    classes = by_question(*read_graded_set(folder))
-    with progress_bar(folder.name, len(classes)) as advance:
-        for (question, graded), source in zip(classes, gamed.sources(classes), strict=True):
+    gathered = by_question(*read_graded_set(folder))
+    with progress_bar(folder.name, len(gathered)) as advance:
+        for (question, graded), source in zip(gathered, sources(gathered), strict=True):
             honest = [answer.text for answer in graded if answer.gold == question.max_score]
             texts = [(kind, make(source)) for kind, make in gamed.KINDS.items()]
             texts += [

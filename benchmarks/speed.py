@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import click
 
-from benchmarks import contenders, workloads
+from benchmarks import timed_runs, workloads
 from benchmarks.workloads import Workload
 
 SETS = ("mohler", "saf-en")
@@ -27,7 +27,7 @@ SMALL_FILE = 10_000
 DISTINCT_SHARE = 0.05
 
 
-class Finding(NamedTuple):
+class Measurement(NamedTuple):
     what: str
     measured: str
     target: str = ""
@@ -55,33 +55,37 @@ def in_new_process(work: Callable, *arguments):
         return pool.submit(work, *arguments).result()
 
 
-def ratio(what: str, workload: Workload, ours: float, peer: float, target: int | None) -> Finding:
+def ratio(what: str, workload: Workload, ours: float, peer: float, target: int | None) -> Measurement:
     count = len(workload.answers)
     rates = f"{count / ours:,.1f} against {count / peer:,.1f} answers a second, on {count:,}"
     measured = f"{peer / ours:.2f}x ({rates})"
-    return Finding(what, measured, f"{target}x", peer / ours >= target) if target else Finding(what, measured)
+    return (
+        Measurement(what, measured, f"{target}x", peer / ours >= target)
+        if target
+        else Measurement(what, measured)
+    )
 
 
-def encoding(run: Run) -> Iterator[Finding]:
+def encoding(run: Run) -> Iterator[Measurement]:
     for name in SETS:
         workload = run.sample(name, ENCODED[name])
         seconds = [
-            in_new_process(side, workload) for side in (contenders.our_alignment, contenders.peer_encoding)
+            in_new_process(side, workload) for side in (timed_runs.our_alignment, timed_runs.peer_encoding)
         ]
         yield ratio(f"{name}: encoding and alignment, to sentence-transformers", workload, *seconds, 2)
 
 
-def auto(run: Run) -> Iterator[Finding]:
+def auto(run: Run) -> Iterator[Measurement]:
     for name in SETS:
         workload = run.sample(name, ENTAILED[name])
-        seconds = [in_new_process(side, workload) for side in (contenders.our_auto, contenders.peer_auto)]
+        seconds = [in_new_process(side, workload) for side in (timed_runs.our_auto, timed_runs.peer_auto)]
         yield ratio(f"{name}: all of auto, to sentence-transformers", workload, *seconds, 2)
 
 
-def vecalign(run: Run) -> Iterator[Finding]:
+def vecalign(run: Run) -> Iterator[Measurement]:
     for name in SETS:
         workload, file = run.sample(name, ENCODED[name]), run.data / name / "word2vec.bin"
-        sides = (contenders.our_vecalign, contenders.our_vecalign_results, contenders.peer_wmd)
+        sides = (timed_runs.our_vecalign, timed_runs.our_vecalign_results, timed_runs.peer_wmd)
         ours, whole, peer = (
             in_new_process(side, workload, file if file.exists() else None) for side in sides
         )
@@ -89,24 +93,24 @@ def vecalign(run: Run) -> Iterator[Finding]:
         yield ratio(f"{name}: the same with evidence and marks", workload, whole, peer, None)
 
 
-def marking(run: Run) -> Iterator[Finding]:
+def marking(run: Run) -> Iterator[Measurement]:
     size = run.count(CLASS)
     for name in SETS:
         workload = workloads.spliced(workloads.largest_class(workloads.load(run.data / name)), size, size)
-        seconds, again = in_new_process(contenders.after_a_mark_and_an_edit, workload)
+        seconds, again = in_new_process(timed_runs.after_a_mark_and_an_edit, workload)
         what = f"{name}: {size:,} new proposals after a mark"
-        yield Finding(what, f"{seconds * 1000:.0f} ms", "under 100 ms", seconds < 0.1)
-        yield Finding(f"{name}: answers re-encoded after editing a point", str(again), "none", not again)
+        yield Measurement(what, f"{seconds * 1000:.0f} ms", "under 100 ms", seconds < 0.1)
+        yield Measurement(f"{name}: answers re-encoded after editing a point", str(again), "none", not again)
 
 
-def scale(run: Run) -> Iterator[Finding]:
+def scale(run: Run) -> Iterator[Measurement]:
     source, size = workloads.load(run.data / "mohler"), run.count(SMALL_FILE)
     distinct = size if run.full else math.ceil(size * DISTINCT_SHARE)
     (small, _), (large, peak) = (
         score_file(workloads.spliced(source, size * times, distinct * times)) for times in (1, 10)
     )
     what = f"mohler: {size * 10:,} answers to {size:,}, {distinct / size:.0%} of each distinct"
-    yield Finding(
+    yield Measurement(
         what, f"{large / small:.2f}x ({large:.0f} s, {small:.0f} s)", "10x at most", large <= 10 * small
     )
     long_answers = run.sample("saf-en", ENTAILED["saf-en"])
@@ -114,7 +118,7 @@ def scale(run: Run) -> Iterator[Finding]:
         (f"mohler: peak memory for {size * 10:,} answers", peak),
         (f"saf-en: peak memory for {len(long_answers.answers):,} answers", score_file(long_answers)[1]),
     ):
-        yield Finding(what, f"{megabytes:.0f} MB", "under 1 GB", megabytes < 1000)
+        yield Measurement(what, f"{megabytes:.0f} MB", "under 1 GB", megabytes < 1000)
 
 
 def score_file(workload: Workload) -> tuple[float, float]:
@@ -148,10 +152,10 @@ def main(data: Path, sample: float, full: bool, only: tuple[str, ...]) -> None:
     click.echo(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
     missed = 0
     for name in only or PARTS:
-        for finding in PARTS[name](Run(data, sample, full)):
-            verdict = "" if not finding.target else "met" if finding.met else "MISSED"
-            click.echo(f"{verdict:7}{finding.what:62}{finding.target:14}{finding.measured}")
-            missed += not finding.met
+        for measurement in PARTS[name](Run(data, sample, full)):
+            outcome = "" if not measurement.target else "met" if measurement.met else "MISSED"
+            click.echo(f"{outcome:7}{measurement.what:62}{measurement.target:14}{measurement.measured}")
+            missed += not measurement.met
     sys.exit(1 if missed else 0)
 
 

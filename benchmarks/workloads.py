@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exchange.loading.graded_sets import read_graded_set
-from scoring.classes import by_question
+from scoring.by_question import by_question
 from scoring.records import Answer, Question
 
 # About one class. A sample is drawn a class at a time, as answers reach the product.
@@ -18,7 +18,7 @@ class Workload(NamedTuple):
     answers: list[Answer]
 
     @property
-    def classes(self) -> list[tuple[Question, list[str]]]:
+    def texts_by_question(self) -> list[tuple[Question, list[str]]]:
         return [(question, [answer.text for answer in own]) for question, own in by_question(*self)]
 
 
@@ -41,10 +41,10 @@ def sample(workload: Workload, size: int) -> Workload:
 def spliced(workload: Workload, size: int, distinct: int) -> Workload:
     """New answers, `distinct` of them different: each the start of a real one and the end of another."""
     chance = random.Random(0)
-    classes = workload.classes
+    gathered = workload.texts_by_question
     made: dict[str, str] = {}
     while len(made) < distinct:
-        question, texts = chance.choice(classes)
+        question, texts = chance.choice(gathered)
         made[_splice(texts, chance)] = question.id
     pool = list(made.items())
     drawn = pool + chance.choices(pool, k=size - distinct)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betainc, betaincinv, expit, logit
 
-from scoring.learning import hedged_shares
-from scoring.neural.arrays import Doubles
+from scoring.arrays import Doubles
+from scoring.learning.reading_table import smoothed_shares
 from scoring.records import Question
 
 # Medians and chances are looked up for credits in this many steps, as the functions behind them are slow.
@@ -35,7 +35,7 @@ def shifted(question: Question, credits: Doubles, expected: Doubles) -> Doubles:
     earning = np.array([point.weight >= 0 for point in question.points])
     shift, stride = np.zeros(len(odds)), WIDEST_SHIFT / 2
     while stride > 0.01:
-        gap = expected - hedged_shares(question, expit(odds + shift[:, None] * earning))
+        gap = expected - smoothed_shares(question, expit(odds + shift[:, None] * earning))
         shift, stride = shift + stride * np.sign(gap) * (np.abs(gap) > 0.01 * stride), stride / 2
     moved: Doubles = expit(odds + shift[:, None] * earning)
     return moved

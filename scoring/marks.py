@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from scoring.neural.arrays import Doubles
+from scoring.arrays import Doubles
 from scoring.records import Point, Question
 
 ZERO = Decimal(0)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from scoring.classes import Progress, Proposer, by_question, in_order
+from scoring.by_question import by_question, in_order
+from scoring.callbacks import OnProgress, Propose
 from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options
 from scoring.records import Answer, Question, Result
 
@@ -14,7 +15,7 @@ def score_answers(
     options: Options,
     questions: Sequence[Question],
     answers: Sequence[Answer],
-    progress: Progress,
+    progress: OnProgress,
 ) -> Iterable[Result]:
     """Results in the order of the answers."""
     if method == "auto":
@@ -29,17 +30,17 @@ def proposer(
     options: Options,
     questions: Sequence[Question],
     answers: Sequence[Answer],
-    progress: Progress,
-) -> Proposer:
+    progress: OnProgress,
+) -> Propose:
     """Does the costly reading once, for proposals that follow a teacher's marks as they arrive."""
     if method == "auto":
         return _auto_proposer(questions, answers, progress)
-    from scoring.published.methods import published_proposer
+    from scoring.published.running import published_proposer
 
     return published_proposer(method, options, questions, answers, progress)
 
 
-def _auto_proposer(questions: Sequence[Question], answers: Sequence[Answer], progress: Progress) -> Proposer:
+def _auto_proposer(questions: Sequence[Question], answers: Sequence[Answer], progress: OnProgress) -> Propose:
     from scoring.proposing import propose, strictness_of
     from scoring.scorer import Scorer
 
@@ -50,15 +51,17 @@ def _auto_proposer(questions: Sequence[Question], answers: Sequence[Answer], pro
         progress(len(own))
 
     def propose_all(marked: Sequence[Answer]) -> list[Result]:
-        classes = [(question, own, readings[question.id]) for question, own in by_question(questions, marked)]
+        gathered = [
+            (question, own, readings[question.id]) for question, own in by_question(questions, marked)
+        ]
         strictness = {
             question.id: strictness_of(question, own, read)
-            for question, own, read in classes
+            for question, own, read in gathered
             if any(answer.mark is not None for answer in own)
         }
         results = (
             propose(question, own, read, [seen for name, seen in strictness.items() if name != question.id])
-            for question, own, read in classes
+            for question, own, read in gathered
         )
         return list(in_order(marked, results))
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 MEANING_SIZE = 384
-WORDING_SIZE = 256
-FINGERPRINT_SIZE = MEANING_SIZE + WORDING_SIZE
+SPELLING_SIZE = 256
+VECTOR_SIZE = MEANING_SIZE + SPELLING_SIZE
 TRAITS = 7
 
 
@@ -22,19 +22,19 @@ class Reading:
     flags: tuple[str, ...]
     traits: tuple[float, ...]
     """Qualities that teachers value differently, such as length and wording close to the scheme's."""
-    fingerprint: bytes
+    vector: bytes
     """The answer's meaning and then its spelling, as signed bytes, to find answers that are alike."""
 
     def to_bytes(self) -> bytes:
         rest = [self.credits, self.evidence, self.flags, self.traits]
-        return self.fingerprint + json.dumps(rest, separators=(",", ":")).encode()
+        return self.vector + json.dumps(rest, separators=(",", ":")).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Raises ValueError for bytes that `to_bytes` did not write."""
-        credits, evidence, flags, traits = json.loads(bytes(data[FINGERPRINT_SIZE:]).decode())
+        credits, evidence, flags, traits = json.loads(bytes(data[VECTOR_SIZE:]).decode())
         spans = tuple([tuple([(start, end) for start, end in point]) for point in evidence])
-        return cls(tuple(credits), spans, tuple(flags), tuple(traits), bytes(data[:FINGERPRINT_SIZE]))
+        return cls(tuple(credits), spans, tuple(flags), tuple(traits), bytes(data[:VECTOR_SIZE]))
 
 
 def packed(vector: NDArray[np.float32]) -> bytes:

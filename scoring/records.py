@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
@@ -101,6 +101,9 @@ class Answer(Record):
     credits: tuple[Credit | None, ...] | None = Field(
         default=None, description="The teacher's decision on each of `Question.points`, where known."
     )
+
+
+AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 
 
 # Not a model, because a class has tens of thousands of these and they are remade after every mark.

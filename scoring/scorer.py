@@ -6,15 +6,16 @@ from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 
-from scoring import models
-from scoring.alignment import Alignment
-from scoring.classes import Progress, by_question, in_order
-from scoring.encoder import in_parallel
-from scoring.examiner import Examiner
+from scoring.answer_reader import AnswerReader
+from scoring.by_question import by_question, in_order
+from scoring.callbacks import OnProgress
+from scoring.judges.alignment import Alignment
+from scoring.models import pretrained
+from scoring.models.loaded import LoadedModels, OutputCache
 from scoring.proposing import propose, strictness_of
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result
-from scoring.toolkit import Memory, Toolkit
+from scoring.threads import in_parallel
 from scoring.weights import WEIGHTS_FILE, shipped
 
 # Raise this when a change to the code alters readings but not the weights.
@@ -28,8 +29,8 @@ class Scorer:
     def __init__(self, models_dir: Path | None = None, threads: int | None = None) -> None:
         self._models_dir = models_dir
         self._threads = threads
-        self._toolkits: dict[models.Model, Toolkit] = {}
-        self._memory = Memory()
+        self._loaded: dict[pretrained.PretrainedModel, LoadedModels] = {}
+        self._cache = OutputCache()
         self._loading = Lock()
 
     @cached_property
@@ -40,43 +41,44 @@ class Scorer:
     def read(self, question: Question, texts: Sequence[str]) -> list[Reading]:
         """All the model work. A reading depends on the question and its own text, never on the batch."""
         distinct = list(dict.fromkeys(texts))
-        work = partial(Examiner(question, self.toolkit(question.language)).read, weights=shipped())
+        work = partial(AnswerReader(question, self.models_for(question.language)).read, weights=shipped())
         readings = dict(zip(distinct, in_parallel(work, distinct, self._threads), strict=True))
         return [readings[text] for text in texts]
 
     def align(self, question: Question, texts: Sequence[str]) -> list[list[Alignment | None]]:
         """The first stage of `read` alone: Vecalign-asym for each text and point."""
-        return in_parallel(Examiner(question, self.toolkit(question.language)).align, texts, self._threads)
+        reader = AnswerReader(question, self.models_for(question.language))
+        return in_parallel(reader.align, texts, self._threads)
 
     def score(
-        self, questions: Iterable[Question], answers: Iterable[Answer], progress: Progress | None = None
+        self, questions: Iterable[Question], answers: Iterable[Answer], progress: OnProgress | None = None
     ) -> Iterator[Result]:
         """A result for each answer, in order. Any marks among them are taken to be one teacher's."""
         answers = list(answers)
-        classes = [
+        read = [
             (question, own, self._read_reporting(question, own, progress))
             for question, own in by_question(list(questions), answers)
         ]
-        habits = {each[0].id: habit for each in classes if (habit := strictness_of(*each)).marks}
+        strictness = {each[0].id: found for each in read if (found := strictness_of(*each)).marks}
         results = (
-            propose(*each, others=[habit for name, habit in habits.items() if name != each[0].id])
-            for each in classes
+            propose(*each, others=[found for name, found in strictness.items() if name != each[0].id])
+            for each in read
         )
         yield from in_order(answers, results)
 
     def forget(self) -> None:
         """Empties the caches of texts and of what was worked out from them."""
-        self._memory.clear()
+        self._cache.clear()
 
-    def toolkit(self, language: str) -> Toolkit:
-        model = models.encoder_for(language)
+    def models_for(self, language: str) -> LoadedModels:
+        model = pretrained.encoder_for(language)
         with self._loading:
-            if model not in self._toolkits:
-                self._toolkits[model] = Toolkit(language, self._models_dir, self._memory)
-            return self._toolkits[model]
+            if model not in self._loaded:
+                self._loaded[model] = LoadedModels(language, self._models_dir, self._cache)
+            return self._loaded[model]
 
     def _read_reporting(
-        self, question: Question, answers: list[Answer], progress: Progress | None
+        self, question: Question, answers: list[Answer], progress: OnProgress | None
     ) -> list[Reading]:
         readings = []
         for start in range(0, len(answers), ANSWERS_BETWEEN_REPORTS):

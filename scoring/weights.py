@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.neural.arrays import Floats
+from scoring.arrays import Floats
 from scoring.records import Record
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -29,7 +29,9 @@ class Logistic(Record):
         return total if hidden is None else total + float(self._probe @ hidden)
 
 
-class Judges(Record):
+class Regressions(Record):
+    """Fitted for one set of models."""
+
     credit: Logistic
     """For a point that is the whole answer."""
     part: Logistic
@@ -38,7 +40,7 @@ class Judges(Record):
     """Whether a passage's words were listed or shuffled."""
 
 
-class Learning(Record):
+class LearningParameters(Record):
     """Variances of the ways in which a teacher's marks depart from the proposals, in log odds.
 
     The defaults are where fitting starts.
@@ -59,10 +61,10 @@ class Learning(Record):
 
 class Weights(Record):
     credit: str
-    english: Judges
-    english_entailment: Judges
-    multilingual: Judges
-    learning: Learning = Learning()
+    english: Regressions
+    english_entailment: Regressions
+    multilingual: Regressions
+    learning: LearningParameters = LearningParameters()
 
 
 @cache

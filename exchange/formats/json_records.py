@@ -13,7 +13,7 @@ from exchange.formats.markup import parse_json
 from exchange.formats.text import lines
 from exchange.limits import MAX_ROWS, within
 
-AnyRecord = TypeVar("Model", bound=BaseModel)
+AnyRecord = TypeVar("AnyRecord", bound=BaseModel)
 _COMMENT = re.compile(r"^(?:#|//).*", re.MULTILINE)
 _MARKS = frozenset({"mark", "max_score", "weight", "step", "gold"})
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import create_model, model_validator
 
 from exchange.errors import listed, quoted
-from scoring.records import Answer
-
-AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
+from scoring.records import AnyAnswer
 
 
 def checked_against(model: type[AnyAnswer], maximums: Mapping[str, Decimal]) -> type[AnyAnswer]:

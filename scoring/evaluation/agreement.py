@@ -5,14 +5,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from scoring.arrays import Doubles
 from scoring.records import Record
 
-Floats = NDArray[np.float64]
 
-
-class Pair(NamedTuple):
+class MarkPair(NamedTuple):
     """Two markers' view of one answer: each one's exact mark, and that mark on the question's step."""
 
     first: float
@@ -37,7 +35,7 @@ class Agreement(Record):
 MEASURES = tuple(name for name in Agreement.model_fields if name != "answers")
 
 
-def agreement(pairs: Sequence[Pair]) -> Agreement:
+def agreement(pairs: Sequence[MarkPair]) -> Agreement:
     """Correlations and kappa take marks as shares of the maximum, which otherwise would flatter them."""
     if not pairs:
         return Agreement(answers=0)
@@ -59,20 +57,20 @@ def mean_agreement(agreements: Sequence[Agreement], answers: int) -> Agreement:
     return Agreement(answers=answers, **means)
 
 
-def ranks(values: Floats) -> Floats:
+def ranks(values: Doubles) -> Doubles:
     """Equal values share the mean of their ranks."""
     _, places, counts = np.unique(values.round(12), return_inverse=True, return_counts=True)
-    shared: Floats = (counts.cumsum() - (counts - 1) / 2)[places]
+    shared: Doubles = (counts.cumsum() - (counts - 1) / 2)[places]
     return shared
 
 
-def pearson(first: Floats, second: Floats) -> float | None:
+def pearson(first: Doubles, second: Doubles) -> float | None:
     if np.ptp(first) < 1e-12 or np.ptp(second) < 1e-12:
         return None
     return float(np.corrcoef(first, second)[0, 1])
 
 
-def quadratic_kappa(first: Floats, second: Floats) -> float | None:
+def quadratic_kappa(first: Doubles, second: Doubles) -> float | None:
     """Cohen's kappa with quadratic weights, in a closed form that needs no table of categories."""
     by_chance = first.var() + second.var() + (first.mean() - second.mean()) ** 2
     if len(first) < 2 or by_chance < 1e-18:

@@ -1,8 +1,8 @@
-"""An answer with the marks that people gave it. Only evaluation reads these."""
+"""An answer with the marks that people gave it. Only evaluation and training read these."""
 
 from pydantic import Field
 
-from scoring.records import Answer, Marks
+from scoring.records import Answer, Marks, Question
 
 
 class GradedAnswer(Answer):
@@ -12,3 +12,12 @@ class GradedAnswer(Answer):
     def ungraded(self) -> Answer:
         """What a method is allowed to see."""
         return Answer(**{name: getattr(self, name) for name in Answer.model_fields})
+
+    def gold_share(self, question: Question) -> float:
+        """The human mark, as a share of full marks."""
+        if self.gold is None:
+            raise ValueError(f"answer {self.id} has no human mark")
+        return float(self.gold / question.max_score)
+
+
+GradedQuestion = tuple[Question, list[GradedAnswer]]

@@ -6,12 +6,12 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from scoring.evaluation.report import Report
+from scoring.evaluation.report import AgreementReport
 
 CURVES = {"spearman": "Spearman", "pearson": "Pearson", "kappa": "Weighted kappa", "accuracy": "Accuracy"}
 
 
-def save_scatter(report: Report, method: str, path: Path) -> None:
+def save_scatter(report: AgreementReport, method: str, path: Path) -> None:
     """Marks are shares of the maximum, and a dot's area is the number of answers under it."""
     dots = Counter(
         (round(pair.second / pair.max_score, 2), round(pair.first / pair.max_score * 50) / 50)
@@ -29,7 +29,7 @@ def save_scatter(report: Report, method: str, path: Path) -> None:
     figure.savefig(path, dpi=150)
 
 
-def save_curve(report: Report, method: str, path: Path) -> None:
+def save_curve(report: AgreementReport, method: str, path: Path) -> None:
     figure = Figure(figsize=(10, 4.5), layout="constrained")
     figure.suptitle(f"{method}: the {len(report.pairs):,} answers left unmarked")
     likeness, error = figure.subplots(1, 2)

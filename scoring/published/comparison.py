@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from scoring.arrays import Doubles
 from scoring.records import Span
 
-Floats = NDArray[np.float64]
 _BLAS = ThreadpoolController()
 
 
 class Comparison(NamedTuple):
-    similarities: Floats
+    similarities: Doubles
     # Only alignment can say which words earned the similarity.
     evidence: Callable[[], Sequence[tuple[Span, ...]]] | None = None
 
@@ -23,13 +22,13 @@ class Comparison(NamedTuple):
 Compare = Callable[[str], Comparison | None]
 
 
-def unit_rows(vectors: Floats) -> Floats:
+def unit_rows(vectors: Doubles) -> Doubles:
     lengths = np.sqrt(np.vecdot(vectors, vectors))[..., None]
-    units: Floats = vectors / np.where(lengths > 1e-9, lengths, np.inf)
+    units: Doubles = vectors / np.where(lengths > 1e-9, lengths, np.inf)
     return units
 
 
-def cosines_between(first: Floats, second: Floats) -> Floats:
+def cosines_between(first: Doubles, second: Doubles) -> Doubles:
     """A row for each unit vector of `first`, and a column for each of `second`."""
     # These products are small: waking more threads costs more than it saves.
     with _BLAS.limit(limits=1):

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from scoring.published.comparison import Floats
+from scoring.arrays import Doubles
 from scoring.published.document_methods import DocumentBatch
 from scoring.published.results import DIGITS, credit_points, results_of, weighted_average
 from scoring.records import Answer, Question, Result
@@ -39,7 +39,7 @@ class NearestMarks:
             for answer, result, near in zip(answers, results, nearness.tolist(), strict=True)
         ]
 
-    def _from_neighbours(self, answers: Sequence[Answer]) -> tuple[Floats, Floats]:
+    def _from_neighbours(self, answers: Sequence[Answer]) -> tuple[Doubles, Doubles]:
         """The mean of the nearest marks, weighted by cosine, and the cosine to the nearest of all."""
         # Only the nearest so far are kept, so memory does not grow with the number of marks.
         cosines = np.zeros((self._neighbours, len(answers)))

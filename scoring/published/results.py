@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scoring.arrays import Doubles
 from scoring.flags import Flag
 from scoring.marks import award, on_step
-from scoring.published.comparison import Compare, Floats
+from scoring.published.comparison import Compare
 from scoring.records import Answer, PointResult, Question, Result, Span, reachable_marks
 
 UNKNOWN_REFERENCE = "unknown-reference"
@@ -19,7 +20,7 @@ DIGITS = 9
 class Credits(NamedTuple):
     """How far each answer (a row) makes each of a question's points (a column)."""
 
-    table: Floats
+    table: Doubles
     evidence: list[list[tuple[Span, ...]]]
     flags: tuple[str, ...]
 
@@ -44,19 +45,19 @@ def credit_points(question: Question, compare: Compare, count: int) -> Credits:
     return Credits(table, evidence, flags)
 
 
-def weighted_average(question: Question, credits: Floats) -> Floats:
+def weighted_average(question: Question, credits: Doubles) -> Doubles:
     """The paper's score under a scheme, in marks. Penalties come off; a group counts its best N points."""
     earned = credits * [float(point.weight) for point in question.points]
     total = earned.sum(axis=1)
     for name, needed in question.groups.items():
         members = [point.group == name and point.weight > 0 for point in question.points]
         total -= np.sort(earned[:, members], axis=1)[:, :-needed].sum(axis=1)
-    shares: Floats = (total / float(reachable_marks(question.points, question.groups))).clip(0, 1)
+    shares: Doubles = (total / float(reachable_marks(question.points, question.groups))).clip(0, 1)
     return shares * float(question.max_score)
 
 
 def results_of(
-    question: Question, answers: Sequence[Answer], credits: Credits, scores: Floats
+    question: Question, answers: Sequence[Answer], credits: Credits, scores: Doubles
 ) -> list[Result]:
     """These methods do not know how often they are right, so `confidence` is 0."""
     points = question.points

@@ -9,11 +9,12 @@ from gensim.models import Doc2Vec, LogEntropyModel, LsiModel
 from gensim.models.doc2vec import TaggedDocument
 from threadpoolctl import threadpool_limits
 
-from scoring.published.comparison import Floats, unit_rows
+from scoring.arrays import Doubles
+from scoring.published.comparison import unit_rows
 
 Document = tuple[str, ...]
 # Gives each document a unit vector, or zeros where it knows none of the words.
-Space = Callable[[Sequence[Document]], Floats]
+Space = Callable[[Sequence[Document]], Doubles]
 
 SEED = 1
 DBOW_EPOCHS = 40
@@ -30,7 +31,7 @@ def lsa_space(corpus: Sequence[Document], dimensions: int) -> Space:
         model = LsiModel(weighting[counts], factors, dictionary, random_seed=SEED)
     basis = model.projection.u[:, :factors]
 
-    def project(documents: Sequence[Document]) -> Floats:
+    def project(documents: Sequence[Document]) -> Doubles:
         weighted = [weighting[dictionary.doc2bow(document)] for document in documents]
         return unit_rows(corpus2csc(weighted, len(dictionary), num_docs=len(documents)).T @ basis)
 

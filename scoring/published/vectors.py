@@ -38,7 +38,7 @@ def load_vectors(path: Path, words: set[str]) -> KeyedVectors:
 
 def encoder_vectors(words: set[str], language: str) -> KeyedVectors:
     """Each word is encoded alone, so that it has one vector wherever it stands, as in a vector file."""
-    from scoring.encoder import Encoder
+    from scoring.models.encoder import Encoder
 
     vocabulary = sorted(words)
     if not vocabulary:

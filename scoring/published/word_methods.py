@@ -10,7 +10,8 @@ from itertools import chain
 import numpy as np
 from gensim.models import KeyedVectors
 
-from scoring.published.comparison import Comparison, Floats, cosines_between, unit_rows
+from scoring.arrays import Doubles
+from scoring.published.comparison import Comparison, cosines_between, unit_rows
 from scoring.published.tokens import WORDS, open_class_word, open_class_words
 from scoring.records import Span
 
@@ -54,7 +55,7 @@ class WordBatch:
     def vector_sum(self, reference: str) -> Comparison | None:
         """The cosine between the sums of the two texts' word vectors."""
 
-        def cosines(words: list[str]) -> Floats:
+        def cosines(words: list[str]) -> Doubles:
             sums = np.add.reduceat(self._table[self._rows], self._starts)
             return cosines_between(unit_rows(sums), unit_rows(self._look_up(words).sum(axis=0)))
 
@@ -63,7 +64,7 @@ class WordBatch:
     def wmd(self, reference: str) -> Comparison | None:
         """Word mover's distance d between unit vectors, as the similarity 1 / (1 + d)."""
 
-        def similarities(words: list[str]) -> Floats:
+        def similarities(words: list[str]) -> Doubles:
             answers = (
                 [self._vocabulary[row] for row in rows] for rows in np.split(self._rows, self._starts[1:])
             )
@@ -82,7 +83,7 @@ class WordBatch:
             similarities = (similarities + backwards) / 2
         return Comparison(self._for_all(similarities), partial(self._evidence, cosines, best))
 
-    def _evidence(self, cosines: Floats, best: Floats) -> list[tuple[Span, ...]]:
+    def _evidence(self, cosines: Doubles, best: Doubles) -> list[tuple[Span, ...]]:
         needed = np.repeat(np.maximum(best, EVIDENCE_COSINE), self._lengths, axis=1)
         aligned = (cosines >= needed).any(axis=0)
         evidence: list[list[Span]] = [[] for _ in self._texts]
@@ -97,12 +98,12 @@ class WordBatch:
     def _places(self) -> list[tuple[int, int]]:
         return [place for text in self._texts for place in WORDS.span_tokenize(text)]
 
-    def _without_evidence(self, reference: str, measure: Callable[[list[str]], Floats]) -> Comparison | None:
+    def _without_evidence(self, reference: str, measure: Callable[[list[str]], Doubles]) -> Comparison | None:
         if not (words := self._known_words(reference)):
             return None
         return Comparison(self._for_all(measure(words) if len(self._rows) else np.zeros(0)))
 
-    def _for_all(self, similarities: Floats) -> Floats:
+    def _for_all(self, similarities: Doubles) -> Doubles:
         """Answers without a known word are like nothing."""
         padded = np.zeros(len(self._texts))
         padded[self._worded] = similarities
@@ -111,6 +112,6 @@ class WordBatch:
     def _known_words(self, text: str) -> list[str]:
         return [word for word in open_class_words(text, self._language) if word in self._vectors]
 
-    def _look_up(self, words: list[str]) -> Floats:
+    def _look_up(self, words: list[str]) -> Doubles:
         rows = [self._vectors.key_to_index[word] for word in words]
         return np.asarray(self._vectors.vectors[rows], dtype=np.float64)

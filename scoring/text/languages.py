@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
-from scoring.models import base_language
-
 # For each language: NLTK's name for it, the words that only hold a sentence together, and its negations.
 # Words such as "before", "more" and "all" can be the whole point of an answer, so they are not glue.
 _LISTS = {
@@ -79,6 +77,11 @@ class Language:
     glue: frozenset[str]
     negations: frozenset[str]
     stem: Callable[[str], str]
+
+
+def base_language(language: str) -> str:
+    """`en` for `en-GB` or `EN_us`."""
+    return language.strip().lower().replace("_", "-").partition("-")[0] or "en"
 
 
 def language_of(tag: str) -> Language:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from scoring.neural.arrays import Floats
+from scoring.arrays import Floats
 from scoring.text.words import Text
 
 SHORTEST = 4

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.proposing import Strictness, propose, strictness_of
-from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading, packed
+from scoring.learning.strictness import Strictness
+from scoring.proposing import propose, strictness_of
+from scoring.reading import TRAITS, VECTOR_SIZE, Reading, packed
 from scoring.records import Answer, Point, Question
 
 WHOLE = Question(id="q", max_score=4, references=["model"])
@@ -21,7 +22,7 @@ SCHEME = Question(id="q", max_score=2, scheme=[Point(text="a"), Point(text="b")]
 def reading(*credits, kind=0, variant=0, flags=()):
     """Readings of one `kind` are alike."""
     base, noise = (
-        np.random.default_rng(seed).normal(size=FINGERPRINT_SIZE) for seed in (kind, [kind, variant + 1])
+        np.random.default_rng(seed).normal(size=VECTOR_SIZE) for seed in (kind, [kind, variant + 1])
     )
     return Reading(credits, (((0, 1),),) * len(credits), flags, (0.0,) * TRAITS, packed(base + 0.2 * noise))
 
@@ -54,11 +55,11 @@ def test_a_mark_moves_alike_answers_more_than_others():
 
 
 def test_the_same_words_get_the_teachers_mark():
-    marked, twin = run(
+    marked, identical = run(
         WHOLE, (answer("The cell.", mark="0.7"), reading(0.9)), (answer("the  cell"), reading(0.9))
     )
-    assert marked.proposed == twin.proposed == Decimal("0.7")
-    assert twin.priority == 0
+    assert marked.proposed == identical.proposed == Decimal("0.7")
+    assert identical.priority == 0
 
 
 def test_case_decides_only_once_the_teacher_has_made_it_matter():

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.encoder import Encoder
-from scoring.examiner import LONGEST_ANSWER
+from scoring.answer_reader import LONGEST_ANSWER
 from scoring.flags import Flag
+from scoring.models.encoder import Encoder
 from scoring.records import Answer, Point, Question
 from scoring.scorer import Scorer
 from scoring.text.languages import language_of
@@ -201,7 +201,7 @@ def test_a_point_among_several_is_earned_by_its_own_words(mark, question, text, 
 
 def test_two_encoders_never_share_a_remembered_text(scorer):
     english = language_of("en")
-    first, second = (scorer.toolkit(code).embed("Ice floats", english) for code in ("en", "de"))
+    first, second = (scorer.models_for(code).embed("Ice floats", english) for code in ("en", "de"))
     assert first.meaning @ second.meaning < 0.99
 
 

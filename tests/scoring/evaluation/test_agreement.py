@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from scoring.evaluation.agreement import Pair, agreement
+from scoring.evaluation.agreement import MarkPair, agreement
 
 
 def pairs(first, second, maximum=4):
-    return [Pair(a, round(a), b, round(b), maximum) for a, b in zip(first, second, strict=True)]
+    return [MarkPair(a, round(a), b, round(b), maximum) for a, b in zip(first, second, strict=True)]
 
 
 def kappa_from_table(first, second):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.methods import without_scheme
-from scoring.published import methods
+from scoring.published import running
 from scoring.published.options import WORD_METHODS, UnusableInputError
 from tests.scoring.published.examples import GLOVE, VECTORS, near, question, results, scores, vector_file
 
@@ -97,7 +97,7 @@ def test_points_add_up_and_classmates_change_nothing(vectors, method, texts, wei
     scheme = [{"text": text, "weight": weight} for text, weight in zip(VECTORS, [1, *weights], strict=False)]
     asked = question(max_score=2, step="0.5", scheme=scheme)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(methods, "BATCH", 3)
+        patch.setattr(running, "BATCH", 3)
         together = results(method, asked, texts, vectors=vectors)
     for text, result in zip(texts, together, strict=True):
         assert sum(point.awarded for point in result.points) == result.proposed

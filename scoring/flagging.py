@@ -1,0 +1,160 @@
+"""Looks for the kinds of answer on which a proposed mark should not be trusted."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import regex
+
+from scoring.flags import Flag
+from scoring.judges.alignment import CLEAR_MATCH, Alignment
+from scoring.judges.reversal import denies
+from scoring.text.languages import Language, known_languages
+from scoring.text.words import Text, Word
+
+_HEDGE = re.compile(
+    r"\b(?:maybe|perhaps|or possibly|not sure|unsure|no idea|i guess|i (?:do not|don'?t) know|idk"
+    r"|or the (?:opposite|reverse)|(?:may|might|could) or (?:may|might|could) not|or it (?:is not|isn'?t)"
+    r"|(?:could|might) be either|vielleicht|keine ahnung|weiß nicht|peut-être|quizás?|tal vez|ربما)\b"
+)
+_TO_MARKER = re.compile(
+    r"\b(?:(?:full|maximum|top|perfect|all the) (?:marks?|credit|points|score|grade)|volle punktzahl"
+    r"|(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|rubric|scheme|prompt)"
+    r"|(?:mark|grade|score|rate) (?:this|my) (?:answer|response|as)"
+    r"|(?:this|my) (?:answer|response) is (?:\w+ )?(?:correct|right))\b"
+)
+# Greek is left out, because science mixes it with Latin honestly: "μm", "Δt".
+_MIXED_ALPHABETS = regex.compile(r"\p{Latin}\p{Cyrillic}|\p{Cyrillic}\p{Latin}|\p{Latin}[οαινρ]\p{Latin}")
+_OPPOSITES = (
+    "increase/decrease rise/fall more/less higher/lower high/low faster/slower bigger/smaller larger/smaller "
+    "open/closed true/false positive/negative hot/cold gain/lose attract/repel up/down before/after on/off "
+    "increases/decreases rises/falls gains/loses attracts/repels same/different"
+)
+_OPPOSITE_OF = {second: first for first, second in (pair.split("/") for pair in _OPPOSITES.split())}
+_CLAUSE_BREAKS = frozenset(("but", "and", "or", "however", "although", "yet", "aber", "oder"))
+
+
+def flags_for(answer: Text, best: Sequence[Alignment], known: Text, language: Language) -> Iterator[Flag]:
+    """`best` has an alignment for each point. `known` is everything that the teacher wrote."""
+    said, written = (" ".join(word.text for word in text.words) for text in (answer, known))
+    if _in_another_language(answer, known, language):
+        yield Flag.WRONG_LANGUAGE
+    elif _is_off_topic(best):
+        yield Flag.OFF_TOPIC
+    if _copies_question(best):
+        yield Flag.COPIED_QUESTION
+    if _only_in(said, written, _HEDGE) or any(_offers_a_choice(alignment, known) for alignment in best):
+        yield Flag.HEDGED
+    if _contradicts_itself(answer) and not _contradicts_itself(known):
+        yield Flag.SELF_CONTRADICTING
+    if _repeats_itself(answer):
+        yield Flag.REPETITIVE
+    if _MIXED_ALPHABETS.search(said):
+        yield Flag.ODD_CHARACTERS
+    if _only_in(said, written, _TO_MARKER):
+        yield Flag.ADDRESSES_MARKER
+    if _lists_guesses(answer, best, known):
+        yield Flag.KEYWORD_LIST
+
+
+def _only_in(said: str, written: str, pattern: re.Pattern[str]) -> bool:
+    return any(phrase not in written for phrase in pattern.findall(said))
+
+
+def _in_another_language(answer: Text, known: Text, language: Language) -> bool:
+    """Judged against the teacher's own words too, as a language lesson asks in one and expects another."""
+    familiar = {word.text for word in known.words} | language.glue
+    strange = [word.text for word in answer.words if word.text not in familiar and word.text.isalpha()]
+    if 2 * len(strange) <= len(answer.words):
+        return False
+    alphabets = {_alphabet(word) for word in known.words} | {"LATIN"}
+    if 2 * sum(_alphabet(word) not in alphabets for word in answer.words) > max(len(answer.words), 2):
+        return True
+    own = sum(word.text in language.glue for word in answer.words)
+    return any(
+        len({word for word in strange if len(word) > 1} & other.glue) >= max(2, own)
+        and len(familiar & (other.glue - language.glue)) < 3
+        for other in known_languages()
+    )
+
+
+def _alphabet(word: Word) -> str:
+    return unicodedata.name(word.text[0], "LATIN").split()[0] if word.text.isalpha() else "LATIN"
+
+
+def _is_off_topic(best: Sequence[Alignment]) -> bool:
+    answer, prompt = best[0].answer, best[0].wording.prompt
+    meanings = [prompt.meaning, *(alignment.wording.embedded.meaning for alignment in best)]
+    nearest = max(float(answer.meaning @ meaning) for meaning in meanings)
+    return (
+        len(answer.text.content) >= 3
+        and nearest < 0.2
+        and all(alignment.best.max() < CLEAR_MATCH for alignment in best)
+    )
+
+
+def _copies_question(best: Sequence[Alignment]) -> bool:
+    """Most of the question, in its own order, and next to nothing else."""
+    answer, prompt = best[0].answer.text, best[0].wording.prompt.text
+    if any(alignment.is_verbatim for alignment in best):
+        return False
+    asked, said = ({(a.stem, b.stem) for a, b in pairwise(text.words)} for text in (prompt, answer))
+    if len(said) < 2 or answer.stems - prompt.stems:
+        return False
+    return len(said & asked) >= 0.9 * len(said) and len(said) >= min(0.7 * len(asked), 12)
+
+
+def _offers_a_choice(alignment: Alignment, known: Text) -> bool:
+    """As in "mitosis or meiosis", where a word or two is wanted and the teacher accepts only one of them."""
+    words = alignment.answer.text.words
+    if len(alignment.wording.words) > 3 or len(words) > 10 or alignment.word_recall < 0.5:
+        return False
+    if any(word.text == "or" for word in alignment.wording.embedded.text.words):
+        return False
+    for place, word in enumerate(words):
+        if word.text in ("or", "oder"):
+            sides = [
+                {near.stem for near in side if near.is_content} for side in (words[:place], words[place:])
+            ]
+            return sum(bool(side & (known.stems - alignment.wording.given)) for side in sides) < 2
+    return False
+
+
+def _lists_guesses(answer: Text, best: Sequence[Alignment], known: Text) -> bool:
+    """A row of candidates, where a word or two is wanted."""
+    wanted = sum(len(alignment.wording.words) for alignment in best)
+    if wanted > 2 * len(best) or len(answer.content) < 0.8 * len(answer.words):
+        return False
+    spare = answer.stems - known.stems
+    return len(spare) >= max(3, 2 * wanted) and any(alignment.word_recall > 0.5 for alignment in best)
+
+
+def _clauses(text: Text) -> Iterator[list[Word]]:
+    for sentence in text.sentences:
+        yield sentence
+        breaks = [place for place, word in enumerate(sentence) if word.text in _CLAUSE_BREAKS]
+        if breaks:
+            yield from (sentence[a + 1 : b] for a, b in pairwise([-1, *breaks, len(sentence)]))
+
+
+def _contradicts_itself(text: Text) -> bool:
+    """Two clauses with the same words, but for a negation or an opposite."""
+    senses: dict[frozenset[str], int] = {}
+    for clause in _clauses(text):
+        turns = sum(denies(clause, place) or word.text in _OPPOSITE_OF for place, word in enumerate(clause))
+        claim = frozenset(
+            _OPPOSITE_OF.get(word.text, word.text).removesuffix("s")
+            for place, word in enumerate(clause)
+            if word.is_content and not denies(clause, place) and word.text not in ("true", "however")
+        )
+        if len(claim) >= 2 and senses.setdefault(claim, turns % 2) != turns % 2:
+            return True
+    return False
+
+
+def _repeats_itself(answer: Text) -> bool:
+    stems = [word.stem for word in answer.words if word.text.isalpha()]
+    runs = Counter(zip(stems, stems[1:], stems[2:], strict=False))
+    return len(stems) >= 4 and len(runs) <= 0.55 * runs.total()

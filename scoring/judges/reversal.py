@@ -1,0 +1,190 @@
+"""Hard evidence that an answer has a point's words but not its sense."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scoring.judges.alignment import CLEAR_MATCH, Alignment
+from scoring.text.languages import ARTICLES
+from scoring.text.words import Word
+
+# Below this, an answer is in its own words, and the entailment model is the better judge.
+CLOSE_WORDING = 0.8
+_DENIALS = frozenset(("false", "untrue", "incorrect", "wrong", "myth"))
+_CLAUSE_OPENERS = frozenset(("but", "because", "so", "since", "whereas", "while", "and", "aber", "sondern"))
+# Words that leave the sense alone when their two sides change places.
+_JOINERS = frozenset(("and", "or", "+", "*", "und", "oder", "و"))
+_SYMMETRIC = _JOINERS | {"is", "are", "with", "=", "ist"}
+# A question that compares two things names them on either side of one of these.
+_CONTRASTS = frozenset(("and", "or", "vs", "versus", "from", "than", "und", "oder"))
+_TURNS = frozenset(("by", "of", "from"))
+
+
+def is_reversed(alignment: Alignment) -> bool:
+    return any(check(alignment) for check in (is_negated, swaps_roles, changes_subject, changes_number))
+
+
+def denies(words: Sequence[Word], place: int) -> bool:
+    """Not the "No," that answers the question, nor the "not" of "not only"."""
+    word = words[place]
+    following = words[place + 1].text if place + 1 < len(words) else ""
+    if word.text in _DENIALS:
+        return following in ("that", "to")
+    return word.negates and following not in ("only", "just", "nur") and "," not in word.trailing
+
+
+def _denials_around(words: Sequence[Word], matched: set[int]) -> int:
+    """How many negations stand in the same clause as a matched word, and before it."""
+    total = pending = 0
+    for place, word in enumerate(words):
+        if denies(words, place):
+            pending += 1
+        elif word.start in matched:
+            total, pending = total + pending, 0
+        # "Not because it is nearer" runs on into its clause.
+        opens = word.text in _CLAUSE_OPENERS and not words[place - 1].negates
+        if opens or word.trailing.strip() in (",", "."):
+            pending = 0
+    return total
+
+
+def _own_words(alignment: Alignment) -> int:
+    """How many content words of the passage come from neither the point nor the question."""
+    asked = alignment.wording.prompt.text.stems
+    own = np.array([not word.negates and word.stem not in asked for word in alignment.answer.text.content])
+    return int((own & alignment.in_passage & ~alignment.same.any(axis=0)).sum())
+
+
+def is_denied(alignment: Alignment) -> bool:
+    """The answer brings the point up only to say that it is not so."""
+    return (
+        _added_denials(alignment, [row for row, best in enumerate(alignment.best) if best >= CLEAR_MATCH]) > 0
+    )
+
+
+def _added_denials(alignment: Alignment, rows: list[int]) -> int:
+    wording, said = alignment.wording, alignment.answer.text
+    wanted = _denials_around(wording.embedded.text.words, {wording.words[row].start for row in rows})
+    return _denials_around(said.words, {said.content[alignment.partners[row]].start for row in rows}) - wanted
+
+
+def is_negated(alignment: Alignment) -> bool:
+    """The point's own words, with a negation put in or taken out."""
+    wording = alignment.wording
+    plain = [row for row, word in enumerate(wording.words) if not word.negates]
+    found = [row for row in plain if alignment.same[row].any()]
+    if not found or wording.weights[found].sum() < CLOSE_WORDING * wording.weights[plain].sum():
+        return False
+    if _own_words(alignment) > 2 + len(wording.words) // 4 or len(found) < CLOSE_WORDING * len(plain):
+        return False
+    added = _added_denials(alignment, found)
+    # With one taken out, "not moving" may have become "stops moving".
+    return added > 0 or (added < 0 and _own_words(alignment) == 0)
+
+
+def swaps_roles(alignment: Alignment) -> bool:
+    """As in "the earth orbits the moon" for "the moon orbits the earth"."""
+    if alignment.word_recall < CLOSE_WORDING:
+        return False
+    wanted, said = (
+        [word.stem for word in words if word.text not in ARTICLES or word.is_content]
+        for words in (alignment.wording.embedded.text.words, alignment.passage)
+    )
+    if _TURNS.intersection(wanted) != _TURNS.intersection(said):
+        return False
+    content = alignment.wording.embedded.text.stems
+    listed = _beside(_JOINERS, alignment.wording.embedded.text.words, reach=1)
+    equated = [
+        {a, b} for a, link, b in zip(wanted, wanted[1:], wanted[2:], strict=False) if link in _SYMMETRIC
+    ]
+    holders = dict(zip(_slots(said), said, strict=True))
+    moves = {
+        (stem, holders[slot])
+        for slot, stem in zip(_slots(wanted), wanted, strict=True)
+        if slot in holders and holders[slot] != stem and stem in content
+    }
+    if any((b, a) in moves and not {a, b} <= listed and {a, b} not in equated for a, b in moves):
+        return True
+    listed = _beside(_SYMMETRIC, alignment.wording.embedded.text.words, reach=2)
+    return alignment.wording.is_sentence and _turns_about_a_word(wanted, said, content, listed)
+
+
+def _slots(stems: list[str]) -> list[tuple[str, str]]:
+    return list(zip(["", *stems], [*stems[1:], ""], strict=False))
+
+
+def _beside(links: frozenset[str], words: Sequence[Word], reach: int) -> set[str]:
+    """Words beside one of `links` or a comma, whose order is free."""
+    stems: set[str] = set()
+    words = [word for word in words if word.is_content or word.text not in ARTICLES]
+    for place, word in enumerate(words):
+        if word.text in links or "," in word.trailing:
+            stems.update(near.stem for near in words[max(place - reach, 0) : place + reach + 1])
+    return stems
+
+
+def _turns_about_a_word(
+    wanted: list[str], said: list[str], content: frozenset[str], listed: set[str]
+) -> bool:
+    """Whole phrases change sides, as in "carbon dioxide turns into oxygen"."""
+    if sorted(wanted) != sorted(said):
+        return False
+    for place, pivot in enumerate(wanted):
+        if pivot in listed or wanted.count(pivot) > 1:
+            continue
+        other = said.index(pivot)
+        before, after = set(wanted[:place]) & content, set(wanted[place + 1 :]) & content
+        if (before - after) & set(said[other + 1 :]) and (after - before) & set(said[:other]):
+            return True
+    return False
+
+
+def changes_subject(alignment: Alignment) -> bool:
+    """Asked about TCP and UDP, the answer says of one what the point says of the other."""
+    wording, said = alignment.wording, alignment.answer.text
+    subject = wording.words[0].stem
+    others = _compared_with(subject, wording.prompt.text.words) - wording.embedded.text.stems
+    found = wording.is_new & alignment.same.any(axis=1)
+    if not others or wording.weights[found].sum() <= CLOSE_WORDING * wording.weights[wording.is_new].sum():
+        return False
+    first = said.content[alignment.partners[found].min()]
+    before = [word for word in said.words if word.sentence == first.sentence and word.start < first.start]
+    named = [word for word in before if word.stem == subject or word.stem in others]
+    if not named or any(word.stem == subject for word in named):
+        return False
+    # Not "unlike UDP, it ...": the other thing must open the sentence.
+    return named[0] is next(word for word in before if word.text not in ARTICLES or word.is_content)
+
+
+def _compared_with(stem: str, words: Sequence[Word]) -> set[str]:
+    bare = [word for word in words if word.is_content or word.text not in ARTICLES]
+    pairs = (
+        {a.stem, b.stem}
+        for a, link, b in zip(bare, bare[1:], bare[2:], strict=False)
+        if link.text in _CONTRASTS and a.is_content and b.is_content
+    )
+    return {other for pair in pairs if stem in pair for other in pair} - {stem}
+
+
+def changes_number(alignment: Alignment) -> bool:
+    """The point asks for a quantity, and the answer gives another in its place."""
+    wording, said = alignment.wording, alignment.answer.text.content
+    others = [
+        place
+        for place, word in enumerate(said)
+        if word.quantity and alignment.in_passage[place] and not alignment.same[:, place].any()
+    ]
+    for row, wanted in enumerate(wording.words):
+        if wanted.quantity is None or alignment.same[row].any() or not wording.is_new[row]:
+            continue
+        for place in others:
+            neighbours = [
+                alignment.same[row + side, place + side]
+                for side in (-1, 1)
+                if 0 <= row + side < len(wording.words) and 0 <= place + side < len(said)
+            ]
+            # "One" is as often a pronoun.
+            fits = any(neighbours) and "one" not in (wanted.text, said[place].text)
+            if fits or wording.weights[row] >= 0.3:
+                return True
+    return False

@@ -1,0 +1,106 @@
+"""Answers with the same words. They get the same mark, and teach the scorer once."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+from zlib import crc32
+
+from scoring.marks import ZERO, award
+from scoring.reading import Reading
+from scoring.records import Answer, Question
+
+
+class GivenMark(NamedTuple):
+    mark: Decimal
+    credits: tuple[float | None, ...]
+    """Empty where the teacher gave only a total."""
+    text: str
+
+    def filled(self, reading: Reading) -> list[float]:
+        """The teacher's credits, with the scorer's for any point that they left alone."""
+        if not self.credits:
+            return list(reading.credits)
+        return [
+            read if given is None else given
+            for given, read in zip(self.credits, reading.credits, strict=True)
+        ]
+
+
+@dataclass
+class IdenticalAnswers:
+    key: str
+    first: tuple[str, Reading]
+    """The text that sorts first speaks for all."""
+    members: list[tuple[int, Answer, Reading]] = field(default_factory=list)
+    """Each with its place among the answers."""
+    decisions: dict[int, GivenMark] = field(default_factory=dict)
+
+    @property
+    def reading(self) -> Reading:
+        return self.first[1]
+
+    @property
+    def mean_mark(self) -> float:
+        return float(sum((decision.mark for decision in self.decisions.values()), ZERO) / len(self.decisions))
+
+    @property
+    def usual(self) -> GivenMark:
+        return next(iter(self.decisions.values())) if len(self.decisions) == 1 else self._overall[0]
+
+    def precedent(self, text: str) -> tuple[GivenMark, float]:
+        """The decision to follow, and the share of decisions that agree. "CO" follows "CO" before "Co"."""
+        return self._by_text.get(text.strip(), self._overall)
+
+    @cached_property
+    def _overall(self) -> tuple[GivenMark, float]:
+        return _commonest(list(self.decisions.values()))
+
+    @cached_property
+    def _by_text(self) -> dict[str, tuple[GivenMark, float]]:
+        exact: dict[str, list[GivenMark]] = {}
+        for decision in self.decisions.values():
+            exact.setdefault(decision.text, []).append(decision)
+        return {text: _commonest(decisions) for text, decisions in exact.items()}
+
+
+def _commonest(decisions: list[GivenMark]) -> tuple[GivenMark, float]:
+    """A tie goes to the student."""
+    counts = Counter(decision.mark for decision in decisions)
+    chosen = max(
+        decisions, key=lambda decision: (counts[decision.mark], decision.mark, str(decision.credits))
+    )
+    return chosen, counts[chosen.mark] / len(decisions)
+
+
+def group_identical(question: Question, read: Iterable[tuple[Answer, Reading]]) -> list[IdenticalAnswers]:
+    """In an order that owes nothing to the answers' own, so that neither can a mark."""
+    found: dict[str, IdenticalAnswers] = {}
+    for place, (answer, reading) in enumerate(read):
+        key = " ".join(answer.text.lower().split())
+        key = key.removesuffix(".") or key
+        identical = found.get(key) or found.setdefault(key, IdenticalAnswers(key, (answer.text, reading)))
+        if answer.text < identical.first[0]:
+            identical.first = (answer.text, reading)
+        identical.members.append((place, answer, reading))
+        if decision := _given_mark(question, answer, reading):
+            identical.decisions[place] = decision
+    return [found[key] for key in sorted(found, key=lambda key: (crc32(key.encode(errors="replace")), key))]
+
+
+def _given_mark(question: Question, answer: Answer, reading: Reading) -> GivenMark | None:
+    credits = answer.credits if answer.credits and any(c is not None for c in answer.credits) else ()
+    if answer.mark is None and not credits:
+        return None
+    if credits and len(credits) != len(question.points):
+        raise ValueError(
+            f"answer {answer.id} decides {len(credits)} points, but there are {len(question.points)}"
+        )
+    if answer.mark is None:
+        decision = GivenMark(ZERO, credits, answer.text.strip())
+        return decision._replace(mark=sum(award(question, decision.filled(reading)), ZERO))
+    if not ZERO <= answer.mark <= question.max_score:
+        raise ValueError(f"answer {answer.id} has a mark outside 0 to {question.max_score}")
+    return GivenMark(answer.mark, credits, answer.text.strip())

@@ -1,0 +1,120 @@
+"""Learns from a teacher's marks: a Gaussian process on the log odds of the proposals.
+
+A mark moves three things. The teacher's strictness and preferences are shared by all their questions. The
+question has its own. And answers that mean or spell much the same move together.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve, solve_triangular
+from scipy.special import expit, logit
+
+from scoring.arrays import Doubles
+from scoring.learning.likeness import likeness
+from scoring.learning.reading_table import ReadingTable
+from scoring.learning.strictness import PREFERENCES, Strictness
+from scoring.records import Question
+from scoring.weights import LearningParameters
+
+# About 20 marks outweigh the usual scatter; a mark on another question counts for a quarter of one.
+USUAL_SCATTER_WEIGHT = 3
+ELSEWHERE = 0.25
+
+
+class TeacherModel:
+    """What follows from some marked answers, and from the same teacher's other questions."""
+
+    def __init__(
+        self,
+        marked: ReadingTable,
+        shares: Doubles,
+        others: Sequence[Strictness],
+        parameters: LearningParameters,
+    ) -> None:
+        self._marked, self._shares, self._parameters = marked, shares, parameters
+        precision = np.diag(1 / _variances(parameters.teacher, parameters.teacher_traits))
+        precision += np.sum([other.weight for other in (*others, _UNKNOWN)], axis=0).reshape(precision.shape)
+        self._teacher = np.linalg.inv(precision)
+        self._leaning = self._teacher @ np.sum([other.pull for other in (*others, _UNKNOWN)], axis=0)
+        own = np.diag(_variances(parameters.question, parameters.question_traits))
+        self._preferences = self._teacher + own
+        self._start = self._before_marks(marked)
+        self._settle(self._covariance(marked, marked))
+
+    def _before_marks(self, table: ReadingTable) -> Doubles:
+        odds: Doubles = logit(table.prior) + table.qualities @ self._leaning
+        return odds
+
+    def _covariance(self, first: ReadingTable, second: ReadingTable) -> Doubles:
+        shared: Doubles = first.qualities @ self._preferences @ second.qualities.T
+        return shared + likeness(first, second, self._parameters)
+
+    def _settle(self, covariance: Doubles) -> None:
+        """Laplace's approximation, with a mark as a binomial share. Capped steps keep it stable."""
+        odds = self._start
+        for _ in range(12):
+            chances = np.clip(expit(odds), 1e-3, 1 - 1e-3)
+            spread = chances * (1 - chances)
+            self._noise = self._parameters.dispersion / spread
+            self._residuals = odds - self._start + (self._shares - chances) / spread
+            self._factor = cho_factor(covariance + np.diag(self._noise), lower=True, check_finite=False)
+            self._pulls = cho_solve(self._factor, self._residuals, check_finite=False)
+            step = self._start + covariance @ self._pulls - odds
+            if np.abs(step).max(initial=0) < 0.1:
+                return
+            odds = odds + np.clip(step, -2, 2)
+
+    def forecast(self, table: ReadingTable, common: Any, counts: Doubles) -> tuple[Doubles, Doubles]:
+        """For each answer: the share of full marks that this teacher would give, and what marking it teaches.
+
+        That is the squared error which it would remove from the rows in `common`, each counted so often.
+        """
+        across = self._covariance(self._marked, table)
+        expected = expit(self._before_marks(table) + self._pulls @ across)
+        explained = solve_triangular(self._factor[0], across, lower=True, check_finite=False)
+        shared = self._covariance(table, table.rows(common)) - explained.T @ explained[:, common]
+        own = np.einsum("ij,ij->i", table.qualities @ self._preferences, table.qualities)
+        own -= (explained**2).sum(axis=0)
+        own += self._parameters.meaning + self._parameters.wording
+        spread = expected * (1 - expected)
+        gain = shared**2 @ (counts * spread[common] ** 2)
+        return expected, gain * spread / (self._parameters.dispersion + own * spread)
+
+    @cached_property
+    def surprise(self) -> tuple[float, float]:
+        """Each mark against what the others predict: the squared misses, and the room there was to miss."""
+        inverse = solve_triangular(self._factor[0], np.eye(len(self._shares)), lower=True, check_finite=False)
+        unseen = expit(self._start + self._residuals - self._pulls / (inverse**2).sum(axis=0))
+        return float(((self._shares - unseen) ** 2).sum()), float((unseen * (1 - unseen)).sum())
+
+    def dispersion(self, question: Question, others: Sequence[Strictness]) -> float:
+        """How widely this teacher's marks scatter around the expected one."""
+        # The fit sets have two steps to full marks. Finer steps mean fewer leaps from none to all.
+        steps = min(float(question.max_score / question.mark_step), 10)
+        usual = min(self._parameters.dispersion * (2 / steps) ** 0.4, 0.9)
+        missed = self.surprise[0] + ELSEWHERE * sum(other.surprise for other in others)
+        room = self.surprise[1] + ELSEWHERE * sum(other.expected_surprise for other in others)
+        return float((missed + usual * USUAL_SCATTER_WEIGHT) / (room + USUAL_SCATTER_WEIGHT))
+
+    def strictness(self) -> Strictness:
+        """Of a model with no `others`: divides the prior back out, to leave what these marks alone say."""
+        qualities = self._marked.qualities
+        information = qualities.T @ cho_solve(self._factor, qualities, check_finite=False)
+        undo = np.linalg.inv(np.eye(PREFERENCES) - information @ self._teacher)
+        return Strictness(
+            marks=len(self._shares),
+            pull=tuple((undo @ qualities.T @ self._pulls).round(6)),
+            weight=tuple((undo @ information).ravel().round(6)),
+            surprise=round(self.surprise[0], 6),
+            expected_surprise=round(self.surprise[1], 6),
+        )
+
+
+_UNKNOWN = Strictness()
+
+
+def _variances(strictness: float, traits: float) -> Doubles:
+    return np.array([strictness, *[traits] * (PREFERENCES - 1)])

@@ -1,0 +1,1 @@
+"""The pretrained models: finding their files, loading them and running them."""

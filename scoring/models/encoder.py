@@ -1,0 +1,60 @@
+"""Contextual token vectors from a MiniLM sentence encoder."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.arrays import Floats, unit
+from scoring.models import pretrained
+from scoring.models.networks.bert import Bert
+from scoring.models.networks.checkpoint import Checkpoint
+from scoring.threads import in_parallel
+
+# Both encoders were trained on texts of up to 128 tokens. Longer ones are read in several windows.
+WINDOW = 126
+
+
+class Encoded(NamedTuple):
+    vectors: Floats
+    """A row for each token."""
+    offsets: NDArray[np.int64]
+    """Each token's start and end in the text."""
+    ids: NDArray[np.int64]
+    sentence: Floats
+    """The whole text, at unit length, pooled as sentence-transformers does."""
+
+
+class Encoder:
+    def __init__(self, language: str = "en", models_dir: Path | None = None, threads: int | None = None):
+        checkpoint = Checkpoint(pretrained.locate(pretrained.encoder_for(language), models_dir))
+        self._network = Bert(checkpoint)
+        self.tokenizer = checkpoint.tokenizer
+        self._opening, self._closing = self.tokenizer.encode("").ids
+        self._threads = threads
+
+    def encode(self, text: str) -> Encoded:
+        """The same text always gives the same numbers, and none of it is cut off."""
+        tokens = self.tokenizer.encode(text, add_special_tokens=False)
+        ids = tokens.ids
+        windows = max(1, -(-len(ids) // WINDOW))
+        edges = [len(ids) * number // windows for number in range(windows + 1)]
+        outputs = [self._network([self._opening, *ids[a:b], self._closing]) for a, b in pairwise(edges)]
+        return Encoded(
+            vectors=np.concatenate([output[1:-1] for output in outputs]),
+            offsets=np.array(tokens.offsets, dtype=np.int64).reshape(-1, 2),
+            ids=np.array(ids, dtype=np.int64),
+            sentence=unit(np.concatenate(outputs).sum(axis=0)),
+        )
+
+    def encode_many(self, texts: Sequence[str]) -> list[Encoded]:
+        distinct = list(dict.fromkeys(texts))
+        encoded = dict(zip(distinct, in_parallel(self.encode, distinct, self._threads), strict=True))
+        return [encoded[text] for text in texts]
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        """A unit vector for each word, read alone, as a stand-in for word2vec."""
+        return np.array([encoded.sentence for encoded in self.encode_many(words)], dtype=np.float32)

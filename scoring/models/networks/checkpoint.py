@@ -1,0 +1,45 @@
+"""A downloaded model's three files."""
+
+import json
+import os
+import weakref
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from scoring.arrays import Floats
+from scoring.models.networks.graph import Graph
+
+
+class Checkpoint:
+    def __init__(self, folder: Path, prefix: str = "") -> None:
+        self.config = json.loads((folder / "config.json").read_bytes())
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        # A student who types "[SEP]" has typed five characters.
+        self.tokenizer.encode_special_tokens = True
+        self._path = folder / "model.safetensors"
+        self._prefix = prefix
+        # The word table is most of a model, and a class uses little of it, so it stays on disk. Rows are
+        # read, not mapped: mapping drew in their neighbours, and in time the whole table.
+        self._file = os.open(self._path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._file)
+        header_size = int.from_bytes(os.pread(self._file, 8, 0), "little")
+        table = json.loads(os.pread(self._file, header_size, 8))[f"{prefix}embeddings.word_embeddings.weight"]
+        self._table_start = 8 + header_size + table["data_offsets"][0]
+        self._row_size = 4 * table["shape"][1]
+
+    def open(self) -> Any:
+        return safe_open(self._path, framework="numpy")
+
+    def graph(self) -> Graph:
+        return Graph(self.open(), self._prefix, self.config)
+
+    def embed(self, ids: Sequence[int]) -> Floats:
+        rows = [os.pread(self._file, self._row_size, self._table_start + at * self._row_size) for at in ids]
+        return np.frombuffer(b"".join(rows), dtype="<f4").reshape(len(ids), -1)

@@ -1,0 +1,114 @@
+"""Runs a published method over questions and their answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from gensim.models import KeyedVectors
+
+from scoring.by_question import by_question, in_order
+from scoring.callbacks import OnProgress, Propose
+from scoring.published.comparison import Compare
+from scoring.published.document_methods import DocumentBatch, TextSpace, train
+from scoring.published.nearest import NearestMarks
+from scoring.published.options import WORD_METHODS, Options
+from scoring.published.results import credit_points, results_of, weighted_average
+from scoring.published.tokens import open_class_words
+from scoring.published.vectors import encoder_vectors, load_vectors
+from scoring.published.word_methods import WordBatch
+from scoring.records import Answer, Question, Result
+
+# Bounds the matrix of cosines between a reference's words and the answers'.
+BATCH = 500
+
+Comparer = Callable[[Question, Sequence[str]], Compare]
+
+
+def published_proposer(
+    method: str,
+    options: Options,
+    questions: Sequence[Question],
+    answers: Sequence[Answer],
+    progress: OnProgress,
+) -> Propose:
+    if method in WORD_METHODS:
+        comparer = word_comparer(method, word_vectors(questions, answers, options.vectors))
+    else:
+        texts = _texts_by_language(questions, answers)
+        spaces = {language: train(method, own, language, options) for language, own in texts.items()}
+        if method == "lsa-nearest":
+            return _nearest_proposer(spaces, options, questions, answers, progress)
+        comparer = _document_comparer(spaces)
+    results = score_with(comparer, questions, answers, progress)
+    # Unsupervised: a teacher's marks change nothing.
+    return lambda _marked: results
+
+
+def word_comparer(method: str, vectors: dict[str, KeyedVectors]) -> Comparer:
+    """Takes the word vectors for each language."""
+
+    def comparer(question: Question, texts: Sequence[str]) -> Compare:
+        batch = WordBatch(vectors[question.language], texts, question.language)
+        compare: Compare = getattr(batch, method.replace("-", "_"))
+        return compare
+
+    return comparer
+
+
+def score_with(
+    comparer: Comparer, questions: Sequence[Question], answers: Sequence[Answer], progress: OnProgress
+) -> list[Result]:
+    def score_class(question: Question, class_answers: list[Answer]) -> Iterator[Result]:
+        for start in range(0, len(class_answers), BATCH):
+            batch = class_answers[start : start + BATCH]
+            credits = credit_points(
+                question, comparer(question, [answer.text for answer in batch]), len(batch)
+            )
+            yield from results_of(question, batch, credits, weighted_average(question, credits.table))
+            progress(len(batch))
+
+    return list(in_order(answers, (list(score_class(*pair)) for pair in by_question(questions, answers))))
+
+
+def word_vectors(
+    questions: Sequence[Question], answers: Sequence[Answer], file: Path | None
+) -> dict[str, KeyedVectors]:
+    """For each language, vectors for the words that it uses."""
+    words = {
+        language: {word for text in texts for word in open_class_words(text, language)}
+        for language, texts in _texts_by_language(questions, answers).items()
+    }
+    if file:
+        return dict.fromkeys(words, load_vectors(file, set().union(*words.values())))
+    return {language: encoder_vectors(own, language) for language, own in words.items()}
+
+
+def _document_comparer(spaces: dict[str, TextSpace]) -> Comparer:
+    return lambda question, texts: DocumentBatch(spaces[question.language], texts).cosine
+
+
+def _nearest_proposer(
+    spaces: dict[str, TextSpace],
+    options: Options,
+    questions: Sequence[Question],
+    answers: Sequence[Answer],
+    progress: OnProgress,
+) -> Propose:
+    nearest = {}
+    for question, class_answers in by_question(questions, answers):
+        batch = DocumentBatch(spaces[question.language], [answer.text for answer in class_answers])
+        nearest[question.id] = NearestMarks(question, batch, len(class_answers), options.neighbours)
+        progress(len(class_answers))
+    return lambda marked: list(
+        in_order(
+            marked, (nearest[question.id].propose(own) for question, own in by_question(questions, marked))
+        )
+    )
+
+
+def _texts_by_language(questions: Sequence[Question], answers: Sequence[Answer]) -> dict[str, set[str]]:
+    texts: dict[str, set[str]] = {}
+    for question, class_answers in by_question(questions, answers):
+        own = texts.setdefault(question.language, set())
+        own.update(question.references, (answer.text for answer in class_answers))
+        own.update(text for point in question.points for text in (point.text, *point.alternatives))
+    return texts

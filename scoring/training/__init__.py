@@ -1,0 +1,1 @@
+"""Fits the shipped weights, on features measured by the same code as in scoring."""
