@@ -23,7 +23,8 @@ from coursework.desk.dealing import Card, Dealer, Pile, lessons_wanted
 from coursework.submissions import fingerprint
 from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.graded import GradedAnswer
-from scoring.proposing import Strictness, propose, strictness_of
+from scoring.learning.strictness import Strictness
+from scoring.proposing import propose, strictness_of
 from scoring.reading import Reading
 from scoring.records import Answer, Question
 from scoring.scorer import Scorer

@@ -20,8 +20,9 @@ from runtime import heartbeats
 from runtime.database import now
 from runtime.schema import NewerSchemaError, is_current
 from runtime.settings import Settings
-from scoring import models
+from scoring.models import pretrained
 from scoring.scorer import Scorer
+from scoring.text.languages import base_language
 
 LOW_DISK_BYTES = 200 * 2**20
 MOST_DRIFT = timedelta(seconds=15)
@@ -96,11 +97,11 @@ class Checkup:
     def _languages(self) -> set[str]:
         with self.services.session() as session:
             used = session.scalars(select(Question.content["language"].as_string()).distinct())
-            return {"en", *(models.base_language(language or "") for language in used)}
+            return {"en", *(base_language(language or "") for language in used)}
 
     def _models(self, languages: set[str]) -> list[str]:
         folder = self.settings.models_dir
-        if absent := [model for model in models.needed(languages) if not models.find(model, folder)]:
+        if absent := [model for model in pretrained.needed(languages) if not pretrained.find(model, folder)]:
             options = "".join(f" --language {language}" for language in sorted(languages))
             cure = f"`markalign models{options}{f' --into {folder}' if folder else ''}`"
             return [f"{model.name} is missing. Run {cure}." for model in absent]
@@ -108,7 +109,7 @@ class Checkup:
         try:
             for language in languages:
                 scorer.read(sample_question(language), ["It melts."])
-        except models.ModelError as error:
+        except pretrained.ModelError as error:
             return [str(error)]
         return []
 

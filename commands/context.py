@@ -12,7 +12,7 @@ from runtime.database import Database
 from runtime.schema import NewerSchemaError, upgrade
 from runtime.settings import Settings
 from runtime.vault import VaultError
-from scoring import models
+from scoring.models import pretrained
 
 FIRST_RUN = {
     "public_url": "Set it to the address at which people reach the tool, such as https://marks.example.edu",
@@ -88,7 +88,7 @@ def start_up(needs_models: bool) -> Settings:
 def _fetch_models(settings: Settings) -> None:
     """Make sure that the files are here, without loading them."""
     try:
-        for model in models.needed(["en"]):
-            models.locate(model, settings.models_dir)
-    except models.ModelError as error:
+        for model in pretrained.needed(["en"]):
+            pretrained.locate(model, settings.models_dir)
+    except pretrained.ModelError as error:
         raise click.ClickException(str(error)) from None

@@ -23,7 +23,7 @@ from jobs.services import Services
 from jobs.worker import Worker
 from runtime.schema import upgrade
 from runtime.settings import Settings
-from scoring.models import ModelError, download
+from scoring.models.pretrained import ModelError, download
 
 SAMPLE = Path(sandbox.__file__).parent / "sample"
 

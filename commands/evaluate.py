@@ -9,8 +9,8 @@ from commands.method_options import Method, with_method
 from commands.terminal import print_table, progress_bar
 from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.agreement import MEASURES, Agreement
-from scoring.evaluation.report import CONFIDENT, Report, Row, report
-from scoring.evaluation.teacher import Order, Round, play_teacher
+from scoring.evaluation.report import CONFIDENT, AgreementReport, AgreementRow, report
+from scoring.evaluation.simulated_teacher import Order, Round, play_teacher
 from scoring.methods import proposer
 
 HEADINGS = ("Answers", "Spearman", "Pearson", "RMSE", "Kappa", "Accuracy", "Two-way")
@@ -88,7 +88,12 @@ def _with_progress(rounds: Iterator[Round], marks: int) -> Iterable[Round]:
                 yield each
 
 
-def _save(plot: Callable[[Report, str, Path], None], figures: Report, method: str, path: Path | None) -> None:
+def _save(
+    plot: Callable[[AgreementReport, str, Path], None],
+    figures: AgreementReport,
+    method: str,
+    path: Path | None,
+) -> None:
     if path is not None:
         try:
             plot(figures, method, path)
@@ -96,7 +101,7 @@ def _save(plot: Callable[[Report, str, Path], None], figures: Report, method: st
             raise click.FileError(str(path), error.strerror) from None
 
 
-def _print_report(figures: Report, method: str, order: Order) -> None:
+def _print_report(figures: AgreementReport, method: str, order: Order) -> None:
     """The totals come last, where they stay on the screen."""
     has_graders = figures.overall.graders is not None
     rows = [
@@ -127,7 +132,7 @@ def _cells(agreement: Agreement) -> list[str]:
     return [str(agreement.answers), *(_figure(getattr(agreement, name)) for name in MEASURES)]
 
 
-def _graders_cells(row: Row) -> list[str]:
+def _graders_cells(row: AgreementRow) -> list[str]:
     graders = row.graders or Agreement(answers=0)
     return [_figure(graders.spearman), _figure(graders.kappa)]
 

@@ -13,7 +13,7 @@ from commands.terminal import one_line_errors
 from exchange.errors import UnreadableFile
 from exchange.formats.text import clean, decode
 from scoring.methods import METHODS, without_scheme
-from scoring.models import ModelError
+from scoring.models.pretrained import ModelError
 from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options, UnusableInputError
 from scoring.records import Question
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from scoring.models import FOLDER_VARIABLE, ModelError, download
+from scoring.models.pretrained import FOLDER_VARIABLE, ModelError, download
 
 
 @click.command()

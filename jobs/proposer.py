@@ -13,9 +13,10 @@ from coursework.tables import Answer, Proposal, Question
 from jobs.reader import Reader
 from scoring import records
 from scoring.flags import Flag
-from scoring.models import ModelError
-from scoring.proposing import Strictness, propose, strictness_of
-from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading
+from scoring.learning.strictness import Strictness
+from scoring.models.pretrained import ModelError
+from scoring.proposing import propose, strictness_of
+from scoring.reading import TRAITS, VECTOR_SIZE, Reading
 from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
@@ -139,5 +140,5 @@ def _no_reading(scheme: records.Question) -> Reading:
     """Earns nothing and, like a blank, teaches nothing."""
     count = len(scheme.points)
     return Reading(
-        (0.0,) * count, ((),) * count, (Flag.BLANK, UNREADABLE), (0.0,) * TRAITS, bytes(FINGERPRINT_SIZE)
+        (0.0,) * count, ((),) * count, (Flag.BLANK, UNREADABLE), (0.0,) * TRAITS, bytes(VECTOR_SIZE)
     )

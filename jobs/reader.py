@@ -18,7 +18,7 @@ from threading import Lock, Thread
 from typing import Any
 
 from runtime.logs import start_logging
-from scoring.models import ModelError
+from scoring.models.pretrained import ModelError
 from scoring.reading import Reading
 from scoring.records import Question
 from scoring.scorer import Scorer

@@ -26,7 +26,7 @@ from jobs.setbacks import Setbacks
 from jobs.sweep import sweep
 from runtime import heartbeats
 from runtime.queue import Job, Lane
-from scoring.models import ModelError
+from scoring.models.pretrained import ModelError
 from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from jobs.services import Services
 from runtime.database import Database
 from runtime.schema import upgrade
 from runtime.settings import Settings
-from scoring.models import download
+from scoring.models.pretrained import download
 from scoring.scorer import Scorer
 from tests.live import Live
 from tests.world import World

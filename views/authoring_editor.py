@@ -15,7 +15,7 @@ from coursework.schemes import add_question, scores_alike
 from coursework.tables import Question, Role, Trial
 from exchange.errors import UnreadableFile
 from exchange.questions.drafts import DraftQuestion
-from scoring.authoring.point_checks import Fault, fault_in
+from scoring.authoring.point_problems import PointProblem, problem_in
 from views.access import allow
 from views.authoring import back_to_setup
 from views.authoring_fields import FieldsError
@@ -164,17 +164,19 @@ def _draft(sheet: Sheet) -> dict[str, Any]:
 
 def _warnings(sheet: Sheet) -> dict[str, str]:
     advice = {
-        Fault.REPEATS_QUESTION: _("This only repeats the question. Write what a right answer adds to it."),
-        Fault.TWO_IDEAS: _(
+        PointProblem.REPEATS_QUESTION: _(
+            "This only repeats the question. Write what a right answer adds to it."
+        ),
+        PointProblem.TWO_IDEAS: _(
             "This seems to hold two ideas. Split it, so that an answer with one gets credit for it."
         ),
-        Fault.TOPIC_ONLY: _(
+        PointProblem.TOPIC_ONLY: _(
             "This names a topic but not the answer. Write what a student would actually say."
         ),
     }
     prompt = sheet.prompt[:MAX_PROMPT]
     faults = {
-        row.id: fault_in(row.text[:MAX_POINT], prompt, sheet.language) for row in sheet.rows[:MAX_POINTS]
+        row.id: problem_in(row.text[:MAX_POINT], prompt, sheet.language) for row in sheet.rows[:MAX_POINTS]
     }
     return {key: advice[fault] for key, fault in faults.items() if fault}
 

@@ -17,7 +17,7 @@ from benchmarks.drills.postgres import Cluster
 from benchmarks.drills.waiting import free_port, wait_until
 from jobs.services import Services
 from runtime.settings import Settings
-from scoring import models
+from scoring.models import pretrained
 
 DATABASES = ("sqlite", "postgresql")
 MARKALIGN = (sys.executable, "-P", "-c", "from app import main; main()")
@@ -138,7 +138,7 @@ def running(database: str, workers: int, log: Path | None, own_models: bool = Fa
             cluster = Cluster(folder / "postgresql", pipe)
             stack.callback(cluster.stop)
             cluster.start()
-        sources = {model.name: models.locate(model) for model in models.needed(["en"])}
+        sources = {model.name: pretrained.locate(model) for model in pretrained.needed(["en"])}
         for name, source in sources.items() if own_models else ():
             shutil.copytree(source, folder / "models" / name)
         install = Install(folder, log, pipe, cluster, folder / "models" if own_models else None)

@@ -19,7 +19,7 @@ from benchmarks.drills.postgres import FAST, IMMEDIATE
 from benchmarks.drills.waiting import GaveUpError, wait_until
 from coursework.tables import Answer, Proposal
 from sandbox.site import Site
-from scoring import models
+from scoring.models import pretrained
 from scoring.reading import Reading
 from scoring.scorer import Scorer
 
@@ -95,7 +95,9 @@ class MachineFaults:
         """The file stays damaged until a restarted worker has refused it, or has scored with it."""
         assert self.install.models_dir, "only a private copy may be damaged"
         damage = self._damages[self.struck["corrupt_model"] % len(self._damages)]
-        path = self.install.models_dir / self.chance.choice(models.needed(["en"])).name / "model.safetensors"
+        path = (
+            self.install.models_dir / self.chance.choice(pretrained.needed(["en"])).name / "model.safetensors"
+        )
         healthy = path.rename(path.with_suffix(".healthy"))
         _write_damaged(healthy, path, damage)
         self.install.pull_plug([each for worker in self.install.workers for each in family(worker)])

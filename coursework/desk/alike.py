@@ -79,7 +79,7 @@ def _nearest_marked_otherwise(
 
 
 def _vectors(readings: Sequence[bytes]) -> NDArray[np.float32]:
-    prints = b"".join(Reading.from_bytes(reading).fingerprint for reading in readings)
+    prints = b"".join(Reading.from_bytes(reading).vector for reading in readings)
     vectors = np.frombuffer(prints, dtype=np.int8).reshape(len(readings), -1).astype(np.float32)
     for part in (vectors[:, :MEANING_SIZE], vectors[:, MEANING_SIZE:]):
         part /= np.sqrt(2 * np.einsum("ij,ij->i", part, part) + 1e-6)[:, None]

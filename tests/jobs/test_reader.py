@@ -12,7 +12,7 @@ from jobs import reader
 from jobs.proposer import TRIES_ALONE
 from jobs.reader import Reader, ReaderError
 from jobs.worker import Worker
-from scoring.models import ModelError
+from scoring.models.pretrained import ModelError
 from tests.commands.test_serve import until
 from tests.world import HALF, PLANTS, RIGHT
 

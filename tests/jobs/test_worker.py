@@ -14,7 +14,7 @@ from jobs.worker import Worker
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now
 from runtime.queue import Job
-from scoring import models
+from scoring.models import pretrained
 from scoring.scorer import Scorer
 from tests.world import HALF, RIGHT
 
@@ -57,11 +57,11 @@ def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
 ):
     clock = [0.0]
     monkeypatch.setattr(setbacks, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
-    for model in models.needed(["en"]):
+    for model in pretrained.needed(["en"]):
         (folder := tmp_path / model.name).mkdir(parents=True)
-        for name in models.FILES:
-            (folder / name).symlink_to(models.find(model) / name)
-    weights = tmp_path / models.ENGLISH.name / "model.safetensors"
+        for name in pretrained.FILES:
+            (folder / name).symlink_to(pretrained.find(model) / name)
+    weights = tmp_path / pretrained.ENGLISH.name / "model.safetensors"
     weights.rename(tmp_path / "sound")
     weights.write_bytes(b"damaged")
     worker, assignment = Worker(world.services, Scorer(tmp_path)), world.assignment()

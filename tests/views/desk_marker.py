@@ -12,7 +12,7 @@ from sqlalchemy import select
 from coursework.submissions import new_answer
 from coursework.tables import Answer, Member, Proposal, Role, Submission
 from runtime.database import transaction
-from scoring.reading import FINGERPRINT_SIZE, Reading
+from scoring.reading import VECTOR_SIZE, Reading
 
 JSON = {"Accept": "application/json"}
 
@@ -100,7 +100,7 @@ def _proposal(scheme, text, confidence, flags):
         out_of=scheme.max_score,
         awards=awards,
         model_version="made for a test",
-        reading=Reading((), (), (), (), Random(text).randbytes(FINGERPRINT_SIZE)).to_bytes(),
+        reading=Reading((), (), (), (), Random(text).randbytes(VECTOR_SIZE)).to_bytes(),
         score=float(scheme.max_score),
         confidence=confidence,
         priority=0,
