@@ -8,6 +8,7 @@ import numpy as np
 
 from scoring.arrays import Doubles
 from scoring.records import Point, Question
+from scoring.totals import capped, counted
 
 ZERO = Decimal(0)
 
@@ -21,14 +22,34 @@ def on_step(question: Question, amount: Decimal) -> Decimal:
     return min(max(_rounded(amount, question.mark_step), ZERO), question.max_score)
 
 
+def total(question: Question, credits: Sequence[float]) -> Decimal:
+    """The mark, on the question's step, given how far (0 to 1) the answer makes each of `question.points`."""
+    return on_step(question, sum(_exact_awards(question, credits, _counted(question, credits)), ZERO))
+
+
+def expected_shares(question: Question, credits: Doubles) -> Doubles:
+    """`total` as an unrounded share of full marks, for many answers at once: a row for each."""
+    amounts, maximum = counted_amounts(question, credits), float(question.max_score)
+    earned, penalties = amounts.clip(min=0).sum(axis=1), amounts.clip(max=0).sum(axis=1)
+    shares: Doubles = capped(earned, penalties, maximum) / maximum
+    return shares
+
+
+def counted_amounts(question: Question, credits: Doubles) -> Doubles:
+    """What each point (a column) adds for each answer (a row), before the cap."""
+    weights = [float(point.weight) for point in question.points]
+    amounts: Doubles = credits * weights * counted(question.points, question.groups, credits)
+    return amounts
+
+
 def award(question: Question, credits: Sequence[float], mark: Decimal | None = None) -> list[Decimal]:
     """Marks for each of `question.points`, given how far (0 to 1) the answer makes each.
 
-    They add up to `mark` where one is given, and otherwise to the nearest mark on the question's step.
+    They add up to `mark` where one is given, and otherwise to `total`.
     """
     points = question.points
-    counted = _counted(question, credits)
-    exact = _exact_awards(question, credits, counted)
+    counts = _counted(question, credits)
+    exact = _exact_awards(question, credits, counts)
     if mark is None:
         mark = on_step(question, sum(exact, ZERO))
     elif not ZERO <= mark <= question.max_score:
@@ -38,7 +59,7 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
         max(_rounded(amount, step), point.weight) if amount < 0 else ZERO
         for amount, point in zip(exact, points, strict=True)
     ]
-    highest = [max(point.weight, ZERO) if index in counted else ZERO for index, point in enumerate(points)]
+    highest = [max(point.weight, ZERO) if index in counts else ZERO for index, point in enumerate(points)]
     if sum(highest, ZERO) < mark:
         # The points made in a group are its lighter ones, and the mark asks for more than they hold.
         highest = [max(point.weight, ZERO) for point in points]
@@ -75,37 +96,18 @@ def _rounded(amount: Decimal, step: Decimal) -> Decimal:
 
 
 def _counted(question: Question, credits: Sequence[float]) -> set[int]:
-    """The points that can count: all but those beyond the best N of an "any N of" group."""
-    points = question.points
-    counted = {index for index, point in enumerate(points) if point.group is None or point.weight < 0}
-    for name, needed in question.groups.items():
-        members = [i for i, point in enumerate(points) if point.group == name and point.weight >= 0]
-        members.sort(key=lambda i: (credits[i] * float(points[i].weight), points[i].weight), reverse=True)
-        counted.update(members[:needed])
-    return counted
+    (counts,) = counted(question.points, question.groups, np.array([credits], dtype=np.float64)).tolist()
+    return {index for index, count in enumerate(counts) if count}
 
 
-def _exact_awards(question: Question, credits: Sequence[float], counted: set[int]) -> list[Decimal]:
-    """Earnings stop at the cap; penalties then come off what was earned, and stop at zero."""
+def _exact_awards(question: Question, credits: Sequence[float], counts: set[int]) -> list[Decimal]:
+    """What each point adds to the total so far. The points that were made best come first, penalties last."""
     points = question.points
     awards = [ZERO] * len(points)
-    earned = ZERO
-    for index in sorted(counted, key=lambda i: (points[i].weight < 0, -credits[i], i)):
+    earned = penalties = so_far = ZERO
+    for index in sorted(counts, key=lambda i: (points[i].weight < 0, -credits[i], i)):
         amount = points[index].weight * Decimal(f"{credits[index]:.6f}")
-        awards[index] = max(min(amount, question.max_score - earned), -earned)
-        earned += awards[index]
+        earned, penalties = earned + max(amount, ZERO), penalties + min(amount, ZERO)
+        awards[index] = capped(earned, penalties, question.max_score) - so_far
+        so_far += awards[index]
     return awards
-
-
-def expected_shares(question: Question, credits: Doubles) -> Doubles:
-    """`award`'s total as an unrounded share of full marks, for many answers at once: a row for each."""
-    points = question.points
-    amounts = credits * np.array([float(point.weight) for point in points])
-    earning = np.array([point.weight >= 0 for point in points])
-    earned = amounts[:, earning & [point.group is None for point in points]].sum(axis=1)
-    for name, needed in question.groups.items():
-        members = amounts[:, earning & [point.group == name for point in points]]
-        earned += np.sort(members, axis=1)[:, -needed:].sum(axis=1)
-    maximum = float(question.max_score)
-    shares: Doubles = np.maximum(np.minimum(earned, maximum) + amounts[:, ~earning].sum(axis=1), 0) / maximum
-    return shares

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import compress
 from typing import Annotated, Self, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
+
+from scoring.totals import counted
 
 DEFAULT_STEP = Decimal("0.5")
 
@@ -84,12 +88,8 @@ class Question(Record):
 
 def reachable_marks(scheme: tuple[Point, ...], groups: dict[str, int]) -> Decimal:
     """What a complete answer earns before any cap."""
-    earning = [point for point in scheme if point.weight > 0]
-    total = sum((point.weight for point in earning if point.group is None), Decimal(0))
-    for name, needed in groups.items():
-        weights = sorted((point.weight for point in earning if point.group == name), reverse=True)
-        total += sum(weights[:needed])
-    return total
+    (counts,) = counted(scheme, groups, np.ones((1, len(scheme))))
+    return sum((point.weight for point in compress(scheme, counts) if point.weight > 0), Decimal(0))
 
 
 class Answer(Record):

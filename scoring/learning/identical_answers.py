@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
 
-from scoring.marks import ZERO, award
+from scoring.marks import ZERO, total
 from scoring.reading import Reading
 from scoring.records import Answer, Question
 
@@ -100,7 +100,7 @@ def _given_mark(question: Question, answer: Answer, reading: Reading) -> GivenMa
         )
     if answer.mark is None:
         decision = GivenMark(ZERO, credits, answer.text.strip())
-        return decision._replace(mark=sum(award(question, decision.filled(reading)), ZERO))
+        return decision._replace(mark=total(question, decision.filled(reading)))
     if not ZERO <= answer.mark <= question.max_score:
         raise ValueError(f"answer {answer.id} has a mark outside 0 to {question.max_score}")
     return GivenMark(answer.mark, credits, answer.text.strip())

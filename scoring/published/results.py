@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring.arrays import Doubles
 from scoring.flags import Flag
-from scoring.marks import award, on_step
+from scoring.marks import award, counted_amounts, on_step
 from scoring.published.comparison import Compare
 from scoring.records import Answer, PointResult, Question, Result, Span, reachable_marks
 
@@ -46,12 +46,8 @@ def credit_points(question: Question, compare: Compare, count: int) -> Credits:
 
 
 def weighted_average(question: Question, credits: Doubles) -> Doubles:
-    """The paper's score under a scheme, in marks. Penalties come off; a group counts its best N points."""
-    earned = credits * [float(point.weight) for point in question.points]
-    total = earned.sum(axis=1)
-    for name, needed in question.groups.items():
-        members = [point.group == name and point.weight > 0 for point in question.points]
-        total -= np.sort(earned[:, members], axis=1)[:, :-needed].sum(axis=1)
+    """The paper's score under a scheme, in marks. It scales the sum to full marks rather than capping it."""
+    total = counted_amounts(question, credits).sum(axis=1)
     shares: Doubles = (total / float(reachable_marks(question.points, question.groups))).clip(0, 1)
     return shares * float(question.max_score)
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.marks import award, expected_shares, on_step
+from scoring.marks import award, expected_shares, on_step, total
 from scoring.records import Point, Question
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -75,6 +75,18 @@ def test_making_a_point_never_costs_and_a_misconception_never_earns(case, choice
 def test_a_complete_answer_earns_full_marks(case):
     question, _ = case
     assert sum(award(question, [float(point.weight > 0) for point in question.points])) == question.max_score
+
+
+@seeded
+@given(cases())
+def test_the_total_is_what_the_awards_add_up_to(case):
+    question, credits = case
+    assert total(question, credits) == sum(award(question, credits))
+
+
+def test_the_total_is_exact():
+    scheme = [Point(text="a", weight="0.1"), Point(text="b", weight="0.2"), Point(text="c", weight="0.7")]
+    assert total(Question(id="q", max_score=1, scheme=scheme), [1, 1, 0]) == Decimal("0.3")
 
 
 def test_only_the_best_of_a_group_count():

@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from commands.models import pretrained as models_command
+from commands.models import models as models_command
 from scoring.models import pretrained
 from scoring.models.encoder import Encoder
 
