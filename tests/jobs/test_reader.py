@@ -20,7 +20,7 @@ from tests.world import HALF, PLANTS, RIGHT
 FRAGILE = """
 import os, signal, sys, types
 from pathlib import Path
-from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading
+from scoring.reading import VECTOR_SIZE, TRAITS, Reading
 
 class Scorer:
     def __init__(self, folder):
@@ -40,7 +40,7 @@ class Scorer:
                 self.deaths.write_text(self.deaths.read_text() + "x")
                 os.kill(os.getpid(), signal.SIGKILL)
         points = len(question.points)
-        reading = Reading((1.0,) * points, ((),) * points, (), (0.0,) * TRAITS, bytes(FINGERPRINT_SIZE))
+        reading = Reading((1.0,) * points, ((),) * points, (), (0.0,) * TRAITS, bytes(VECTOR_SIZE))
         return [reading] * len(texts)
 
 sys.modules["scoring.scorer"] = types.SimpleNamespace(Scorer=Scorer)
