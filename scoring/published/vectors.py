@@ -2,6 +2,8 @@
 
 import math
 import struct
+import traceback
+import warnings
 from pathlib import Path
 
 from gensim.models import KeyedVectors
@@ -25,7 +27,7 @@ def load_vectors(path: Path, words: set[str]) -> KeyedVectors:
         fields = first_line.split()
         has_header = len(fields) == 2 and all(field.isdigit() for field in fields)
         binary = has_header and ".bin" in path.suffixes
-        vectors = KeyedVectors.load_word2vec_format(name, binary=binary, no_header=not has_header)
+        vectors = _load_word2vec(name, binary, has_header)
     except (ValueError, EOFError, OSError, TypeError, AssertionError, struct.error, MemoryError) as error:
         raise UnusableInputError(
             f"{path.name}: not a whole word2vec, GloVe or fastText file ({error})"
@@ -34,6 +36,16 @@ def load_vectors(path: Path, words: set[str]) -> KeyedVectors:
     if not vectors.vectors.size or not math.isfinite(vectors.vectors.sum()):
         raise UnusableInputError(f"{path.name}: its vectors are empty or are not all numbers")
     return vectors
+
+
+def _load_word2vec(name: str, binary: bool, has_header: bool) -> KeyedVectors:
+    """gensim opens a file without a header twice, and the second is closed only when its frame is dropped."""
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        try:
+            return KeyedVectors.load_word2vec_format(name, binary=binary, no_header=not has_header)
+        except Exception as error:
+            traceback.clear_frames(error.__traceback__)
+            raise
 
 
 def encoder_vectors(words: set[str], language: str) -> KeyedVectors:
