@@ -22,9 +22,10 @@ from coursework.answering.submissions import fingerprint
 from coursework.desk import sample_rules
 from coursework.desk.next_card import Card, CardChooser, DistinctAnswer, answers_to_teach_with
 from coursework.marking import ticks
-from exchange.graded_sets import read_graded_set
+from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.graded import GradedAnswer
-from scoring.proposing import Strictness, propose, strictness_of
+from scoring.learning.strictness import Strictness
+from scoring.proposing import propose, strictness_of
 from scoring.reading import Reading
 from scoring.records import Answer, Question
 from scoring.scorer import Scorer

@@ -25,7 +25,7 @@ class AlikeAnswers:
     awarded: Decimal
     behind: list[Answer]
     # Not marked yet, or marked under an older scheme: these need the whole answer looked at.
-    unsettled: list[Answer]
+    unmarked: list[Answer]
 
 
 def alike_answers(viewer: Viewer, appeal: Appeal) -> AlikeAnswers | None:
@@ -41,7 +41,7 @@ def alike_answers(viewer: Viewer, appeal: Appeal) -> AlikeAnswers | None:
     for other in alike_to(viewer, answer, MOST_ALIKE):
         theirs = other.decision
         if theirs is None or theirs.version != decision.version:
-            alike.unsettled.append(other)
+            alike.unmarked.append(other)
         elif theirs.mark < theirs.out_of and theirs.points[index].awarded < alike.awarded:
             alike.behind.append(other)
     return alike

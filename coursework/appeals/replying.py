@@ -9,13 +9,12 @@ from flask_babel import gettext as _
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
 from coursework.marking.decisions import NewDecision, checked_comment, decide
-from coursework.marking.ticks import total
 from coursework.points import is_made
 from coursework.tables import Answer, Appeal, AppealState, Decision, How
 from coursework.typed import format_mark, storable
 from runtime.database import now
 from scoring import records
-from scoring.marks import award
+from scoring.marks import award, total
 
 ZERO = Decimal(0)
 
@@ -59,14 +58,14 @@ def uphold(
     after = decision_on(answer)
     if after.mark / after.out_of < share_before:
         raise RefusedError(_("That would lower the mark. To leave it as it is, decline the appeal."))
-    _settle(change, appeal, AppealState.UPHELD, reply)
+    _close(change, appeal, AppealState.UPHELD, reply)
 
 
 def decline(change: Change, appeal: Appeal, reply: str) -> None:
     _check_open(change, appeal)
     if not reply.strip():
         raise RefusedError(_("Tell the student why the mark stays as it is."))
-    _settle(change, appeal, AppealState.DECLINED, reply)
+    _close(change, appeal, AppealState.DECLINED, reply)
 
 
 def decision_with(answer: Answer, marks: Mapping[int, Decimal], revision: int, version: int) -> NewDecision:
@@ -137,7 +136,7 @@ def _check_open(change: Change, appeal: Appeal) -> None:
         raise OvertakenError(_("That appeal has been answered already."))
 
 
-def _settle(change: Change, appeal: Appeal, state: AppealState, reply: str) -> None:
+def _close(change: Change, appeal: Appeal, state: AppealState, reply: str) -> None:
     answer = appeal.answer
     appeal.state, appeal.reply = state, checked_comment(storable(reply))
     appeal.mark_after = decision_on(answer).mark

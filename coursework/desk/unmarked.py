@@ -38,7 +38,7 @@ class UnmarkedAnswers:
         return max(answers_to_teach_with(self.marked + self.left) - self.read, 0)
 
     @property
-    def unsettled(self) -> bool:
+    def awaits_scorer(self) -> bool:
         """The scorer has yet to read some answers, or to learn from some marks."""
         learning = self.question.changes_learnt < self.question.changes_told
         return learning or not all(answer.awards for answer in self.distinct.values())

@@ -3,11 +3,12 @@
 from decimal import Decimal
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 
 # Chosen in place of a question's or a member's id.
 SKIP = "skip"
 NEW = "new"
+STORED_BY_ALIAS = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
 
 class NewQuestion(BaseModel):
@@ -19,7 +20,7 @@ class NewQuestion(BaseModel):
 
 
 class ImportChoices(BaseModel):
-    """What the teacher has settled. Questions and students go by their keys in the file."""
+    """What the teacher has chosen. Questions and students go by their keys in the file."""
 
     sheet: str = ""
     layout: dict[str, Any] | None = None
@@ -50,11 +51,13 @@ class Tally(BaseModel):
 
 
 class Pairing(BaseModel):
+    model_config = STORED_BY_ALIAS
+
     key: str
     digest: str
     prompt: str
     max_score: Decimal | None
-    samples: list[str]
+    examples: list[str] = Field(alias="samples")
     answers: int
     marks: int
     choice: str
@@ -79,8 +82,10 @@ class Difference(BaseModel):
 
 
 class ImportPreview(BaseModel):
+    model_config = STORED_BY_ALIAS
+
     layout: dict[str, Any]
-    samples: list[str]
+    examples: list[str] = Field(alias="samples")
     sheets: list[str]
     students: int = 0
     matched: int = 0
@@ -91,7 +96,7 @@ class ImportPreview(BaseModel):
     superseded: int = 0
     warnings: list[str] = []
     pairings: list[Pairing] = []
-    strangers: list[UnmatchedStudent] = []
+    unmatched: list[UnmatchedStudent] = Field(default=[], alias="strangers")
     free_members: list[tuple[int, str]] = []
     differences: list[Difference] = []
     tally: Tally = Tally()

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from coursework.points import is_made
-from scoring.marks import award
+from scoring.marks import award, total
 from scoring.records import Question
 
 Awards = Sequence[Mapping[str, Any]]
@@ -16,10 +16,6 @@ MOST_LEVELS = 11
 class Ticks(NamedTuple):
     credits: tuple[float, ...]
     mark: Decimal
-
-
-def total(scheme: Question, credits: Sequence[float]) -> Decimal:
-    return sum(award(scheme, credits), Decimal(0))
 
 
 def direct(scheme: Question, mark: Decimal) -> Ticks:
@@ -71,7 +67,7 @@ def has_few_levels(scheme: Question, most: Decimal) -> bool:
 
 
 def arithmetic(scheme: Question) -> dict[str, object]:
-    """What the desk's script needs to work out `total` as the marker ticks."""
+    """What the desk's script needs to work out the total as the marker ticks."""
     return {
         "most": float(scheme.max_score),
         "step": float(scheme.mark_step),

@@ -85,7 +85,7 @@ class ImportTurn:
         table = load_table(row.filename, uploads.file_of(session, row), choices.sheet)
         self.progress(30)
         read = read_import(viewer, table, choices, self.progress)
-        problem = read.unreadable or (read.unsettled if storing else "")
+        problem = read.unreadable or (read.unchosen if storing else "")
         if storing and not problem:
             self.progress(75)
             try:

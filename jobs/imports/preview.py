@@ -19,11 +19,11 @@ from coursework.visibility import Viewer
 from exchange.answers.layout import Layout
 from exchange.answers.recognise import recognise
 from exchange.answers.responses import Responses, read_responses
-from exchange.errors import UnreadableFile, quoted, reading
+from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.tables import Table
 from exchange.formats.text import clean
-from exchange.gradebooks import Cells, worksheet_cells
 from exchange.limits import within
+from exchange.writing.gradebooks import WorksheetCells, worksheet_cells
 from jobs.imports.questions import Target, pair_questions
 from jobs.imports.students import Placement, place_students
 
@@ -34,7 +34,7 @@ MAX_STUDENTS = 20_000
 class ReadImport:
     preview: ImportPreview
     unreadable: str = ""  # Why nothing could be read under these columns.
-    unsettled: str = ""  # What the teacher must still choose before it can be stored.
+    unchosen: str = ""  # What the teacher must still choose before it can be stored.
     plan: ImportPlan = field(default_factory=ImportPlan)
     targets: dict[str, Target] = field(default_factory=dict)
     imports_done: int = 0
@@ -53,11 +53,11 @@ def read_import(
     layout = Layout.model_validate(choices.layout) if choices.layout else recognise(table)
     sheets = [table.sheet, *table.other_sheets] if table.other_sheets else []
     preview = ImportPreview(
-        layout=layout.model_dump(mode="json"), samples=_samples(table, layout), sheets=sheets
+        layout=layout.model_dump(mode="json"), examples=_examples(table, layout), sheets=sheets
     )
     try:
         found = read_responses(table, layout)
-        with reading(table.file):
+        with errors_at(table.file):
             _check_storable(found)
     except UnreadableFile as error:
         return ReadImport(preview, unreadable=str(error))
@@ -73,7 +73,7 @@ def read_import(
     plan = plan_import(viewer, list(placed.imported.values()), choices.changed == "replace")
     plan.tally.skipped, plan.tally.marks_off_scale = placed.skipped, off_scale
     _describe(preview, found, placed, plan)
-    return ReadImport(preview, "", _unsettled(preview, placed, targets, choices), plan, targets, done)
+    return ReadImport(preview, "", _unchosen(preview, placed, targets, choices), plan, targets, done)
 
 
 def _check_storable(found: Responses) -> None:
@@ -87,14 +87,14 @@ def _check_storable(found: Responses) -> None:
         seen.add(pair)
 
 
-def _keep_rows(placed: Placement, rows: dict[str, Cells]) -> None:
+def _keep_rows(placed: Placement, rows: dict[str, WorksheetCells]) -> None:
     for key, student in placed.imported.items():
         student.worksheet_cells = rows[key]
         _heading, comment = rows[key].get("feedback", ("", ""))
         student.comment = clean(comment)[:MAX_COMMENT_LENGTH]
 
 
-def _samples(table: Table, layout: Layout) -> list[str]:
+def _examples(table: Table, layout: Layout) -> list[str]:
     rows = [row for row in table.rows[:50] if row.number > layout.header_row]
     columns = (
         [row.cell(index) for row in rows if row.cell(index).strip(" -")]
@@ -131,25 +131,25 @@ def _give_answers(found: Responses, placed: Placement, targets: dict[str, Target
 
 def _describe(preview: ImportPreview, found: Responses, placed: Placement, plan: ImportPlan) -> None:
     preview.students, preview.answers, preview.blanks = len(found.students), len(found.answers), found.blanks
-    preview.matched = len(found.students) - len(placed.strangers)
+    preview.matched = len(found.students) - len(placed.unmatched)
     preview.cut = sum(answer.cut for answer in found.answers)
     preview.marks = sum(pairing.marks for pairing in preview.pairings)
     preview.superseded, preview.warnings = found.superseded, found.warnings
-    preview.strangers, preview.free_members = placed.strangers, placed.free_members
+    preview.unmatched, preview.free_members = placed.unmatched, placed.free_members
     preview.tally, preview.differences = plan.tally, plan.differences
 
 
-def _unsettled(
+def _unchosen(
     preview: ImportPreview, placed: Placement, targets: dict[str, Target], choices: ImportChoices
 ) -> str:
-    unmatched = ngettext(
+    undecided = ngettext(
         "Say what to do with the student who was not matched.",
         "Say what to do with the %(num)s students who were not matched.",
-        placed.unsettled,
+        placed.unchosen,
     )
     needs: dict[str, object] = {
         _("A question below needs your attention."): any(pairing.problem for pairing in preview.pairings),
-        unmatched: placed.unsettled,
+        undecided: placed.unchosen,
         _("Some answers differ from those already here. Say which to use."): (
             preview.tally.changed and not choices.changed
         ),

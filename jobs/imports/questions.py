@@ -10,14 +10,14 @@ from flask_babel import gettext as _
 from coursework.imports.records import NEW, SKIP, ImportChoices, NewQuestion, Pairing
 from coursework.tables import Activity, Import
 from coursework.typed import format_mark, parse_mark
-from exchange.answers.responses import Asked, Response, Responses
+from exchange.answers.responses import FileQuestion, Response, Responses
 from exchange.errors import UnreadableFile, quoted
-from exchange.pairing import match_questions
+from exchange.matching.questions import match_questions
 from exchange.questions.drafts import Bank, from_notes
 from jobs.imports.students import digest
 from scoring import records
 
-SAMPLES = 2
+EXAMPLES = 2
 MAX_SCORE = 1_000
 
 
@@ -58,7 +58,7 @@ def pair_questions(
     return pairings, targets
 
 
-def _picks(activity: Activity, asked: Sequence[Asked], earlier: Sequence[Import]) -> dict[str, str]:
+def _picks(activity: Activity, asked: Sequence[FileQuestion], earlier: Sequence[Import]) -> dict[str, str]:
     """As the teacher paired them last time, or else by text or number."""
     ids = {str(number): str(question.id) for number, question in enumerate(activity.questions, start=1)}
     numbered = [q.scheme.model_copy(update={"id": n}) for n, q in zip(ids, activity.questions, strict=True)]
@@ -71,7 +71,7 @@ def _picks(activity: Activity, asked: Sequence[Asked], earlier: Sequence[Import]
     }
 
 
-def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: ImportChoices) -> Pairing:
+def _pairing(asked: FileQuestion, answers: Sequence[Response], pick: str, choices: ImportChoices) -> Pairing:
     offered = NewQuestion(
         prompt=asked.prompt,
         max_score=format_mark(asked.max_score) if asked.max_score else "",
@@ -82,7 +82,7 @@ def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: Impo
         digest=digest(asked.key, asked.prompt),
         prompt=asked.prompt,
         max_score=asked.max_score,
-        samples=[quoted(answer.text, 140) for answer in answers[:50] if answer.text][:SAMPLES],
+        examples=[quoted(answer.text, 140) for answer in answers[:50] if answer.text][:EXAMPLES],
         answers=len(answers),
         marks=sum(answer.mark is not None for answer in answers),
         choice=pick,
@@ -90,7 +90,7 @@ def _pairing(asked: Asked, answers: Sequence[Response], pick: str, choices: Impo
     )
 
 
-def _scheme(new: NewQuestion, asked: Asked) -> records.Question:
+def _scheme(new: NewQuestion, asked: FileQuestion) -> records.Question:
     max_score = parse_mark(new.max_score)
     if not new.prompt.strip():
         raise UnreadableFile(_("Write the question."))

@@ -14,7 +14,7 @@ from runtime.database import now
 
 LONGEST_WAIT_SECONDS = 600
 # A post that timed out may still be running in the LMS. Repeating it too soon could double its comment.
-STRAGGLER_SECONDS = 30
+STILL_RUNNING_SECONDS = 30
 
 
 class Intent(BaseModel):
@@ -80,7 +80,7 @@ def record_outcome(delivery: Delivery, post: Post) -> None:
         delivery.announced = post.intent.receipt
     elif in_doubt or error.reason is Reason.STALE_TIMESTAMP:
         delivery.failures += 1
-        least = STRAGGLER_SECONDS if post.adds_a_comment and error.reason is Reason.UNREACHABLE else 0
+        least = STILL_RUNNING_SECONDS if post.adds_a_comment and error.reason is Reason.UNREACHABLE else 0
         wait = max(wait_after(delivery.failures, error), timedelta(seconds=least))
         delivery.reason, delivery.due_at = error.reason, now() + wait
     else:

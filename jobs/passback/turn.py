@@ -1,4 +1,4 @@
-"""One turn at an activity's column: take the lease, read, write down what to post, post, let go.
+"""One turn at an activity's column: take the lease, read, write down what to post, post, release it.
 
 A turn's reading is both the check before its own posts and the read-back of the last turn's. Recovering from
 a killed worker is therefore the ordinary path.
@@ -114,12 +114,12 @@ class DeliveryTurn:
             due = self.session.scalars(
                 self._rows().where(_due()).order_by(*order).limit(2 * TURN_POSTS)
             ).all()
-            self.subs = {row.id: row.member.sub or "" for row in due if not self._settle_at_home(row)}
+            self.subs = {row.id: row.member.sub or "" for row in due if not self._resolve_without_lms(row)}
             self.checking = state.check_wanted and change.activity.passback is not Passback.PRACTICE
             size = self.session.scalar(select(func.count()).where(Delivery.activity_id == self.activity.id))
             if not size or not (self.subs or self.checking):
                 state.check_wanted = False
-                self._come_back()
+                self._wake_if_more()
                 return 0
             state.holder, state.busy_until = self.holder, now() + LEASE
             self.refused_turns = state.failures if state.problem == Reason.NOT_AUTHORISED else 0
@@ -131,7 +131,7 @@ class DeliveryTurn:
         """Those for whom this turn's reading ought to have a grade."""
         subs = [self.subs[row.id] for row in due if row.id in self.subs and should_show_a_grade(row)]
         if self.checking:
-            settled = (
+            confirmed = (
                 select(Member.sub)
                 .join_from(Delivery, Delivery.member)
                 .where(
@@ -141,10 +141,10 @@ class DeliveryTurn:
                     ~Delivery.blanked,
                 )
             )
-            subs += filter(None, self.session.scalars(settled))
+            subs += filter(None, self.session.scalars(confirmed))
         return subs
 
-    def _settle_at_home(self, delivery: Delivery) -> bool:
+    def _resolve_without_lms(self, delivery: Delivery) -> bool:
         """Deal with a delivery that needs no call to the LMS. False if it needs one."""
         practice = self.activity.passback is Passback.PRACTICE
         if practice:
@@ -186,7 +186,7 @@ class DeliveryTurn:
             if posts:
                 state.busy_until = now() + LEASE
             else:
-                self._let_go(change)
+                self._release(change)
             return posts
 
     def _rows_read(self) -> list[Delivery]:
@@ -219,9 +219,9 @@ class DeliveryTurn:
                 state.check_wanted = False
             if any(post.intent.accepted for post in posts):
                 state.failures = 0
-            self._let_go(change, pause, refusal)
+            self._release(change, pause, refusal)
 
-    def _let_go(self, change: Change, pause: LmsError | None = None, refusal: str | None = None) -> None:
+    def _release(self, change: Change, pause: LmsError | None = None, refusal: str | None = None) -> None:
         state = column_of(change)
         state.holder = None
         if pause:
@@ -234,9 +234,9 @@ class DeliveryTurn:
             )
         else:
             state.failures, state.problem, state.busy_until = 0, refusal, now()
-            self._come_back()
+            self._wake_if_more()
 
-    def _come_back(self) -> None:
+    def _wake_if_more(self) -> None:
         more = select(Delivery.id).where(Delivery.activity_id == self.activity.id, _due())
         if self.session.scalar(more.limit(1)):
             wake(self.session, Job.DELIVER, self.activity.id)

@@ -14,8 +14,8 @@ from coursework.lookups import question_in
 from coursework.tables import Question, Role, Trial
 from coursework.typed import format_mark
 from exchange.errors import UnreadableFile
-from exchange.questions.drafts import Draft
-from scoring.authoring.point_checks import Fault, fault_in
+from exchange.questions.drafts import DraftQuestion
+from scoring.authoring.point_problems import PointProblem, problem_in
 from views.authoring.question_checks import read_question
 from views.authoring.question_form import MISCONCEPTION, PointRow, QuestionForm, language_names
 from views.authoring.setup import back_to_setup
@@ -39,7 +39,7 @@ def edit(question_id: int | None = None, unfinished_id: int | None = None) -> st
         form = QuestionForm.of(question.scheme, question.word_limit, questions.digest_of(question))
     elif unfinished_id is not None:
         form = QuestionForm.of(
-            Draft.model_validate(questions.unfinished_in(db(), activity, unfinished_id).content)
+            DraftQuestion.model_validate(questions.unfinished_in(db(), activity, unfinished_id).content)
         )
     else:
         form = QuestionForm(language=activity.questions[-1].scheme.language if activity.questions else "en")
@@ -163,16 +163,20 @@ def _draft(form: QuestionForm) -> dict[str, Any]:
 
 def _warnings(form: QuestionForm) -> dict[str, str]:
     advice = {
-        Fault.REPEATS_QUESTION: _("This only repeats the question. Write what a right answer adds to it."),
-        Fault.TWO_IDEAS: _(
+        PointProblem.REPEATS_QUESTION: _(
+            "This only repeats the question. Write what a right answer adds to it."
+        ),
+        PointProblem.TWO_IDEAS: _(
             "This seems to hold two ideas. Split it, so that an answer with one gets credit for it."
         ),
-        Fault.TOPIC_ONLY: _(
+        PointProblem.TOPIC_ONLY: _(
             "This names a topic but not the answer. Write what a student would actually say."
         ),
     }
     prompt = form.prompt[:MAX_PROMPT]
-    faults = {row.id: fault_in(row.text[:MAX_POINT], prompt, form.language) for row in form.rows[:MAX_POINTS]}
+    faults = {
+        row.id: problem_in(row.text[:MAX_POINT], prompt, form.language) for row in form.rows[:MAX_POINTS]
+    }
     return {key: advice[fault] for key, fault in faults.items() if fault}
 
 

@@ -15,7 +15,7 @@ from views.common.fields import FieldsError, at_most, errors_in, marks, whole_nu
 
 MAX_LANGUAGE = 35
 
-# Unbound fields by name, each with what was typed. The names depend on the points, so there is no class for the form.
+# Unbound fields by name, each with what was typed. The names depend on the points, so no class can list them.
 Fields = dict[str, tuple[Any, str]]
 
 

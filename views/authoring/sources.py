@@ -14,7 +14,7 @@ from coursework.tables import Role, Scheme
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_BANK_BYTES, MEGABYTE
 from exchange.questions.banks import read_bank
-from exchange.questions.drafts import Draft
+from exchange.questions.drafts import DraftQuestion
 from exchange.questions.own_file import write_questions
 from views.authoring.setup import back_to_setup
 from views.common.access import accepts, allow
@@ -83,7 +83,7 @@ def read_file() -> ResponseReturnValue:
 @allow(Role.INSTRUCTOR)
 def add_from_file() -> ResponseReturnValue:
     try:
-        drafts = [Draft.model_validate_json(sent) for sent in request.form.getlist("draft")]
+        drafts = [DraftQuestion.model_validate_json(sent) for sent in request.form.getlist("draft")]
     except ValidationError:
         raise RefusedError(_("Those questions did not arrive whole. Choose the file again.")) from None
     if not drafts:
@@ -103,9 +103,9 @@ def add_from_file() -> ResponseReturnValue:
 @allow(Role.INSTRUCTOR)
 def download() -> Response:
     activity = visitor().activity
-    entries: list[Scheme | Draft] = [question.scheme for question in activity.questions]
+    entries: list[Scheme | DraftQuestion] = [question.scheme for question in activity.questions]
     for waiting in questions.unfinished_questions(db(), activity):
-        entries.insert(waiting.place, Draft.model_validate(waiting.content))
+        entries.insert(waiting.place, DraftQuestion.model_validate(waiting.content))
     numbered = (entry.model_copy(update={"id": str(number)}) for number, entry in enumerate(entries, start=1))
     name = secure_filename(activity.title) or "questions"
     headers = {"Content-Disposition": f'attachment; filename="{name}.yaml"'}
@@ -116,7 +116,7 @@ def _row_id(typed: str) -> int:
     return min(max(int(typed), -1), MAX_ID - 1)
 
 
-def _objection(draft: Draft) -> str | None:
+def _objection(draft: DraftQuestion) -> str | None:
     """Why the question cannot be added, if it cannot."""
     try:
         refuse_excess(Scheme.model_construct(**dict(draft)))

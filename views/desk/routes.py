@@ -103,7 +103,7 @@ def next_cards() -> dict[str, Any]:
         "comments": cards.reusable_comments(viewer(), [card.question.id for card in shown]),
         "progress": render_template("desk/progress.html", **state),
         "end": "" if shown else render_template("desk/end.html", **state),
-        "learning": bool(unmarked and unmarked.unsettled),
+        "learning": bool(unmarked and unmarked.awaits_scorer),
     }
 
 

@@ -13,10 +13,10 @@ from coursework.errors import RefusedError
 from coursework.grades import gradebook_feedback
 from coursework.reports.downloads import approved_work, linked_marks, worksheet_rows
 from coursework.tables import Role
-from exchange import gradebooks
-from exchange.answers.students import Student
+from exchange.answers.students import FileStudent
 from exchange.errors import UnreadableFile
-from exchange.sheets import Cell, write_csv, write_xlsx
+from exchange.writing import gradebooks
+from exchange.writing.spreadsheets import Cell, write_csv, write_xlsx
 from views.common.access import allow
 from views.common.context import viewer, visitor
 from views.downloads.spreadsheets import REPORTS
@@ -49,7 +49,7 @@ def _fitting_excel(rows: Iterator[list[Cell]]) -> Iterator[list[Cell]]:
 def worksheet() -> Response:
     rows = worksheet_rows(viewer())
     graded = [
-        (rows[work.member_id], gradebooks.Grade(grade.score, grade.out_of, gradebook_feedback(work)))
+        (rows[work.member_id], gradebooks.WorksheetGrade(grade.score, grade.out_of, gradebook_feedback(work)))
         for work, grade in approved_work(viewer())
         if work.member_id in rows
     ]
@@ -68,8 +68,8 @@ def canvas() -> Response:
         abort(404)
     activity = visitor().activity
     total = total_marks(activity)
-    marks: list[tuple[Student, Decimal | None]] = [
-        (Student(str(who.id), who.lms_user_id, who.sourced_id, who.email, who.name), mark)
+    marks: list[tuple[FileStudent, Decimal | None]] = [
+        (FileStudent(str(who.id), who.lms_user_id, who.sourced_id, who.email, who.name), mark)
         for who, mark in linked_marks(viewer(), total)
     ]
     return _download(gradebooks.canvas_gradebook(activity.title, total, marks), "gradebook.csv")

@@ -8,7 +8,7 @@ from coursework.reports.downloads import current_work
 from coursework.reports.history import history
 from coursework.tables import Answer, Submission
 from coursework.visibility import Viewer
-from exchange.sheets import Cell
+from exchange.writing.spreadsheets import Cell
 from views.common.filters import name_of
 from views.history.sentences import Sentences
 

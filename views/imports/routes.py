@@ -71,7 +71,7 @@ def _preview(row: Import) -> dict[str, Any]:
         "preview": preview,
         "layout": Layout.model_validate(preview.layout),
         "choices": ImportChoices.model_validate(row.choices),
-        "strangers": unmatched_shown(preview),
+        "unmatched": unmatched_shown(preview),
         "member_names": dict(preview.free_members),
         "roles": ROLES,
         "kinds": KINDS,
@@ -89,7 +89,7 @@ def progress(import_id: int) -> ResponseReturnValue:
 @blueprint.post("/files/<int:import_id>")
 @allow(Role.INSTRUCTOR)
 @accepts(8 * MEGABYTE, fields=2 * MAX_COLUMNS)
-def settle(import_id: int) -> ResponseReturnValue:
+def choose(import_id: int) -> ResponseReturnValue:
     form = request.form  # Received in full before the lock is taken.
     again = None
     with change() as c:

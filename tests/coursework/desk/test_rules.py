@@ -12,7 +12,7 @@ from coursework.desk import sample_rules
 from coursework.desk.next_card import GROUP_SIZE, CardChooser, CardKind, DistinctAnswer
 from coursework.desk.phrases import find_phrases
 from coursework.marking import ticks
-from scoring.marks import award
+from scoring.marks import award, total
 from scoring.records import Point, Question
 from tests.world import PLANTS
 
@@ -104,7 +104,7 @@ def test_the_ticks_on_screen_come_to_the_proposed_mark(credits):
     awarded = award(MIXED, credits)
     awards = [{"awarded": float(a), "credit": c} for a, c in zip(awarded, credits, strict=True)]
     shown = ticks.ticks_of(MIXED, awards)
-    assert shown.mark == sum(awarded) == ticks.total(MIXED, shown.credits)
+    assert shown.mark == sum(awarded) == total(MIXED, shown.credits)
 
 
 @pytest.mark.parametrize(("checked", "wrong", "rest"), [(20, 0, 200), (20, 2, 40), (60, 3, 900)])
