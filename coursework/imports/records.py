@@ -57,7 +57,7 @@ class Pairing(BaseModel):
     digest: str
     prompt: str
     max_score: Decimal | None
-    examples: list[str] = Field(alias="samples")
+    examples: list[str] = Field(validation_alias="samples", serialization_alias="samples")
     answers: int
     marks: int
     choice: str
@@ -85,7 +85,7 @@ class ImportPreview(BaseModel):
     model_config = STORED_BY_ALIAS
 
     layout: dict[str, Any]
-    examples: list[str] = Field(alias="samples")
+    examples: list[str] = Field(validation_alias="samples", serialization_alias="samples")
     sheets: list[str]
     students: int = 0
     matched: int = 0
@@ -96,7 +96,9 @@ class ImportPreview(BaseModel):
     superseded: int = 0
     warnings: list[str] = []
     pairings: list[Pairing] = []
-    unmatched: list[UnmatchedStudent] = Field(default=[], alias="strangers")
+    unmatched: list[UnmatchedStudent] = Field(
+        default=[], validation_alias="strangers", serialization_alias="strangers"
+    )
     free_members: list[tuple[int, str]] = []
     differences: list[Difference] = []
     tally: Tally = Tally()

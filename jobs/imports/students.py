@@ -14,6 +14,7 @@ from coursework.tables import Alias, Member
 from coursework.visibility import Viewer
 from exchange.answers.responses import Responses
 from exchange.answers.students import FileStudent
+from exchange.matching.students import EnrolledStudent, match_students
 
 
 @dataclass

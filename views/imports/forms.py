@@ -14,7 +14,7 @@ MOST_OPTIONS = 10_000
 
 
 def unmatched_shown(preview: ImportPreview) -> list[tuple[int, UnmatchedStudent]]:
-    """Those not yet chosen for come first. Each has a list of everyone who is free, so a large class shows fewer at once."""
+    """Those with no choice come first. Each lists everyone who is free, so a large class shows fewer."""
     room = min(MOST_UNMATCHED, max(5, MOST_OPTIONS // (len(preview.free_members) + 1)))
     return sorted(enumerate(preview.unmatched), key=lambda pair: bool(pair[1].choice))[:room]
 
