@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict, Field
 # Chosen in place of a question's or a member's id.
 SKIP = "skip"
 NEW = "new"
-STORED_BY_ALIAS = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
 
 class NewQuestion(BaseModel):
@@ -50,14 +49,16 @@ class Tally(BaseModel):
     marks_off_scale: int = 0
 
 
-class Pairing(BaseModel):
-    model_config = STORED_BY_ALIAS
+class _StoredByAlias(BaseModel):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
+
+class Pairing(_StoredByAlias):
     key: str
     digest: str
     prompt: str
     max_score: Decimal | None
-    examples: list[str] = Field(validation_alias="samples", serialization_alias="samples")
+    examples: list[str] = Field(alias="samples")
     answers: int
     marks: int
     choice: str
@@ -81,11 +82,9 @@ class Difference(BaseModel):
     after: str
 
 
-class ImportPreview(BaseModel):
-    model_config = STORED_BY_ALIAS
-
+class ImportPreview(_StoredByAlias):
     layout: dict[str, Any]
-    examples: list[str] = Field(validation_alias="samples", serialization_alias="samples")
+    examples: list[str] = Field(alias="samples")
     sheets: list[str]
     students: int = 0
     matched: int = 0
@@ -96,9 +95,7 @@ class ImportPreview(BaseModel):
     superseded: int = 0
     warnings: list[str] = []
     pairings: list[Pairing] = []
-    unmatched: list[UnmatchedStudent] = Field(
-        default=[], validation_alias="strangers", serialization_alias="strangers"
-    )
+    unmatched: list[UnmatchedStudent] = Field(default=[], alias="strangers")
     free_members: list[tuple[int, str]] = []
     differences: list[Difference] = []
     tally: Tally = Tally()
