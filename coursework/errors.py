@@ -1,5 +1,7 @@
 """Why the rules said no. Each message is written for the person who asked."""
 
+from flask_babel import gettext as _
+
 
 class RefusedError(Exception):
     """The request breaks a rule, and nothing was changed."""
@@ -15,3 +17,11 @@ class MissingError(RefusedError):
 
 class OvertakenError(RefusedError):
     """Someone else changed it after this person last saw it."""
+
+
+def scheme_changed() -> OvertakenError:
+    return OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+
+
+def marked_meanwhile() -> OvertakenError:
+    return OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))

@@ -8,7 +8,7 @@ from flask_babel import gettext as _
 
 from coursework.appeals.replying import decision_on, decision_with, require_right_to_reply
 from coursework.changes import Change
-from coursework.errors import OvertakenError, RefusedError
+from coursework.errors import RefusedError, scheme_changed
 from coursework.marking.alike import alike_to
 from coursework.marking.decisions import decide
 from coursework.tables import Answer, Appeal, AppealState, How
@@ -31,12 +31,8 @@ class AlikeAnswers:
 def alike_answers(viewer: Viewer, appeal: Appeal) -> AlikeAnswers | None:
     """None unless the appeal was upheld under the current scheme."""
     answer, decision = appeal.answer, decision_on(appeal.answer)
-    ids = [point.id for point in answer.question.scheme.points]
-    if appeal.state is not AppealState.UPHELD or decision.version != answer.question.version:
+    if (index := _upheld_point(appeal)) is None:
         return None
-    if appeal.point_id not in ids:
-        return None
-    index = ids.index(appeal.point_id)
     alike = AlikeAnswers(index, decision.points[index].awarded, [], [])
     for other in alike_to(viewer, answer, MOST_ALIKE):
         theirs = other.decision
@@ -51,12 +47,11 @@ def give_the_same(change: Change, appeal: Appeal, chosen: Sequence[tuple[Answer,
     """Give these answers, each with the revision last seen, what the appeal gave for its point."""
     require_right_to_reply(change)
     answer, decision = appeal.answer, decision_on(appeal.answer)
-    version, ids = answer.question.version, [point.id for point in answer.question.scheme.points]
-    if appeal.state is not AppealState.UPHELD or decision.version != version or appeal.point_id not in ids:
-        raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+    version = answer.question.version
+    if (index := _upheld_point(appeal)) is None:
+        raise scheme_changed()
     if not chosen:
         raise RefusedError(_("Tick the answers that should get the same."))
-    index = ids.index(appeal.point_id)
     new_decisions = []
     for other, revision in chosen:
         theirs = decision_on(other)
@@ -65,3 +60,11 @@ def give_the_same(change: Change, appeal: Appeal, chosen: Sequence[tuple[Answer,
         marks = {index: max(decision.points[index].awarded, theirs.points[index].awarded)}
         new_decisions.append(decision_with(other, marks, revision, version))
     decide(change, new_decisions, How.GROUP)
+
+
+def _upheld_point(appeal: Appeal) -> int | None:
+    """Its place in the scheme, if the appeal was upheld under the current one."""
+    question = appeal.answer.question
+    if appeal.state is not AppealState.UPHELD or decision_on(appeal.answer).version != question.version:
+        return None
+    return next((i for i, point in enumerate(question.scheme.points) if point.id == appeal.point_id), None)

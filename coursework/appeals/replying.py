@@ -7,7 +7,7 @@ from decimal import Decimal
 from flask_babel import gettext as _
 
 from coursework.changes import Change
-from coursework.errors import OvertakenError, RefusedError
+from coursework.errors import OvertakenError, RefusedError, scheme_changed
 from coursework.marking.decisions import NewDecision, checked_comment, decide
 from coursework.points import is_made
 from coursework.tables import Answer, Appeal, AppealState, Decision, How
@@ -71,7 +71,7 @@ def decline(change: Change, appeal: Appeal, reply: str) -> None:
 def decision_with(answer: Answer, marks: Mapping[int, Decimal], revision: int, version: int) -> NewDecision:
     """The answer's decision, with new marks for some of its points."""
     if version != answer.question.version:
-        raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+        raise scheme_changed()
     scheme, decision = answer.question.scheme, decision_on(answer)
     given = {index: _credit(scheme, index, amount) for index, amount in marks.items()}
     if not given or (decision.version != version and len(given) < len(scheme.points)):

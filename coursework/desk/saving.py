@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from coursework.changes import Change
 from coursework.desk import reservations
 from coursework.desk.next_card import GROUP_SIZE
-from coursework.errors import OvertakenError, RefusedError
+from coursework.errors import RefusedError, marked_meanwhile
 from coursework.lookups import answers_in
 from coursework.marking.blind_marks import count_blind_mark, forget_blind_mark
 from coursework.marking.decisions import NewDecision, decide, withdraw
@@ -80,7 +80,7 @@ def undo(change: Change, card: MarkedCard) -> None:
         if decision is None and answer.revision > seen.revision:
             continue  # Undone already: the browser never got the reply, and is asking again.
         if decision is None or decision.by_id != change.actor_id:
-            raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+            raise marked_meanwhile()
         forget_blind_mark(change, answer)
         taken_back.append((answer, seen.revision))
         taken_back += [

@@ -8,7 +8,7 @@ from flask_babel import gettext as _
 
 from coursework.attempts import require_current
 from coursework.changes import Change
-from coursework.errors import OvertakenError, RefusedError
+from coursework.errors import RefusedError, marked_meanwhile, scheme_changed
 from coursework.grades import needs_a_look
 from coursework.passback.deliveries import owe_grades
 from coursework.proposals.waking import teach_scorer
@@ -105,6 +105,12 @@ def require_changeable(change: Change, submission: Submission) -> None:
         change.require_approver(_("This mark has been approved. Only someone who may approve can change it."))
 
 
+def checked_mark(mark: Decimal | None, scheme: records.Question) -> Decimal:
+    if mark is None or not (mark.is_finite() and 0 <= mark <= scheme.max_score):
+        raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(scheme.max_score)))
+    return mark
+
+
 def checked_comment(comment: str) -> str:
     if len(comment) > MAX_COMMENT_LENGTH:
         raise RefusedError(_("Keep the comment under %(limit)s characters.", limit=MAX_COMMENT_LENGTH))
@@ -113,22 +119,20 @@ def checked_comment(comment: str) -> str:
 
 def _check_open(change: Change, answer: Answer, seen_revision: int) -> None:
     if answer.revision != seen_revision:
-        raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+        raise marked_meanwhile()
     require_changeable(change, answer.submission)
 
 
 def _awarded_points(new: NewDecision, scheme: records.Question) -> list[records.PointResult]:
     answer, credits = new.answer, new.credits
     if new.seen_version != answer.question.version:
-        raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+        raise scheme_changed()
     if len(credits) != len(scheme.points) or not all(0 <= credit <= 1 for credit in credits):
         raise RefusedError(_("Give each point of the scheme a share from none to all."))
-    mark = new.mark
-    if mark is not None and not (mark.is_finite() and 0 <= mark <= scheme.max_score):
-        raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(scheme.max_score)))
+    mark = None if new.mark is None else round(checked_mark(new.mark, scheme), 6)
     proposal = answer.scored_proposal
     evidence = [point.evidence for point in proposal.points] if proposal else [()] * len(credits)
-    awards = award(scheme, credits, None if mark is None else min(round(mark, 6), scheme.max_score))
+    awards = award(scheme, credits, None if mark is None else min(mark, scheme.max_score))
     return [
         records.PointResult(
             text=point.text,

@@ -11,13 +11,20 @@ from sqlalchemy import select
 
 from coursework.attempts import require_current
 from coursework.changes import Change
-from coursework.errors import OvertakenError, RefusedError
+from coursework.errors import OvertakenError, RefusedError, marked_meanwhile, scheme_changed
 from coursework.marking.blind_marks import count_blind_mark
-from coursework.marking.decisions import NewDecision, checked_comment, decide, require_changeable, reword
+from coursework.marking.decisions import (
+    NewDecision,
+    checked_comment,
+    checked_mark,
+    decide,
+    require_changeable,
+    reword,
+)
 from coursework.marking.ticks import fitted, ticks_of
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import Answer, How, Member, Submission
-from coursework.typed import format_mark, parse_mark
+from coursework.typed import parse_mark
 from coursework.visibility import Viewer, VisibleMarks
 from scoring.marks import award
 
@@ -82,9 +89,9 @@ class AnswerEdit:
         shares, mark = self.shares, seen.mark if self.shares == seen.shares else None
         fits = len(shares) in (0, len(scheme.points)) and all(0 <= share <= 1 for share in shares)
         if seen.version != answer.question.version or not fits or not 0 <= (mark or 0) <= scheme.max_score:
-            raise OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
+            raise scheme_changed()
         if self.mark.strip():
-            mark = _typed_mark(self.mark, scheme.max_score)
+            mark = checked_mark(parse_mark(self.mark), scheme)
             shares = fitted(scheme, shares or [0.0] * len(scheme.points), mark)
         if not shares:
             raise RefusedError(_("An answer has no mark yet. Choose its points, or give it a mark."))
@@ -124,7 +131,7 @@ def save_edits(
         elif edit.reworded:
             reword(change, answer, edit.seen.revision, edit.comment)
         elif accept_rest and answer.revision != edit.seen.revision:
-            raise OvertakenError(_("Someone marked this answer while you had it open. Their mark stands."))
+            raise marked_meanwhile()
     blind = change.marks().blind
     decide(change, [each for each in new_decisions if each.answer.id not in blind], How.SINGLY)
     decide(change, [each for each in new_decisions if each.answer.id in blind], How.SAMPLE)
@@ -152,10 +159,3 @@ def markers_of(viewer: Viewer, submission: Submission) -> dict[int, Member]:
     ids = {answer.decision.by_id for answer in submission.answers if answer.decision}
     query = select(Member).where(Member.id.in_({*ids, submission.approved_by_id}))
     return {member.id: member for member in viewer.session.scalars(query)}
-
-
-def _typed_mark(text: str, most: Decimal) -> Decimal:
-    mark = parse_mark(text)
-    if mark is None or not 0 <= mark <= most:
-        raise RefusedError(_("Give a mark from 0 to %(most)s.", most=format_mark(most)))
-    return mark

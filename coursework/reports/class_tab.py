@@ -52,9 +52,8 @@ class StudentRow:
 
     @property
     def score(self) -> Decimal | None:
-        return (
-            None if self.work is None or self.blind or self.progress is Progress.SCORING else self.work.score
-        )
+        hidden = self.blind or self.progress is Progress.SCORING
+        return None if self.work is None or hidden else self.work.score
 
     @property
     def in_trouble(self) -> bool:

@@ -1,5 +1,7 @@
 """Every coursework table. Deleting a row deletes what hangs from it, in the database itself."""
 
+# ruff: noqa: F401
+
 from coursework.tables.activities import Activity, Allowance, Passback, Question, Scheme, SchemeVersion
 from coursework.tables.answers import Answer, Decision, Draft, How, Proposal, Submission
 from coursework.tables.appeals import Appeal, AppealState
@@ -16,41 +18,3 @@ from coursework.tables.desk import Reservation, Sample, SampleItem
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.people import Course, Member, Role, Visit
-
-__all__ = [
-    "Activity",
-    "Alias",
-    "Allowance",
-    "Answer",
-    "Appeal",
-    "AppealState",
-    "ConflictChoice",
-    "Course",
-    "Decision",
-    "Delivery",
-    "DeliveryProblem",
-    "DeliveryState",
-    "Draft",
-    "Event",
-    "GradebookColumn",
-    "How",
-    "Import",
-    "ImportState",
-    "Member",
-    "Passback",
-    "Proposal",
-    "Question",
-    "Reservation",
-    "Role",
-    "Sample",
-    "SampleItem",
-    "Scheme",
-    "SchemeVersion",
-    "Stage",
-    "Submission",
-    "Trial",
-    "UnfinishedQuestion",
-    "Upload",
-    "Visit",
-    "WorksheetRow",
-]

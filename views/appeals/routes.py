@@ -87,7 +87,6 @@ def _page_number() -> int:
 
 
 def _list_page(**context: Any) -> str:
-    session, activity = db(), visitor().activity
     answered = "answered" in request.args
     page = appeals_page(viewer(), answered, _page_number())
     return render_template(
@@ -95,8 +94,8 @@ def _list_page(**context: Any) -> str:
         page=page,
         answered=answered,
         waiting=open_count(viewer()),
-        numbers=activity.question_numbers,
-        schemes=schemes_by_version(session, {appeal.answer.question_id for appeal in page.appeals}),
+        numbers=visitor().activity.question_numbers,
+        schemes=schemes_by_version(db(), {appeal.answer.question_id for appeal in page.appeals}),
         points_to_mark=replying.points_to_mark,
         **context,
     )

@@ -16,7 +16,7 @@ from coursework.tables import DeliveryProblem
 from lti.errors import EXPLANATIONS, Reason
 from views.class_tab import one_student
 from views.common.access import STAFF, allow
-from views.common.context import change, viewer, visitor
+from views.common.context import change, viewer
 
 blueprint = Blueprint("class_tab", __name__)
 one_student.add_routes(blueprint)
@@ -87,11 +87,7 @@ def about_the_gradebook() -> dict[str, object]:
     if "visitor" not in g:
         # The page for an ended visit, or for an outage.
         return {}
-    activity = visitor().activity
-    return {
-        "column": gradebook.column_if_any(viewer()),
-        "may_approve": visitor().actor.may_approve(activity),
-    }
+    return {"column": gradebook.column_if_any(viewer())}
 
 
 @blueprint.app_template_filter("why")

@@ -34,6 +34,10 @@ class Visitor:
     def member(self) -> Member:
         return found(row_with(db(), Member, id=self.visit.member_id))
 
+    @property
+    def may_approve(self) -> bool:
+        return self.actor.may_approve(self.activity)
+
     @cached_property
     def platform(self) -> str:
         return found(row_with(db(), Registration, id=self.activity.course.registration_id)).platform
