@@ -84,7 +84,7 @@ def _copy_postgresql(database: Database, file: Path) -> None:
 def _copy_rows(rows_of: Table, source: Connection, target: Connection) -> None:
     # JSON goes across as text, or SQL's NULL would arrive as JSON's null.
     json = {each.name for each in rows_of.c if isinstance(each.type, JSON)}
-    read = [cast(each, Text).label(each.name) if each.name in json else each for each in rows_of.c]
+    read = [(cast(each, Text) if each.name in json else each).label(each.name) for each in rows_of.c]
     written = [column(each.name, None if each.name in json else each.type) for each in rows_of.c]
     storing = insert(table(rows_of.name, *written))
     # In order, since a row can refer to an earlier one of its own table.

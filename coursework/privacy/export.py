@@ -57,6 +57,7 @@ def _owned(session: Session, root: str, chosen: ColumnElement[bool]) -> Iterator
 
 
 def _rows(session: Session, table: Table, condition: ColumnElement[bool]) -> Iterator[Record]:
-    query = select(*(column for column in table.columns if column.name not in WITHHELD)).where(condition)
+    """Under their stored names, which are the format of an export."""
+    query = select(*(each.label(each.name) for each in table.c if each.name not in WITHHELD)).where(condition)
     rows = session.execute(query.order_by(*table.primary_key), execution_options={"yield_per": 500})
     yield from ({"record": table.name, **row} for row in rows.mappings())

@@ -9,11 +9,12 @@ import pytest
 from pydantic import SecretStr
 from sqlalchemy import select
 
+from coursework.privacy.export import course_records, person_records
 from coursework.tables import Activity, Member, Role, Submission
 from jobs.restoring import restore_from
 from lti.keys import KeyRing
-from runtime.backups import opened_backup
-from runtime.database import Database
+from runtime.backups import opened_backup, replace_rows, write_backup
+from runtime.database import Database, transaction
 from runtime.schema import upgrade
 from tests.views.student.steps import words
 
@@ -53,6 +54,28 @@ def test_upgrading_keeps_every_value(released):
     for table, rows in before.items():
         for old, new in zip(rows, after[table], strict=True):
             assert old.items() <= new.items(), table
+
+
+def test_a_restore_and_a_new_backup_keep_every_value(released, world, tmp_path):
+    before = contents(released)
+    for _ in range(2):  # The second runs on SQLAlchemy's cached statements.
+        with opened_backup(released, tmp_path / "scratch") as backup, transaction(world.session):
+            replace_rows(backup, world.session)
+        write_backup(world.services.database, tmp_path / "again.db")
+        after = contents(tmp_path / "again.db")
+        for table, rows in before.items():
+            assert all(old.items() <= new.items() for old, new in zip(rows, after[table], strict=True)), table
+
+
+def test_an_export_keeps_the_stored_names(released, world, tmp_path):
+    with opened_backup(released, tmp_path / "scratch") as backup:
+        restore_from(backup, world.session)
+    stored = contents(released)
+    for _ in range(2):
+        records = [*course_records(world.session, 1), *person_records(world.session, range(100))]
+        assert {"courses", "members", "questions", "answers"} <= {record["record"] for record in records}
+        for record in records:
+            assert record.keys() - {"record"} <= stored[record["record"]][0].keys()
 
 
 def test_its_people_find_their_work(released, world, settings, tmp_path):
