@@ -29,7 +29,7 @@ from jobs.services import Services
 from jobs.sweep import sweep
 from runtime import heartbeats
 from runtime.queue import Job, Lane
-from scoring.models import ModelError
+from scoring.models.pretrained import ModelError
 from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)

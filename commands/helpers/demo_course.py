@@ -11,7 +11,7 @@ from coursework.authoring.schemes import add_question
 from coursework.changes import changing
 from coursework.launching.members import member_for
 from coursework.tables import Activity, Passback, Role
-from exchange.files import read_pair
+from exchange.loading.file_pair import read_pair
 from jobs.services import Services
 from lti.invitations import invite
 from runtime.database import now

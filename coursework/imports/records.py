@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 
 # Chosen in place of a question's or a member's id.
 SKIP = "skip"
@@ -19,7 +19,7 @@ class NewQuestion(BaseModel):
 
 
 class ImportChoices(BaseModel):
-    """What the teacher has settled. Questions and students go by their keys in the file."""
+    """What the teacher has chosen. Questions and students go by their keys in the file."""
 
     sheet: str = ""
     layout: dict[str, Any] | None = None
@@ -49,12 +49,16 @@ class Tally(BaseModel):
     marks_off_scale: int = 0
 
 
-class Pairing(BaseModel):
+class _StoredByAlias(BaseModel):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+
+class Pairing(_StoredByAlias):
     key: str
     digest: str
     prompt: str
     max_score: Decimal | None
-    samples: list[str]
+    examples: list[str] = Field(alias="samples")
     answers: int
     marks: int
     choice: str
@@ -78,9 +82,9 @@ class Difference(BaseModel):
     after: str
 
 
-class ImportPreview(BaseModel):
+class ImportPreview(_StoredByAlias):
     layout: dict[str, Any]
-    samples: list[str]
+    examples: list[str] = Field(alias="samples")
     sheets: list[str]
     students: int = 0
     matched: int = 0
@@ -91,7 +95,7 @@ class ImportPreview(BaseModel):
     superseded: int = 0
     warnings: list[str] = []
     pairings: list[Pairing] = []
-    strangers: list[UnmatchedStudent] = []
+    unmatched: list[UnmatchedStudent] = Field(default=[], alias="strangers")
     free_members: list[tuple[int, str]] = []
     differences: list[Difference] = []
     tally: Tally = Tally()

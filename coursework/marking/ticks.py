@@ -4,27 +4,18 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from scoring.marks import award
+from coursework.points import is_made
+from scoring.marks import award, total
 from scoring.records import Question
 
 Awards = Sequence[Mapping[str, Any]]
 
-# From this credit a point counts as made, even where a cap or a group leaves it no marks.
-MADE = 0.75
 MOST_LEVELS = 11
 
 
 class Ticks(NamedTuple):
     credits: tuple[float, ...]
     mark: Decimal
-
-
-def total(scheme: Question, credits: Sequence[float]) -> Decimal:
-    return sum(award(scheme, credits), Decimal(0))
-
-
-def nothing(scheme: Question) -> Ticks:
-    return Ticks((0.0,) * len(scheme.points), Decimal(0))
 
 
 def direct(scheme: Question, mark: Decimal) -> Ticks:
@@ -37,8 +28,8 @@ def is_marked_whole(scheme: Question) -> bool:
 
 
 def outline(awards: Awards) -> tuple[tuple[float, bool], ...]:
-    """All that `choice_of` reads, so that it need run only once for answers that earned the same."""
-    return tuple((point["awarded"], point["credit"] >= MADE) for point in awards)
+    """All that `ticks_of` reads, so that it need run only once for answers that earned the same."""
+    return tuple((point["awarded"], is_made(point["credit"])) for point in awards)
 
 
 def ticks_of(scheme: Question, awards: Awards) -> Ticks:
@@ -76,7 +67,7 @@ def has_few_levels(scheme: Question, most: Decimal) -> bool:
 
 
 def arithmetic(scheme: Question) -> dict[str, object]:
-    """What the desk's script needs to work out `total` as the marker ticks."""
+    """What the desk's script needs to work out the total as the marker ticks."""
     return {
         "most": float(scheme.max_score),
         "step": float(scheme.mark_step),

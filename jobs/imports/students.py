@@ -7,41 +7,40 @@ from dataclasses import dataclass, field
 
 from flask_babel import gettext as _
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from coursework.imports.planning import ImportedStudent, current_attempts
 from coursework.imports.records import NEW, SKIP, ImportChoices, UnmatchedStudent
-from coursework.tables import Activity, Alias, Member
-from exchange import roster
+from coursework.tables import Alias, Member
+from coursework.visibility import Viewer
 from exchange.answers.responses import Responses
-from exchange.answers.students import Student
+from exchange.answers.students import FileStudent
+from exchange.matching.students import EnrolledStudent, match_students
 
 
 @dataclass
 class Placement:
-    arrivals: dict[str, ImportedStudent] = field(default_factory=dict)
-    strangers: list[UnmatchedStudent] = field(default_factory=list)
+    imported: dict[str, ImportedStudent] = field(default_factory=dict)
+    unmatched: list[UnmatchedStudent] = field(default_factory=list)
     free_members: list[tuple[int, str]] = field(default_factory=list)
     skipped: int = 0
-    unsettled: int = 0
+    unchosen: int = 0
 
 
 def digest(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
 
 
-def place_students(
-    session: Session, activity: Activity, found: Responses, choices: ImportChoices
-) -> Placement:
-    return _Placer(session, activity, found).place(choices)
+def place_students(viewer: Viewer, found: Responses, choices: ImportChoices) -> Placement:
+    return _Placer(viewer, found).place(choices)
 
 
 class _Placer:
-    def __init__(self, session: Session, activity: Activity, found: Responses) -> None:
-        students = select(Member).where(Member.course_id == activity.course_id, Member.in_the_class())
-        self.members = {member.id: member for member in session.scalars(students)}
+    def __init__(self, viewer: Viewer, found: Responses) -> None:
+        session, activity = viewer.session, viewer.activity
+        students = viewer.members().where(Member.in_the_class())
+        self.members: dict[int, Member] = {member.id: member for member in session.scalars(students)}
         self.students = found.students
-        self.with_work = current_attempts(session, activity).keys()
+        self.with_work = current_attempts(viewer).keys()
         self.aliases = _aliases(found.students)
         rows = session.execute(select(Alias.digest, Alias.member_id).filter_by(activity_id=activity.id))
         known = {alias: self.members[member_id] for alias, member_id in rows if member_id in self.members}
@@ -49,11 +48,11 @@ class _Placer:
         # Only Canvas's own reports hold the LMS's number for a user. Anyone else's 17 is another 17.
         own_ids = found.layout.kind.startswith("canvas")
         listed = [
-            roster.Member(str(m.id), m.name, m.email, (m.sourced_id, m.lms_user_id if own_ids else ""))
+            EnrolledStudent(str(m.id), m.name, m.email, (m.sourced_id, m.lms_user_id if own_ids else ""))
             for m in self.members.values()
             if m.sub is not None
         ]
-        self.matches = roster.match_students(found.students, listed)
+        self.matches = match_students(found.students, listed)
         self.result = Placement()
 
     def place(self, choices: ImportChoices) -> Placement:
@@ -63,15 +62,15 @@ class _Placer:
         claims = Counter(picks.values())
         for student in self.students:
             if student.key in certain:
-                self._arrive(student, certain[student.key])
+                self._import(student, certain[student.key])
                 continue
             pick = picks[student.key] or (NEW if self._kept_as(student) else "")
             clash = pick not in ("", NEW, SKIP) and (
                 claims[pick] > 1 or not self._may_be(student, pick, taken)
             )
             self._ask_about(student, "" if clash else pick, clash, taken)
-            self._settle(student, "" if clash else pick or choices.other_students)
-        if self.result.strangers:
+            self._follow_choice(student, "" if clash else pick or choices.other_students)
+        if self.result.unmatched:
             held = taken | {member.id for member in self.remembered.values()}
             free = (member for member in self.members.values() if member.id not in held)
             labels = [(member.id, _label(member.name, member.email or member.sourced_id)) for member in free]
@@ -90,11 +89,11 @@ class _Placer:
         claims = Counter(sure.values())
         return {key: member_id for key, member_id in sure.items() if claims[member_id] == 1}
 
-    def _kept_as(self, student: Student) -> int | None:
+    def _kept_as(self, student: FileStudent) -> int | None:
         earlier = self.remembered.get(student.key)
         return earlier.id if earlier and earlier.sub is None else None
 
-    def _may_be(self, student: Student, pick: str, taken: set[int]) -> bool:
+    def _may_be(self, student: FileStudent, pick: str, taken: set[int]) -> bool:
         member_id = int(pick) if pick.isdecimal() else 0
         if member_id not in self.members or member_id in taken:
             return False
@@ -102,7 +101,7 @@ class _Placer:
             return False
         return not (self._kept_as(student) and member_id in self.with_work)
 
-    def _ask_about(self, student: Student, pick: str, clash: bool, taken: set[int]) -> None:
+    def _ask_about(self, student: FileStudent, pick: str, clash: bool, taken: set[int]) -> None:
         match = self.matches[student.key]
         reason = match.reason or _("The person with this id or email address has other work here.")
         if clash:
@@ -111,24 +110,24 @@ class _Placer:
             reason = _("The file gives no id or email address.")
         suggestions = [int(key) for key in match.suggestions if int(key) not in taken]
         label = _label(student.name, student.email or student.sis_id or student.id) or student.key
-        self.result.strangers.append(
+        self.result.unmatched.append(
             UnmatchedStudent(
                 key=student.key, label=label, reason=reason, suggestions=suggestions, choice=pick
             )
         )
 
-    def _settle(self, student: Student, pick: str) -> None:
+    def _follow_choice(self, student: FileStudent, pick: str) -> None:
         if not pick:
-            self.result.unsettled += 1
+            self.result.unchosen += 1
         elif pick == SKIP:
             self.result.skipped += 1
         else:
-            self._arrive(student, self._kept_as(student) if pick == NEW else int(pick))
-            self.result.arrivals[student.key].alias = self.aliases.get(student.key)
+            self._import(student, self._kept_as(student) if pick == NEW else int(pick))
+            self.result.imported[student.key].alias = self.aliases.get(student.key)
 
-    def _arrive(self, student: Student, member_id: int | None) -> None:
+    def _import(self, student: FileStudent, member_id: int | None) -> None:
         kept_as = self._kept_as(student)
-        self.result.arrivals[student.key] = ImportedStudent(
+        self.result.imported[student.key] = ImportedStudent(
             name=student.name or student.key,
             email=student.email,
             sourced_id=student.sis_id or student.id,
@@ -137,7 +136,7 @@ class _Placer:
         )
 
 
-def _aliases(students: Sequence[Student]) -> dict[str, str]:
+def _aliases(students: Sequence[FileStudent]) -> dict[str, str]:
     """For those whom a later file would describe in the same way. A row's place says nothing."""
     described = {
         student.key: digest(student.id, student.sis_id, student.email, student.name or student.key)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from jobs.passback.posts import Post
 from lti.client import Lms
 from lti.errors import LmsError, Reason
-from lti.records import LmsResult
+from lti.scores import LmsResult
 
 RESULTS_A_PAGE = 100
-SECOND_LOOKS = 10
+MOST_READ_AGAIN = 10
 FAULTS_IN_A_ROW = 3
 # About 45 minutes of refusals in a row, which outlasts a restart of the server that holds our keys.
 DOUBTED_TURNS = 12
@@ -51,17 +51,19 @@ class LmsColumn:
         """
         if subs is None or len(subs) > 1 + class_size // RESULTS_A_PAGE:
             results = self._read_all()
-            return results | self._read_each([sub for sub in expected if sub not in results][:SECOND_LOOKS])
+            return results | self._read_each(
+                [sub for sub in expected if sub not in results][:MOST_READ_AGAIN]
+            )
         results = self._read_each(subs)
         return results if all(sub in results for sub in expected) else self._read_all() | results
 
     def _read_each(self, subs: Collection[str]) -> dict[str, LmsResult]:
-        with self._patiently():
+        with self._doubting_refusals():
             results = {sub: self.lms.read_result(self.registration_id, self.url, sub) for sub in subs}
         return {sub: result for sub, result in results.items() if result}
 
     def _read_all(self) -> dict[str, LmsResult]:
-        with self._patiently():
+        with self._doubting_refusals():
             return self.lms.read_results(self.registration_id, self.url)
 
     def send(self, posts: Sequence[Post], ends: float) -> LmsError | None:
@@ -71,7 +73,7 @@ class LmsColumn:
             if time.time() > ends:
                 break
             try:
-                with self._patiently():
+                with self._doubting_refusals():
                     self.lms.post_score(self.registration_id, self.url, post.message)
             except LmsError as error:
                 post.error = error
@@ -87,7 +89,7 @@ class LmsColumn:
         return None
 
     @contextmanager
-    def _patiently(self) -> Iterator[None]:
+    def _doubting_refusals(self) -> Iterator[None]:
         """An LMS also says "not authorised" when it fails once to fetch our keys, or its firewall objects."""
         try:
             yield

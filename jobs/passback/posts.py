@@ -9,12 +9,12 @@ from pydantic import BaseModel
 from coursework.tables import Delivery, DeliveryState
 from lti.errors import LmsError, Reason
 from lti.platforms import Dialect
-from lti.records import ScoreMessage, Stage
+from lti.scores import ScoreMessage, ScoreStage
 from runtime.database import now
 
 LONGEST_WAIT_SECONDS = 600
 # A post that timed out may still be running in the LMS. Repeating it too soon could double its comment.
-STRAGGLER_SECONDS = 30
+STILL_RUNNING_SECONDS = 30
 
 
 class Intent(BaseModel):
@@ -41,7 +41,7 @@ def message_for(delivery: Delivery, dialect: Dialect, review_url: str | None = N
     submission, last = delivery.submission, delivery.stamped_at
     repeated = dialect.comments_append and delivery.comment == delivery.posted_comment
     return ScoreMessage(
-        stage=Stage(delivery.stage),
+        stage=ScoreStage(delivery.stage),
         sub=delivery.member.sub or "",
         score=delivery.score,
         maximum=delivery.out_of or Decimal(1),
@@ -80,7 +80,7 @@ def record_outcome(delivery: Delivery, post: Post) -> None:
         delivery.announced = post.intent.receipt
     elif in_doubt or error.reason is Reason.STALE_TIMESTAMP:
         delivery.failures += 1
-        least = STRAGGLER_SECONDS if post.adds_a_comment and error.reason is Reason.UNREACHABLE else 0
+        least = STILL_RUNNING_SECONDS if post.adds_a_comment and error.reason is Reason.UNREACHABLE else 0
         wait = max(wait_after(delivery.failures, error), timedelta(seconds=least))
         delivery.reason, delivery.due_at = error.reason, now() + wait
     else:

@@ -1,4 +1,5 @@
-// The mark that a set of ticks comes to: scoring.marks.award's total, in whole millionths.
+// A copy of scoring.marks.total, in whole millionths, since a tick cannot wait for the server.
+// A browser test holds the two together.
 const UNIT = 1e6;
 const units = (marks) => Math.round(marks * UNIT);
 const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);

@@ -1,22 +1,29 @@
 """A site of the practice LMS, connected to the tool, with a course, two people and an activity."""
 
+import json
 from decimal import Decimal
 from itertools import count
 
 from lti.platforms import dialect_of
-from lti.records import ScoreMessage, Stage
 from lti.registrations import Connection, connect
+from lti.scores import ScoreMessage, ScoreStage
 from runtime.database import now
 from sandbox import Browser
 
 _ticks = count()
 
 
-def message(sub, stage=Stage.FINAL, score=7, **fields):
+def message(sub, stage=ScoreStage.FINAL, score=7, **fields):
     """Each is stamped later than the last, by more than any LMS's grain."""
     fields.setdefault("timestamp", now() + next(_ticks) * dialect_of("moodle").timestamp_grain)
     score = None if score is None else Decimal(score)
     return ScoreMessage(stage=stage, sub=sub, score=score, **{"maximum": Decimal(10)} | fields)
+
+
+def composed(dialect, message):
+    """The JSON that this dialect would post, or None."""
+    score = dialect.compose(message)
+    return score and json.loads(score.get_value())
 
 
 class School:

@@ -14,9 +14,9 @@ MOST_OPTIONS = 10_000
 
 
 def unmatched_shown(preview: ImportPreview) -> list[tuple[int, UnmatchedStudent]]:
-    """The unsettled first. Each has a list of everyone who is free, so a large class shows fewer at once."""
+    """Those with no choice come first. Each lists everyone who is free, so a large class shows fewer."""
     room = min(MOST_UNMATCHED, max(5, MOST_OPTIONS // (len(preview.free_members) + 1)))
-    return sorted(enumerate(preview.strangers), key=lambda pair: bool(pair[1].choice))[:room]
+    return sorted(enumerate(preview.unmatched), key=lambda pair: bool(pair[1].choice))[:room]
 
 
 def choices_from(form: Mapping[str, str], preview: ImportPreview, before: ImportChoices) -> ImportChoices:
@@ -29,7 +29,7 @@ def choices_from(form: Mapping[str, str], preview: ImportPreview, before: Import
                 "layout": _layout(form, preview).model_dump(mode="json"),
                 "questions": before.questions | _picked(form, "question", [p.key for p in preview.pairings]),
                 "new_questions": before.new_questions | _new_questions(form, preview),
-                "students": before.students | _picked(form, "student", [s.key for s in preview.strangers]),
+                "students": before.students | _picked(form, "student", [s.key for s in preview.unmatched]),
                 "other_students": form.get("other_students", before.other_students),
                 "keep_marks": "keep_marks" in form if preview.marks else before.keep_marks,
                 "changed": form.get("changed", before.changed),

@@ -12,7 +12,7 @@ from jobs.proposals import model_process
 from jobs.proposals.model_process import ModelProcess, ModelProcessError
 from jobs.proposals.proposer import TRIES_ALONE
 from jobs.worker import Worker
-from scoring.models import ModelError
+from scoring.models.pretrained import ModelError
 from tests.commands.test_serve import until
 from tests.world import HALF, PLANTS, RIGHT
 
@@ -20,7 +20,7 @@ from tests.world import HALF, PLANTS, RIGHT
 FRAGILE = """
 import os, signal, sys, types
 from pathlib import Path
-from scoring.reading import FINGERPRINT_SIZE, TRAITS, Reading
+from scoring.reading import VECTOR_SIZE, TRAITS, Reading
 
 class Scorer:
     def __init__(self, folder):
@@ -40,13 +40,13 @@ class Scorer:
                 self.deaths.write_text(self.deaths.read_text() + "x")
                 os.kill(os.getpid(), signal.SIGKILL)
         points = len(question.points)
-        reading = Reading((1.0,) * points, ((),) * points, (), (0.0,) * TRAITS, bytes(FINGERPRINT_SIZE))
+        reading = Reading((1.0,) * points, ((),) * points, (), (0.0,) * TRAITS, bytes(VECTOR_SIZE))
         return [reading] * len(texts)
 
 sys.modules["scoring.scorer"] = types.SimpleNamespace(Scorer=Scorer)
-from jobs import reader
-reader.MOST_CPU_SECONDS = 0.2
-reader.main()
+from jobs.proposals import model_process
+model_process.MOST_CPU_SECONDS = 0.2
+model_process.main()
 """
 
 
@@ -67,7 +67,7 @@ def flags_for(world, *texts):
 
 
 @pytest.mark.parametrize("poison", ["die 100", "raise", "spin"])
-def test_an_answer_that_kills_the_reader_goes_to_a_person_and_its_neighbours_are_scored(
+def test_an_answer_that_kills_the_model_process_goes_to_a_person_and_its_neighbours_are_scored(
     world, fragile, poison
 ):
     assert flags_for(world, RIGHT, poison, HALF) == [[], ["unreadable"], []]
@@ -78,7 +78,7 @@ def test_an_answer_is_not_blamed_for_deaths_that_stop(world, fragile, tmp_path):
     assert (tmp_path / "deaths").read_text() == "x" * TRIES_ALONE
 
 
-def test_no_answer_is_blamed_while_the_reader_dies_on_everything(world, fragile, tmp_path):
+def test_no_answer_is_blamed_while_the_model_process_dies_on_everything(world, fragile, tmp_path):
     (tmp_path / "no room").touch()
     answer = world.submit(world.activity(), RIGHT).answers[0]
     with pytest.raises(ModelProcessError):
@@ -87,7 +87,7 @@ def test_no_answer_is_blamed_while_the_reader_dies_on_everything(world, fragile,
     assert (answer.unscored, answer.proposal) == (True, None)
 
 
-def test_a_reader_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
+def test_a_model_process_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
     before = set(psutil.Process().children())
     fragile.read(PLANTS, [RIGHT])
     (process,) = set(psutil.Process().children()) - before
@@ -98,17 +98,17 @@ def test_a_reader_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
     assert len(fragile.read(PLANTS, [RIGHT])) == 1
 
 
-def test_a_busy_reader_does_not_outlive_its_worker(tmp_path):
+def test_a_busy_model_process_does_not_outlive_its_worker(tmp_path):
     script = f"""
 from pathlib import Path
-from jobs import reader
-reader.COMMAND = {(sys.executable, "-c", FRAGILE)}
-reader.Reader(Path({str(tmp_path)!r})).read(None, ["hang"])
+from jobs.proposals import model_process
+model_process.COMMAND = {(sys.executable, "-c", FRAGILE)}
+model_process.ModelProcess(Path({str(tmp_path)!r})).read(None, ["hang"])
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as worker:
         until((tmp_path / "hung").exists)
         worker.kill()
-        # The reader has the same pipe, which ends only once both have gone.
+        # The model process has the same pipe, which ends only once both have gone.
         worker.communicate(timeout=60)
 
 

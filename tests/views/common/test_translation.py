@@ -9,7 +9,8 @@ from babel.messages.pofile import read_po
 from flask import Flask, g, render_template_string
 
 from lti.errors import Problem
-from views.common.filters import install_wording
+from views.common.filters import install_filters
+from views.common.locales import install_locales
 
 ROOT = Path(__file__).parents[3]
 
@@ -42,7 +43,8 @@ def test_the_lmss_locale_picks_a_shipped_translation(tmp_path, asked, shown):
         (catalogue := Catalog(locale, fuzzy=False)).add("Yes", word)
         with (folder / "messages.mo").open("wb") as file:
             write_mo(file, catalogue)
-    install_wording(app := Flask(__name__, root_path=str(tmp_path)))
+    install_locales(app := Flask(__name__, root_path=str(tmp_path)))
+    install_filters(app)
     with app.test_request_context():
         g.visitor = SimpleNamespace(visit=SimpleNamespace(locale=asked))
         assert render_template_string("{{ locale }} {{ _('Yes') }}") == shown

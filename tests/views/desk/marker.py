@@ -12,13 +12,13 @@ from sqlalchemy import select
 from coursework.answering.submissions import new_answer
 from coursework.tables import Answer, Member, Proposal, Role, Submission
 from runtime.database import transaction
-from scoring.reading import FINGERPRINT_SIZE, Reading
+from scoring.reading import VECTOR_SIZE, Reading
 
 JSON = {"Accept": "application/json"}
 
 
 @dataclass
-class Dealt:
+class FetchedCard:
     html: str
 
     def data(self, name):
@@ -49,19 +49,19 @@ class Marker:
     def call(self, name, body):
         return self.browser.post(f"/desk/{name}", json=body, headers=JSON)
 
-    def deal(self, **wanted):
-        reply = self.call("deal", wanted or {"question": self.question})
+    def cards(self, **wanted):
+        reply = self.call("cards", wanted or {"question": self.question})
         assert reply.status_code == 200, reply.text
-        return [Dealt(card) for card in reply.json["cards"]]
+        return [FetchedCard(card) for card in reply.json["cards"]]
 
     def next(self):
-        return next(iter(self.deal()), None)
+        return next(iter(self.cards()), None)
 
     def save(self, card, **changes):
         return self.call("save", card.marked(**changes))
 
     def mark(self, answer, **changes):
-        return self.save(*self.deal(answers=[answer.id]), **changes)
+        return self.save(*self.cards(answers=[answer.id]), **changes)
 
 
 def proposed_class(maker, activity, texts, confidence=0.99, flags=()):
@@ -98,7 +98,7 @@ def _proposal(scheme, text, confidence, flags):
         out_of=scheme.max_score,
         awards=awards,
         model_version="made for a test",
-        reading=Reading((), (), (), (), Random(text).randbytes(FINGERPRINT_SIZE)).to_bytes(),
+        reading=Reading((), (), (), (), Random(text).randbytes(VECTOR_SIZE)).to_bytes(),
         score=float(scheme.max_score),
         confidence=confidence,
         priority=0,

@@ -1,0 +1,43 @@
+"""Undoes what each export does to a student's words, and spots what cannot be undone."""
+
+import re
+
+from exchange.answers.layout import LayoutKind
+from exchange.formats.markup import html_to_text
+from exchange.formats.text import clean
+
+_FLATTENED_BREAK = re.compile(r" {3,}")
+_SYMBOL = r"(?:[A-Za-zΔα-ω][0-9]?|p[HK][a-z]?|[ΔA-Z][A-Z]|\[\w+[+-]?\])"
+_LEADS_TO_SYMBOL = (
+    r"[;:,(]|\b(?i:if|when|while|where|because|since|until|unless|as|so|and|or|but|that|for|at)"
+)
+_CUT_ENDING = re.compile(
+    rf"(?:^|(?:{_LEADS_TO_SYMBOL}) ?(?:the |its )?\b){_SYMBOL}$"
+    r"|\b(?i:if|when|unless|until|while) (?:the |its )?\w+$|\([^()]+$"
+)
+# T<Topt ... T>Topt leaves "TTopt"; pH<7 ... pH>7 leaves "pH7". Apart, because each alone is searched quickly.
+_CUT_MIDDLES = [
+    re.compile(sign) for sign in (r"([A-Z])\1[a-z]{2}", r"pH[0-9]", r" [a-z][0-9]+\b(?<=[fn] ..)")
+]
+
+
+def restore(cell: str, kind: LayoutKind, flattened: bool) -> str:
+    text = clean(cell)
+    if text.startswith(("'=", "'+", "'-", "'@")):  # A guard against formulas, as newer Moodles write it.
+        text = text[1:]
+    if kind == "moodle-quiz" and text == "-":
+        return ""
+    if kind == "canvas-new" and re.match(r"<(p|div|span|ul|ol|h\d|pre|table|img)\b", text):
+        return html_to_text(text)
+    if flattened and "   " in text:
+        return _FLATTENED_BREAK.sub("\n", text)
+    return text
+
+
+def looks_cut(cell: str) -> bool:
+    """Moodle drops everything from a < to the next >, and leaves no marker. These are the usual signs."""
+    # Moodle trims an answer first and writes a blank as a dash, so only a cut leaves a space or nothing.
+    if not cell or (cell.endswith(" ") and cell.strip() != "-"):
+        return True
+    ending = " ".join(cell[-40:].rsplit(None, 3)[-3:])
+    return bool(_CUT_ENDING.search(ending)) or any(sign.search(cell) for sign in _CUT_MIDDLES)

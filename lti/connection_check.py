@@ -1,0 +1,48 @@
+"""Tries a connection from both ends: can we read the LMS's keys, and does it accept ours?"""
+
+from email.utils import parsedate_to_datetime
+
+from lti.access_tokens import AccessTokens
+from lti.errors import LmsError
+from lti.platform_keys import ALGORITHM, PlatformKeys
+from lti.tables import Registration
+from lti.verification import LEEWAY_SECONDS
+from lti.vocabulary import SCOPES
+from runtime.database import now
+from runtime.encryption import DecryptionError
+
+
+def check_connection(lms: Registration, platform_keys: PlatformKeys, tokens: AccessTokens) -> list[str]:
+    try:
+        keys, reply = platform_keys.fetch(lms)
+    except LmsError as error:
+        return [
+            f"Its keys at {lms.keys_url} cannot be read. {error.explanation} Check the address, that this "
+            "machine can reach it, and that its certificate is trusted (see REQUESTS_CA_BUNDLE)."
+        ]
+    faults = [] if keys else [f"{lms.keys_url} lists no {ALGORITHM} key. Check the address."]
+    return faults + _clock_faults(reply.headers.get("Date", "")) + _token_faults(lms, tokens)
+
+
+def _clock_faults(date_header: str) -> list[str]:
+    try:
+        drift = abs((parsedate_to_datetime(date_header) - now()).total_seconds())
+    except (TypeError, ValueError):
+        return []
+    if drift < LEEWAY_SECONDS / 2:
+        return []
+    return [f"Its clock and this machine's differ by {drift:.0f} seconds. Synchronise both with NTP."]
+
+
+def _token_faults(lms: Registration, tokens: AccessTokens) -> list[str]:
+    refused: dict[str, list[str]] = {}
+    for scope, purpose in SCOPES.items():
+        try:
+            tokens.request(lms, scope)
+        except LmsError as error:
+            refused.setdefault(error.explanation, []).append(purpose)
+        except DecryptionError:
+            return [
+                "The tool's key cannot be read. Restore MARKALIGN_SECRET_KEY, or run `markalign keys rotate`."
+            ]
+    return [f"Markalign cannot {', '.join(purposes)}. {why}" for why, purposes in refused.items()]
