@@ -67,7 +67,7 @@ class Worker:
             Job.PRACTISE: lambda session: scoring.score(session, self.proposer, row_id),
             Job.SCORE: lambda session: scoring.score(session, self.proposer, row_id),
             Job.DELIVER: lambda session: deliver(session, self.services.lms, row_id),
-            Job.READ_ROSTER: lambda session: read_class_list(session, self.services.lms, row_id),
+            Job.READ_CLASS_LIST: lambda session: read_class_list(session, self.services.lms, row_id),
             Job.IMPORT: lambda session: run_import(session, row_id),
             Job.TRY: lambda session: trials.run_trial(session, self.proposer, row_id),
             Job.PREVIEW: lambda session: trials.run_trial(session, self.proposer, row_id),

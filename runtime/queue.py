@@ -38,7 +38,7 @@ class Job(Enum):
     LEARN = ("question", Lane.SCORING, 2)
     SCORE = ("activity", Lane.SCORING, 1)
     PREVIEW = ("trial", Lane.SCORING, 1)
-    READ_ROSTER = ("course", Lane.LMS, 2)
+    READ_CLASS_LIST = ("course", Lane.LMS, 2)
     DELIVER = ("activity", Lane.LMS, 1)
     IMPORT = ("import", Lane.CHORES, 1)
 

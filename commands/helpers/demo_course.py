@@ -58,7 +58,7 @@ def seed_course(services: Services, site: Site, group: Class) -> None:
         questions = group.questions[start : start + QUESTIONS_AN_ACTIVITY]
         maximum = float(sum(question.max_score for question in questions))
         lms_activity = course.add_activity(f"Short answers {number}", maximum)
-        # A real launch, from which the tool learns the course, its roster and its gradebook column.
+        # A real launch, from which the tool learns the course, its class list and its gradebook column.
         Browser().launch(lms_activity, teacher)
         _fill(services, lms_activity, questions, students)
     # Moodle lists a non-editing teacher with the class until they have launched.

@@ -25,7 +25,7 @@ def course_for(
         course.visited_at = now()
     fresh = course.class_list_read_at and now() - course.class_list_read_at < CLASS_LIST_STAYS_FRESH
     if role is not Role.STUDENT and course.class_list_url and not fresh:
-        wake(session, Job.READ_ROSTER, course.id)
+        wake(session, Job.READ_CLASS_LIST, course.id)
     return course
 
 

@@ -46,7 +46,7 @@ def look_again(change: Change, asked: bool = False) -> None:
     if course.class_list_url and (
         missing or (asked and course.class_list_read_at and course.class_list_read_at < stale)
     ):
-        wake(change.session, Job.READ_ROSTER, course.id)
+        wake(change.session, Job.READ_CLASS_LIST, course.id)
 
 
 def retry(change: Change, member_ids: Collection[int] | None = None) -> None:

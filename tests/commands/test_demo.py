@@ -13,7 +13,7 @@ def test_the_sample_class_has_handed_in_and_holds_no_staff(live):
     seed_course(live.services, live.lms.add_site("moodle"), Class.read(SAMPLE, "Foundation year"))
     live.refresh()
     activity = live.session.scalars(select(Activity)).one()
-    live.worker.run(Job.READ_ROSTER, activity.course_id)
+    live.worker.run(Job.READ_CLASS_LIST, activity.course_id)
     live.refresh()
     everyone = student_rows(Viewer(live.session, activity))
     assert {each.student.name for each in everyone if not each.work} == set(YET_TO_ANSWER)

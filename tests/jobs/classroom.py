@@ -86,7 +86,7 @@ class Passbacks:
         self.site.clock = clock
 
     def read_class_list(self):
-        self.live.worker.run(Job.READ_ROSTER, self.activity.course_id)
+        self.live.worker.run(Job.READ_CLASS_LIST, self.activity.course_id)
         self.live.refresh()
         return {member.name: member for member in self.session.scalars(select(Member))}
 

@@ -49,7 +49,7 @@ def test_a_passing_fault_is_tried_again_while_the_course_is_in_use(room, monkeyp
         for _ in range(faults):
             room.site.faults.add("roster", "error", times=1)
         room.read_class_list()
-        return room.session.scalars(owed()[Job.READ_ROSTER]).all()
+        return room.session.scalars(owed()[Job.READ_CLASS_LIST]).all()
 
     assert owed_after_reading(faults=1) == [course.id]
     assert owed_after_reading(faults=0) == []
