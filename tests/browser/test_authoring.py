@@ -34,7 +34,7 @@ def test_writing_trying_and_opening_a_question(live, page):
     press(frame, "+ Misconception")
     expect(frame.get_by_role("textbox", name="Misconception 4")).to_be_focused()
     page.keyboard.type("It eats the soil")
-    frame.locator("#sample").fill(RIGHT)
+    frame.locator("#trial_answer").fill(RIGHT)
     expect(frame.locator("[data-tried] mark").first).to_be_visible(timeout=PATIENCE)
     frame.locator(".point-editor summary").first.click()
     assert_accessible(page, frame)

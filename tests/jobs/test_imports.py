@@ -63,10 +63,10 @@ def test_a_file_that_kills_every_worker_is_given_up(world, files, monkeypatch):
 
 
 def test_work_handed_in_while_the_file_is_read_is_not_overwritten(world, files, monkeypatch):
-    understand = job.understand
+    read_import = job.read_import
 
     def and_then_ana_submits(*arguments):
-        understood = understand(*arguments)
+        understood = read_import(*arguments)
         world.submit(files.activity, HALF, student=files.ana)
         return understood
 
@@ -78,10 +78,10 @@ def test_work_handed_in_while_the_file_is_read_is_not_overwritten(world, files, 
 
 
 def test_a_file_discarded_while_it_is_read_is_not_stored(files, monkeypatch):
-    understand = job.understand
+    read_import = job.read_import
 
     def and_then_discard(*arguments):
-        understood = understand(*arguments)
+        understood = read_import(*arguments)
         files.visitor.post(f"{files.path}/discard")
         return understood
 

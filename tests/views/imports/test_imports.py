@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 from sqlalchemy import select
-from tests.exchange.examples import example
+from tests.exchange.samples import example
 
 from coursework.proposals.marked_answers import decided_answers
 from coursework.tables import Alias, Answer, Delivery, How, Import, Member, Role, Stage, Submission, Upload
