@@ -1,9 +1,14 @@
-"""Answers gathered by question, and results put back in the answers' order."""
+"""Every method scores a question at a time: gathers its answers, and puts the results back in order."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from scoring.records import Answer, AnyAnswer, Question, Result
+
+# Told how many more answers have been read.
+OnProgress = Callable[[int], None]
+# Results for answers that have been read already, given the marks that they now carry.
+Propose = Callable[[Sequence[Answer]], list[Result]]
 
 
 def by_question(

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from scoring.by_question import by_question, in_order
-from scoring.callbacks import OnProgress, Propose
+from scoring.by_question import OnProgress, Propose, by_question, in_order
 from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options
 from scoring.records import Answer, Question, Result
 

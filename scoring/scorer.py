@@ -7,8 +7,7 @@ from pathlib import Path
 from threading import Lock
 
 from scoring.answer_reader import AnswerReader
-from scoring.by_question import by_question, in_order
-from scoring.callbacks import OnProgress
+from scoring.by_question import OnProgress, by_question, in_order
 from scoring.judges.alignment import Alignment
 from scoring.models import pretrained
 from scoring.models.loaded import LoadedModels, OutputCache

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from scoring.callbacks import Propose
+from scoring.by_question import Propose
 from scoring.evaluation.graded import GradedAnswer
 from scoring.records import Answer, Result
 

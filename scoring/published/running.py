@@ -5,8 +5,7 @@ from pathlib import Path
 
 from gensim.models import KeyedVectors
 
-from scoring.by_question import by_question, in_order
-from scoring.callbacks import OnProgress, Propose
+from scoring.by_question import OnProgress, Propose, by_question, in_order
 from scoring.published.comparison import Compare
 from scoring.published.document_methods import DocumentBatch, TextSpace, train
 from scoring.published.nearest import NearestMarks
