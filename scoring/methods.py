@@ -34,13 +34,26 @@ def proposer(
     """Does the costly reading once, for proposals that follow a teacher's marks as they arrive."""
     if method == "auto":
         return _auto_proposer(questions, answers, progress)
-    from scoring.published.running import published_proposer
+    from scoring.published.nearest import NearestMarks
+    from scoring.published.running import comparer_for, score_with
 
-    return published_proposer(method, options, questions, answers, progress)
+    comparer = comparer_for(method, options, questions, answers)
+    if method != "lsa-nearest":
+        results = score_with(comparer, questions, answers, progress)
+        # Unsupervised: a teacher's marks change nothing.
+        return lambda _marked: results
+    nearest = {}
+    for question, own in by_question(questions, answers):
+        texts = [answer.text for answer in own]
+        nearest[question.id] = NearestMarks(question, comparer(question, texts), len(own), options.neighbours)
+        progress(len(own))
+    return lambda marked: list(
+        in_order(marked, (nearest[q.id].propose(own) for q, own in by_question(questions, marked)))
+    )
 
 
 def _auto_proposer(questions: Sequence[Question], answers: Sequence[Answer], progress: OnProgress) -> Propose:
-    from scoring.proposing import propose, strictness_of
+    from scoring.proposing import propose_together
     from scoring.scorer import Scorer
 
     scorer = Scorer()
@@ -49,22 +62,12 @@ def _auto_proposer(questions: Sequence[Question], answers: Sequence[Answer], pro
         readings[question.id] = scorer.read(question, [answer.text for answer in own])
         progress(len(own))
 
-    def propose_all(marked: Sequence[Answer]) -> list[Result]:
-        gathered = [
-            (question, own, readings[question.id]) for question, own in by_question(questions, marked)
-        ]
-        strictness = {
-            question.id: strictness_of(question, own, read)
-            for question, own, read in gathered
-            if any(answer.mark is not None for answer in own)
-        }
-        results = (
-            propose(question, own, read, [seen for name, seen in strictness.items() if name != question.id])
-            for question, own, read in gathered
-        )
-        return list(in_order(marked, results))
+    def propose(marked: Sequence[Answer]) -> list[Result]:
+        read = [(question, own, readings[question.id]) for question, own in by_question(questions, marked)]
+        with_marks = [each for each in read if any(answer.mark is not None for answer in each[1])]
+        return list(in_order(marked, propose_together(read, with_marks)))
 
-    return propose_all
+    return propose
 
 
 def without_scheme(question: Question) -> Question:

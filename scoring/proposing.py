@@ -1,6 +1,6 @@
 """From readings and the teacher's marks to proposals. Loads no model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import repeat
 from typing import NamedTuple
@@ -27,6 +27,8 @@ COMMONEST = 100
 ANSWERS_AT_ONCE = 2_000
 SAME_WORDS_CONFIDENCE = 0.99
 FLAGGED_CONFIDENCE = 0.5
+
+ReadAnswers = tuple[Question, Sequence[Answer], Sequence[Reading]]
 
 
 class _Prediction(NamedTuple):
@@ -68,6 +70,14 @@ def propose(
             prediction = shared or _following(award, identical, place, answer, reading)
             results[place] = _result(question, answer, reading, prediction)
     return [results[place] for place in range(len(answers))]
+
+
+def propose_together(read: Sequence[ReadAnswers], marked: Sequence[ReadAnswers]) -> Iterator[list[Result]]:
+    """Results for each of one teacher's questions, which also learn from the others among `marked`."""
+    strictness = {each[0].id: found for each in marked if (found := strictness_of(*each)).marks}
+    for question, answers, readings in read:
+        others = [found for name, found in strictness.items() if name != question.id]
+        yield propose(question, answers, readings, others)
 
 
 def _to_learn_from(distinct: list[IdenticalAnswers]) -> list[IdenticalAnswers]:

@@ -11,7 +11,7 @@ from scoring.by_question import OnProgress, by_question, in_order
 from scoring.judges.alignment import Alignment
 from scoring.models import pretrained
 from scoring.models.loaded import LoadedModels, OutputCache
-from scoring.proposing import propose, strictness_of
+from scoring.proposing import propose_together
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result
 from scoring.threads import in_parallel
@@ -58,12 +58,9 @@ class Scorer:
             (question, own, self._read_reporting(question, own, progress))
             for question, own in by_question(list(questions), answers)
         ]
-        strictness = {each[0].id: found for each in read if (found := strictness_of(*each)).marks}
-        results = (
-            propose(*each, others=[found for name, found in strictness.items() if name != each[0].id])
-            for each in read
-        )
-        yield from in_order(answers, results)
+        # Likeness to classmates' unmarked answers is left out on purpose: a mark would then depend on who
+        # else answered.
+        yield from in_order(answers, propose_together(read, marked=read))
 
     def forget(self) -> None:
         """Empties the caches of texts and of what was worked out from them."""

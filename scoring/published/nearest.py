@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from scoring.arrays import Doubles
-from scoring.published.document_methods import DocumentBatch
+from scoring.published.comparison import Compare
 from scoring.published.results import DIGITS, credit_points, results_of, weighted_average
 from scoring.records import Answer, Question, Result
 
@@ -19,11 +19,11 @@ NEAR = 0.25
 class NearestMarks:
     """One question's answers. As in the paper, its model answers join the marked ones, at full marks."""
 
-    def __init__(self, question: Question, batch: DocumentBatch, count: int, neighbours: int) -> None:
+    def __init__(self, question: Question, compare: Compare, count: int, neighbours: int) -> None:
         self._question = question
-        self._batch = batch
+        self._compare = compare
         self._neighbours = neighbours
-        self._credits = credit_points(question, batch.cosine, count)
+        self._credits = credit_points(question, compare, count)
 
     def propose(self, answers: Sequence[Answer]) -> list[Result]:
         """Until the question has a marked answer, this is the cosine to the reference."""
@@ -45,7 +45,7 @@ class NearestMarks:
         cosines = np.zeros((self._neighbours, len(answers)))
         marks = np.zeros_like(cosines)
         for text, mark in self._pool(answers):
-            if (comparison := self._batch.cosine(text)) is not None:
+            if (comparison := self._compare(text)) is not None:
                 cosines = np.vstack([cosines, comparison.similarities.round(DIGITS)])
                 marks = np.vstack([marks, np.full(len(answers), mark)])
                 nearest = np.argsort(-cosines, axis=0, kind="stable")[:-1]

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from gensim.models import KeyedVectors
 
-from scoring.by_question import OnProgress, Propose, by_question, in_order
+from scoring.by_question import OnProgress, by_question, in_order
 from scoring.published.comparison import Compare
-from scoring.published.document_methods import DocumentBatch, TextSpace, train
-from scoring.published.nearest import NearestMarks
+from scoring.published.document_methods import DocumentBatch, train
 from scoring.published.options import WORD_METHODS, Options
 from scoring.published.results import credit_points, results_of, weighted_average
 from scoring.published.tokens import open_class_words
@@ -22,24 +21,15 @@ BATCH = 500
 Comparer = Callable[[Question, Sequence[str]], Compare]
 
 
-def published_proposer(
-    method: str,
-    options: Options,
-    questions: Sequence[Question],
-    answers: Sequence[Answer],
-    progress: OnProgress,
-) -> Propose:
+def comparer_for(
+    method: str, options: Options, questions: Sequence[Question], answers: Sequence[Answer]
+) -> Comparer:
+    """Loads the word vectors, or trains the space, that the method needs for these texts."""
     if method in WORD_METHODS:
-        comparer = word_comparer(method, word_vectors(questions, answers, options.vectors))
-    else:
-        texts = _texts_by_language(questions, answers)
-        spaces = {language: train(method, own, language, options) for language, own in texts.items()}
-        if method == "lsa-nearest":
-            return _nearest_proposer(spaces, options, questions, answers, progress)
-        comparer = _document_comparer(spaces)
-    results = score_with(comparer, questions, answers, progress)
-    # Unsupervised: a teacher's marks change nothing.
-    return lambda _marked: results
+        return word_comparer(method, word_vectors(questions, answers, options.vectors))
+    by_language = _texts_by_language(questions, answers)
+    spaces = {language: train(method, own, language, options) for language, own in by_language.items()}
+    return lambda question, texts: DocumentBatch(spaces[question.language], texts).cosine
 
 
 def word_comparer(method: str, vectors: dict[str, KeyedVectors]) -> Comparer:
@@ -79,29 +69,6 @@ def word_vectors(
     if file:
         return dict.fromkeys(words, load_vectors(file, set().union(*words.values())))
     return {language: encoder_vectors(own, language) for language, own in words.items()}
-
-
-def _document_comparer(spaces: dict[str, TextSpace]) -> Comparer:
-    return lambda question, texts: DocumentBatch(spaces[question.language], texts).cosine
-
-
-def _nearest_proposer(
-    spaces: dict[str, TextSpace],
-    options: Options,
-    questions: Sequence[Question],
-    answers: Sequence[Answer],
-    progress: OnProgress,
-) -> Propose:
-    nearest = {}
-    for question, class_answers in by_question(questions, answers):
-        batch = DocumentBatch(spaces[question.language], [answer.text for answer in class_answers])
-        nearest[question.id] = NearestMarks(question, batch, len(class_answers), options.neighbours)
-        progress(len(class_answers))
-    return lambda marked: list(
-        in_order(
-            marked, (nearest[question.id].propose(own) for question, own in by_question(questions, marked))
-        )
-    )
 
 
 def _texts_by_language(questions: Sequence[Question], answers: Sequence[Answer]) -> dict[str, set[str]]:
