@@ -23,18 +23,16 @@ class Encoded(NamedTuple):
     """A row for each token."""
     offsets: NDArray[np.int64]
     """Each token's start and end in the text."""
-    ids: NDArray[np.int64]
     sentence: Floats
     """The whole text, at unit length, pooled as sentence-transformers does."""
 
 
 class Encoder:
-    def __init__(self, language: str = "en", models_dir: Path | None = None, threads: int | None = None):
+    def __init__(self, language: str = "en", models_dir: Path | None = None) -> None:
         checkpoint = Checkpoint(pretrained.locate(pretrained.encoder_for(language), models_dir))
         self._network = Bert(checkpoint)
         self.tokenizer = checkpoint.tokenizer
         self._opening, self._closing = self.tokenizer.encode("").ids
-        self._threads = threads
 
     def encode(self, text: str) -> Encoded:
         """The same text always gives the same numbers, and none of it is cut off."""
@@ -46,15 +44,9 @@ class Encoder:
         return Encoded(
             vectors=np.concatenate([output[1:-1] for output in outputs]),
             offsets=np.array(tokens.offsets, dtype=np.int64).reshape(-1, 2),
-            ids=np.array(ids, dtype=np.int64),
             sentence=unit(np.concatenate(outputs).sum(axis=0)),
         )
 
-    def encode_many(self, texts: Sequence[str]) -> list[Encoded]:
-        distinct = list(dict.fromkeys(texts))
-        encoded = dict(zip(distinct, in_parallel(self.encode, distinct, self._threads), strict=True))
-        return [encoded[text] for text in texts]
-
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """A unit vector for each word, read alone, as a stand-in for word2vec."""
-        return np.array([encoded.sentence for encoded in self.encode_many(words)], dtype=np.float32)
+        return np.array(in_parallel(lambda word: self.encode(word).sentence, words, None), dtype=np.float32)
