@@ -12,7 +12,7 @@ from scoring.judges.alignment import Alignment, Wording, align
 from scoring.judges.features import PointFeatures, measure_points
 from scoring.judges.reversal import is_negated, swaps_roles
 from scoring.judges.word_order import order_matters
-from scoring.models.embedding import Embedded
+from scoring.models.encoder import Embedded
 from scoring.models.loaded import LoadedModels
 from scoring.reading import SPELLING_SIZE, TRAITS, VECTOR_SIZE, Reading, packed
 from scoring.records import Point, Question

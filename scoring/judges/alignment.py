@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Floats
-from scoring.models.embedding import Embedded
+from scoring.models.encoder import Embedded
 from scoring.text.languages import ARTICLES
 from scoring.text.spelling import abbreviations, mend
 from scoring.text.words import Text, Word

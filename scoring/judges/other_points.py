@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.arrays import Floats
 from scoring.judges.alignment import ECHO, Alignment, Wording
-from scoring.models.embedding import Embedded
+from scoring.models.encoder import Embedded
 from scoring.records import Point
 
 SHARED_WORD_WEIGHT = 0.4

@@ -1,7 +1,9 @@
-"""Contextual token vectors from a MiniLM sentence encoder."""
+"""Contextual vectors for tokens and words, from a MiniLM sentence encoder."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from scoring.arrays import Floats, unit
 from scoring.models import pretrained
 from scoring.models.networks.bert import Bert
 from scoring.models.networks.checkpoint import Checkpoint
+from scoring.text.words import Text
 from scoring.threads import in_parallel
 
 # Both encoders were trained on texts of up to 128 tokens. Longer ones are read in several windows.
@@ -25,6 +28,23 @@ class Encoded(NamedTuple):
     """Each token's start and end in the text."""
     sentence: Floats
     """The whole text, at unit length, pooled as sentence-transformers does."""
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """A text with a contextual vector for each of its content words."""
+
+    text: Text
+    vectors: Floats
+    rarity: Floats
+    meaning: Floats
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, word in enumerate(self.text.content):
+            places.setdefault(word.stem, []).append(place)
+        return places
 
 
 class Encoder:
@@ -46,6 +66,21 @@ class Encoder:
             offsets=np.array(tokens.offsets, dtype=np.int64).reshape(-1, 2),
             sentence=unit(np.concatenate(outputs).sum(axis=0)),
         )
+
+    def embed(self, text: Text) -> Embedded:
+        """Reads content words only: that is about half the work, and grammar is read elsewhere."""
+        words = [word.text for word in text.content]
+        encoded = self.encode(" ".join(words))
+        ends = list(accumulate(len(word) + 1 for word in words))
+        owners = np.searchsorted(ends, encoded.offsets[:, 1] - 1, side="right")
+        pieces = np.bincount(owners, minlength=len(words))[: len(words)]
+        vectors = np.zeros((len(words), len(encoded.sentence)), dtype=np.float32)
+        if pieces.any():
+            # A word is the sum of its tokens, which lie side by side. An unprintable word may have none.
+            vectors[pieces > 0] = np.add.reduceat(encoded.vectors, (pieces.cumsum() - pieces)[pieces > 0])
+        # The encoder gives telling words longer vectors, which makes a rarity weight that needs no corpus.
+        rarity = np.sqrt((vectors * vectors).sum(axis=1)) / np.maximum(pieces, 1) + 1e-3
+        return Embedded(text, unit(vectors), rarity, encoded.sentence)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """A unit vector for each word, read alone, as a stand-in for word2vec."""

@@ -9,8 +9,7 @@ from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 
 from scoring.models import pretrained
-from scoring.models.embedding import Embedded, embed
-from scoring.models.encoder import Encoder
+from scoring.models.encoder import Embedded, Encoder
 from scoring.models.entailment import EntailmentModel, Inference
 from scoring.text.languages import Language
 from scoring.text.words import parse
@@ -51,4 +50,4 @@ class LoadedModels:
         return any(self._vocabulary.token_to_id(f"▁{form}") is not None for form in forms)
 
     def _embed(self, text: str, language: Language) -> Embedded:
-        return embed(parse(text, language), self._encoder)
+        return self._encoder.embed(parse(text, language))
