@@ -6,13 +6,13 @@ from onnx import TensorProto
 
 from scoring.arrays import Floats
 from scoring.models.networks.checkpoint import Checkpoint
-from scoring.models.networks.graph import FUSED
+from scoring.models.networks.graph import FUSED, Graph
 
 
 class Bert:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._checkpoint = checkpoint
-        graph = checkpoint.graph()
+        graph = Graph(checkpoint)
         self._positions = (
             graph.tensor("embeddings.position_embeddings.weight")
             + graph.tensor("embeddings.token_type_embeddings.weight")[0]

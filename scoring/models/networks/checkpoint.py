@@ -5,14 +5,11 @@ import os
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from scoring.arrays import Floats
-from scoring.models.networks.graph import Graph
 
 
 class Checkpoint:
@@ -23,22 +20,16 @@ class Checkpoint:
         self.tokenizer.no_truncation()
         # A student who types "[SEP]" has typed five characters.
         self.tokenizer.encode_special_tokens = True
-        self._path = folder / "model.safetensors"
-        self._prefix = prefix
+        self.path = folder / "model.safetensors"
+        self.prefix = prefix
         # The word table is most of a model, and a class uses little of it, so it stays on disk. Rows are
         # read, not mapped: mapping drew in their neighbours, and in time the whole table.
-        self._file = os.open(self._path, os.O_RDONLY)
+        self._file = os.open(self.path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._file)
         header_size = int.from_bytes(os.pread(self._file, 8, 0), "little")
         table = json.loads(os.pread(self._file, header_size, 8))[f"{prefix}embeddings.word_embeddings.weight"]
         self._table_start = 8 + header_size + table["data_offsets"][0]
         self._row_size = 4 * table["shape"][1]
-
-    def open(self) -> Any:
-        return safe_open(self._path, framework="numpy")
-
-    def graph(self) -> Graph:
-        return Graph(self.open(), self._prefix, self.config)
 
     def embed(self, ids: Sequence[int]) -> Floats:
         rows = [os.pread(self._file, self._row_size, self._table_start + at * self._row_size) for at in ids]

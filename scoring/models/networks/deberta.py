@@ -27,12 +27,11 @@ class States(NamedTuple):
 class Deberta:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._checkpoint = checkpoint
-        tensors = checkpoint.open()
+        graph = Graph(checkpoint)
         self._pooler, self._classifier = (
-            (tensors.get_tensor(f"{name}.weight"), tensors.get_tensor(f"{name}.bias"))
+            (graph.tensors.get_tensor(f"{name}.weight"), graph.tensors.get_tensor(f"{name}.bias"))
             for name in ("pooler.dense", "classifier")
         )
-        graph = checkpoint.graph()
         distances = _distance_vectors(graph)
         layers = [graph.norm("embedded", "embeddings.LayerNorm")]
         for number in range(graph.config["num_hidden_layers"]):

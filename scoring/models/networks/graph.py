@@ -14,8 +14,10 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+from safetensors import safe_open
 
 from scoring.arrays import Floats
+from scoring.models.networks.checkpoint import Checkpoint
 
 # Seven bits. With eight, processors without VNNI overflow a 16-bit sum and give different marks.
 LARGEST_WEIGHT = 63
@@ -23,17 +25,17 @@ FUSED = "com.microsoft"
 
 
 class Graph:
-    def __init__(self, tensors: Any, prefix: str, config: dict[str, Any]) -> None:
-        self.config = config
-        self._tensors = tensors
-        self._prefix = prefix
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.config = checkpoint.config
+        self.tensors = safe_open(checkpoint.path, framework="numpy")
+        self._prefix = checkpoint.prefix
         # Written in place, because each copy of the weights stays in the process's heap.
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         empty = helper.make_graph([], "transformer", [], [])
         self._model = helper.make_model(empty, opset_imports=opsets, ir_version=8)
 
     def tensor(self, name: str) -> Floats:
-        return np.asarray(self._tensors.get_tensor(self._prefix + name), dtype=np.float32)
+        return np.asarray(self.tensors.get_tensor(self._prefix + name), dtype=np.float32)
 
     def constant(self, value: NDArray[Any]) -> str:
         name = f"constant{len(self._model.graph.initializer)}"
