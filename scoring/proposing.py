@@ -10,10 +10,9 @@ import numpy as np
 from scoring.arrays import Doubles
 from scoring.flags import Flag
 from scoring.learning.identical_answers import GivenMark, IdenticalAnswers, group_identical
-from scoring.learning.point_credits import point_credits
 from scoring.learning.reading_table import SUREST, ReadingTable
 from scoring.learning.strictness import Strictness
-from scoring.learning.teacher_model import TeacherModel
+from scoring.learning.teacher_model import TeacherModel, point_credits
 from scoring.likely_marks import likely_credits, shifted
 from scoring.marks import ZERO, Awarder, awarder
 from scoring.reading import Reading

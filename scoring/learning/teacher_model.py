@@ -12,8 +12,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, solve_triangular
 from scipy.special import expit, logit
 
-from scoring.arrays import Doubles
-from scoring.learning.likeness import likeness
+from scoring.arrays import Doubles, Floats
 from scoring.learning.reading_table import ReadingTable
 from scoring.learning.strictness import PREFERENCES, Strictness
 from scoring.records import Question
@@ -50,7 +49,7 @@ class TeacherModel:
 
     def _covariance(self, first: ReadingTable, second: ReadingTable) -> Doubles:
         shared: Doubles = first.qualities @ self._preferences @ second.qualities.T
-        return shared + likeness(first, second, self._parameters)
+        return shared + _likeness(first, second, self._parameters)
 
     def _settle(self, covariance: Doubles) -> None:
         """Laplace's approximation, with a mark as a binomial share. Capped steps keep it stable."""
@@ -118,3 +117,38 @@ _UNKNOWN = Strictness()
 
 def _variances(strictness: float, traits: float) -> Doubles:
     return np.array([strictness, *[traits] * (PREFERENCES - 1)])
+
+
+def point_credits(
+    table: ReadingTable, decided: ReadingTable, decisions: Doubles, parameters: LearningParameters
+) -> Doubles:
+    """Credits moved towards the teacher's decisions on alike answers. NaN marks an undecided point."""
+    credits = table.credits.copy()
+    known = ~np.isnan(decisions)
+    among, towards = (_likeness(each, decided, parameters) + parameters.question for each in (decided, table))
+    # One linear step, at the noise of an even chance, so that points decided together share one solution.
+    for rows in np.unique(known.T, axis=0):
+        points = np.flatnonzero((rows == known.T).all(axis=1))
+        noisy = among[np.ix_(rows, rows)] + 4 * parameters.dispersion * np.eye(rows.sum())
+        misses = (decisions - decided.credits)[np.ix_(rows, points)]
+        credits[:, points] += towards[:, rows] @ np.linalg.solve(noisy, misses)
+    return np.clip(credits, 0, 1)
+
+
+def _likeness(first: ReadingTable, second: ReadingTable, parameters: LearningParameters) -> Doubles:
+    """The covariance between answers that comes of their being alike."""
+    meaning = _nearness(first.meaning, second.meaning, parameters.meaning_reach)
+    spelling = _nearness(first.spelling, second.spelling, parameters.wording_reach)
+    # "It is" and "It is not" look alike, but the scorer has told them apart.
+    apart = first.prior.astype(np.float32)[:, None] - second.prior.astype(np.float32)
+    agreement = np.exp(apart * apart * np.float32(-1 / parameters.agreement_reach))
+    return ((parameters.meaning * meaning + parameters.wording * spelling) * agreement).astype(np.float64)
+
+
+def _nearness(first: Floats, second: Floats, reach: float) -> Floats:
+    # Sums of products of bytes are exact in float32, so no batch can change a last digit.
+    products = first @ second.T
+    products /= np.sqrt(np.einsum("ij,ij->i", first, first) + 1e-6)[:, None] * np.float32(reach)
+    products /= np.sqrt(np.einsum("ij,ij->i", second, second) + 1e-6)
+    nearness: Floats = np.exp(products - np.float32(1 / reach))
+    return nearness
