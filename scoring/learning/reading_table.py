@@ -1,8 +1,7 @@
 """Readings as arrays, with the share of full marks that each is expected to earn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import logit
@@ -16,8 +15,7 @@ from scoring.records import Question
 SUREST = 0.99
 
 
-@dataclass(frozen=True)
-class ReadingTable:
+class ReadingTable(NamedTuple):
     """Readings as arrays, a row for each answer."""
 
     credits: Doubles
@@ -42,12 +40,7 @@ class ReadingTable:
         return cls(credits, prior, qualities, vectors[:, :MEANING_SIZE], vectors[:, MEANING_SIZE:])
 
     def rows(self, chosen: Any) -> "ReadingTable":
-        return ReadingTable(
-            *(
-                array[chosen]
-                for array in (self.credits, self.prior, self.qualities, self.meaning, self.spelling)
-            )
-        )
+        return ReadingTable(*(array[chosen] for array in self))
 
 
 def smoothed_shares(question: Question, credits: Doubles) -> Doubles:
