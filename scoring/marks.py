@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from scoring.arrays import Doubles
-from scoring.records import Point, Question
+from scoring.records import Question
 from scoring.totals import capped, counted
 
 ZERO = Decimal(0)
@@ -78,16 +80,9 @@ def award(question: Question, credits: Sequence[float], mark: Decimal | None = N
     return awards
 
 
+@cached(LRUCache(8), key=lambda q: (q.points, tuple(q.groups.items()), q.max_score, q.mark_step), lock=Lock())
 def awarder(question: Question) -> Awarder:
     """`award` with a memory. After each mark a whole class is proposed again, and most rows repeat."""
-    return _awarder(question.points, tuple(question.groups.items()), question.max_score, question.mark_step)
-
-
-@lru_cache(maxsize=8)
-def _awarder(
-    points: tuple[Point, ...], groups: tuple[tuple[str, int], ...], top: Decimal, step: Decimal
-) -> Awarder:
-    question = Question(id="", scheme=points, groups=dict(groups), max_score=top, step=step)
     return lru_cache(maxsize=2_000)(lambda credits, mark: tuple(award(question, credits, mark)))
 
 
