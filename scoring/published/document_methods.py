@@ -1,15 +1,27 @@
-"""Comparing texts as single vectors in a trained space, whole or paragraph by paragraph."""
+"""Texts or paragraphs as single vectors, in a space trained for the run: LSA, or paragraph vectors (DBOW)."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from gensim.corpora import Dictionary
+from gensim.matutils import corpus2csc
+from gensim.models import Doc2Vec, LogEntropyModel, LsiModel
+from gensim.models.doc2vec import TaggedDocument
+from threadpoolctl import threadpool_limits
 
-from scoring.published.comparison import Comparison, cosines_between
+from scoring.arrays import Doubles
+from scoring.published.comparison import Comparison, cosines_between, unit_rows
 from scoring.published.options import Options, UnusableInputError
-from scoring.published.spaces import Document, Space, lsa_space, paragraph_vector_space
 from scoring.published.tokens import paragraphs, stems
+
+Document = tuple[str, ...]
+# Gives each document a unit vector, or zeros where it knows none of the words.
+Space = Callable[[Sequence[Document]], Doubles]
+
+SEED = 1
+DBOW_EPOCHS = 40
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,36 @@ def train(method: str, texts: Iterable[str], language: str, options: Options) ->
     if method == "paragraph-vectors":
         return TextSpace(paragraph_vector_space(sorted(material | own), options.dimensions), documents_of)
     return TextSpace(lsa_space(sorted(material or own), options.dimensions), documents_of)
+
+
+def lsa_space(corpus: Sequence[Document], dimensions: int) -> Space:
+    """Weight the word counts by log-entropy, and keep the first K singular vectors."""
+    dictionary = Dictionary(corpus, prune_at=None)
+    counts = [dictionary.doc2bow(document) for document in corpus]
+    weighting = LogEntropyModel(counts)
+    factors = min(dimensions, len(corpus), len(dictionary))
+    # At this size, BLAS threads that compete with other work for the cores make it many times slower.
+    with threadpool_limits(1):
+        model = LsiModel(weighting[counts], factors, dictionary, random_seed=SEED)
+    basis = model.projection.u[:, :factors]
+
+    def project(documents: Sequence[Document]) -> Doubles:
+        weighted = [weighting[dictionary.doc2bow(document)] for document in documents]
+        return unit_rows(corpus2csc(weighted, len(dictionary), num_docs=len(documents)).T @ basis)
+
+    return project
+
+
+def paragraph_vector_space(corpus: Sequence[Document], dimensions: int) -> Space:
+    """Holds the documents of the corpus only: inferring a new vector would differ from run to run."""
+    rows = {document: row for row, document in enumerate(corpus)}
+    tagged = [TaggedDocument(document, [row]) for document, row in rows.items()]
+    # One worker, or the order of updates would vary. No downsampling: a class's vocabulary is too small.
+    model = Doc2Vec(
+        tagged, dm=0, vector_size=dimensions, min_count=1, sample=0, epochs=DBOW_EPOCHS, workers=1, seed=SEED
+    )
+    table = unit_rows(np.vstack([model.dv.vectors, np.zeros(dimensions)]))
+    return lambda documents: table[[rows.get(document, -1) for document in documents]]
 
 
 class DocumentBatch:

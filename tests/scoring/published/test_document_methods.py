@@ -6,8 +6,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from scoring.published.document_methods import lsa_space
 from scoring.published.options import DOCUMENT_METHODS, UnusableInputError
-from scoring.published.spaces import lsa_space
 from scoring.published.tokens import paragraphs, stems
 from tests.scoring.published.examples import near, question, results, scores
 
