@@ -27,7 +27,7 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _wordings(question: Question) -> list[str]:
-    return [text for point in question.points for text in (point.text, *point.alternatives)]
+    return [text for point in question.points for text in point.wordings]
 
 
 def _warm_scorer():

@@ -1,6 +1,7 @@
 """Reads answers against one question's points."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -33,10 +34,10 @@ class AnswerReader:
         self._language = language_of(question.language)
         self._prompt = self._embed(question.prompt)
         asked = self._prompt.text.stems
-        earning = [text for point in question.points if point.weight >= 0 for text in _texts(point)]
+        earning = [text for point in question.points if point.weight >= 0 for text in point.wordings]
         right = asked.union(*(self._embed(text).text.stems for text in earning))
         self._wordings = [
-            self._prepare(_texts(point), right if point.weight < 0 else asked, len(question.points) > 1)
+            self._prepare(point.wordings, right if point.weight < 0 else asked, len(question.points) > 1)
             for point in question.points
         ]
         self._model_answers = self._prepare(
@@ -91,7 +92,7 @@ class AnswerReader:
     def _embed(self, text: str) -> Embedded:
         return self._models.embed(text[:LONGEST_ANSWER], self._language)
 
-    def _prepare(self, texts: list[str], given: frozenset[str], is_one_of_several: bool) -> list[Wording]:
+    def _prepare(self, texts: Sequence[str], given: frozenset[str], is_one_of_several: bool) -> list[Wording]:
         return [
             Wording(each, self._prompt, given, is_one_of_several)
             for each in map(self._embed, texts)
@@ -141,10 +142,6 @@ class AnswerReader:
             math.log(min(len(answer.text.content), 200) / 8),
         )
         return tuple(round(trait, 2) for trait in traits)
-
-
-def _texts(point: Point) -> list[str]:
-    return [point.text, *point.alternatives]
 
 
 def _spelling_vector(text: Text) -> Floats:

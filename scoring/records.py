@@ -33,6 +33,10 @@ class Point(Record):
     feedback: str = ""
     hint: str = ""
 
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return (self.text, *self.alternatives)
+
 
 class Question(Record):
     id: str

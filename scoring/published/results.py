@@ -31,7 +31,7 @@ def credit_points(question: Question, compare: Compare, count: int) -> Credits:
     evidence: list[list[tuple[Span, ...]]] = [[()] * len(question.points) for _ in range(count)]
     flags: tuple[str, ...] = ()
     for column, point in enumerate(question.points):
-        comparisons = [found for text in (point.text, *point.alternatives) if (found := compare(text))]
+        comparisons = [found for text in point.wordings if (found := compare(text))]
         if not comparisons:
             flags = (UNKNOWN_REFERENCE,)
         for similarities, find_evidence in comparisons:

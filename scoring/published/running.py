@@ -76,5 +76,5 @@ def _texts_by_language(questions: Sequence[Question], answers: Sequence[Answer])
     for question, class_answers in by_question(questions, answers):
         own = texts.setdefault(question.language, set())
         own.update(question.references, (answer.text for answer in class_answers))
-        own.update(text for point in question.points for text in (point.text, *point.alternatives))
+        own.update(text for point in question.points for text in point.wordings)
     return texts
