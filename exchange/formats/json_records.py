@@ -42,6 +42,11 @@ def json_items(text: str) -> Iterator[tuple[int, Any]]:
         yield from enumerate(items, 1)
 
 
+def first_fields(text: str) -> set[str]:
+    first = next(json_items(text), (0, None))[1]
+    return set(map(field_name, first)) if isinstance(first, dict) else set()
+
+
 def validate(model: type[AnyRecord], item: Any, row: int | None = None) -> AnyRecord:
     if not isinstance(item, dict):
         raise UnreadableFile("a record with named fields was expected here", row=row)

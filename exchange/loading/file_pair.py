@@ -7,7 +7,6 @@ from exchange.answers.headings import question_number
 from exchange.answers.moodle import DOWNLOAD_ADVICE
 from exchange.answers.responses import Response, Responses
 from exchange.errors import UnreadableFile, errors_at, listed, quoted
-from exchange.loading.answer_validation import checked_against
 from exchange.loading.single_file import nothing_to_mark_against, open_path, read_file
 from exchange.matching.questions import match_questions
 from exchange.questions.banks import as_bank
@@ -21,11 +20,12 @@ def read_pair(questions: Path, answers: Path) -> tuple[list[Question], list[Answ
     """Questions, the answers to them under those questions' ids, and notes for the person who asked."""
     with errors_at(questions.name):
         bank = as_bank(questions.name, open_path(questions))
-    found = _answers_in(
-        answers, checked_against(Answer, {draft.id: draft.max_score for draft in bank.drafts})
-    )
+    maximums = {draft.id: draft.max_score for draft in bank.drafts}
+    found = read_file(answers, maximums)
+    if isinstance(found, Bank):
+        raise UnreadableFile("it holds questions, not answers. The questions come first", file=answers.name)
     with errors_at(answers.name):
-        records, notes = (found, []) if isinstance(found, list) else _paired(found, bank)
+        records, notes = (found, []) if isinstance(found, list) else _paired(found, bank, maximums)
     with errors_at(questions.name):
         markable = {draft.id: draft.question() for draft in bank.drafts if draft.markable}
         answered = {answer.question for answer in records}
@@ -39,13 +39,6 @@ def read_pair(questions: Path, answers: Path) -> tuple[list[Question], list[Answ
     return list(markable.values()), [answer for answer in records if answer.question in markable], notes
 
 
-def _answers_in(path: Path, model: type[Answer]) -> Responses | list[Answer]:
-    found = read_file(path, model)
-    if isinstance(found, Bank):
-        raise UnreadableFile("it holds questions, not answers. The questions come first", file=path.name)
-    return found
-
-
 def _check_credits(answers: list[Answer], questions: dict[str, Question]) -> None:
     for answer in answers:
         if answer.credits is not None and answer.question in questions:
@@ -54,7 +47,7 @@ def _check_credits(answers: list[Answer], questions: dict[str, Question]) -> Non
                 raise UnreadableFile(f"answer {quoted(answer.id)} needs {points} credits, one for each point")
 
 
-def _paired(found: Responses, bank: Bank) -> tuple[list[Answer], list[str]]:
+def _paired(found: Responses, bank: Bank, maximums: dict[str, Decimal]) -> tuple[list[Answer], list[str]]:
     ids = match_questions(found.questions, bank.drafts, numbered=bank.in_quiz_order)
     notes = list(found.warnings)
     if unmatched := [quoted(asked.prompt or asked.key) for asked in found.questions if asked.key not in ids]:
@@ -67,7 +60,6 @@ def _paired(found: Responses, bank: Bank) -> tuple[list[Answer], list[str]]:
         notes.append(
             f"Each student's last finished attempt counts; earlier ones left out: {found.superseded:,}."
         )
-    maximums = {draft.id: draft.max_score for draft in bank.drafts}
     answers = [answer for answer in found.answers if answer.question in ids]
     # A quiz may give a question other marks than its bank does.
     scales = {

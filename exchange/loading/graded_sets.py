@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from exchange.errors import UnreadableFile
-from exchange.loading.answer_validation import checked_against
-from exchange.loading.single_file import read_questions, read_records
+from exchange.errors import UnreadableFile, errors_at
+from exchange.formats.json_records import json_items, validate
+from exchange.loading.single_file import check_answer, open_path, read_questions
 from scoring.evaluation.graded import GradedAnswer
 from scoring.records import Question
 
@@ -16,7 +16,14 @@ def read_graded_set(folder: Path) -> tuple[list[Question], list[GradedAnswer]]:
             raise UnreadableFile(f"it has no {path.name}", file=str(folder))
     questions = read_questions(questions_file)
     maximums = {question.id: question.max_score for question in questions}
-    answers = read_records(answers_file, checked_against(GradedAnswer, maximums))
-    if all(answer.gold is None for answer in answers):
-        raise UnreadableFile("no answer has a human mark in `gold`", file=answers_file.name)
+    answers = []
+    with errors_at(answers_file.name):
+        content = open_path(answers_file)
+        if isinstance(content, bytes):
+            raise UnreadableFile("JSON Lines were expected, with one record on each line")
+        for row, item in json_items(content):
+            answers.append(validate(GradedAnswer, item, row))
+            check_answer(answers[-1], maximums, row)
+        if all(answer.gold is None for answer in answers):
+            raise UnreadableFile("no answer has a human mark in `gold`")
     return questions, answers

@@ -1,11 +1,13 @@
 """One file of questions or of answers, whatever its kind."""
 
+from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
 
 from exchange.answers.recognise import recognise
 from exchange.answers.responses import Responses, read_responses
 from exchange.errors import UnreadableFile, errors_at, listed, quoted
-from exchange.formats.json_records import AnyRecord, field_name, is_json, json_items, validate
+from exchange.formats.json_records import first_fields, is_json, json_items, validate
 from exchange.formats.tables import as_table, open_file
 from exchange.limits import MAX_BYTES
 from exchange.questions.banks import as_bank, finished, is_bank
@@ -18,22 +20,14 @@ _ADD_A_SCHEME = (
 )
 
 
-def read_records(path: Path, model: type[AnyRecord]) -> list[AnyRecord]:
-    with errors_at(path.name):
-        content = open_path(path)
-        if isinstance(content, bytes):
-            raise UnreadableFile("JSON Lines were expected, with one record on each line")
-        return _records(content, model)
-
-
-def read_file(path: Path, answer_model: type[Answer] = Answer) -> Bank | Responses | list[Answer]:
-    """Questions, an export's answers, or answer records: whichever the file holds."""
+def read_file(path: Path, maximums: Mapping[str, Decimal] | None = None) -> Bank | Responses | list[Answer]:
+    """Questions, an export's answers, or answer records: whichever the file holds. Records must fit `maximums`."""
     with errors_at(path.name):
         content = open_path(path)
         if is_bank(content):
             return as_bank(path.name, content)
         if isinstance(content, str) and _holds_answer_records(content):
-            return _answer_records(content, answer_model)
+            return _answer_records(content, maximums)
         table = as_table(path.name, content)
         del content  # A large file need not be held twice.
         if holds_questions(table):
@@ -59,14 +53,25 @@ def open_path(path: Path) -> str | bytes:
     return open_file(b"".join(pieces))
 
 
-def _records(text: str, model: type[AnyRecord]) -> list[AnyRecord]:
-    return [validate(model, item, row) for row, item in json_items(text)]
+def check_answer(answer: Answer, maximums: Mapping[str, Decimal], row: int) -> None:
+    """Refuses an unknown question or an impossible mark. Takes each question's maximum."""
+    if answer.question not in maximums:
+        known = listed([quoted(name, 30) for name in maximums])
+        cause = f"question {quoted(answer.question)} is not among the questions ({known})"
+        raise UnreadableFile(cause, row=row)
+    maximum = maximums[answer.question]
+    for name, value in answer:
+        for mark in value if isinstance(value, tuple) else (value,):
+            if isinstance(mark, Decimal) and not 0 <= mark <= maximum:
+                raise UnreadableFile(f"{name}: a mark must be from 0 to {maximum}", row=row)
 
 
-def _answer_records(text: str, model: type[Answer]) -> list[Answer]:
+def _answer_records(text: str, maximums: Mapping[str, Decimal] | None) -> list[Answer]:
     answers: dict[tuple[str, str], Answer] = {}
     for row, item in json_items(text):
-        answer = validate(model, item, row)
+        answer = validate(Answer, item, row)
+        if maximums is not None:
+            check_answer(answer, maximums, row)
         if answers.setdefault((answer.question, answer.id), answer) is not answer:
             raise UnreadableFile(f"the id {quoted(answer.id)} is used twice", row=row)
     return list(answers.values())
@@ -75,8 +80,7 @@ def _answer_records(text: str, model: type[Answer]) -> list[Answer]:
 def _holds_answer_records(text: str) -> bool:
     if not is_json(text) or '"question' not in text[:200_000].lower() or text.lstrip().startswith("[["):
         return False
-    first = next(json_items(text), (0, None))[1]
-    fields = set(map(field_name, first)) if isinstance(first, dict) else set()
+    fields = first_fields(text)
     return {"id", "question"} <= fields and ("text" in fields or not fields & {"answer", "response"})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from exchange.errors import UnreadableFile, errors_at, listed, quoted
 from exchange.formats.archives import is_workbook
-from exchange.formats.json_records import field_name, is_json, json_items
+from exchange.formats.json_records import first_fields, is_json, json_items
 from exchange.formats.markup import parse_xml
 from exchange.formats.tables import as_table, open_file
 from exchange.formats.text import encoding_doubts
@@ -29,8 +29,7 @@ def is_bank(content: str | bytes) -> bool:
     if isinstance(content, bytes):
         return not is_workbook(content)
     if is_json(content):
-        first = next(json_items(content), (0, None))[1] if '"max' in content[:100_000].lower() else None
-        fields = set(map(field_name, first)) if isinstance(first, dict) else set()
+        fields = first_fields(content) if '"max' in content[:100_000].lower() else set()
         return "max_score" in fields and "text" not in fields
     return _is_xml(content) or is_own_file(content) or is_gift(content)
 
