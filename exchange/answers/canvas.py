@@ -62,7 +62,4 @@ def _with_students(head: TableHead, questions: dict[int, LayoutColumn]) -> list[
         for index in range(2, min(questions)):
             if head.holds_dates(index):
                 roles[index] = "submitted"
-    return [
-        questions.get(index) or LayoutColumn(heading=heading, role=roles.get(index, "ignore"))
-        for index, heading in enumerate(head.headings)
-    ]
+    return head.columns(roles, questions)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from exchange.answers.layout import ColumnRole
+from exchange.answers.layout import ColumnRole, LayoutColumn
 from exchange.formats.marks_and_dates import is_date
 from exchange.formats.tables import TableRow
 from exchange.formats.text import clean, fold, folded
@@ -50,6 +50,7 @@ _WORDS: dict[ColumnRole, str] = {
     "grupo",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in folded(words)}
+ABOUT_STUDENT: tuple[ColumnRole, ...] = ("id", "sis_id", "email", "name", "first_name", "last_name")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
 
 
@@ -96,6 +97,12 @@ class TableHead:
 
     def identity_roles(self, indexes: range) -> dict[int, ColumnRole]:
         """Columns that say who the student is."""
-        about_student = ("id", "sis_id", "email", "name", "first_name", "last_name")
         roles = {i: "email" if self.holds_emails(i) else self.named[i] for i in indexes}
-        return {index: role for index, role in roles.items() if role is not None and role in about_student}
+        return {index: role for index, role in roles.items() if role is not None and role in ABOUT_STUDENT}
+
+    def columns(self, roles: dict[int, ColumnRole], questions: dict[int, LayoutColumn]) -> list[LayoutColumn]:
+        """The questions' columns, with every other in its role or else unused."""
+        return [
+            questions.get(index) or LayoutColumn(heading=heading, role=roles.get(index, "ignore"))
+            for index, heading in enumerate(self.headings)
+        ]

@@ -40,10 +40,7 @@ def quiz_columns(head: TableHead) -> list[LayoutColumn] | None:
             questions[index] = LayoutColumn(heading=headings[index], role="answer", question=headings[index])
     if not any(column.role == "answer" for column in questions.values()):
         raise UnreadableFile(f"this Moodle report has no column of responses. {DOWNLOAD_ADVICE}")
-    return [
-        questions.get(i) or LayoutColumn(heading=h, role=roles.get(i, "ignore"))
-        for i, h in enumerate(headings)
-    ]
+    return head.columns(roles, questions)
 
 
 def _attempt_roles(head: TableHead) -> dict[int, ColumnRole]:

@@ -3,20 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from exchange.answers.headings import is_email
-from exchange.answers.layout import ColumnRole, Layout
+from exchange.answers.headings import ABOUT_STUDENT, is_email
+from exchange.answers.layout import Layout
 from exchange.formats.tables import TableRow
 from exchange.formats.text import clean, fold
-
-_IDENTITY: tuple[ColumnRole, ...] = (
-    "id",
-    "sis_id",
-    "email",
-    "participant",
-    "name",
-    "first_name",
-    "last_name",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +20,7 @@ class FileStudent:
 
 def group_by_student(rows: list[TableRow], layout: Layout) -> dict[FileStudent, list[TableRow]]:
     """In the file's order."""
-    indexes = [layout.index(role) for role in _IDENTITY]
+    indexes = [layout.index("participant"), *map(layout.index, ABOUT_STUDENT)]
     described: dict[tuple[str, ...], FileStudent] = {}
     people = []
     for row in rows:
@@ -53,7 +43,7 @@ def _filled(cell: str) -> str:
 
 
 def _student(layout: Layout, *cells: str) -> FileStudent:
-    own_id, sis_id, email, participant, name, first_name, last_name = cells
+    participant, own_id, sis_id, email, name, first_name, last_name = cells
     name = f"{first_name} {last_name or name}".strip() if first_name else name or last_name
     email = email.removeprefix("mailto:").casefold()
     email = email if is_email(email) else ""
