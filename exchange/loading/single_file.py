@@ -21,7 +21,10 @@ _ADD_A_SCHEME = (
 
 
 def read_file(path: Path, maximums: Mapping[str, Decimal] | None = None) -> Bank | Responses | list[Answer]:
-    """Questions, an export's answers, or answer records: whichever the file holds. Records must fit `maximums`."""
+    """Questions, an export's answers, or answer records: whichever the file holds.
+
+    Records are checked against `maximums`, where those are given.
+    """
     with errors_at(path.name):
         content = open_path(path)
         if is_bank(content):
