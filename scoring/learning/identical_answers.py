@@ -32,15 +32,14 @@ class GivenMark(NamedTuple):
 @dataclass
 class IdenticalAnswers:
     key: str
-    first: tuple[str, Reading]
-    """The text that sorts first speaks for all."""
     members: list[tuple[int, Answer, Reading]] = field(default_factory=list)
     """Each with its place among the answers."""
     decisions: dict[int, GivenMark] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def reading(self) -> Reading:
-        return self.first[1]
+        """The text that sorts first speaks for all."""
+        return min(self.members, key=lambda member: member[1].text)[2]
 
     @property
     def mean_mark(self) -> float:
@@ -81,9 +80,7 @@ def group_identical(question: Question, read: Iterable[tuple[Answer, Reading]]) 
     for place, (answer, reading) in enumerate(read):
         key = " ".join(answer.text.lower().split())
         key = key.removesuffix(".") or key
-        identical = found.get(key) or found.setdefault(key, IdenticalAnswers(key, (answer.text, reading)))
-        if answer.text < identical.first[0]:
-            identical.first = (answer.text, reading)
+        identical = found.get(key) or found.setdefault(key, IdenticalAnswers(key))
         identical.members.append((place, answer, reading))
         if decision := _given_mark(question, answer, reading):
             identical.decisions[place] = decision
