@@ -37,12 +37,14 @@ MEASURES = tuple(name for name in Agreement.model_fields if name != "answers")
 
 def agreement(pairs: Sequence[MarkPair]) -> Agreement:
     """Correlations and kappa take marks as shares of the maximum, which otherwise would flatter them."""
+    from scipy.stats import rankdata  # Slow to import, and listing the commands should be quick.
+
     if not pairs:
         return Agreement(answers=0)
     first, first_on_step, second, second_on_step, maximum = np.array(pairs).T
     return Agreement(
         answers=len(pairs),
-        spearman=pearson(ranks(first / maximum), ranks(second / maximum)),
+        spearman=pearson(rankdata((first / maximum).round(12)), rankdata((second / maximum).round(12))),
         pearson=pearson(first / maximum, second / maximum),
         rmse=float(np.sqrt(np.mean((first - second) ** 2))),
         kappa=quadratic_kappa(first_on_step / maximum, second_on_step / maximum),
@@ -55,13 +57,6 @@ def mean_agreement(agreements: Sequence[Agreement], answers: int) -> Agreement:
     """Each measure averaged over the cases where it is defined."""
     means = {name: _mean(getattr(each, name) for each in agreements) for name in MEASURES}
     return Agreement(answers=answers, **means)
-
-
-def ranks(values: Doubles) -> Doubles:
-    """Equal values share the mean of their ranks."""
-    _, places, counts = np.unique(values.round(12), return_inverse=True, return_counts=True)
-    shared: Doubles = (counts.cumsum() - (counts - 1) / 2)[places]
-    return shared
 
 
 def pearson(first: Doubles, second: Doubles) -> float | None:

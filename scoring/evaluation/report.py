@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import combinations
-from typing import NamedTuple
 
 from pydantic import Field
 
@@ -34,17 +33,12 @@ class AgreementReport(Record):
     pairs: list[MarkPair] = Field(exclude=True, description="The method's mark and the human one, for plots.")
 
 
-class _Marks(NamedTuple):
-    score: float
-    proposed: float
-
-
 def report(
     questions: Sequence[Question], graded: Sequence[GradedAnswer], rounds: Iterable[Round]
 ) -> AgreementReport:
     history = []
     for answers, results in rounds:  # noqa: B007 - the last round's are used below
-        history.append([_Marks(result.score, float(result.proposed)) for result in results])
+        history.append([(result.score, float(result.proposed)) for result in results])
     asked = {question.id: question for question in questions}
     human = {
         index: _both(asked[answer.question], answer.gold)
@@ -52,7 +46,7 @@ def report(
         if answer.gold is not None and answers[index].mark is None
     }
 
-    def pairs(indexes: Iterable[int], marks: list[_Marks] = history[-1]) -> list[MarkPair]:
+    def pairs(indexes: Iterable[int], marks: list[tuple[float, float]] = history[-1]) -> list[MarkPair]:
         return [MarkPair(*marks[i], *human[i], float(asked[graded[i].question].max_score)) for i in indexes]
 
     def row(indexes: list[int]) -> AgreementRow:
