@@ -116,13 +116,11 @@ def _wide_columns(head: TableHead, roles: list[ColumnRole | None]) -> list[Layou
         columns[index] = LayoutColumn(
             heading=headings[index], role=role if key else "ignore", question=key or ""
         )
-    # A bare "Score" is a total, unless there is one question or every question is followed by its own.
     answers = sum(column.role == "answer" for column in columns)
-    if roles.count("mark") < answers or any(role == "mark" for role, _ in beside.values()):
-        columns = [
-            LayoutColumn(heading=c.heading) if r == "mark" else c for c, r in zip(columns, roles, strict=True)
-        ]
     unused = {"question", "prompt", "max_mark", "reference"} if answers > 1 else {"question"}
+    # A bare "Score" is a total, unless there is one question or every question is followed by its own.
+    if roles.count("mark") < answers or any(role == "mark" for role, _ in beside.values()):
+        unused.add("mark")
     return [
         LayoutColumn(heading=c.heading) if r in unused else c for c, r in zip(columns, roles, strict=True)
     ]
