@@ -3,7 +3,7 @@
 As in the paper, closed-class words and words that have no vector are dropped.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import chain
 
@@ -54,23 +54,19 @@ class WordBatch:
 
     def vector_sum(self, reference: str) -> Comparison | None:
         """The cosine between the sums of the two texts' word vectors."""
-
-        def cosines(words: list[str]) -> Doubles:
-            sums = np.add.reduceat(self._table[self._rows], self._starts)
-            return cosines_between(unit_rows(sums), unit_rows(self._look_up(words).sum(axis=0)))
-
-        return self._without_evidence(reference, cosines)
+        if not (words := self._known_words(reference)):
+            return None
+        sums = np.add.reduceat(self._table[self._rows], self._starts)
+        cosines = cosines_between(unit_rows(sums), unit_rows(self._look_up(words).sum(axis=0)))
+        return Comparison(self._for_all(cosines))
 
     def wmd(self, reference: str) -> Comparison | None:
         """Word mover's distance d between unit vectors, as the similarity 1 / (1 + d)."""
-
-        def similarities(words: list[str]) -> Doubles:
-            answers = (
-                [self._vocabulary[row] for row in rows] for rows in np.split(self._rows, self._starts[1:])
-            )
-            return np.array([1 / (1 + self._vectors.wmdistance(words, answer)) for answer in answers])
-
-        return self._without_evidence(reference, similarities)
+        if not (words := self._known_words(reference)):
+            return None
+        runs = (self._rows[start : start + n] for start, n in zip(self._starts, self._lengths, strict=True))
+        distances = [self._vectors.wmdistance(words, [self._vocabulary[row] for row in run]) for run in runs]
+        return Comparison(self._for_all(1 / (1 + np.array(distances))))
 
     def _align(self, reference: str, symmetric: bool) -> Comparison | None:
         if not (words := self._known_words(reference)):
@@ -97,11 +93,6 @@ class WordBatch:
     @cached_property
     def _places(self) -> list[tuple[int, int]]:
         return [place for text in self._texts for place in WORDS.span_tokenize(text)]
-
-    def _without_evidence(self, reference: str, measure: Callable[[list[str]], Doubles]) -> Comparison | None:
-        if not (words := self._known_words(reference)):
-            return None
-        return Comparison(self._for_all(measure(words) if len(self._rows) else np.zeros(0)))
 
     def _for_all(self, similarities: Doubles) -> Doubles:
         """Answers without a known word are like nothing."""
