@@ -27,7 +27,7 @@ FUSED = "com.microsoft"
 class Graph:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.config = checkpoint.config
-        self.tensors = safe_open(checkpoint.path, framework="numpy")
+        self.tensors: Any = safe_open(checkpoint.path, framework="numpy")
         self._prefix = checkpoint.prefix
         # Written in place, because each copy of the weights stays in the process's heap.
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
