@@ -37,7 +37,7 @@ MEASURES = tuple(name for name in Agreement.model_fields if name != "answers")
 
 def agreement(pairs: Sequence[MarkPair]) -> Agreement:
     """Correlations and kappa take marks as shares of the maximum, which otherwise would flatter them."""
-    from scipy.stats import rankdata  # Slow to import, and listing the commands should be quick.
+    from scipy.stats import rankdata  # Slow to import, and `evaluate --help` has no need of it.
 
     if not pairs:
         return Agreement(answers=0)
