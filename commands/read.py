@@ -70,7 +70,7 @@ def _marking(draft: DraftQuestion) -> str:
     lines = [f"Model answer: {text}" for text in draft.references]
     for point in draft.scheme:
         group = f" (any {draft.groups.get(point.group)} of {point.group})" if point.group else ""
-        lines.append(f"{point.weight.normalize():+f} {' or '.join((point.text, *point.alternatives))}{group}")
+        lines.append(f"{point.weight.normalize():+f} {' or '.join(point.wordings)}{group}")
     return "\n".join(lines) or "Nothing yet"
 
 

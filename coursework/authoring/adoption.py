@@ -50,7 +50,7 @@ def _new_wording(change: Change, scheme: records.Question, phrase: str) -> str:
     phrase = " ".join(phrase.replace("\0", "").split())
     if not phrase:
         raise RefusedError(_("Give the phrase to add."))
-    if any(text.casefold() == phrase.casefold() for p in scheme.points for text in (p.text, *p.alternatives)):
+    if any(text.casefold() == phrase.casefold() for p in scheme.points for text in p.wordings):
         raise RefusedError(_("The scheme already has that wording."))
     return phrase
 

@@ -20,7 +20,7 @@ MAX_SCORED_TEXT = 30_000
 
 def refuse_excess(scheme: Scheme) -> None:
     points = scheme.scheme
-    wordings = [text for point in points for text in (point.text, *point.alternatives)]
+    wordings = [text for point in points for text in point.wordings]
     notes = [text for point in points for text in (point.feedback, point.hint)]
     measures = (
         ([len(scheme.prompt)], MAX_PROMPT, _("characters in its wording")),

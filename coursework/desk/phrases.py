@@ -55,7 +55,7 @@ def find_phrases(scheme: records.Question, answers: Sequence[tuple[str, Decimal 
 
 def _frequent(scheme: records.Question, tokens: Sequence[Sequence[str]]) -> list[Words]:
     language = language_of(scheme.language)
-    wordings = [text for point in scheme.points for text in (point.text, *point.alternatives)]
+    wordings = [text for point in scheme.points for text in point.wordings]
     given = " ".join([scheme.prompt, *scheme.references, *wordings])
     known = {_root(word) for word in TOKEN.findall(given.lower())}
     counts, searched = Counter[Words](), 0
