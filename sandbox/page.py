@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from html.parser import HTMLParser
+from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import urljoin
 
 import requests
+from bs4 import BeautifulSoup, Tag
 
 Values = Mapping[str, str | list[str]]
 
@@ -26,29 +26,26 @@ class Control:
     """A link or a button."""
 
     attributes: dict[str, str]
-    text: str = ""
+    text: str
 
     def matches(self, label: str) -> bool:
         named = (self.attributes.get("value"), self.attributes.get("aria-label"))
         return label in " ".join(self.text.split()) or label in named
 
 
-@dataclass
 class Form:
-    page: Page = field(repr=False)
-    attributes: dict[str, str] = field(default_factory=dict)
-    fields: dict[str, str | list[str]] = field(default_factory=dict)
-    names: set[str] = field(default_factory=set)
-    buttons: list[Control] = field(default_factory=list)
+    """`fields` is what a browser would submit. `names` also has the boxes that are not ticked."""
 
-    @property
-    def action(self) -> str:
-        return urljoin(self.page.url, self.attributes.get("action", ""))
-
-    def add(self, name: str, value: str) -> None:
-        earlier = self.fields.get(name, [])
-        values = [earlier, value] if isinstance(earlier, str) else [*earlier, value]
-        self.fields[name] = values if len(values) > 1 else value
+    def __init__(self, page: Page, element: Tag, controls: list[Tag]) -> None:
+        self.page, self.attributes = page, _control(element).attributes
+        self.action = urljoin(page.url, self.attributes.get("action", ""))
+        self.buttons = [_control(each) for each in controls if _kind(each) == "submit"]
+        values: dict[str, list[str]] = {}
+        for each in controls:
+            if each.get("name") and _kind(each) not in ("submit", "button", "reset", "file"):
+                values.setdefault(str(each["name"]), []).extend(_values(each))
+        self.names = set(values)
+        self.fields = {name: own if len(own) > 1 else own[0] for name, own in values.items() if own}
 
     def send(self, values: Values | None = None, button: str | None = None) -> Page:
         """Submit the form and follow redirects, but stop at a page that would post itself."""
@@ -69,11 +66,14 @@ class Page:
     def __init__(self, browser: Navigator, response: requests.Response) -> None:
         self.browser, self.response = browser, response
         self.status, self.url, self.text = response.status_code, response.url, response.text
-        reader = _PageParser(self)
-        if "html" in response.headers.get("Content-Type", ""):
-            reader.feed(self.text)
-        self.forms, self.links = reader.forms, reader.links
-        self.words = " ".join("".join(reader.words).split())
+        is_html = "html" in response.headers.get("Content-Type", "")
+        soup = BeautifulSoup(self.text if is_html else "", "html.parser", multi_valued_attributes=None)
+        for template in soup("template"):
+            template.extract()
+        controls = soup(["input", "button", "textarea", "select"], disabled=False)
+        self.forms = [Form(self, form, [c for c in controls if _owns(form, c)]) for form in soup("form")]
+        self.links = [_control(link) for link in soup("a", href=True)]
+        self.words = " ".join(soup.get_text().split())
 
     def __repr__(self) -> str:
         return f"<Page {self.status} {self.words[:300]!r}>"
@@ -96,73 +96,26 @@ def _find(controls: list[Control], label: str) -> Control:
     return min(matching, key=lambda control: len(control.text.strip()))
 
 
-class _PageParser(HTMLParser):
-    """Collects what a browser would submit from each form."""
+def _control(element: Tag) -> Control:
+    return Control({name: str(value) for name, value in element.attrs.items()}, element.get_text())
 
-    def __init__(self, page: Page) -> None:
-        super().__init__()
-        self.forms: list[Form] = []
-        self.links: list[Control] = []
-        self.words: list[str] = []
-        self._page = page
-        self._form: Form | None = None
-        self._open: dict[str, Control] = {}
-        self._options: list[Control] = []
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        control = Control({name: value or "" for name, value in attrs})
-        if tag in ("a", "button", "textarea", "select", "option", "script", "style", "template"):
-            self._open[tag] = control
-        if "template" in self._open:
-            return
-        if tag == "form":
-            self._form = Form(self._page, control.attributes)
-            self.forms.append(self._form)
-        elif tag == "a" and "href" in control.attributes:
-            self.links.append(control)
-        elif tag == "option":
-            self._options.append(control)
-        elif tag in ("input", "button"):
-            self._add_input(tag, control)
+def _owns(form: Tag, control: Tag) -> bool:
+    wanted = control.get("form")
+    return wanted == form.get("id") if wanted else any(parent is form for parent in control.parents)
 
-    def _owner(self, control: Control) -> Form | None:
-        if "disabled" in control.attributes:
-            return None
-        if wanted := control.attributes.get("form"):
-            return next((form for form in self.forms if form.attributes.get("id") == wanted), None)
-        return self._form
 
-    def _add_input(self, tag: str, control: Control) -> None:
-        form, attributes = self._owner(control), control.attributes
-        kind = attributes.get("type", "submit" if tag == "button" else "text")
-        if form and kind == "submit":
-            form.buttons.append(control)
-        elif kind in ("checkbox", "radio"):
-            self._add_field(control, attributes.get("value", "on") if "checked" in attributes else None)
-        elif kind not in ("button", "reset", "file"):
-            self._add_field(control, attributes.get("value", ""))
+def _kind(control: Tag) -> str:
+    return str(control.get("type", "submit" if control.name == "button" else control.name))
 
-    def _add_field(self, control: Control, value: str | None) -> None:
-        if (form := self._owner(control)) and (name := control.attributes.get("name")):
-            form.names.add(name)
-            if value is not None:
-                form.add(name, value)
 
-    def handle_data(self, data: str) -> None:
-        for control in self._open.values():
-            control.text += data
-        if not self._open.keys() & {"script", "style", "template"}:
-            self.words.append(data)
-
-    def handle_endtag(self, tag: str) -> None:
-        control = self._open.pop(tag, None)
-        if "template" in self._open:
-            return
-        if tag == "form":
-            self._form = None
-        elif control and tag == "textarea":
-            self._add_field(control, control.text.removeprefix("\n"))
-        elif control and tag == "select" and self._options:
-            chosen = next((o for o in self._options if "selected" in o.attributes), self._options[0])
-            self._add_field(control, chosen.attributes.get("value", chosen.text.strip()))
-            self._options = []
+def _values(control: Tag) -> list[str]:
+    """The one value that a field submits, or none."""
+    if control.name == "textarea":
+        return [control.get_text().removeprefix("\n")]
+    if control.name == "select":
+        chosen = control.find("option", selected=True) or control.find("option")
+        return [str(chosen.get("value", chosen.get_text().strip()))] if chosen else []
+    if _kind(control) in ("checkbox", "radio"):
+        return [str(control.get("value", "on"))] if control.has_attr("checked") else []
+    return [str(control.get("value", ""))]
