@@ -13,9 +13,8 @@ from flask import Response, jsonify, request
 from sandbox.canvas_grades import CanvasGradebook
 from sandbox.courses import Activity, Column, Course
 from sandbox.launch_claims import custom_claim
-from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Enrolment, Person, RefusalError, Role, Tool
-from sandbox.site import Site
+from sandbox.site import PendingLaunch, Site
 from sandbox.vocabulary import DEEP_LINKING, INSTITUTION, LIS, LTI, MEMBER, SYSTEM, Json
 
 COURSE = "/api/lti/courses/<int:course_id>"

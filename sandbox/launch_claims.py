@@ -2,8 +2,7 @@
 
 from urllib.parse import urlencode
 
-from sandbox.pending_launch import PendingLaunch
-from sandbox.site import Site
+from sandbox.site import PendingLaunch, Site
 from sandbox.vocabulary import (
     AGS_CLAIM,
     AGS_SCOPES,

@@ -10,9 +10,8 @@ from flask import Response, jsonify, request
 
 from sandbox.courses import Activity, Column, Course
 from sandbox.moodle_grades import MoodleGradebook
-from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Person, RefusalError, Role, Tool, format_time
-from sandbox.site import Site
+from sandbox.site import PendingLaunch, Site
 from sandbox.vocabulary import (
     DEEP_LINKING,
     INSTITUTION,

@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -15,11 +16,25 @@ from sandbox.courses import Activity, Column, Course
 from sandbox.faults import Faults
 from sandbox.gradebook import Gradebook
 from sandbox.keys import SigningKey, ToolKeys
-from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Person, RefusalError, Role, Tool
-from sandbox.vocabulary import Json
+from sandbox.vocabulary import RESOURCE_LINK_REQUEST, Json
 
 TOKEN_SECONDS = 3600
+
+
+@dataclass
+class PendingLaunch:
+    """A launch between the login initiation and the signed token."""
+
+    tool: Tool
+    course: Course
+    person: Person
+    role: Role
+    target: str
+    activity: Activity | None = None
+    message_type: str = RESOURCE_LINK_REQUEST
+    for_user: Person | None = None
+    custom: dict[str, str] = field(default_factory=dict)
 
 
 class Site(ABC):

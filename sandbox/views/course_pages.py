@@ -3,8 +3,8 @@
 from flask import g, redirect, render_template, request
 from werkzeug import Response
 
-from sandbox.pending_launch import PendingLaunch
 from sandbox.records import RefusalError
+from sandbox.site import PendingLaunch
 from sandbox.views.current_request import (
     EDITORS,
     GRADERS,

@@ -4,9 +4,8 @@ from flask import Blueprint, render_template, request
 
 from sandbox import deep_linking
 from sandbox.launch_claims import launch_claims
-from sandbox.pending_launch import PendingLaunch
 from sandbox.records import RefusalError
-from sandbox.site import Site
+from sandbox.site import PendingLaunch, Site
 from sandbox.views.current_request import current_site, find_course, find_person
 
 FIXED_PARAMETERS = {"scope": "openid", "response_type": "id_token", "response_mode": "form_post"}

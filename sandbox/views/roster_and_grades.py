@@ -8,9 +8,8 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, jsonify, request
 
 from sandbox.courses import Column, Course
-from sandbox.pending_launch import PendingLaunch
 from sandbox.records import Person, RefusalError, Tool, is_number
-from sandbox.site import Site
+from sandbox.site import PendingLaunch, Site
 from sandbox.views import credentials
 from sandbox.views.credentials import bearer_token, json_body
 from sandbox.views.current_request import current_site, find_course
