@@ -3,13 +3,14 @@
 from datetime import UTC, datetime
 
 from sandbox.courses import Activity, Course
+from sandbox.keys import verify
 from sandbox.records import RefusalError, Tool, is_number, parse_time
 from sandbox.site import Site
 from sandbox.vocabulary import DEEP_LINKING, LTI, Json
 
 
 def accept_response(site: Site, course: Course, tool: Tool, token: str) -> list[Activity]:
-    claims = site.tool_keys.verify(tool, token, site.issuer, ["iss", "exp", "iat", "nonce"])
+    claims = verify(tool, token, site.issuer, ["iss", "exp", "iat", "nonce"])
     expected = {
         "iss": tool.client_id,
         LTI + "message_type": "LtiDeepLinkingResponse",

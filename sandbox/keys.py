@@ -23,54 +23,34 @@ class SigningKey:
     @property
     def jwk(self) -> Json:
         public = RSAAlgorithm.to_jwk(self.private.public_key(), as_dict=True)
-        return {
-            "kty": "RSA",
-            "alg": "RS256",
-            "use": "sig",
-            "kid": self.kid,
-            "n": public["n"],
-            "e": public["e"],
-        }
+        numbers = {"n": public["n"], "e": public["e"]}
+        return {"kty": "RSA", "alg": "RS256", "use": "sig", "kid": self.kid} | numbers
 
     def sign(self, claims: Json) -> str:
         return jwt.encode(claims, self.private, "RS256", headers={"kid": self.kid})
 
 
-class ToolKeys:
-    """Tools' public keys: cached, and fetched again when a token names one that is unknown."""
+def verify(tool: Tool, token: str, audience: str | None, required: list[str]) -> Json:
+    try:
+        key = _key(tool, jwt.get_unverified_header(token).get("kid"))
+        options: Any = {"verify_aud": audience is not None, "require": required}
+        return jwt.decode(token, key, ["RS256"], options, audience=audience, leeway=LEEWAY_SECONDS)
+    except jwt.PyJWTError as error:
+        raise RefusalError(400, f"The tool's token is not valid: {error}") from error
 
-    def __init__(self) -> None:
-        self._known: dict[Tool, dict[str | None, Any]] = {}
 
-    def verify(self, tool: Tool, token: str, audience: str | None, required: list[str]) -> Json:
-        try:
-            key = self._key(tool, jwt.get_unverified_header(token).get("kid"))
-            return jwt.decode(
-                token,
-                key,
-                ["RS256"],
-                audience=audience,
-                leeway=LEEWAY_SECONDS,
-                options={"verify_aud": audience is not None, "require": required},
-            )
-        except jwt.PyJWTError as error:
-            raise RefusalError(400, f"The tool's token is not valid: {error}") from error
-
-    def _key(self, tool: Tool, kid: str | None) -> Any:
-        if kid not in self._known.get(tool, {}):
-            self._known[tool] = self._fetch(tool)
-        if kid not in self._known[tool]:
-            raise RefusalError(400, "The tool's key set does not hold the key that signed this token")
-        return self._known[tool][kid]
-
-    @staticmethod
-    def _fetch(tool: Tool) -> dict[str | None, Any]:
+def _key(tool: Tool, kid: str | None) -> Any:
+    """The tool's keys are fetched again when a token names one that is unknown."""
+    if kid not in tool.known_keys:
         try:
             with LoopbackSession() as session:
-                keys = jwt.PyJWKSet.from_dict(session.get(tool.jwks_url).json())
+                fetched = jwt.PyJWKSet.from_dict(session.get(tool.jwks_url).json())
         except requests.RequestException as error:
             raise RefusalError(400, f"The tool's key set could not be read from {tool.jwks_url}") from error
-        return {key.key_id: key.key for key in keys.keys}
+        tool.known_keys = {key.key_id: key.key for key in fetched.keys}
+    if kid not in tool.known_keys:
+        raise RefusalError(400, "The tool's key set does not hold the key that signed this token")
+    return tool.known_keys[kid]
 
 
 def claimed(token: str, name: str) -> Any:

@@ -56,6 +56,7 @@ class Tool:
     custom: dict[str, str] = field(default_factory=dict)
     shared: tuple[str, ...] = ("name", "given_name", "family_name", "email")
     active: bool = True
+    known_keys: dict[str | None, Any] = field(default_factory=dict, init=False, repr=False)
 
     def identify(self, person: Person) -> dict[str, str]:
         """As much of a person as the tool's privacy settings share."""

@@ -15,7 +15,7 @@ from flask import Response
 from sandbox.courses import Activity, Column, Course
 from sandbox.faults import Faults
 from sandbox.gradebook import Gradebook
-from sandbox.keys import SigningKey, ToolKeys
+from sandbox.keys import SigningKey
 from sandbox.records import Person, RefusalError, Role, Tool
 from sandbox.vocabulary import RESOURCE_LINK_REQUEST, Json
 
@@ -58,7 +58,6 @@ class Site(ABC):
         self.people: dict[int, Person] = {}
         self.courses: dict[int, Course] = {}
         self.tools: list[Tool] = []
-        self.tool_keys = ToolKeys()
         self.pending_launches: dict[str, PendingLaunch] = {}
         self.registration_tokens: set[str] = set()
         self.auth_url, self.token_url, self.jwks_url = map(self.endpoint, ("auth", "token", "jwks"))
@@ -148,13 +147,8 @@ class Site(ABC):
     def token_holder(self, token: str, *any_of: str) -> Tool:
         """The tool that holds this access token, if it is live and has one of these scopes."""
         tool, scopes, expires = self._tokens.get(token, (None, [], 0))
-        if (
-            tool in self.tools
-            and tool
-            and tool.active
-            and expires > self.clock()
-            and set(scopes) & set(any_of)
-        ):
+        live = expires > self.clock() and set(scopes) & set(any_of)
+        if live and tool and tool.active and tool in self.tools:
             return tool
         raise RefusalError(401, "Unauthorized")
 

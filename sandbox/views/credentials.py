@@ -5,7 +5,7 @@ import json
 from flask import Response, jsonify, request
 
 from sandbox import registration
-from sandbox.keys import claimed
+from sandbox.keys import claimed, verify
 from sandbox.records import RefusalError, Tool
 from sandbox.site import TOKEN_SECONDS, Site
 from sandbox.views.current_request import current_site
@@ -61,9 +61,9 @@ def _authenticate(site: Site) -> Tool:
     assertion = request.form.get("client_assertion", "")
     tool = site.find_tool(claimed(assertion, "sub"))
     if site.kind == "moodle":
-        site.tool_keys.verify(tool, assertion, None, [])
+        verify(tool, assertion, None, [])
     else:
-        site.tool_keys.verify(tool, assertion, site.token_url, ["iss", "exp", "iat", "jti"])
+        verify(tool, assertion, site.token_url, ["iss", "exp", "iat", "jti"])
     return tool
 
 
