@@ -59,6 +59,7 @@ class CanvasSite(Site):
     }
     roster_roles = COURSE_ROLES
     roster_versions: ClassVar = ["2.0"]
+    context_type = LIS + "course#CourseOffering"
     review_label = "SpeedGrader"
     id_token_seconds = 3600
     gradebook_class = CanvasGradebook
@@ -102,23 +103,10 @@ class CanvasSite(Site):
     def finish_claims(self, launch: PendingLaunch, claims: Json) -> None:
         course, person = launch.course, launch.person
         claims |= {"azp": launch.tool.client_id, "locale": person.locale}
-        claims[LTI + "context"] = {
-            "id": course.context_id,
-            "label": course.label,
-            "title": course.title,
-            "type": [LIS + "course#CourseOffering"],
-        }
-        claims[LTI + "launch_presentation"] = {
-            "document_target": "iframe",
-            "return_url": self.page_url(person, course),
-            "locale": person.locale,
-        }
-        claims[LTI + "tool_platform"] = {
-            "guid": f"{self.opaque_id('site', 1)}:canvas-lms",
-            "name": self.name,
-            "version": "cloud",
-            "product_family_code": "canvas",
-        }
+        return_url = self.page_url(person, course)
+        claims[LTI + "launch_presentation"] |= {"document_target": "iframe", "return_url": return_url}
+        guid = f"{self.opaque_id('site', 1)}:canvas-lms"
+        claims[LTI + "tool_platform"] |= {"guid": guid, "version": "cloud"}
         if launch.activity is None:
             claims["https://www.instructure.com/placement"] = "assignment_selection"
             claims[DEEP_LINKING + "deep_linking_settings"] |= {

@@ -161,6 +161,11 @@ class Course:
     def context_id(self) -> str:
         return self.site.opaque_id("course", self.id)
 
+    @property
+    def context(self) -> Json:
+        """As a launch and a roster name the course."""
+        return {"id": self.context_id, "label": self.label, "title": self.title}
+
     def enrol(self, who: Person | str, role: Role = "student", groups: tuple[str, ...] = ()) -> Person:
         """Enrol a person of this site, or a new one of that name. Enrolling again changes the role."""
         person = self.site.add_person(who) if isinstance(who, str) else who

@@ -30,6 +30,9 @@ def launch_claims(site: Site, launch: PendingLaunch, nonce: str) -> Json:
         LTI + "deployment_id": tool.deployment_id,
         LTI + "target_link_uri": launch.target,
         LTI + "roles": site.launch_roles[launch.role],
+        LTI + "context": launch.course.context | {"type": [site.context_type]},
+        LTI + "launch_presentation": {"locale": launch.person.locale},
+        LTI + "tool_platform": {"product_family_code": site.kind, "name": site.name},
         LTI + "custom": custom_claim(site, launch),
         **_services(site, launch),
     }

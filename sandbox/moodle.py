@@ -56,6 +56,7 @@ class MoodleSite(Site):
         "designer": ["Learner"],
     }
     roster_versions: ClassVar = ["1.0", "2.0"]
+    context_type = "CourseSection"
     review_label = "Grade analysis"
     id_token_seconds = 60
     gradebook_class = MoodleGradebook
@@ -90,26 +91,15 @@ class MoodleSite(Site):
     def finish_claims(self, launch: PendingLaunch, claims: Json) -> None:
         course, person, custom = launch.course, launch.person, claims[LTI + "custom"]
         custom |= {re.sub("[^a-z0-9]", "_", key.lower()): value for key, value in custom.items()}
-        claims[LTI + "context"] = {
-            "id": course.context_id,
-            "label": course.label,
-            "title": course.title,
-            "type": ["CourseSection"],
-        }
         claims[LTI + "lis"] = {"person_sourcedid": "", "course_section_sourcedid": ""}
         claims[LTI + "ext"] = {"user_username": person.username, "lms": "moodle-2"}
-        claims[LTI + "launch_presentation"] = presentation = {"locale": person.locale}
-        claims[LTI + "tool_platform"] = {
-            "product_family_code": "moodle",
-            "version": "2024100706",
-            "guid": hashlib.sha256(self.url.encode()).hexdigest()[:32],
-            "name": self.name,
-            "description": self.name,
-        }
+        guid = hashlib.sha256(self.url.encode()).hexdigest()[:32]
+        claims[LTI + "tool_platform"] |= {"version": "2024100706", "guid": guid, "description": self.name}
         if launch.for_user:
             claims[LTI + "for_user"] = {"user_id": launch.for_user.sub}
         if launch.activity:
-            presentation |= {"document_target": "iframe", "return_url": self.page_url(person, course)}
+            return_url = self.page_url(person, course)
+            claims[LTI + "launch_presentation"] |= {"document_target": "iframe", "return_url": return_url}
             if NRPS_CLAIM in claims:
                 custom["context_memberships_url"] = claims[NRPS_CLAIM]["context_memberships_url"]
             return

@@ -43,6 +43,7 @@ class Site(ABC):
     launch_roles: ClassVar[dict[Role, list[str]]]
     roster_roles: ClassVar[dict[Role, list[str]]]
     roster_versions: ClassVar[list[str]]
+    context_type: ClassVar[str]
     review_label: ClassVar[str]
     id_token_seconds: ClassVar[int]
     gradebook_class: ClassVar[type[Gradebook]]

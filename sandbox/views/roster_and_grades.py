@@ -99,8 +99,7 @@ def roster(course_id: int, binding: int | None = None) -> Response:
         return entry | tool.identify(person) | site.member(person)
 
     def container(people: list[Person]) -> Json:
-        context = {"id": course.context_id, "label": course.label, "title": course.title}
-        return {"id": request.base_url, "context": context, "members": [member(who) for who in people]}
+        return {"id": request.base_url, "context": course.context, "members": [member(who) for who in people]}
 
     with site.lock:
         return _paged(course.people(*roles), ROSTER_TYPE, container)
