@@ -13,7 +13,7 @@ from flask import Response, jsonify, request
 from sandbox.canvas_grades import CanvasGradebook
 from sandbox.courses import Activity, Column, Course
 from sandbox.launch_claims import custom_claim
-from sandbox.records import Enrolment, Person, RefusalError, Role, Tool
+from sandbox.records import Enrolment, Person, RefusalError, Role
 from sandbox.site import PendingLaunch, Site
 from sandbox.vocabulary import DEEP_LINKING, INSTITUTION, LIS, LTI, MEMBER, SYSTEM, Json
 
@@ -76,9 +76,6 @@ class CanvasSite(Site):
 
     def new_tool_ids(self, number: int) -> tuple[str, str]:
         return str(next(_client_ids)), f"{number}:{self.opaque_id('deployment', number)}"
-
-    def service_query(self, tool: Tool) -> str:
-        return ""
 
     def login_parameters(self, launch: PendingLaunch) -> dict[str, str]:
         parameters = {"lti_message_hint": secrets.token_urlsafe(32), "canvas_environment": "prod"}

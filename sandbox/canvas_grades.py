@@ -10,26 +10,22 @@ HANDED_IN = ("Submitted", "Completed")
 ACTIVITY_PROGRESS = ("Initialized", "Started", "InProgress", *HANDED_IN)
 SCORED = ("FullyGraded", "PendingManual")
 GRADING_PROGRESS = (*SCORED, "Pending", "Failed", "NotReady")
+GRADABLE = ("student", "test_student")
 CLOCK_ALLOWANCE_SECONDS = 60
 
 
 class CanvasGradebook(Gradebook):
     def apply(self, column: Column, person: Person | None, score: Json) -> Json:
         course = column.course
-        if person is None or not course.published or not _gradable(course, person):
+        if person is None or not course.published or course.role(person) not in GRADABLE:
             raise RefusalError(422, "User not found in course or is not a student")
         grade = column.grade(person)
         stamp = _checked_timestamp(grade, score)
         _check_values(score)
         if _in_gradebook(column):
             self._update_submission(column, person, score)
-        grade.result = CanvasResult(
-            score.get("scoreGiven"),
-            score.get("scoreMaximum"),
-            score.get("comment"),
-            score["gradingProgress"],
-            stamp,
-        )
+        given, maximum = score.get("scoreGiven"), score.get("scoreMaximum")
+        grade.result = CanvasResult(given, maximum, score.get("comment"), stamp)
         return {"resultUrl": self.site.column_url(column, f"/results/{person.id}")}
 
     def _update_submission(self, column: Column, person: Person, score: Json) -> None:
@@ -88,22 +84,18 @@ class CanvasGradebook(Gradebook):
 
     def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None:
         grade = column.grade(person)
-        grade.score, grade.set_by, grade.excused = score, "teacher", False
+        grade.score, grade.set_by = score, "teacher"
         grade.comments += [comment] if comment else []
         _update_state(grade)
         # The result follows the edit but keeps its time, so the tool's next post overwrites the teacher.
-        result = grade.result or CanvasResult(None, None, None, "FullyGraded", self.site.clock())
-        grade.result = CanvasResult(score, column.maximum, result.comment, "FullyGraded", result.timestamp)
+        result = grade.result or CanvasResult(None, None, None, self.site.clock())
+        grade.result = CanvasResult(score, column.maximum, result.comment, result.timestamp)
 
     def forget(self, course: Course, person: Person) -> None:
         """Canvas keeps the submissions of someone who has left."""
 
     def columns(self, course: Course) -> list[Column]:
         return [column for column in course.columns if _in_gradebook(column)]
-
-
-def _gradable(course: Course, person: Person) -> bool:
-    return course.role(person) in ("student", "test_student")
 
 
 def _in_gradebook(column: Column) -> bool:
@@ -160,7 +152,7 @@ def _write_score(column: Column, grade: Grade, score: Json, extension: Json) -> 
         number = column.maximum if number > 0 else 0
     if column.activity and grade.late:
         number = max(number - column.activity.late_penalty * column.maximum, 0)
-    grade.score, grade.set_by, grade.excused = round(number, 10), "tool", False
+    grade.score, grade.set_by = round(number, 10), "tool"
 
 
 def _update_state(grade: Grade) -> None:

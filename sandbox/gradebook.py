@@ -33,6 +33,15 @@ class Gradebook(ABC):
     def set_maximum(self, column: Column, maximum: float) -> None:
         column.maximum = maximum
 
+    def forget(self, course: Course, person: Person) -> None:
+        """What unenrolling does to a person's grades."""
+        for column in course.columns:
+            column.grades.pop(person, None)
+
+    def columns(self, course: Course) -> list[Column]:
+        """The line items that people see in the gradebook."""
+        return list(course.columns)
+
     @abstractmethod
     def apply(self, column: Column, person: Person | None, score: Json) -> Json | None: ...
 
@@ -41,11 +50,3 @@ class Gradebook(ABC):
 
     @abstractmethod
     def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None: ...
-
-    @abstractmethod
-    def forget(self, course: Course, person: Person) -> None:
-        """What unenrolling does to a person's grades."""
-
-    @abstractmethod
-    def columns(self, course: Course) -> list[Column]:
-        """The line items that people see in the gradebook."""

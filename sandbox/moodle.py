@@ -61,10 +61,6 @@ class MoodleSite(Site):
     id_token_seconds = 60
     gradebook_class = MoodleGradebook
 
-    @property
-    def issuer(self) -> str:
-        return self.url
-
     def opaque_id(self, kind: str, number: int) -> str:
         return str(number)
 

@@ -2,7 +2,7 @@
 
 import json
 
-from sandbox.courses import Column, Course
+from sandbox.courses import Column
 from sandbox.gradebook import Gradebook
 from sandbox.records import Grade, Person, RefusalError, format_time, is_number, parse_time
 from sandbox.vocabulary import Json
@@ -77,13 +77,6 @@ class MoodleGradebook(Gradebook):
             grade.raw = grade.raw and grade.raw * scale
             grade.score = grade.score and grade.score * scale
         column.maximum = maximum
-
-    def forget(self, course: Course, person: Person) -> None:
-        for column in course.columns:
-            column.grades.pop(person, None)
-
-    def columns(self, course: Course) -> list[Column]:
-        return list(course.columns)
 
 
 def _malformed(score: Json) -> bool:

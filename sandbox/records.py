@@ -70,7 +70,6 @@ class CanvasResult:
     score: float | None
     maximum: float | None
     comment: str | None
-    grading_progress: str
     timestamp: float
 
 
@@ -90,7 +89,6 @@ class Grade:
     state: Literal["unsubmitted", "submitted", "pending_review", "graded"] = "unsubmitted"
     attempts: int = 0
     late: bool = False
-    excused: bool = False
     submitted_at: float | None = None
     submission_type: str | None = None
     submission_data: str | None = None

@@ -177,8 +177,8 @@ class Site(ABC):
         return path + rest + self.service_query(column.tool)
 
     @property
-    @abstractmethod
-    def issuer(self) -> str: ...
+    def issuer(self) -> str:
+        return self.url
 
     @abstractmethod
     def opaque_id(self, kind: str, number: int) -> str:
@@ -188,8 +188,8 @@ class Site(ABC):
     def new_tool_ids(self, number: int) -> tuple[str, str]:
         """A client id and a deployment id."""
 
-    @abstractmethod
-    def service_query(self, tool: Tool) -> str: ...
+    def service_query(self, tool: Tool) -> str:
+        return ""
 
     @abstractmethod
     def login_parameters(self, launch: PendingLaunch) -> dict[str, str]: ...
