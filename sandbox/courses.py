@@ -67,6 +67,10 @@ class Column:
                 grade.score = None if grade.raw is None else self.clamp(grade.raw)
                 grade.overridden, grade.comments, grade.set_by = False, [], "tool"
 
+    def keep_details(self, line_item: Json) -> None:
+        self.resource_id, self.tag = line_item.get("resourceId", ""), line_item.get("tag", "")
+        self.review = line_item.get("submissionReview")
+
     def clamp(self, score: float) -> float:
         return min(max(score, 0.0), self.maximum)
 

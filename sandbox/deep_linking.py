@@ -52,6 +52,5 @@ def _add(course: Course, tool: Tool, item: Json) -> Activity:
     if course.site.kind == "canvas" and (due := parse_time(item.get("submission", {}).get("endDateTime"))):
         activity.due = datetime.fromtimestamp(due, UTC)
     for column in activity.columns:
-        column.resource_id, column.tag = line_item.get("resourceId", ""), line_item.get("tag", "")
-        column.review = line_item.get("submissionReview")
+        column.keep_details(line_item)
     return activity

@@ -1,6 +1,6 @@
 """The endpoints that a browser visits during a launch."""
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 
 from sandbox import deep_linking
 from sandbox.launch_claims import launch_claims
@@ -9,13 +9,6 @@ from sandbox.site import PendingLaunch, Site
 from sandbox.views.current_request import current_site, find_course, find_person
 
 FIXED_PARAMETERS = {"scope": "openid", "response_type": "id_token", "response_mode": "form_post"}
-
-
-def blueprint_for(dialect: type[Site]) -> Blueprint:
-    blueprint = Blueprint(f"{dialect.kind}_oidc", __name__)
-    blueprint.route(dialect.paths["auth"], methods=["GET", "POST"])(authorise)
-    blueprint.post(dialect.paths["deep_link_return"])(deep_link_return)
-    return blueprint
 
 
 def initiate_login(launch: PendingLaunch) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Response, jsonify, request
 
 from sandbox.courses import Column, Course
 from sandbox.records import Person, RefusalError, Tool, is_number
 from sandbox.site import PendingLaunch, Site
-from sandbox.views import credentials
 from sandbox.views.credentials import bearer_token, json_body
 from sandbox.views.current_request import current_site, find_course
 from sandbox.views.service_wrapper import service
@@ -30,24 +29,7 @@ LINE_ITEMS_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 RESULTS_TYPE = "application/vnd.ims.lis.v2.resultcontainer+json"
 SCORE_TYPE = "application/vnd.ims.lis.v1.score+json"
 ROSTER_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
-
-
-def blueprint_for(dialect: type[Site]) -> Blueprint:
-    blueprint, paths = Blueprint(f"{dialect.kind}_services", __name__), dialect.paths
-    blueprint.get(paths["jwks"])(credentials.jwks)
-    blueprint.post(paths["token"])(credentials.token)
-    blueprint.get(paths["configuration"])(credentials.configuration)
-    blueprint.post(paths["registration"])(credentials.register)
-    blueprint.get(paths["roster"])(roster)
-    blueprint.get(paths["columns"])(list_columns)
-    blueprint.post(paths["columns"])(create_column)
-    blueprint.get(paths["column"])(show_column)
-    blueprint.put(paths["column"])(update_column)
-    blueprint.delete(paths["column"])(delete_column)
-    blueprint.post(paths["column"] + "/scores")(post_score)
-    blueprint.get(paths["column"] + "/results")(list_results)
-    blueprint.get(paths["column"] + "/results/<int:person_id>")(show_result)
-    return blueprint
+FILTERS = {"tag": "tag", "resource_id": "resourceId", "resource_link_id": "resourceLinkId"}
 
 
 def _authorised_course(course_id: int, *scopes: str) -> tuple[Site, Course, Tool]:
@@ -127,11 +109,7 @@ def _checked(body: Json) -> Json:
 def list_columns(course_id: int) -> Response:
     _, course, tool = _authorised_course(course_id, LINE_ITEM, LINE_ITEM_READ)
     items = [_describe(column) for column in course.columns if column.tool is tool]
-    for parameter, name in (
-        ("tag", "tag"),
-        ("resource_id", "resourceId"),
-        ("resource_link_id", "resourceLinkId"),
-    ):
+    for parameter, name in FILTERS.items():
         if parameter in request.args:
             items = [item for item in items if item.get(name) == request.args[parameter]]
     return _paged(items, LINE_ITEMS_TYPE)
@@ -146,9 +124,8 @@ def create_column(course_id: int) -> Response:
         # On Canvas a link without a column is a module item, which can take no line item.
         if activity is None or (site.kind == "canvas" and not activity.columns):
             raise RefusalError(404, "The specified resource does not exist.")
-    labels = {"resource_id": body.get("resourceId", ""), "tag": body.get("tag", "")}
-    column = course.add_column(tool, body["label"], body["scoreMaximum"], activity=activity, **labels)
-    column.review = body.get("submissionReview")
+    column = course.add_column(tool, body["label"], body["scoreMaximum"], activity=activity)
+    column.keep_details(body)
     return _written(column, body, 201)
 
 
@@ -166,8 +143,8 @@ def update_column(course_id: int, column_id: int) -> Response:
     item = _checked(_describe(column) | body if site.kind == "canvas" else body)
     with site.lock:
         site.gradebook.set_maximum(column, item["scoreMaximum"])
-        column.label, column.review = item["label"], item.get("submissionReview")
-        column.resource_id, column.tag = item.get("resourceId", ""), item.get("tag", "")
+        column.label = item["label"]
+        column.keep_details(item)
     return _written(column, body, 200)
 
 
