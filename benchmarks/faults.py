@@ -29,7 +29,7 @@ ON_THE_MACHINE = {
     "kill_web_process": 14,
     "kill_web_server": 2,
     "kill_worker": 4,
-    "kill_reader": 6,
+    "kill_model_process": 6,
     "kill_posting_worker": 5,
     "restart_database": 3,
     "fill_disk": 3,

@@ -123,7 +123,7 @@ def import_beside_practice(report: Report, install: Install, site: Site, student
 def _cpu(install: Install) -> dict[str, float]:
     worker = install.workers[0]
     spent = {"web": cpu_seconds(install.web), "worker": sum(worker.cpu_times()[:2])}
-    spent["its reader"] = cpu_seconds(worker) - spent["worker"]
+    spent["its model process"] = cpu_seconds(worker) - spent["worker"]
     spent |= {"PostgreSQL": cpu_seconds(install.cluster.process)} if install.cluster else {}
     return spent | {"students and LMS": time.process_time()}
 

@@ -63,7 +63,7 @@ class MachineFaults:
     def kill_worker(self) -> None:
         self.install.pull_plug(family(self.chance.choice(self.install.workers)))
 
-    def kill_reader(self) -> bool:
+    def kill_model_process(self) -> bool:
         """As the kernel does when memory runs out. No answer that it was reading is to blame."""
         victims = [each for worker in self.install.workers for each in family(worker)[1:]]
         kill(victims)
