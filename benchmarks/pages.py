@@ -1,6 +1,5 @@
 """`make pages`: each page's time with a large class, and again among a million other answers."""
 
-import json
 import random
 import re
 import statistics
@@ -88,7 +87,7 @@ def teachers_steps(room: Classroom) -> Iterator[Timed]:
 
 
 def _mark_next(client: Client, room: Classroom, question: int) -> Reply:
-    (card,) = json.loads(client.post_json("/desk/cards", {"question": question}).text)["cards"]
+    (card,) = client.post_json("/desk/cards", {"question": question}).json["cards"]
     seen = [{"id": key, "revision": 0} for key in re.findall(r'data-answer="(\d+)"', card)]
     credits = [0] * len(room.questions[question].points)
     return client.post_json("/desk/save", {"answers": seen, "version": 1, "credits": credits, "mark": 0})

@@ -6,9 +6,10 @@ import re
 import time
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from sandbox.courses import Activity
@@ -42,11 +43,15 @@ class Reply:
     def hidden(self) -> dict[str, str]:
         return {name: html.unescape(double or single) for name, double, single in HIDDEN.findall(self.text)}
 
+    @property
+    def json(self) -> Any:
+        return json.loads(self.text)
+
     def __str__(self) -> str:
         return f"{self.status} from {re.sub('^/v/[^/]+', '', urlsplit(self.url).path)}"
 
 
-class Client:
+class Client(AbstractContextManager["Client"]):
     """One person's tab. It keeps cookies and connections, and appends each reply's status to `statuses`."""
 
     def __init__(self, statuses: list[int] | None = None) -> None:
@@ -54,9 +59,6 @@ class Client:
         self.root = self._form_token = ""
         self._cookies: dict[str, dict[str, str]] = {}
         self._connections: dict[str, HTTPConnection] = {}
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.hang_up()

@@ -1,9 +1,10 @@
 """One teacher imports a huge file while a student of another course practises."""
 
-import json
 import random
 import time
 from concurrent.futures import Future
+
+from urllib3 import encode_multipart_formdata
 
 from benchmarks.drills import writing
 from benchmarks.drills.client import Client, Reply
@@ -12,7 +13,6 @@ from benchmarks.drills.school import Classroom
 from benchmarks.drills.waiting import wait_until
 from exchange.writing.spreadsheets import write_csv
 
-BOUNDARY = "drill-boundary"
 PATIENCE_SECONDS = 300
 SECONDS_BETWEEN_TRIES = 1
 
@@ -28,14 +28,11 @@ def export_of(room: Classroom, chance: random.Random) -> bytes:
 
 def import_file(room: Classroom, data: bytes, statuses: list[int]) -> float:
     """Upload, preview and store, as the teacher does. Returns the seconds that it took."""
-    head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="answers.csv"\r\n\r\n'
-    body = head.encode() + data + f"\r\n--{BOUNDARY}--\r\n".encode()
+    body, content_type = encode_multipart_formdata({"file": ("answers.csv", data)})
     with Client(statuses) as client:
         client.launch(room.lms_activity, room.teacher)
         began = time.monotonic()
-        sent = client.send(
-            "POST", "/files", body, {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}
-        )
+        sent = client.send("POST", "/files", body, {"Content-Type": content_type})
         preview = _when_ready(client, sent.location or "")
         pairs = {f"question-{index}": key for index, key in enumerate(room.questions)}
         client.post(preview.url, preview.hidden | pairs | {"store": "yes"})
@@ -44,10 +41,8 @@ def import_file(room: Classroom, data: bytes, statuses: list[int]) -> float:
 
 
 def _when_ready(client: Client, url: str) -> Reply:
-    def idle() -> bool:
-        return not json.loads(client.get(f"{url}/progress").text)["busy"]
-
-    wait_until(idle, PATIENCE_SECONDS, "the import", pause=0.5)
+    progress = f"{url}/progress"
+    wait_until(lambda: not client.get(progress).json["busy"], PATIENCE_SECONDS, "the import", pause=0.5)
     return client.get(url)
 
 
@@ -56,11 +51,8 @@ def practise(student: Student) -> float:
     page = student.reopen()
     began = time.monotonic()
     student.hand_in(student.write(page, pause=0))
-
-    def ready() -> bool:
-        return bool(json.loads(student.client.get("/answer/checked").text)["ready"])
-
-    wait_until(ready, PATIENCE_SECONDS, "practice feedback")
+    client = student.client
+    wait_until(lambda: client.get("/answer/checked").json["ready"], PATIENCE_SECONDS, "practice feedback")
     return time.monotonic() - began
 
 

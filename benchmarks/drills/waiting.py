@@ -3,22 +3,18 @@
 import socket
 import time
 from collections.abc import Callable
-from typing import TypeVar
-
-Outcome = TypeVar("Outcome")
 
 
 class GaveUpError(Exception):
     """Something that should have happened did not."""
 
 
-def wait_until(condition: Callable[[], Outcome], seconds: float, what: str, pause: float = 0.1) -> Outcome:
+def wait_until(condition: Callable[[], object], seconds: float, what: str, pause: float = 0.1) -> None:
     ends = time.monotonic() + seconds
-    while not (outcome := condition()):
+    while not condition():
         if time.monotonic() > ends:
             raise GaveUpError(f"waited {seconds:.0f} s for {what}")
         time.sleep(pause)
-    return outcome
 
 
 def sleep_until(moment: float) -> None:
