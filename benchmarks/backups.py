@@ -13,7 +13,8 @@ from benchmarks.drills import filling
 from benchmarks.drills.install import Install, peak_megabytes, running
 from benchmarks.drills.report import Report, drill
 from benchmarks.drills.school import connect, open_classroom
-from coursework.tables import Answer, Passback
+from benchmarks.drills.stored import count_answers
+from coursework.tables import Passback
 from sandbox import PracticeLMS
 
 STUDENTS, QUESTIONS = 200, 10
@@ -38,13 +39,13 @@ def _measure(report: Report, database: str, seed: int, log: Path | None, answers
         room = open_classroom(install, connect(install, lms, "moodle"), STUDENTS, QUESTIONS, Passback.HOLD)
         filling.fill_class(install.services, room, random.Random(seed))
         filling.copy_course(install.services, answers // (STUDENTS * QUESTIONS) - 1)
-        before, file = filling.count(install.services, Answer), install.folder / "backup.db"
+        before, file = count_answers(install.services), install.folder / "backup.db"
         report.figure("answers stored", f"{before:,}")
         peaks = [_time(report, install, "backup", str(file))]
         report.figure("  the file", f"{file.stat().st_size / 1e6:,.0f} MB")
         install.pull_plug(install.everything())
         peaks.append(_time(report, install, "restore", str(file), "--replace"))
-        report.require(filling.count(install.services, Answer) == before, "the restore lost answers")
+        report.require(count_answers(install.services) == before, "the restore lost answers")
     return peaks
 
 

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
-from sqlalchemy import func, select
 
 from benchmarks.drills import checks, importing
 from benchmarks.drills.client import server_errors
@@ -15,7 +14,7 @@ from benchmarks.drills.install import Install, cpu_seconds, family, peak_megabyt
 from benchmarks.drills.people import TYPING_SECONDS, Crowd, Story, Student
 from benchmarks.drills.report import Report, drill, percentile
 from benchmarks.drills.school import PLATFORMS, connect, open_classroom
-from benchmarks.drills.stored import read_stored, undelivered, unscored
+from benchmarks.drills.stored import count_answers, read_stored, undelivered, unscored
 from benchmarks.drills.waiting import wait_until
 from coursework.tables import Answer, Passback
 from sandbox import PracticeLMS
@@ -111,8 +110,7 @@ def import_beside_practice(report: Report, install: Install, site: Site, student
     with ThreadPoolExecutor(1) as pool, student.client:
         future = pool.submit(importing.import_file, room, data, student.crowd.statuses)
         seconds = importing.practise_during(student, future, PRACTICE_TRIES)
-    with install.services.session() as session:
-        stored = session.scalars(select(func.count()).where(Answer.question_id.in_(room.questions))).one()
+    stored = count_answers(install.services, Answer.question_id.in_(room.questions))
     outcome = f"{stored:,} answers, {len(data) / 1e6:.1f} MB, stored in {future.result():.0f} s"
     report.figure(f"import, with {waiting:,} answers to score", outcome)
     report.timings("  practice feedback meanwhile", seconds)

@@ -16,7 +16,8 @@ from benchmarks.drills.install import Install, cpu_seconds, running
 from benchmarks.drills.people import Crowd, Story, Student
 from benchmarks.drills.report import Report, drill
 from benchmarks.drills.school import Classroom, connect, open_classroom
-from coursework.tables import Answer, Passback
+from benchmarks.drills.stored import count_answers
+from coursework.tables import Passback
 from jobs.sweep import sweep
 from sandbox import PracticeLMS
 
@@ -41,7 +42,7 @@ def pages(report: Report, database: str, seed: int, log: Path | None, students: 
         filling.fill_class(install.services, room, chance)
         for copies in (0, stored // (students * QUESTIONS) - 1)[: 1 + (stored > students * QUESTIONS)]:
             filling.copy_course(install.services, copies)
-            report.figure("answers stored", f"{filling.count(install.services, Answer):,}")
+            report.figure("answers stored", f"{count_answers(install.services):,}")
             report.figure("data folder", f"{_megabytes(install):,.0f} MB")
             for name, step in (*teachers_steps(room), *students_steps(room, chance), *own_steps(install)):
                 time_step(report, install, name, step)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Table, func, insert, select, text
+from sqlalchemy import Column, ColumnElement, Table, insert, select, text
 from sqlalchemy.orm import Session
 
 from benchmarks.drills import writing
@@ -61,9 +61,8 @@ def fill_class(services: Services, room: Classroom, chance: random.Random) -> No
     with services.session() as session:
         activity = session.get_one(Activity, room.activity_id)
         with changing(session, activity) as change:
-            teacher = Actor(
-                member_for(session, activity.course, room.teacher.sub, Role.INSTRUCTOR).id, Role.INSTRUCTOR
-            )
+            teacher = member_for(session, activity.course, room.teacher.sub, Role.INSTRUCTOR)
+            actor = Actor(teacher.id, Role.INSTRUCTOR)
             for person in room.students:
                 member = member_for(session, activity.course, person.sub, Role.STUDENT)
                 member.name, member.email = person.name, person.email
@@ -73,18 +72,11 @@ def fill_class(services: Services, room: Classroom, chance: random.Random) -> No
                 }
                 store_submission(change, member.id, texts)
         _work(worker, Lane.SCORING)
-        with changing(session, activity, teacher) as change:
+        with changing(session, activity, actor) as change:
             half = select(Submission).order_by(Submission.id).limit(len(room.students) // 2)
             marked = session.scalars(half.options(WITH_MARKED_ANSWERS)).all()
             decide(change, [NewDecision.accepting(a) for each in marked for a in each.answers], How.SINGLY)
             approve(change, marked[::2])
-
-
-def _catch_up(services: Services) -> None:
-    """Do the work that is owed, or each copy of the course would owe it too."""
-    worker = Worker(services, RecallingScorer())
-    _work(worker, Lane.SCORING)
-    _work(worker, Lane.LMS)
 
 
 def _work(worker: Worker, lane: Lane) -> None:
@@ -95,7 +87,10 @@ def _work(worker: Worker, lane: Lane) -> None:
 
 def copy_course(services: Services, copies: int) -> None:
     """The only course, with all that hangs from it, as that many other courses."""
-    _catch_up(services)
+    # Do the work that is owed, or each copy of the course would owe it too.
+    worker = Worker(services, RecallingScorer())
+    _work(worker, Lane.SCORING)
+    _work(worker, Lane.LMS)
     with services.session() as session:
         for copy in range(1, copies + 1):
             with transaction(session):
@@ -117,8 +112,3 @@ def _copied(column: Column[Any], copy: int) -> ColumnElement[Any]:
     if column.name == "id" or any(key.column.table.name in COPIED for key in column.foreign_keys):
         return column + copy * STRIDE
     return column + f"-{copy}" if column.name in UNIQUE_TEXT else column
-
-
-def count(services: Services, table: type[Base]) -> int:
-    with services.session() as session:
-        return session.scalars(select(func.count()).select_from(table)).one()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from benchmarks.drills.people import Story, Texts
@@ -65,9 +65,13 @@ def _read_activity(session: Session, activity_id: int) -> dict[str | None, Store
     return found
 
 
-def unscored(services: Services) -> int:
+def count_answers(services: Services, *conditions: ColumnElement[bool]) -> int:
     with services.session() as session:
-        return session.scalars(select(func.count()).where(Answer.unscored)).one()
+        return session.scalars(select(func.count()).select_from(Answer).where(*conditions)).one()
+
+
+def unscored(services: Services) -> int:
+    return count_answers(services, Answer.unscored)
 
 
 def undelivered(services: Services, stories: Collection[Story]) -> int:
