@@ -4,7 +4,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import get_args
+from typing import cast, get_args
 
 from benchmarks.drills.people import Story
 from lti.transport import SECONDS as TOOLS_PATIENCE
@@ -32,42 +32,34 @@ class LmsFaults:
     def strike(self, kind: str) -> bool:
         """False if the time is not ripe."""
         site = self.chance.choice(self.sites)
-        for service_fault in get_args(Kind):
-            if kind == service_fault:
-                return self._lay(service_fault)
-        done = getattr(self, kind)(site) is not False
-        self._done[kind] += done
-        return done
+        if kind in get_args(Kind):
+            return self._lay(cast(Kind, kind))
+        if kind in ("rotate_keys", "expire_tokens"):
+            getattr(site, kind)()
+        elif not self._strike_student(site, kind):
+            return False
+        self._done[kind] += 1
+        return True
 
     def end(self) -> None:
         for site in self.sites:
             site.faults.clear()
 
-    def rotate_keys(self, site: Site) -> None:
-        site.rotate_keys()
-
-    def expire_tokens(self, site: Site) -> None:
-        site.expire_tokens()
-
-    def lock_grade(self, site: Site) -> bool:
+    def _strike_student(self, site: Site, kind: str) -> bool:
+        """Lock the grade of, or unenrol, someone whose grade is still to come, if there is such a one."""
         with site.lock:
-            if story := self._victim(site):
+            here = [story for story in self.stories if story.room.lms_activity.course.site is site]
+            free = [story for story in here if story.finished and not (story.locked or story.left)]
+            if not free:
+                return False
+            story = self.chance.choice([story for story in free if not story.approved] or free)
+            if kind == "lock_grade":
                 story.locked = True
                 story.room.lms_activity.lock(story.person)
-        return story is not None
-
-    def unenrol(self, site: Site) -> bool:
-        with site.lock:
-            if story := self._victim(site):
+            else:
                 story.left = True
                 story.room.lms_activity.course.unenrol(story.person)
-        return story is not None
-
-    def _victim(self, site: Site) -> Story | None:
-        """Someone whose grade is still to come, if there is such a one."""
-        here = [story for story in self.stories if story.room.lms_activity.course.site is site]
-        free = [story for story in here if story.finished and not (story.locked or story.left)]
-        return self.chance.choice([story for story in free if not story.approved] or free) if free else None
+        return True
 
     def _lay(self, kind: Kind) -> bool:
         site = min(self.sites, key=self._unmet)

@@ -36,7 +36,6 @@ class MachineFaults:
         self.install, self.crowd, self.chance = install, crowd, chance
         self.struck: Counter[str] = Counter()
         self._ambush, self._sprung = threading.Event(), threading.Event()
-        self._damages = ["zeroed weights", "cut short"]
         self._scored_while_damaged: list[int] = []
         for site in sites:
             self._watch_posts(site)
@@ -94,12 +93,10 @@ class MachineFaults:
     def corrupt_model(self) -> bool:
         """The file stays damaged until a restarted worker has refused it, or has scored with it."""
         assert self.install.models_dir, "only a private copy may be damaged"
-        damage = self._damages[self.struck["corrupt_model"] % len(self._damages)]
-        path = (
-            self.install.models_dir / self.chance.choice(pretrained.needed(["en"])).name / "model.safetensors"
-        )
+        model = self.chance.choice(pretrained.needed(["en"]))
+        path = self.install.models_dir / model.name / "model.safetensors"
         healthy = path.rename(path.with_suffix(".healthy"))
-        _write_damaged(healthy, path, damage)
+        _write_damaged(healthy, path, cut_short=self.struck["corrupt_model"] % 2 == 1)
         self.install.pull_plug([each for worker in self.install.workers for each in family(worker)])
         before, refusals = self._scored(), self.install.times_logged(REFUSED_MODEL)
         self.install.revive()
@@ -153,13 +150,8 @@ class MachineFaults:
             reply = receive(*arguments)
             if self._ambush.is_set():
                 self._ambush.clear()
-                kill(
-                    [
-                        each
-                        for each in self.install.workers
-                        if _calls_from(each, request.environ["REMOTE_PORT"])
-                    ]
-                )
+                port = request.environ["REMOTE_PORT"]
+                kill([each for each in self.install.workers if _calls_from(each, port)])
                 self._sprung.set()
             return reply
 
@@ -172,11 +164,12 @@ def _calls_from(worker: psutil.Popen, port: int) -> bool:
     return False
 
 
-def _write_damaged(healthy: Path, path: Path, damage: str) -> None:
+def _write_damaged(healthy: Path, path: Path, cut_short: bool) -> None:
+    """Cut the file short, or zero some of its weights."""
     data = bytearray(healthy.read_bytes())
-    if damage == "zeroed weights":
+    if cut_short:
+        del data[len(data) // 2 :]
+    else:
         start, end = len(data) * 9 // 10, len(data) * 19 // 20
         data[start:end] = bytes(end - start)
-    else:
-        del data[len(data) // 2 :]
     path.write_bytes(data)
