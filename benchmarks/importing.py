@@ -7,8 +7,6 @@ import argparse
 import secrets
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from rich.table import Table
 from sqlalchemy import Connection, event, func, select
 from sqlalchemy.orm import Session
 
-from benchmarks.reading import QUESTIONS, export
+from benchmarks.reading import QUESTIONS, made_up_answers
 from coursework.authoring.schemes import add_question
 from coursework.changes import changing
 from coursework.imports import uploads
@@ -38,11 +36,8 @@ SCHEME = Question(id="", max_score=Decimal(2), scheme=(Point(text="by osmosis"),
 def spreadsheet(answers: int, marked: bool) -> bytes:
     header = ["Email", *(f"Q{n + 1}{tail}" for n in range(QUESTIONS) for tail in ("", " mark"))]
     rows = (
-        [
-            row[2],
-            *(cell for text in row[-QUESTIONS:] for cell in (text, len(text) % 5 / 2 if marked else None)),
-        ]
-        for row in export(answers)[1]
+        [f"s{n}@example.com", *(cell for t in texts for cell in (t, len(t) % 5 / 2 if marked else None))]
+        for n, texts in enumerate(made_up_answers(answers))
     )
     return write_csv(header, rows)
 
@@ -63,9 +58,8 @@ def new_activity(session: Session, students: int) -> Activity:
     return activity
 
 
-@contextmanager
-def locks_held(session: Session) -> Iterator[list[tuple[float, float]]]:
-    """Seconds on the clock and of CPU for each writing transaction, its commit included."""
+def locks_held(session: Session) -> list[tuple[float, float]]:
+    """Seconds on the clock and of CPU for each later writing transaction, its commit included."""
     began: list[tuple[float, float]] = []
     held: list[tuple[float, float]] = []
 
@@ -79,7 +73,7 @@ def locks_held(session: Session) -> Iterator[list[tuple[float, float]]]:
 
     event.listen(session, "after_begin", begin)
     event.listen(session, "after_commit", commit)
-    yield held
+    return held
 
 
 def measure(folder: Path, answers: int, marked: bool) -> list[str]:
@@ -91,16 +85,16 @@ def measure(folder: Path, answers: int, marked: bool) -> list[str]:
     with services.session() as session:
         activity = new_activity(session, answers // QUESTIONS)
         compressed = uploads.compress(spreadsheet(answers, marked))
-        with locks_held(session) as held:
-            with changing(session, activity) as change:
-                row = uploads.begin(change, "answers.csv", compressed)
-            started = time.process_time()
-            run_import(session, row.id)
-            previewed = time.process_time()
-            with changing(session, activity) as change:
-                uploads.choose(change, row, ImportChoices(), ImportState.STORING)
-            run_import(session, row.id)
-            stored = time.process_time()
+        held = locks_held(session)
+        with changing(session, activity) as change:
+            row = uploads.begin(change, "answers.csv", compressed)
+        started = time.process_time()
+        run_import(session, row.id)
+        previewed = time.process_time()
+        with changing(session, activity) as change:
+            uploads.choose(change, row, ImportChoices(), ImportState.STORING)
+        run_import(session, row.id)
+        stored = time.process_time()
         if session.scalar(select(func.count(Answer.id))) != answers:
             raise SystemExit(f"not every answer was stored: {row.problem}")
     services.close()

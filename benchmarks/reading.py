@@ -22,39 +22,32 @@ FORMATS = ("csv", "html", "json", "xlsx", "jsonl")
 WORDS = (
     "water moves into the cell by osmosis because its membrane is très thin, so pressure rises and it bursts"
 )
+ATTEMPT = {
+    "Status": "Finished",
+    "Started": "2 January 2027  9:00 AM",
+    "Completed": "2 January 2027  9:40 AM",
+    "Duration": "40 mins",
+    "Grade/50.00": "Not yet graded",
+}
 
 
-def export(answers: int) -> tuple[list[str], list[list[str]]]:
-    """A Responses report with 25 words an answer, no two alike."""
+def made_up_answers(answers: int) -> list[list[str]]:
+    """A row for each student, with 25 words an answer, no two alike."""
     words, chance = WORDS.split(), random.Random(0)
-    header = [
-        "Last name",
-        "First name",
-        "Email address",
-        "Status",
-        "Started",
-        "Completed",
-        "Duration",
-        "Grade/50.00",
-    ]
-    header += [f"Response {number + 1}" for number in range(QUESTIONS)]
-    attempt = ["Finished", "2 January 2027  9:00 AM", "2 January 2027  9:40 AM", "40 mins", "Not yet graded"]
-    return header, [
-        [
-            "Student",
-            f"No{n}",
-            f"s{n}@example.com",
-            *attempt,
-            *(" ".join(chance.choices(words, k=25)) for _ in range(QUESTIONS)),
-        ]
-        for n in range(answers // QUESTIONS)
-    ]
+    students = range(answers // QUESTIONS)
+    return [[" ".join(chance.choices(words, k=25)) for _ in range(QUESTIONS)] for _ in students]
 
 
 def write_files(folder: Path, answers: int) -> None:
+    """A Responses report, in each format."""
     from exchange.writing.spreadsheets import write_csv, write_xlsx
 
-    header, rows = export(answers)
+    header = ["Last name", "First name", "Email address", *ATTEMPT]
+    header += [f"Response {number + 1}" for number in range(QUESTIONS)]
+    rows = [
+        ["Student", f"No{n}", f"s{n}@example.com", *ATTEMPT.values(), *texts]
+        for n, texts in enumerate(made_up_answers(answers))
+    ]
     cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in (header, *rows))
     records = (
         json.dumps({"id": f"{row[1]}-{n}", "question": n, "text": text}) + "\n"
