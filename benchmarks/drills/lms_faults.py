@@ -34,8 +34,9 @@ class LmsFaults:
         site = self.chance.choice(self.sites)
         if kind in get_args(Kind):
             return self._lay(cast(Kind, kind))
-        if kind in ("rotate_keys", "expire_tokens"):
-            getattr(site, kind)()
+        site_faults = {"rotate_keys": site.rotate_keys, "expire_tokens": site.expire_tokens}
+        if kind in site_faults:
+            site_faults[kind]()
         elif not self._strike_student(site, kind):
             return False
         self._done[kind] += 1
@@ -47,6 +48,7 @@ class LmsFaults:
 
     def _strike_student(self, site: Site, kind: str) -> bool:
         """Lock the grade of, or unenrol, someone whose grade is still to come, if there is such a one."""
+        assert kind in ("lock_grade", "unenrol"), kind
         with site.lock:
             here = [story for story in self.stories if story.room.lms_activity.course.site is site]
             free = [story for story in here if story.finished and not (story.locked or story.left)]
