@@ -1,6 +1,5 @@
 """`make pages`: each page's time with a large class, and again among a million other answers."""
 
-import json
 import random
 import re
 import statistics
@@ -17,7 +16,8 @@ from benchmarks.drills.install import Install, cpu_seconds, running
 from benchmarks.drills.people import Crowd, Story, Student
 from benchmarks.drills.report import Report, drill
 from benchmarks.drills.school import Classroom, connect, open_classroom
-from coursework.tables import Answer, Passback
+from benchmarks.drills.stored import count_answers
+from coursework.tables import Passback
 from jobs.sweep import sweep
 from sandbox import PracticeLMS
 
@@ -42,7 +42,7 @@ def pages(report: Report, database: str, seed: int, log: Path | None, students: 
         filling.fill_class(install.services, room, chance)
         for copies in (0, stored // (students * QUESTIONS) - 1)[: 1 + (stored > students * QUESTIONS)]:
             filling.copy_course(install.services, copies)
-            report.figure("answers stored", f"{filling.count(install.services, Answer):,}")
+            report.figure("answers stored", f"{count_answers(install.services):,}")
             report.figure("data folder", f"{_megabytes(install):,.0f} MB")
             for name, step in (*teachers_steps(room), *students_steps(room, chance), *own_steps(install)):
                 time_step(report, install, name, step)
@@ -88,7 +88,7 @@ def teachers_steps(room: Classroom) -> Iterator[Timed]:
 
 
 def _mark_next(client: Client, room: Classroom, question: int) -> Reply:
-    (card,) = json.loads(client.post_json("/desk/cards", {"question": question}).text)["cards"]
+    (card,) = client.post_json("/desk/cards", {"question": question}).json["cards"]
     seen = [{"id": key, "revision": 0} for key in re.findall(r'data-answer="(\d+)"', card)]
     credits = [0] * len(room.questions[question].points)
     return client.post_json("/desk/save", {"answers": seen, "version": 1, "credits": credits, "mark": 0})

@@ -13,9 +13,8 @@ from flask import Response, jsonify, request
 from sandbox.canvas_grades import CanvasGradebook
 from sandbox.courses import Activity, Column, Course
 from sandbox.launch_claims import custom_claim
-from sandbox.pending_launch import PendingLaunch
-from sandbox.records import Enrolment, Person, RefusalError, Role, Tool
-from sandbox.site import Site
+from sandbox.records import Enrolment, Person, RefusalError, Role
+from sandbox.site import PendingLaunch, Site
 from sandbox.vocabulary import DEEP_LINKING, INSTITUTION, LIS, LTI, MEMBER, SYSTEM, Json
 
 COURSE = "/api/lti/courses/<int:course_id>"
@@ -60,6 +59,7 @@ class CanvasSite(Site):
     }
     roster_roles = COURSE_ROLES
     roster_versions: ClassVar = ["2.0"]
+    context_type = LIS + "course#CourseOffering"
     review_label = "SpeedGrader"
     id_token_seconds = 3600
     gradebook_class = CanvasGradebook
@@ -76,9 +76,6 @@ class CanvasSite(Site):
 
     def new_tool_ids(self, number: int) -> tuple[str, str]:
         return str(next(_client_ids)), f"{number}:{self.opaque_id('deployment', number)}"
-
-    def service_query(self, tool: Tool) -> str:
-        return ""
 
     def login_parameters(self, launch: PendingLaunch) -> dict[str, str]:
         parameters = {"lti_message_hint": secrets.token_urlsafe(32), "canvas_environment": "prod"}
@@ -103,23 +100,10 @@ class CanvasSite(Site):
     def finish_claims(self, launch: PendingLaunch, claims: Json) -> None:
         course, person = launch.course, launch.person
         claims |= {"azp": launch.tool.client_id, "locale": person.locale}
-        claims[LTI + "context"] = {
-            "id": course.context_id,
-            "label": course.label,
-            "title": course.title,
-            "type": [LIS + "course#CourseOffering"],
-        }
-        claims[LTI + "launch_presentation"] = {
-            "document_target": "iframe",
-            "return_url": self.page_url(person, course),
-            "locale": person.locale,
-        }
-        claims[LTI + "tool_platform"] = {
-            "guid": f"{self.opaque_id('site', 1)}:canvas-lms",
-            "name": self.name,
-            "version": "cloud",
-            "product_family_code": "canvas",
-        }
+        return_url = self.page_url(person, course)
+        claims[LTI + "launch_presentation"] |= {"document_target": "iframe", "return_url": return_url}
+        guid = f"{self.opaque_id('site', 1)}:canvas-lms"
+        claims[LTI + "tool_platform"] |= {"guid": guid, "version": "cloud"}
         if launch.activity is None:
             claims["https://www.instructure.com/placement"] = "assignment_selection"
             claims[DEEP_LINKING + "deep_linking_settings"] |= {

@@ -67,6 +67,10 @@ class Column:
                 grade.score = None if grade.raw is None else self.clamp(grade.raw)
                 grade.overridden, grade.comments, grade.set_by = False, [], "tool"
 
+    def keep_details(self, line_item: Json) -> None:
+        self.resource_id, self.tag = line_item.get("resourceId", ""), line_item.get("tag", "")
+        self.review = line_item.get("submissionReview")
+
     def clamp(self, score: float) -> float:
         return min(max(score, 0.0), self.maximum)
 
@@ -160,6 +164,11 @@ class Course:
     @property
     def context_id(self) -> str:
         return self.site.opaque_id("course", self.id)
+
+    @property
+    def context(self) -> Json:
+        """As a launch and a roster name the course."""
+        return {"id": self.context_id, "label": self.label, "title": self.title}
 
     def enrol(self, who: Person | str, role: Role = "student", groups: tuple[str, ...] = ()) -> Person:
         """Enrol a person of this site, or a new one of that name. Enrolling again changes the role."""

@@ -3,13 +3,14 @@
 from datetime import UTC, datetime
 
 from sandbox.courses import Activity, Course
+from sandbox.keys import verify
 from sandbox.records import RefusalError, Tool, is_number, parse_time
 from sandbox.site import Site
 from sandbox.vocabulary import DEEP_LINKING, LTI, Json
 
 
 def accept_response(site: Site, course: Course, tool: Tool, token: str) -> list[Activity]:
-    claims = site.tool_keys.verify(tool, token, site.issuer, ["iss", "exp", "iat", "nonce"])
+    claims = verify(tool, token, site.issuer, ["iss", "exp", "iat", "nonce"])
     expected = {
         "iss": tool.client_id,
         LTI + "message_type": "LtiDeepLinkingResponse",
@@ -51,6 +52,5 @@ def _add(course: Course, tool: Tool, item: Json) -> Activity:
     if course.site.kind == "canvas" and (due := parse_time(item.get("submission", {}).get("endDateTime"))):
         activity.due = datetime.fromtimestamp(due, UTC)
     for column in activity.columns:
-        column.resource_id, column.tag = line_item.get("resourceId", ""), line_item.get("tag", "")
-        column.review = line_item.get("submissionReview")
+        column.keep_details(line_item)
     return activity

@@ -56,6 +56,7 @@ class Tool:
     custom: dict[str, str] = field(default_factory=dict)
     shared: tuple[str, ...] = ("name", "given_name", "family_name", "email")
     active: bool = True
+    known_keys: dict[str | None, Any] = field(default_factory=dict, init=False, repr=False)
 
     def identify(self, person: Person) -> dict[str, str]:
         """As much of a person as the tool's privacy settings share."""
@@ -69,7 +70,6 @@ class CanvasResult:
     score: float | None
     maximum: float | None
     comment: str | None
-    grading_progress: str
     timestamp: float
 
 
@@ -89,7 +89,6 @@ class Grade:
     state: Literal["unsubmitted", "submitted", "pending_review", "graded"] = "unsubmitted"
     attempts: int = 0
     late: bool = False
-    excused: bool = False
     submitted_at: float | None = None
     submission_type: str | None = None
     submission_data: str | None = None

@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -14,12 +15,26 @@ from flask import Response
 from sandbox.courses import Activity, Column, Course
 from sandbox.faults import Faults
 from sandbox.gradebook import Gradebook
-from sandbox.keys import SigningKey, ToolKeys
-from sandbox.pending_launch import PendingLaunch
+from sandbox.keys import SigningKey
 from sandbox.records import Person, RefusalError, Role, Tool
-from sandbox.vocabulary import Json
+from sandbox.vocabulary import RESOURCE_LINK_REQUEST, Json
 
 TOKEN_SECONDS = 3600
+
+
+@dataclass
+class PendingLaunch:
+    """A launch between the login initiation and the signed token."""
+
+    tool: Tool
+    course: Course
+    person: Person
+    role: Role
+    target: str
+    activity: Activity | None = None
+    message_type: str = RESOURCE_LINK_REQUEST
+    for_user: Person | None = None
+    custom: dict[str, str] = field(default_factory=dict)
 
 
 class Site(ABC):
@@ -28,6 +43,7 @@ class Site(ABC):
     launch_roles: ClassVar[dict[Role, list[str]]]
     roster_roles: ClassVar[dict[Role, list[str]]]
     roster_versions: ClassVar[list[str]]
+    context_type: ClassVar[str]
     review_label: ClassVar[str]
     id_token_seconds: ClassVar[int]
     gradebook_class: ClassVar[type[Gradebook]]
@@ -43,7 +59,6 @@ class Site(ABC):
         self.people: dict[int, Person] = {}
         self.courses: dict[int, Course] = {}
         self.tools: list[Tool] = []
-        self.tool_keys = ToolKeys()
         self.pending_launches: dict[str, PendingLaunch] = {}
         self.registration_tokens: set[str] = set()
         self.auth_url, self.token_url, self.jwks_url = map(self.endpoint, ("auth", "token", "jwks"))
@@ -133,13 +148,8 @@ class Site(ABC):
     def token_holder(self, token: str, *any_of: str) -> Tool:
         """The tool that holds this access token, if it is live and has one of these scopes."""
         tool, scopes, expires = self._tokens.get(token, (None, [], 0))
-        if (
-            tool in self.tools
-            and tool
-            and tool.active
-            and expires > self.clock()
-            and set(scopes) & set(any_of)
-        ):
+        live = expires > self.clock() and set(scopes) & set(any_of)
+        if live and tool and tool.active and tool in self.tools:
             return tool
         raise RefusalError(401, "Unauthorized")
 
@@ -167,8 +177,8 @@ class Site(ABC):
         return path + rest + self.service_query(column.tool)
 
     @property
-    @abstractmethod
-    def issuer(self) -> str: ...
+    def issuer(self) -> str:
+        return self.url
 
     @abstractmethod
     def opaque_id(self, kind: str, number: int) -> str:
@@ -178,8 +188,8 @@ class Site(ABC):
     def new_tool_ids(self, number: int) -> tuple[str, str]:
         """A client id and a deployment id."""
 
-    @abstractmethod
-    def service_query(self, tool: Tool) -> str: ...
+    def service_query(self, tool: Tool) -> str:
+        return ""
 
     @abstractmethod
     def login_parameters(self, launch: PendingLaunch) -> dict[str, str]: ...
