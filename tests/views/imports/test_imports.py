@@ -3,10 +3,10 @@ from decimal import Decimal
 
 import pytest
 from sqlalchemy import select
-from tests.exchange.samples import example
 
 from coursework.proposals.marked_answers import decided_answers
 from coursework.tables import Alias, Answer, Delivery, How, Import, Member, Role, Stage, Submission, Upload
+from tests.exchange.samples import sample
 from tests.views.imports.steps import ICE, Importer, words
 from tests.world import HALF, PLANTS, RIGHT, WRONG
 
@@ -55,7 +55,7 @@ def test_a_student_who_never_launched_is_owed_their_approved_grade(world, files)
 def test_a_moodle_download_creates_its_questions_and_flags_what_looks_cut(world):
     files = Importer(world, world.activity(questions=()))
     amara = files.enrol("Amara Okafor", email="student1@example.com")
-    assert "HTML table" in files.upload(example("moodle-responses-full.csv"))
+    assert "HTML table" in files.upload(sample("moodle-responses-full.csv"))
 
     files.check(attempt="first", other_students="skip")
     assert files.texts() == []
