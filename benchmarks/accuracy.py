@@ -10,10 +10,10 @@ import click
 
 from commands.helpers.terminal import print_table, progress_bar
 from exchange.loading.graded_sets import read_graded_set
+from scoring.baselines.options import WORD_METHODS, Options
 from scoring.evaluation.report import CONFIDENT, AgreementReport, report
 from scoring.evaluation.simulated_teacher import Order, play_teacher
 from scoring.methods import METHODS, proposer, without_scheme
-from scoring.published.options import WORD_METHODS, Options
 
 # Adams, Roy and Krishnapuram (2016), Table 2, over all 87 questions.
 TABLE_2 = {

@@ -19,7 +19,7 @@ import click
 
 from commands.helpers.terminal import print_table
 from coursework.answering.submissions import fingerprint
-from coursework.desk import sample_rules
+from coursework.desk import blind_sample_rules
 from coursework.desk.next_card import Card, CardChooser, DistinctAnswer, answers_to_teach_with
 from coursework.marking import ticks
 from exchange.loading.graded_sets import read_graded_set
@@ -97,11 +97,13 @@ class Sitting:
 
     def _coverable(self, on_screen: Card | None) -> list[DistinctAnswer]:
         shown = on_screen.answers if on_screen else ()
-        return sample_rules.coverable(p for p in self.unmarked if p not in shown and p not in self.covered)
+        return blind_sample_rules.coverable(
+            p for p in self.unmarked if p not in shown and p not in self.covered
+        )
 
     def _next_card(self, on_screen: Card | None) -> Card | None:
         shown = on_screen.answers if on_screen else []
-        spare = bool(self.sample or sample_rules.sizes_for(len(self._coverable(on_screen))))
+        spare = bool(self.sample or blind_sample_rules.sizes_for(len(self._coverable(on_screen))))
         free = [distinct for distinct in self.unmarked if distinct not in shown]
         return self.chooser.next_card(free, shown, self._teaching_left(), spare)
 
@@ -140,9 +142,9 @@ class Sitting:
         """Takes the first offer of the smallest sample, and acts on its result. True if the page changed."""
         if not self.sampled and not self._teaching_left():
             covered = self._coverable(waiting)
-            if sizes := sample_rules.sizes_for(len(covered)):
+            if sizes := blind_sample_rules.sizes_for(len(covered)):
                 self.sampled, self.covered = True, {distinct: distinct.mark for distinct in covered}
-                self.sample = sample_rules.draw(covered, sizes[0], self.chance)
+                self.sample = blind_sample_rules.draw(covered, sizes[0], self.chance)
                 self.actions += SAMPLE_ACTIONS
                 for distinct in self.sample:
                     distinct.blind = True
@@ -150,9 +152,13 @@ class Sitting:
         if not self.sample or any(distinct.key not in self.marks for distinct in self.sample):
             return False
         wrong = sum(self.marks[distinct.key] != self.covered[distinct] for distinct in self.sample)
-        if sample_rules.SampleResult(len(self.sample), wrong, len(self.covered) - len(self.sample)).passes:
+        if blind_sample_rules.SampleResult(
+            len(self.sample), wrong, len(self.covered) - len(self.sample)
+        ).passes:
             for distinct in self.unmarked:
-                if distinct in self.covered and sample_rules.still_as_drawn(distinct, self.covered[distinct]):
+                if distinct in self.covered and blind_sample_rules.still_as_drawn(
+                    distinct, self.covered[distinct]
+                ):
                     self.marks[distinct.key] = distinct.mark
         self.sample = []
         return True

@@ -80,8 +80,8 @@ def peer_auto(workload: Workload) -> float:
 
 
 def _word_vectors(workload: Workload, file: Path | None):
-    from scoring.published.running import word_vectors
-    from scoring.published.tokens import open_class_word
+    from scoring.baselines.running import word_vectors
+    from scoring.baselines.tokens import open_class_word
 
     vectors = word_vectors(*workload, file)["en"]
     open_class_word.cache_clear()
@@ -90,7 +90,7 @@ def _word_vectors(workload: Workload, file: Path | None):
 
 def our_vecalign(workload: Workload, file: Path | None) -> float:
     """From text to a number for each answer and point, as the peer gives."""
-    from scoring.published.word_methods import WordBatch
+    from scoring.baselines.word_methods import WordBatch
 
     vectors, gathered = _word_vectors(workload, file), workload.texts_by_question
 
@@ -105,7 +105,7 @@ def our_vecalign(workload: Workload, file: Path | None) -> float:
 
 def our_vecalign_results(workload: Workload, file: Path | None) -> float:
     """The same, and then evidence, marks and Result records."""
-    from scoring.published.running import score_with, word_comparer
+    from scoring.baselines.running import score_with, word_comparer
 
     read = word_comparer("vecalign-asym", {"en": _word_vectors(workload, file)})
     return _seconds(lambda: score_with(read, *workload, lambda _count: None))
@@ -113,7 +113,7 @@ def our_vecalign_results(workload: Workload, file: Path | None) -> float:
 
 def peer_wmd(workload: Workload, file: Path | None) -> float:
     """Given the same vectors and the same words, with each text split once."""
-    from scoring.published.tokens import open_class_words
+    from scoring.baselines.tokens import open_class_words
 
     vectors, gathered = _word_vectors(workload, file), workload.texts_by_question
     vectors.wmdistance(vectors.index_to_key[:2], vectors.index_to_key[2:4])

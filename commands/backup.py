@@ -6,7 +6,7 @@ import click
 
 import coursework.tables  # noqa: F401  (a backup copies the tables that have been declared)
 import runtime.heartbeats  # noqa: F401
-from commands.helpers.install import connect, database_exists, explaining_database_errors, load_settings
+from commands.helpers.startup import connect, database_exists, explaining_database_errors, load_settings
 from runtime.backups import BackupError, write_backup
 from runtime.schema import is_current
 

@@ -3,7 +3,7 @@
 import click
 
 from commands.helpers.doctor_checks import InstallChecks
-from commands.helpers.install import load_settings
+from commands.helpers.startup import load_settings
 
 
 @click.command()

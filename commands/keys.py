@@ -5,7 +5,7 @@ from datetime import timedelta
 import click
 from pydantic import SecretStr
 
-from commands.helpers.install import key_faults, open_database
+from commands.helpers.startup import key_faults, open_database
 from lti.keys import OVERLAP, KeyRing
 from runtime.encryption import DecryptionError
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from sqlalchemy import select
 
-from commands.helpers.install import open_database
+from commands.helpers.startup import open_database
 from lti import invitations, registrations
 from lti.addresses import KEYS_PATH, LAUNCH_PATH, site_of
 from lti.platforms import DIALECTS, canvas

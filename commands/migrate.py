@@ -2,7 +2,7 @@
 
 import click
 
-from commands.helpers.install import open_database
+from commands.helpers.startup import open_database
 
 
 @click.command()

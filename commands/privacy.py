@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from commands.helpers.install import explaining_database_errors, open_database
+from commands.helpers.startup import explaining_database_errors, open_database
 from commands.helpers.terminal import one_line, one_line_errors, print_table
 from coursework.errors import RefusedError
 from coursework.privacy.erasure import erase_course, erase_members

@@ -11,8 +11,8 @@ from commands.helpers.terminal import one_line, one_line_errors
 from exchange.answers.responses import Responses
 from exchange.errors import UnreadableFile, listed, quoted
 from exchange.loading.single_file import read_file
-from exchange.questions.drafts import Bank, DraftQuestion
-from exchange.questions.own_file import write_questions
+from exchange.questions.draft_questions import Bank, DraftQuestion
+from exchange.questions.markalign_yaml import write_questions
 from scoring.records import Answer
 
 _TABLE_ROWS = 200

@@ -6,7 +6,7 @@ import click
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from commands.helpers.install import explaining_database_errors, open_database
+from commands.helpers.startup import explaining_database_errors, open_database
 from jobs.restoring import restore_from
 from lti.tables import Registration
 from runtime import heartbeats

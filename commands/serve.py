@@ -12,7 +12,7 @@ import click
 from flask import Flask
 from sqlalchemy.orm import configure_mappers
 
-from commands.helpers.install import start_up
+from commands.helpers.startup import start_up
 from runtime.database import switch_threads_sooner
 from runtime.logs import start_logging
 from runtime.server import Server, WorkerProcess

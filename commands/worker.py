@@ -7,7 +7,7 @@ import threading
 
 import click
 
-from commands.helpers.install import start_up
+from commands.helpers.startup import start_up
 from jobs.proposals.model_process import ModelProcess
 from jobs.proposals.proposer import warm_up
 from jobs.services import Services

@@ -6,7 +6,7 @@ from decimal import Decimal
 from flask_babel import gettext as _
 
 from coursework.tables import Answer, Submission
-from coursework.typed import format_mark
+from coursework.typed_values import format_mark
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, SQLColumnExpression, select, true
 from sqlalchemy.orm import Session, aliased
 
-from coursework.attempts import Query, current_answers, current_submissions
+from coursework.current_work import Query, current_answers, current_submissions
 from coursework.grades import Grade, grade_of
 from coursework.tables import (
     Activity,
@@ -96,7 +96,10 @@ class Viewer:
 
 @dataclass(frozen=True)
 class VisibleMarks:
-    """Staff see every mark but a blind sample's proposals. A student sees what has been released to them."""
+    """Staff see every mark but a blind sample's proposals, which count only in totals for the class.
+
+    A student sees what has been released to them.
+    """
 
     viewer: Viewer
     blind: Mapping[int, int]

@@ -13,7 +13,7 @@ import jwt
 from lti.errors import TEMPORARY, LmsError, Reason
 from lti.keys import KeyRing
 from lti.platforms import dialect_of
-from lti.schemas import AccessToken, parse
+from lti.reply_schemas import AccessToken, parse
 from lti.tables import Registration
 from lti.transport import Transport
 

@@ -13,8 +13,8 @@ from lti.addresses import origin_of
 from lti.errors import Fixer, LaunchError, Problem
 from lti.launch import Launch, LaunchKind
 from lti.platforms import dialect_of
+from lti.reply_schemas import PersonDetails, Received, Required, Text
 from lti.roles import TEST_USER, course_role
-from lti.schemas import PersonDetails, Received, Required, Text
 from lti.tables import Registration
 from lti.vocabulary import CLAIM, DEEP_LINK_CLAIM, GRADES_CLAIM, ROSTER_CLAIM
 

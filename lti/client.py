@@ -24,9 +24,9 @@ from lti.login import Logins
 from lti.platform_keys import PlatformKeys
 from lti.platforms import dialect_of
 from lti.registrations import if_connected
+from lti.reply_schemas import ResultEntry, RosterEntry
 from lti.roles import INSTRUCTOR, LmsRole
 from lti.roster_members import RosterMember, roster_member
-from lti.schemas import ResultEntry, RosterEntry
 from lti.scores import LmsResult, ScoreMessage
 from lti.tables import Registration
 from lti.transport import Transport

@@ -12,7 +12,7 @@ from pylti1p3.service_connector import ServiceConnector, TServiceConnectorRespon
 from lti.access_tokens import AccessTokens
 from lti.errors import LmsError, Reason
 from lti.platforms import dialect_of
-from lti.schemas import PAGE_SCHEMAS, RESULTS_TYPE, parse
+from lti.reply_schemas import PAGE_SCHEMAS, RESULTS_TYPE, parse
 from lti.tables import Registration
 from lti.transport import LmsReply, Transport
 

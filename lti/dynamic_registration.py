@@ -9,7 +9,7 @@ from lti.addresses import origin_of, site_of
 from lti.errors import Fixer, LaunchError, LmsError, Problem, Reason
 from lti.platforms import dialect_of
 from lti.registrations import Connection, RegistrationError, checked_origins, connect
-from lti.schemas import OpenIdConfiguration, RegisteredClient, Schema, parse
+from lti.reply_schemas import OpenIdConfiguration, RegisteredClient, Schema, parse
 from lti.tables import Registration
 from lti.tool_description import client_registration
 from lti.transport import Transport

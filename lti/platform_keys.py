@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from jwt import PyJWK, PyJWTError
 
 from lti.errors import LmsError, Reason
-from lti.schemas import KeySet, parse
+from lti.reply_schemas import KeySet, parse
 from lti.tables import Registration
 from lti.transport import LmsReply, Transport
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from lti.claims import custom_values
 from lti.platforms import Dialect
+from lti.reply_schemas import RosterEntry
 from lti.roles import TEST_USER, LmsRole, roster_role
-from lti.schemas import RosterEntry
 from lti.vocabulary import CLAIM
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from sqlalchemy import (
     JSON,
@@ -34,6 +34,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from runtime.postgresql import postgresql_engine
+from runtime.sqlite_writers import QueueingConnection
 
 MARK_PLACES = 6
 SQLITE_WAIT_SECONDS = 30
@@ -189,7 +190,9 @@ def _engine(address: str) -> Engine:
         return postgresql_engine(url, **ENGINE_OPTIONS)
     if url.database:
         Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": SQLITE_WAIT_SECONDS}, **ENGINE_OPTIONS)
+    engine = create_engine(
+        url, connect_args={"timeout": SQLITE_WAIT_SECONDS, "factory": QueueingConnection}, **ENGINE_OPTIONS
+    )
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
@@ -197,15 +200,17 @@ def _engine(address: str) -> Engine:
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
-    # FULL, since an acknowledged answer must survive a power cut.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    # An acknowledged answer must survive a power cut, so `QueueingConnection.commit` syncs.
+    for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
 def _begin_sqlite(connection: Connection) -> None:
     # A transaction that reads and then writes fails at once, without waiting, unless it locks first.
+    raw = cast(QueueingConnection, connection.connection.dbapi_connection)
     if connection.get_execution_options().get("writing"):
+        raw.await_turn()
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
         # This one touches no file, so it has no error for SQLAlchemy to translate.
-        connection.connection.cursor().execute("BEGIN")
+        raw.execute("BEGIN")

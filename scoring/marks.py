@@ -9,8 +9,8 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from scoring.arrays import Doubles
+from scoring.groups_and_cap import capped, counted
 from scoring.records import Question
-from scoring.totals import capped, counted
 
 ZERO = Decimal(0)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from scoring.baselines.options import DOCUMENT_METHODS, WORD_METHODS, Options
 from scoring.by_question import OnProgress, Propose, by_question, in_order
-from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options
 from scoring.records import Answer, Question, Result
 
 METHODS = ("auto", *WORD_METHODS, *DOCUMENT_METHODS)
@@ -34,8 +34,8 @@ def proposer(
     """Does the costly reading once, for proposals that follow a teacher's marks as they arrive."""
     if method == "auto":
         return _auto_proposer(questions, answers, progress)
-    from scoring.published.nearest import NearestMarks
-    from scoring.published.running import comparer_for, score_with
+    from scoring.baselines.nearest import NearestMarks
+    from scoring.baselines.running import comparer_for, score_with
 
     comparer = comparer_for(method, options, questions, answers)
     if method != "lsa-nearest":

@@ -9,7 +9,7 @@ from typing import Annotated, Self, TypeVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
-from scoring.totals import counted
+from scoring.groups_and_cap import counted
 
 DEFAULT_STEP = Decimal("0.5")
 

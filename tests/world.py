@@ -98,11 +98,11 @@ class Maker:
             ids = [question.id for question in activity.questions]
             return store_submission(change, student.id, dict(zip(ids, texts, strict=True)))
 
-    def decide(self, answer, by, credits, how=How.SINGLY, **verdict):
+    def decide(self, answer, by, credits, how=How.SINGLY, **chosen):
         with self.change(answer.question.activity, by) as change:
             decide(
                 change,
-                [NewDecision(answer, answer.revision, answer.question.version, credits, **verdict)],
+                [NewDecision(answer, answer.revision, answer.question.version, credits, **chosen)],
                 how,
             )
 
@@ -159,6 +159,8 @@ class Visitor:
 
     def _open(self, method, path, **options):
         url = path if path.startswith("/v/") else self.root + path
-        response = self.client.open(url, method=method, **{"follow_redirects": True} | options)
+        # Closing the response closes the file in which a large request's body was kept.
+        with self.client.open(url, method=method, **{"follow_redirects": True} | options) as response:
+            response.get_data()
         self.world.refresh()
         return response

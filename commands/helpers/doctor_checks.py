@@ -8,7 +8,7 @@ import click
 import requests
 from sqlalchemy import func, select
 
-from commands.helpers.install import database_exists, explaining_database_errors, key_faults
+from commands.helpers.startup import database_exists, explaining_database_errors, key_faults
 from coursework.tables import Question
 from jobs.backlog import backlog
 from jobs.proposals.proposer import sample_question

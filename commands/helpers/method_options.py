@@ -12,9 +12,9 @@ from click.core import ParameterSource
 from commands.helpers.terminal import one_line_errors
 from exchange.errors import UnreadableFile
 from exchange.formats.text import clean, decode
+from scoring.baselines.options import DOCUMENT_METHODS, WORD_METHODS, Options, UnusableInputError
 from scoring.methods import METHODS, without_scheme
 from scoring.models.pretrained import ModelError
-from scoring.published.options import DOCUMENT_METHODS, WORD_METHODS, Options, UnusableInputError
 from scoring.records import Question
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

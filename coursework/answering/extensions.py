@@ -5,7 +5,7 @@ from datetime import datetime
 
 from flask_babel import gettext as _
 
-from coursework.answering.terms import terms_for
+from coursework.answering.dates_and_attempts import terms_for
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found, member_in

@@ -6,12 +6,12 @@ from dataclasses import replace
 from flask_babel import gettext as _
 from sqlalchemy import select
 
+from coursework.answering.dates_and_attempts import obstacle, terms_for
 from coursework.answering.drafts import TypedAnswers, close_draft, draft_of, unseen_texts
 from coursework.answering.submissions import store_submission
-from coursework.answering.terms import obstacle, terms_for
 from coursework.changes import Change
-from coursework.digests import digest
 from coursework.errors import OvertakenError, RefusedError
+from coursework.form_digests import digest
 from coursework.tables import Activity, Answer, Passback, Question, Submission
 
 MAX_ANSWER_CHARACTERS = 20_000

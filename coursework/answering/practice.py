@@ -6,6 +6,7 @@ The scorer can award a point wrongly, and naming it would then hand over the ans
 from dataclasses import dataclass
 from decimal import Decimal
 
+from coursework.made_points import is_earned
 from coursework.tables import Answer, Passback, Proposal, Submission
 from coursework.visibility import Viewer
 from scoring.records import Point, PointResult, Question
@@ -51,7 +52,7 @@ def _feedback(answer: Answer, proposal: Proposal) -> PracticeFeedback:
 def _missed(scheme: Question, results: list[PointResult]) -> list[Point]:
     """Misconceptions shown and points missed, leaving out those of a group that has all it needs."""
     pairs = list(zip(scheme.points, results, strict=True))
-    made = [point.group for point, result in pairs if 0 < point.weight <= result.awarded]
+    made = [point.group for point, result in pairs if is_earned(result)]
     complete = {name for name, needed in scheme.groups.items() if made.count(name) >= needed}
     shown = [point for point, result in pairs if result.awarded < 0]
     return shown + [p for p, result in pairs if 0 <= result.awarded < p.weight and p.group not in complete]

@@ -7,12 +7,12 @@ from datetime import datetime
 
 from sqlalchemy import update
 
-from coursework.attempts import current_submissions, supersede
 from coursework.changes import Change
+from coursework.current_work import current_submissions, supersede
 from coursework.passback.deliveries import owe_new_attempt
 from coursework.proposals.waking import wake_scorer
 from coursework.tables import Answer, Draft, Submission
-from coursework.typed import storable
+from coursework.typed_values import storable
 from runtime.database import now
 
 

@@ -14,7 +14,7 @@ from coursework.changes import Change
 from coursework.errors import RefusedError
 from coursework.lookups import current_submission, found
 from coursework.tables import Answer, Appeal, Submission
-from coursework.typed import storable
+from coursework.typed_values import storable
 from runtime.database import now
 from scoring.records import Point
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import func
 from sqlalchemy.orm import contains_eager
 
-from coursework.attempts import Query
+from coursework.current_work import Query
 from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS, found
 from coursework.tables import Answer, Appeal, AppealState
 from coursework.visibility import Viewer

@@ -8,10 +8,10 @@ from flask_babel import gettext as _
 
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError, scheme_changed
+from coursework.made_points import is_made
 from coursework.marking.decisions import NewDecision, checked_comment, decide
-from coursework.points import is_made
 from coursework.tables import Answer, Appeal, AppealState, Decision, How
-from coursework.typed import format_mark, storable
+from coursework.typed_values import format_mark, storable
 from runtime.database import now
 from scoring import records
 from scoring.marks import award, total

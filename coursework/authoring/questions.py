@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 from coursework.answering.submissions import start_afresh
 from coursework.authoring.schemes import MAX_QUESTIONS, add_question, revise_scheme
 from coursework.changes import Change
-from coursework.digests import digest
 from coursework.errors import OvertakenError, RefusedError
+from coursework.form_digests import digest
 from coursework.lookups import found
 from coursework.passback.deliveries import owe_every_grade
 from coursework.tables import Activity, Answer, Question, Submission, UnfinishedQuestion

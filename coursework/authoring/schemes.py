@@ -7,8 +7,8 @@ from typing import Any
 from flask_babel import gettext as _
 from sqlalchemy import update
 
-from coursework.attempts import current_answers
 from coursework.changes import Change
+from coursework.current_work import current_answers
 from coursework.errors import RefusedError
 from coursework.proposals.waking import wake_scorer
 from coursework.tables import Answer, Question, Scheme, SchemeVersion

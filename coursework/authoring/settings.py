@@ -8,11 +8,11 @@ from typing import Self
 from flask_babel import gettext as _
 from sqlalchemy import delete, func
 
-from coursework.attempts import current_submissions
 from coursework.authoring.questions import unfinished_questions
 from coursework.changes import Change
-from coursework.digests import digest
+from coursework.current_work import current_submissions
 from coursework.errors import OvertakenError, RefusedError
+from coursework.form_digests import digest
 from coursework.passback.deliveries import owe_every_grade
 from coursework.tables import Activity, Delivery, DeliveryState, Passback, Stage
 from runtime.database import now

@@ -87,9 +87,14 @@ def preview_of(viewer: Viewer, trial: Trial) -> ChangePreview:
     session, question = viewer.session, question_in(viewer.activity, found(trial.question_id))
     counts = viewer.answers(func.count(), func.count(Decision.answer_id), to=question)
     answered, decided = session.execute(counts.outerjoin(Answer.decision)).one()
-    marks = {move["answer"]: (Decimal(move["before"]), Decimal(move["after"])) for move in trial.moves}
+    visible = set(session.scalars(viewer.every_answer(Answer.id).where(Answer.question_id == question.id)))
+    marks = {
+        m["answer"]: (Decimal(m["before"]), Decimal(m["after"]))
+        for m in trial.moves
+        if m["answer"] in visible
+    }
     largest = sorted(marks, key=lambda key: -abs(marks[key][1] - marks[key][0]))[:MOVES_SHOWN]
-    query = viewer.every_answer().where(Answer.id.in_(largest), Answer.question_id == question.id)
+    query = viewer.every_answer().where(Answer.id.in_(largest))
     query = query.options(contains_eager(Answer.submission).joinedload(Submission.member))
     blind = viewer.marks().blind
     answers = {answer.id: answer for answer in session.scalars(query) if answer.id not in blind}

@@ -1,1 +1,1 @@
-"""The marking desk. `next_card` and `sample_rules` are its rules, and know nothing of the database."""
+"""The marking desk. `next_card` and `blind_sample_rules` know nothing of the database."""

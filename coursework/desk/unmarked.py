@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from sqlalchemy import func, select
 
-from coursework.desk import sample_rules
+from coursework.desk import blind_sample_rules
 from coursework.desk.next_card import DistinctAnswer, answers_to_teach_with
 from coursework.proposals.marked_answers import NOT_READ_BY_A_PERSON
 from coursework.tables import Answer, Decision, Proposal, Question, Reservation, Sample, SampleItem
@@ -45,11 +45,15 @@ class UnmarkedAnswers:
 
     @property
     def coverable(self) -> list[DistinctAnswer]:
-        return sample_rules.coverable(a for key, a in self.distinct.items() if key not in self.not_for_a_draw)
+        return blind_sample_rules.coverable(
+            a for key, a in self.distinct.items() if key not in self.not_for_a_draw
+        )
 
     @property
     def sample_sizes(self) -> list[int]:
-        return [] if self.sampling or self.teaching_left else sample_rules.sizes_for(len(self.coverable))
+        return (
+            [] if self.sampling or self.teaching_left else blind_sample_rules.sizes_for(len(self.coverable))
+        )
 
 
 def unmarked_answers(viewer: Viewer, question: Question) -> UnmarkedAnswers:

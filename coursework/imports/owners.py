@@ -6,8 +6,8 @@ from flask_babel import gettext as _
 from sqlalchemy import delete, select, update
 
 from coursework.answering.submissions import start_afresh
-from coursework.attempts import Query
 from coursework.changes import Change
+from coursework.current_work import Query
 from coursework.errors import OvertakenError, RefusedError
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import (

@@ -10,8 +10,8 @@ from flask_babel import gettext as _
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import aliased
 
-from coursework.attempts import supersede
 from coursework.changes import Change
+from coursework.current_work import supersede
 from coursework.errors import OvertakenError
 from coursework.imports.marks import store_marks
 from coursework.imports.owners import hand_over

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from flask_babel import gettext as _
 from sqlalchemy import func
 
-from coursework.attempts import Query, require_current
 from coursework.changes import Change, changing
+from coursework.current_work import Query, require_current
 from coursework.errors import RefusedError
 from coursework.grades import grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from sqlalchemy import select
 
-from coursework.attempts import current_answers
 from coursework.changes import Change
+from coursework.current_work import current_answers
 from coursework.tables import Answer, Question, Sample, SampleItem
 
 

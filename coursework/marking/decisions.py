@@ -6,14 +6,14 @@ from decimal import Decimal
 
 from flask_babel import gettext as _
 
-from coursework.attempts import require_current
 from coursework.changes import Change
+from coursework.current_work import require_current
 from coursework.errors import RefusedError, marked_meanwhile, scheme_changed
 from coursework.grades import needs_a_look
 from coursework.passback.deliveries import owe_grades
 from coursework.proposals.waking import teach_scorer
 from coursework.tables import Answer, Decision, How, Passback, Submission
-from coursework.typed import format_mark
+from coursework.typed_values import format_mark
 from runtime.database import now
 from scoring import records
 from scoring.marks import award

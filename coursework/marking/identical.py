@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm import contains_eager
 
-from coursework.attempts import Query
 from coursework.changes import Change
+from coursework.current_work import Query
 from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS
 from coursework.marking.decisions import NewDecision, decide
 from coursework.tables import Answer, Decision, How, Member, Passback, Submission
@@ -49,8 +49,8 @@ def mark_like_identical(change: Change, new_answers: Sequence[Answer]) -> None:
         new_decisions[how].append(
             NewDecision(answer, 0, first.version, credits, first.mark, first.comment * shared)
         )
-    for how, alike in new_decisions.items():
-        decide(change, alike, how)
+    for how, same_way in new_decisions.items():
+        decide(change, same_way, how)
 
 
 def _with_the_words_of(viewer: Viewer, answers: Sequence[Answer]) -> Query:

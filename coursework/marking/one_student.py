@@ -9,8 +9,8 @@ from flask_babel import gettext as _
 from pydantic import BaseModel
 from sqlalchemy import select
 
-from coursework.attempts import require_current
 from coursework.changes import Change
+from coursework.current_work import require_current
 from coursework.errors import OvertakenError, RefusedError, marked_meanwhile, scheme_changed
 from coursework.marking.blind_marks import count_blind_mark
 from coursework.marking.decisions import (
@@ -24,7 +24,7 @@ from coursework.marking.decisions import (
 from coursework.marking.ticks import fitted, ticks_of
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import Answer, How, Member, Submission
-from coursework.typed import parse_mark
+from coursework.typed_values import parse_mark
 from coursework.visibility import Viewer, VisibleMarks
 from scoring.marks import award
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from coursework.points import is_made
+from coursework.made_points import is_made
 from scoring.marks import award, total
 from scoring.records import Question
 

@@ -6,7 +6,7 @@ from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
 from coursework.passback.gradebook import delivery_of, end_pause
 from coursework.tables import ConflictChoice, DeliveryState, Submission
-from coursework.typed import format_mark
+from coursework.typed_values import format_mark
 from runtime.database import now
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from flask_babel import force_locale
 
-from coursework.attempts import current_submissions
 from coursework.changes import Change
+from coursework.current_work import current_submissions
 from coursework.grades import grade_of, gradebook_feedback
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.tables import Delivery, DeliveryState, Passback, Stage, Submission

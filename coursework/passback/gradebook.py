@@ -35,9 +35,9 @@ def delivery_of(session: Session, submission: Submission) -> Delivery | None:
 def look_again(change: Change, asked: bool = False) -> None:
     """Have the column and the class list read, unless that has just been done."""
     stale = now() - (FRESH_WHEN_ASKED if asked else FRESH_FOR_A_VISIT)
-    gradebook, course = column_of(change), change.activity.course
-    if gradebook.checked_at is None or gradebook.checked_at < stale:
-        gradebook.check_wanted = True
+    column_row, course = column_of(change), change.activity.course
+    if column_row.checked_at is None or column_row.checked_at < stale:
+        column_row.check_wanted = True
         wake(change.session, Job.DELIVER, change.activity.id)
     if asked:
         end_pause(change)
@@ -54,7 +54,9 @@ def retry(change: Change, member_ids: Collection[int] | None = None) -> None:
     stuck = (Delivery.state == DeliveryState.REFUSED) | (
         (Delivery.state == DeliveryState.WAITING) & (Delivery.failures > 0)
     )
-    query = update(Delivery).where(Delivery.activity_id == change.activity.id, stuck)
+    query = update(Delivery).where(
+        Delivery.activity_id == change.activity.id, change.sees(Delivery.member_id), stuck
+    )
     if member_ids is not None:
         query = query.where(Delivery.member_id.in_(member_ids))
     change.session.execute(query.values(state=DeliveryState.WAITING, due_at=now(), failures=0, reason=None))
@@ -62,7 +64,7 @@ def retry(change: Change, member_ids: Collection[int] | None = None) -> None:
 
 
 def end_pause(change: Change) -> None:
-    gradebook = column_of(change)
-    if gradebook.holder is None and gradebook.problem != THROTTLED:
-        gradebook.busy_until = now()
+    column_row = column_of(change)
+    if column_row.holder is None and column_row.problem != THROTTLED:
+        column_row.busy_until = now()
     wake(change.session, Job.DELIVER, change.activity.id)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
-from coursework.attempts import current_answers
+from coursework.current_work import current_answers
 from coursework.lookups import schemes_by_version
 from coursework.tables import Activity, Answer, Course, Decision, How, Member, Question, Submission
 from scoring import records

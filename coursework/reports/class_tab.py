@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Row, case, func, or_, select
 
-from coursework.answering.terms import due_date
-from coursework.attempts import Query
+from coursework.answering.dates_and_attempts import due_date
+from coursework.current_work import Query
 from coursework.tables import (
     Allowance,
     Answer,

@@ -10,9 +10,9 @@ from sqlalchemy import Row, func, select
 from sqlalchemy.orm import Session
 
 from coursework.answering.submissions import fingerprint
-from coursework.attempts import Query
+from coursework.current_work import Query
 from coursework.lookups import schemes_by_version
-from coursework.points import is_half_made
+from coursework.made_points import is_half_made
 from coursework.tables import Answer, Decision, How, Member, Proposal, Question, Submission
 from coursework.visibility import Viewer
 from scoring import records

@@ -42,7 +42,7 @@ class Trial(Base):
     result: Mapped[dict[str, Any] | None]
 
     word_limit: Mapped[int | None]
-    seen: Mapped[str] = mapped_column(default="", doc="The stamp of the question that was edited.")
+    seen: Mapped[str] = mapped_column(default="", doc="The digest of the question that was edited.")
     last_answer_id: Mapped[int] = mapped_column(default=0)
     tried: Mapped[int] = mapped_column(default=0)
     moves: Mapped[list[dict[str, Any]]] = mapped_column(default=list, doc="Ids and marks, never words.")

@@ -10,7 +10,7 @@ from exchange.errors import UnreadableFile, errors_at, listed, quoted
 from exchange.loading.single_file import nothing_to_mark_against, open_path, read_file
 from exchange.matching.questions import match_questions
 from exchange.questions.banks import as_bank
-from exchange.questions.drafts import Bank
+from exchange.questions.draft_questions import Bank
 from scoring.records import Answer, Question
 
 _PLACES = 7

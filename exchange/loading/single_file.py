@@ -11,7 +11,7 @@ from exchange.formats.json_records import first_fields, is_json, json_items, val
 from exchange.formats.tables import as_table, open_file
 from exchange.limits import MAX_BYTES
 from exchange.questions.banks import as_bank, finished, is_bank
-from exchange.questions.drafts import Bank
+from exchange.questions.draft_questions import Bank
 from exchange.questions.spreadsheet import holds_questions, read_question_sheet
 from scoring.records import Answer, Question
 

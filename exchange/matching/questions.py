@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from exchange.answers.headings import question_number
 from exchange.answers.responses import FileQuestion
-from exchange.questions.drafts import DraftQuestion
+from exchange.questions.draft_questions import DraftQuestion
 from scoring.records import Question
 
 AnyQuestion = Question | DraftQuestion

@@ -11,10 +11,10 @@ from exchange.formats.markup import parse_xml
 from exchange.formats.tables import as_table, open_file
 from exchange.formats.text import encoding_doubts
 from exchange.limits import MAX_BANK_BYTES, within
-from exchange.questions.drafts import Bank
+from exchange.questions.draft_questions import Bank
 from exchange.questions.gift import is_gift, read_gift
+from exchange.questions.markalign_yaml import is_markalign_yaml, read_markalign_yaml
 from exchange.questions.moodle_xml import read_moodle_xml
-from exchange.questions.own_file import is_own_file, read_own_file
 from exchange.questions.qti import read_qti, read_qti_zip
 from exchange.questions.spreadsheet import read_question_sheet
 
@@ -31,7 +31,7 @@ def is_bank(content: str | bytes) -> bool:
     if is_json(content):
         fields = first_fields(content) if '"max' in content[:100_000].lower() else set()
         return "max_score" in fields and "text" not in fields
-    return _is_xml(content) or is_own_file(content) or is_gift(content)
+    return _is_xml(content) or is_markalign_yaml(content) or is_gift(content)
 
 
 def as_bank(file: str, content: str | bytes) -> Bank:
@@ -81,6 +81,6 @@ def _read(file: str, content: str | bytes) -> Bank:
     if _is_xml(content):
         root = parse_xml(content)
         return read_moodle_xml(root) if root.tag == "quiz" else read_qti([root])
-    if is_own_file(content):
-        return read_own_file(content)
+    if is_markalign_yaml(content):
+        return read_markalign_yaml(content)
     return read_gift(content) if is_gift(content) else read_question_sheet(as_table(file, content))

@@ -7,7 +7,7 @@ from decimal import Decimal
 from exchange.errors import UnreadableFile, errors_at
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import clean
-from exchange.questions.drafts import Bank, from_accepted
+from exchange.questions.draft_questions import Bank, from_accepted
 
 # While a question is taken apart, each escaped character hides behind one that text never holds.
 _ESCAPABLE = "\\#=~{}:n"

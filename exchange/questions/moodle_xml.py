@@ -7,7 +7,7 @@ from exchange.errors import UnreadableFile, quoted
 from exchange.formats.marks_and_dates import read_mark
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import clean
-from exchange.questions.drafts import Bank, from_accepted, from_notes, worth
+from exchange.questions.draft_questions import Bank, from_accepted, from_notes, worth
 
 
 def read_moodle_xml(root: Element) -> Bank:

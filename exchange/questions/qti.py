@@ -8,7 +8,7 @@ from exchange.formats.archives import open_archive, unpack
 from exchange.formats.markup import html_to_text, parse_xml
 from exchange.formats.text import clean, decode
 from exchange.limits import MAX_BANK_BYTES, within
-from exchange.questions.drafts import Bank, worth
+from exchange.questions.draft_questions import Bank, worth
 
 _WRITTEN = ("essay_question", "short_answer_question", "cc.essay.v0p1", "cc.fib.v0p1")
 

@@ -13,7 +13,7 @@ from exchange.formats.json_records import validate
 from exchange.formats.marks_and_dates import read_mark
 from exchange.formats.tables import Table
 from exchange.formats.text import clean, fold, folded
-from exchange.questions.drafts import Bank, from_notes
+from exchange.questions.draft_questions import Bank, from_notes
 from scoring.records import Point, reachable_marks
 
 _WORDS = {

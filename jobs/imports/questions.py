@@ -9,12 +9,12 @@ from flask_babel import gettext as _
 
 from coursework.imports.records import NEW, SKIP, ImportChoices, NewQuestion, Pairing
 from coursework.tables import Activity, Import
-from coursework.typed import format_mark, parse_mark
+from coursework.typed_values import format_mark, parse_mark
 from exchange.answers.responses import FileQuestion, Response, Responses
 from exchange.errors import UnreadableFile, quoted
 from exchange.matching.questions import match_questions
-from exchange.questions.drafts import Bank, from_notes
-from jobs.imports.students import digest
+from exchange.questions.draft_questions import Bank, from_notes
+from jobs.imports.students import key_from
 from scoring import records
 
 EXAMPLES = 2
@@ -66,7 +66,7 @@ def _picks(activity: Activity, asked: Sequence[FileQuestion], earlier: Sequence[
     before = {key: pick for row in reversed(earlier) for key, pick in row.outcome.get("pairs", {}).items()}
     otherwise = "" if ids else NEW
     return {
-        q.key: before.get(digest(q.key, q.prompt)) or ids.get(matched.get(q.key, ""), otherwise)
+        q.key: before.get(key_from(q.key, q.prompt)) or ids.get(matched.get(q.key, ""), otherwise)
         for q in asked
     }
 
@@ -79,7 +79,7 @@ def _pairing(asked: FileQuestion, answers: Sequence[Response], pick: str, choice
     )
     return Pairing(
         key=asked.key,
-        digest=digest(asked.key, asked.prompt),
+        digest=key_from(asked.key, asked.prompt),
         prompt=asked.prompt,
         max_score=asked.max_score,
         examples=[quoted(answer.text, 140) for answer in answers[:50] if answer.text][:EXAMPLES],

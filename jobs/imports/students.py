@@ -26,7 +26,7 @@ class Placement:
     unchosen: int = 0
 
 
-def digest(*parts: str) -> str:
+def key_from(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
 
 
@@ -139,7 +139,7 @@ class _Placer:
 def _aliases(students: Sequence[FileStudent]) -> dict[str, str]:
     """For those whom a later file would describe in the same way. A row's place says nothing."""
     described = {
-        student.key: digest(student.id, student.sis_id, student.email, student.name or student.key)
+        student.key: key_from(student.id, student.sis_id, student.email, student.name or student.key)
         for student in students
         if not student.key.startswith("row ")
     }

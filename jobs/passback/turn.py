@@ -62,8 +62,8 @@ def awaiting_a_turn() -> Select[int]:
 
 
 def deliver(session: Session, lms: Lms, activity_id: int) -> None:
-    activity, state = session.get(Activity, activity_id), session.get(GradebookColumn, activity_id)
-    if activity is not None and (state is None or state.busy_until <= now()):
+    activity, column_row = session.get(Activity, activity_id), session.get(GradebookColumn, activity_id)
+    if activity is not None and (column_row is None or column_row.busy_until <= now()):
         DeliveryTurn(session, lms, activity).take()
 
 
@@ -106,8 +106,8 @@ class DeliveryTurn:
     def _begin(self) -> int:
         """Take the lease if there is anything to ask of the LMS, and return the column's size if so."""
         with changing(self.session, self.activity) as change:
-            state = column_of(change)
-            if state.busy_until > now():
+            column_row = column_of(change)
+            if column_row.busy_until > now():
                 return 0
             # Those with a post in flight come first, being the most recently stamped.
             order = (Delivery.stamped_at.desc().nulls_last(), Delivery.id)
@@ -115,14 +115,14 @@ class DeliveryTurn:
                 self._rows().where(_due()).order_by(*order).limit(2 * TURN_POSTS)
             ).all()
             self.subs = {row.id: row.member.sub or "" for row in due if not self._resolve_without_lms(row)}
-            self.checking = state.check_wanted and change.activity.passback is not Passback.PRACTICE
+            self.checking = column_row.check_wanted and change.activity.passback is not Passback.PRACTICE
             size = self.session.scalar(select(func.count()).where(Delivery.activity_id == self.activity.id))
             if not size or not (self.subs or self.checking):
-                state.check_wanted = False
+                column_row.check_wanted = False
                 self._wake_if_more()
                 return 0
-            state.holder, state.busy_until = self.holder, now() + LEASE
-            self.refused_turns = state.failures if state.problem == Reason.NOT_AUTHORISED else 0
+            column_row.holder, column_row.busy_until = self.holder, now() + LEASE
+            self.refused_turns = column_row.failures if column_row.problem == Reason.NOT_AUTHORISED else 0
             self.expected = self._expected(due) if self.dialect.omits_results else []
             self.addresses = (self.activity.line_item_url, self.activity.course.line_items_url)
             return size
@@ -170,8 +170,8 @@ class DeliveryTurn:
     def _plan(self, column: LmsColumn, results: Mapping[str, LmsResult]) -> list[Post]:
         """Reconcile what was read, and write down the posts that it allows. With none, the turn ends here."""
         with changing(self.session, self.activity) as change:
-            state = column_of(change)
-            if state.holder != self.holder:
+            column_row = column_of(change)
+            if column_row.holder != self.holder:
                 return []
             change.activity.line_item_url = change.activity.line_item_url or column.url
             posts: list[Post] = []
@@ -182,9 +182,9 @@ class DeliveryTurn:
                         intend(delivery, self.dialect, self.lms.review_url(delivery.submission.receipt))
                     )
             if self.checking:
-                state.check_wanted, state.checked_at = False, now()
+                column_row.check_wanted, column_row.checked_at = False, now()
             if posts:
-                state.busy_until = now() + LEASE
+                column_row.busy_until = now() + LEASE
             else:
                 self._release(change)
             return posts
@@ -205,8 +205,8 @@ class DeliveryTurn:
         self, posts: Sequence[Post] = (), pause: LmsError | None = None, refusal: str | None = None
     ) -> None:
         with changing(self.session, self.activity) as change:
-            state = column_of(change)
-            if state.holder != self.holder:
+            column_row = column_of(change)
+            if column_row.holder != self.holder:
                 return
             outcomes = {post.delivery_id: post for post in posts}
             chosen = Delivery.id.in_(self.subs if refusal else outcomes)
@@ -216,24 +216,24 @@ class DeliveryTurn:
                 else:
                     record_outcome(delivery, outcomes[delivery.id])
             if self.checking:
-                state.check_wanted = False
+                column_row.check_wanted = False
             if any(post.intent.accepted for post in posts):
-                state.failures = 0
+                column_row.failures = 0
             self._release(change, pause, refusal)
 
     def _release(self, change: Change, pause: LmsError | None = None, refusal: str | None = None) -> None:
-        state = column_of(change)
-        state.holder = None
+        column_row = column_of(change)
+        column_row.holder = None
         if pause:
             # An outage that came first must not count towards giving up on a refusal.
-            before = self.refused_turns if pause.reason is Reason.NOT_AUTHORISED else state.failures
-            state.failures = before + 1
-            state.problem, state.busy_until = (
+            before = self.refused_turns if pause.reason is Reason.NOT_AUTHORISED else column_row.failures
+            column_row.failures = before + 1
+            column_row.problem, column_row.busy_until = (
                 pause.reason,
-                now() + wait_after(state.failures, pause),
+                now() + wait_after(column_row.failures, pause),
             )
         else:
-            state.failures, state.problem, state.busy_until = 0, refusal, now()
+            column_row.failures, column_row.problem, column_row.busy_until = 0, refusal, now()
             self._wake_if_more()
 
     def _wake_if_more(self) -> None:

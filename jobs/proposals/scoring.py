@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from coursework.attempts import current_answers
 from coursework.changes import changing
+from coursework.current_work import current_answers
 from coursework.lookups import WITH_MARKINGS
 from coursework.marking.identical import mark_like_identical
 from coursework.passback.deliveries import owe_grades

@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
-from coursework.attempts import current_answers
 from coursework.authoring.schemes import scores_alike
+from coursework.current_work import current_answers
 from coursework.proposals.marked_answers import decided_answers, inherited_answers
 from coursework.tables import Answer, Proposal, Question, Trial
 from jobs.proposals.proposer import Proposer, TaughtScheme

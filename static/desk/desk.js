@@ -1,6 +1,6 @@
 // The marking desk. The next card is always on hand, so a step shows at once and is saved behind it.
 import { Card, Comments } from "./card.js";
-import { listenForKeys } from "./keys.js";
+import { listenForKeys } from "./shortcuts.js";
 import { Outbox } from "./outbox.js";
 import { go } from "../common/navigation.js";
 import { announce, send } from "../common/requests.js";

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from app import main
 from tests.commands.test_score import write_records
-from tests.scoring.published.examples import vector_file
+from tests.scoring.baselines.examples import vector_file
 
 ANSWERS = [
     {"id": text, "question": "q", "text": text, "gold": gold, "graders": graders}

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from app import main
 from scoring.methods import METHODS
-from tests.scoring.published.examples import vector_file
+from tests.scoring.baselines.examples import vector_file
 
 QUESTIONS = [
     {"id": "pets", "max_score": 2, "scheme": [{"text": "cat"}, {"text": "mouse"}], "references": ["milk"]},

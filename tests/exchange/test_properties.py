@@ -10,7 +10,7 @@ from exchange.errors import UnreadableFile
 from exchange.formats.text import clean
 from exchange.marking_notes.drafting import draft_scheme
 from exchange.questions.banks import read_bank
-from exchange.questions.own_file import write_questions
+from exchange.questions.markalign_yaml import write_questions
 from scoring.records import Point, Question
 from tests.exchange.samples import FILES, as_csv, read, sample, zipped
 

@@ -4,7 +4,7 @@ from sqlalchemy import select, update
 
 from coursework.passback import conflicts, gradebook
 from coursework.tables import Delivery, DeliveryState, GradebookColumn, Member
-from coursework.typed import format_mark
+from coursework.typed_values import format_mark
 from jobs.passback.turn import awaiting_a_turn
 from runtime.database import now, transaction
 from runtime.queue import Job
@@ -26,12 +26,12 @@ class Passbacks:
         student = self.live.member_of(self.activity, person or self.ana)
         return self.live.submit(self.activity, RIGHT, student=student)
 
-    def mark(self, submission, credits=(1, 0), **verdict):
-        self.live.decide(submission.answers[0], self.teacher, credits, **verdict)
+    def mark(self, submission, credits=(1, 0), **chosen):
+        self.live.decide(submission.answers[0], self.teacher, credits, **chosen)
         return submission
 
-    def approve(self, submission=None, credits=(1, 0), **verdict):
-        submission = self.mark(submission or self.submit(), credits, **verdict)
+    def approve(self, submission=None, credits=(1, 0), **chosen):
+        submission = self.mark(submission or self.submit(), credits, **chosen)
         self.live.approve(submission, self.teacher)
         return submission
 

@@ -38,7 +38,7 @@ def time_passes(world):
 
 
 def test_a_worker_killed_while_storing_leaves_nothing_and_another_finishes(world, files, monkeypatch):
-    files.upload(f"{DATA}Here,,{HALF}\n")
+    files.upload(f"{DATA}Visitor,,{HALF}\n")
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(storing, "_record", raising(Killed))
         files.store(student_0="new", question_0="new", prompt_0="Why?", notes_0="Because.", max_score_0="1")

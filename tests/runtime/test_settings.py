@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 import pytest
 
-from commands.helpers.install import load_settings
+from commands.helpers.startup import load_settings
 from runtime.settings import Settings
 
 

@@ -4,7 +4,7 @@ import sys
 SCORE_ONE_ANSWER = """
 import sys
 from scoring.methods import score_answers
-from scoring.published.options import Options
+from scoring.baselines.options import Options
 from scoring.records import Answer, Question
 
 question = Question(id="q", max_score=1, references=["Ice is less dense than water."])

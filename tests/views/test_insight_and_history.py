@@ -26,9 +26,9 @@ def files(world):
     return Importer(world, world.activity(questions=(WITH_MISCONCEPTION,)))
 
 
-def mark(files, text, credits, how=How.SINGLY, proposed=None, **verdict):
+def mark(files, text, credits, how=How.SINGLY, proposed=None, **chosen):
     (answer,) = files.world.submit(files.activity, text).answers
-    files.world.decide(answer, files.teacher, credits, how, **verdict)
+    files.world.decide(answer, files.teacher, credits, how, **chosen)
     files.world.set(answer.decision, proposed=proposed)
     return answer
 

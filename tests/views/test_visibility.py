@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import true
 
-from coursework.tables import Role
+from coursework.tables import Delivery, DeliveryState, Role
 from coursework.visibility import Viewer
 from tests.views.routes import NAME, calls, private_class, rows_about
 from views.common import limits
@@ -55,6 +55,7 @@ def test_a_student_whom_the_viewer_leaves_out_is_on_no_page_and_cannot_be_change
     )
     world.submit(private.activity, "It releases oxygen.")
     world.work()
+    world.set(world.session.get(Delivery, 1), state=DeliveryState.REFUSED, reason="refused")
     before = rows_about(world, {"members", "answers", "appeals"})
 
     # An upload's own name and error, which this class fills with its marker, are not a student's work.

@@ -12,7 +12,7 @@ from coursework.appeals import alike_answers, replying
 from coursework.appeals.listing import appeal_in, appeals_page, open_count
 from coursework.errors import MissingError, RefusedError
 from coursework.lookups import answers_in, schemes_by_version
-from coursework.typed import parse_mark
+from coursework.typed_values import parse_mark
 from views.common.access import STAFF, allow
 from views.common.context import change, db, viewer, visitor
 from views.common.errors import status_of

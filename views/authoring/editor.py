@@ -12,9 +12,9 @@ from coursework.authoring.schemes import add_question
 from coursework.errors import MissingError, OvertakenError, RefusedError
 from coursework.lookups import question_in
 from coursework.tables import Question, Role, Trial
-from coursework.typed import format_mark
+from coursework.typed_values import format_mark
 from exchange.errors import UnreadableFile
-from exchange.questions.drafts import DraftQuestion
+from exchange.questions.draft_questions import DraftQuestion
 from scoring.authoring.point_problems import PointProblem, problem_in
 from views.authoring.question_checks import read_question
 from views.authoring.question_form import MISCONCEPTION, PointRow, QuestionForm, language_names

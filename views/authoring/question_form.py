@@ -14,9 +14,9 @@ from werkzeug.datastructures import MultiDict
 from coursework.authoring.limits import MAX_MODEL_ANSWERS, MAX_POINTS
 from coursework.errors import RefusedError
 from coursework.tables import Scheme
-from coursework.typed import format_mark, parse_mark
+from coursework.typed_values import format_mark, parse_mark
 from exchange.marking_notes.drafting import draft_scheme
-from exchange.questions.drafts import DraftQuestion
+from exchange.questions.draft_questions import DraftQuestion
 from scoring.records import Point, reachable_marks
 from views.common.fields import tidy
 

@@ -14,8 +14,8 @@ from coursework.tables import Role, Scheme
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_BANK_BYTES, MEGABYTE
 from exchange.questions.banks import read_bank
-from exchange.questions.drafts import DraftQuestion
-from exchange.questions.own_file import write_questions
+from exchange.questions.draft_questions import DraftQuestion
+from exchange.questions.markalign_yaml import write_questions
 from views.authoring.setup import back_to_setup
 from views.common.access import accepts, allow
 from views.common.context import change, db, visitor
@@ -72,7 +72,7 @@ def read_file() -> ResponseReturnValue:
     except UnreadableFile as error:
         return render_template("authoring/file.html", errors={"file": str(error)}), 422
     return render_template(
-        "authoring/offered.html",
+        "authoring/choose_questions.html",
         bank=bank,
         offered=[(draft, _objection(draft)) for draft in bank.drafts[:MAX_OFFERED]],
         room=questions.room_left(db(), visitor().activity),

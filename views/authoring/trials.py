@@ -62,7 +62,7 @@ def progress(trial_id: int) -> Response:
             )
         return jsonify(finished=False)
     result = Result.model_validate(trial.result)
-    html = render_template("authoring/tried.html", trial=trial, result=result)
+    html = render_template("authoring/trial_result.html", trial=trial, result=result)
     return jsonify(html=html, finished=True)
 
 
@@ -109,7 +109,7 @@ def _editor_url(question_id: int) -> str:
 
 def _moves(trial: Trial) -> str:
     return render_template(
-        "authoring/moves.html",
+        "authoring/proposal_changes.html",
         trial=trial,
         preview=trials.preview_of(viewer(), trial),
         unanswered=trials.is_unanswered(db(), trial),

@@ -20,7 +20,7 @@ from coursework.marking.one_student import (
 from coursework.passback import conflicts, gradebook
 from coursework.reports import class_tab
 from coursework.tables import ConflictChoice, Submission
-from coursework.typed import format_mark, storable
+from coursework.typed_values import format_mark, storable
 from views.common.access import STAFF, allow
 from views.common.context import change, db, viewer, visitor
 from views.common.errors import status_of

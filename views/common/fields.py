@@ -9,7 +9,7 @@ from wtforms.form import BaseForm
 from wtforms.validators import Length, NumberRange, Optional
 
 from coursework.errors import RefusedError
-from coursework.typed import parse_mark, storable
+from coursework.typed_values import parse_mark, storable
 from views.common.locales import TIMEZONES
 
 YEARS = range(2000, 2200)

@@ -9,9 +9,9 @@ from flask_babel import format_datetime, get_locale
 from flask_babel import gettext as _
 from markupsafe import Markup, escape
 
-from coursework.points import is_half_made, is_made
+from coursework.made_points import is_earned, is_half_made, is_made
 from coursework.tables import Member
-from coursework.typed import format_mark
+from coursework.typed_values import format_mark
 from scoring.flags import Flag
 from scoring.records import PointResult
 from views.common.markdown import formatted
@@ -26,7 +26,7 @@ def install_filters(app: Flask) -> None:
         flag=flag,
         name=name_of,
     )
-    app.jinja_env.tests.update(made=is_made, half_made=is_half_made)
+    app.jinja_env.tests.update(made=is_made, half_made=is_half_made, earned=is_earned)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.context_processor(lambda: {"visitor": g.get("visitor"), "locale": get_locale()})
 

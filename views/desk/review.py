@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from coursework.authoring.adoption import adopt_alternative, adopt_misconception
-from coursework.desk import marked_search, phrases, sample_rules, samples
+from coursework.desk import blind_sample_rules, blind_samples, marked_search, phrases
 from coursework.desk.unmarked import unmarked_answers
 from coursework.lookups import question_in
 from coursework.marking import alike
@@ -69,13 +69,13 @@ def adopt(question_id: int) -> ResponseReturnValue:
 def show_sample(question_id: int) -> str:
     question = question_in(visitor().activity, question_id)
     unmarked = unmarked_answers(viewer(), question)
-    sample = samples.sample_progress(viewer(), unmarked)
+    sample = blind_samples.sample_progress(viewer(), unmarked)
     return render_template(
         "desk/sample.html",
         question=question,
         unmarked=unmarked,
         sample=sample,
-        result_of=sample_rules.SampleResult,
+        result_of=blind_sample_rules.SampleResult,
     )
 
 
@@ -83,7 +83,7 @@ def show_sample(question_id: int) -> str:
 @allow(*STAFF)
 def draw_sample(question_id: int) -> ResponseReturnValue:
     with change() as c:
-        samples.draw_sample(c, question_in(c.activity, question_id), _number("size"))
+        blind_samples.draw_sample(c, question_in(c.activity, question_id), _number("size"))
     return _to_desk(question_id)
 
 
@@ -91,7 +91,7 @@ def draw_sample(question_id: int) -> ResponseReturnValue:
 @allow(*STAFF)
 def accept_rest(question_id: int) -> ResponseReturnValue:
     with change() as c:
-        samples.accept_rest(c, question_in(c.activity, question_id), _number("count"))
+        blind_samples.accept_rest(c, question_in(c.activity, question_id), _number("count"))
     return _to_desk(question_id)
 
 
@@ -99,7 +99,7 @@ def accept_rest(question_id: int) -> ResponseReturnValue:
 @allow(*STAFF)
 def set_aside(question_id: int) -> ResponseReturnValue:
     with change() as c:
-        samples.set_aside(c, question_in(c.activity, question_id))
+        blind_samples.set_aside(c, question_in(c.activity, question_id))
     return _to_desk(question_id)
 
 

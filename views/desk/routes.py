@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from coursework import lookups
 from coursework.authoring.schemes import MAX_QUESTIONS
-from coursework.desk import cards, progress, reservations, samples, saving
+from coursework.desk import blind_samples, cards, progress, reservations, saving
 from coursework.desk.saving import MarkedCard, RowId
 from coursework.errors import RefusedError
 from coursework.marking import ticks
@@ -95,7 +95,7 @@ def next_cards() -> dict[str, Any]:
             shown = cards.show_singly(c, ids)
     state = {
         "unmarked": unmarked,
-        "sample": unmarked and samples.sample_progress(viewer(), unmarked),
+        "sample": unmarked and blind_samples.sample_progress(viewer(), unmarked),
         "questions": progress.by_question(viewer(), unmarked.question if unmarked and shown else None),
     }
     return {

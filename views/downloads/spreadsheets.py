@@ -83,9 +83,9 @@ def feedback(viewer: Viewer) -> Spreadsheet:
 
 
 def events(viewer: Viewer) -> Spreadsheet:
-    narrator = Sentences(viewer.activity)
+    sentences = Sentences(viewer.activity)
     rows: Iterator[list[Cell]] = (
-        [line.at, narrator.actor(line), narrator.student(line), line.kind, narrator.words(line)]
+        [line.at, sentences.actor(line), sentences.student(line), line.kind, sentences.words(line)]
         for line in history(viewer)
     )
     return [_("When (UTC)"), _("By"), _("Student"), _("Kind"), _("What happened")], rows

@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from coursework.answering import extensions
-from coursework.answering.terms import terms_for
+from coursework.answering.dates_and_attempts import terms_for
 from coursework.errors import RefusedError
 from views.common.access import STAFF, allow
 from views.common.context import change, db, viewer, visitor

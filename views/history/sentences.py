@@ -7,7 +7,7 @@ from flask_babel import gettext as _
 
 from coursework.reports.history import HistoryLine
 from coursework.tables import Activity, How
-from coursework.typed import format_mark
+from coursework.typed_values import format_mark
 from views.common.filters import name_of
 
 MARKS = {"mark", "proposed", "score", "out_of"}

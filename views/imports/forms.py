@@ -6,7 +6,7 @@ from flask import abort
 from pydantic import ValidationError
 
 from coursework.imports.records import ImportChoices, ImportPreview, NewQuestion, UnmatchedStudent
-from coursework.typed import storable
+from coursework.typed_values import storable
 from exchange.answers.layout import Layout
 
 MOST_UNMATCHED = 100

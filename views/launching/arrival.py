@@ -6,8 +6,8 @@ from flask import Response, make_response, redirect, render_template, url_for
 from flask_babel import gettext as _
 
 from coursework.launching import activities, members
+from coursework.launching.gradebook_launch import work_of, work_with_receipt
 from coursework.launching.lms_dates import LmsDates, is_locked, keep_dates
-from coursework.launching.student_work import work_of, work_with_receipt
 from coursework.launching.visits import begin_visit
 from coursework.tables import Activity, Course, Member, Role, Submission, Visit
 from coursework.visibility import Actor, Viewer

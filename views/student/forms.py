@@ -9,14 +9,14 @@ from typing import Any
 from flask import abort, render_template, request
 
 from coursework.answering import drafts
+from coursework.answering.dates_and_attempts import Terms, obstacle
 from coursework.answering.drafts import TypedAnswers
 from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS, BlanksError, excess, questions_digest
 from coursework.answering.practice import practice_feedback
-from coursework.answering.terms import Terms, obstacle
 from coursework.authoring.schemes import MAX_QUESTIONS
 from coursework.errors import RefusedError
 from coursework.tables import Passback, Submission
-from coursework.typed import storable
+from coursework.typed_values import storable
 from views.common.context import db, services, viewer, visitor
 
 ANSWER_FIELD = re.compile(r"answer-([0-9]{1,12})")

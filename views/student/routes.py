@@ -8,9 +8,9 @@ from flask_babel import gettext as _
 from werkzeug.exceptions import Unauthorized
 
 from coursework.answering import drafts, feedback
+from coursework.answering.dates_and_attempts import Terms, obstacle, terms_for, terms_from
 from coursework.answering.handing_in import hand_in
 from coursework.answering.practice import is_practice_try, practice_feedback
-from coursework.answering.terms import Terms, obstacle, terms_for, terms_from
 from coursework.appeals.asking import appeal_rights, make_appeal
 from coursework.errors import RefusedError
 from coursework.lookups import attempts_of, current_submission, found

@@ -29,6 +29,6 @@ def test_giving_a_point_in_full_never_lowers_a_mark_nor_adds_more_than_it_is_wor
     )
     weight = scheme.points[index].weight
     full = max(weight, Decimal(0))
-    verdict = decision_with(answer, {index: full}, 0, 1)
-    assert 0 <= verdict.mark - sum(awards) <= full - awards[index] + Decimal("0.01")
-    assert sum(award(scheme, verdict.credits, verdict.mark)) == verdict.mark
+    chosen = decision_with(answer, {index: full}, 0, 1)
+    assert 0 <= chosen.mark - sum(awards) <= full - awards[index] + Decimal("0.01")
+    assert sum(award(scheme, chosen.credits, chosen.mark)) == chosen.mark

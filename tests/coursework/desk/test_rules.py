@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
-from coursework.desk import sample_rules
+from coursework.desk import blind_sample_rules
 from coursework.desk.next_card import GROUP_SIZE, CardChooser, CardKind, DistinctAnswer
 from coursework.desk.phrases import find_phrases
 from coursework.marking import ticks
@@ -74,7 +74,7 @@ def test_a_flagged_answer_earns_marks_only_on_a_card_of_its_own():
     flagged = answer(1, flags=["keyword-list"], confidence=0.99)
     assert ids(next_card([flagged, answer(2, priority=1), answer(3)])) == {2, 3}
     assert next_card([flagged]).kind is CardKind.SINGLE
-    assert sample_rules.coverable([flagged]) == []
+    assert blind_sample_rules.coverable([flagged]) == []
 
 
 def test_confident_answers_are_spared_for_a_sample():
@@ -109,15 +109,17 @@ def test_the_ticks_on_screen_come_to_the_proposed_mark(credits):
 
 @pytest.mark.parametrize(("checked", "wrong", "rest"), [(20, 0, 200), (20, 2, 40), (60, 3, 900)])
 def test_the_bound_is_the_exact_hypergeometric_one(checked, wrong, rest):
-    most = sample_rules.SampleResult(checked, wrong, rest).most_wrong
+    most = blind_sample_rules.SampleResult(checked, wrong, rest).most_wrong
     at, beyond = (hypergeom.cdf(wrong, checked + rest, wrong + more, checked) for more in (most, most + 1))
     assert at > 0.05 >= beyond
 
 
 def test_the_bound_holds_in_nineteen_draws_of_twenty():
     chance, answers = Random(1), [answer(n) for n in range(200)]
-    found = [sum(each.id < 30 for each in sample_rules.draw(answers, 20, chance)) for _ in range(500)]
-    assert sum(30 - wrong > sample_rules.SampleResult(20, wrong, 180).most_wrong for wrong in found) <= 25
+    found = [sum(each.id < 30 for each in blind_sample_rules.draw(answers, 20, chance)) for _ in range(500)]
+    assert (
+        sum(30 - wrong > blind_sample_rules.SampleResult(20, wrong, 180).most_wrong for wrong in found) <= 25
+    )
 
 
 def test_frequent_phrases_leave_out_the_scheme_and_the_question():

@@ -21,9 +21,9 @@ class Case:
         self.teacher = world.member(self.activity.course, Role.INSTRUCTOR)
         self.staff = world.visit(self.activity, self.teacher)
 
-    def marked(self, text=MUDDLED, credits=(0, 0), **verdict):
+    def marked(self, text=MUDDLED, credits=(0, 0), **chosen):
         submission = self.world.submit(self.activity, text)
-        self.world.decide(submission.answers[0], self.teacher, credits, **verdict)
+        self.world.decide(submission.answers[0], self.teacher, credits, **chosen)
         self.world.approve(submission, self.teacher)
         return submission.answers[0]
 
@@ -47,7 +47,7 @@ class Case:
         return self.staff.post(f"/appeals/{self.appeals[0].id}", self.form() | {"outcome": "uphold"} | fields)
 
 
-def test_upin_hand_changes_the_mark_the_gradebook_and_what_the_student_sees(world):
+def test_upholding_changes_the_mark_the_gradebook_and_what_the_student_sees(world):
     case = Case(world)
     answer = case.marked(comment="See me")
     assert "Your request has been sent" in case.appeal(answer).text
@@ -133,7 +133,7 @@ GROUPED = Question(
     ],
     ids=["partly", "off the step", "group is full", "misconception", "typed above", "typed below"],
 )
-def test_upin_hand_adds_only_what_the_point_gains(world, credits, typed, index, given, mark):
+def test_upholding_adds_only_what_the_point_gains(world, credits, typed, index, given, mark):
     case = Case(world, GROUPED)
     answer = case.marked(credits=credits, mark=typed)
     case.appeal(answer, index)
@@ -167,16 +167,16 @@ def test_after_a_scheme_change_every_point_is_carried_over(world):
 
 def test_alike_answers_can_be_given_the_same(world):
     case = Case(world)
-    answer, twin, ahead = case.marked(), case.marked(), case.marked(credits=[1, 0])
+    answer, identical, ahead = case.marked(), case.marked(), case.marked(credits=[1, 0])
     unlike = case.marked("Seventeen bicycles.")
     world.work()
     case.appeal(answer)
     offered = re.findall(r'name="answer" value="(\d+:\d+)"', case.uphold().text)
-    assert offered == [f"{twin.id}:{twin.revision}"]
+    assert offered == [f"{identical.id}:{identical.revision}"]
     path = f"/appeals/{case.appeals[0].id}/alike"
     assert "No alike answer got less" in case.staff.post(path, {"answer": offered}).text
-    assert [each.decision.mark for each in (twin, ahead, unlike)] == [1, 1, 0]
-    assert world.session.scalar(select(Delivery.score).filter_by(submission_id=twin.submission_id)) == 1
+    assert [each.decision.mark for each in (identical, ahead, unlike)] == [1, 1, 0]
+    assert world.session.scalar(select(Delivery.score).filter_by(submission_id=identical.submission_id)) == 1
     assert case.staff.post(path, {"answer": offered}).status_code == 409
 
 

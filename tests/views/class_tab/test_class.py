@@ -62,8 +62,8 @@ def test_the_lists_sum_is_the_grade(world, teacher):
     for answer in work.answers:
         propose(world, answer, (1, 1))
     world.decide(work.answers[0], teacher, (0.5, 0))
-    (standing,) = student_rows(Viewer(world.session, activity))
-    assert (standing.score, standing.work.out_of) == (grade_of(work).score, 4) == (2.5, 4)
+    (row,) = student_rows(Viewer(world.session, activity))
+    assert (row.score, row.work.out_of) == (grade_of(work).score, 4) == (2.5, 4)
 
 
 def test_only_the_fully_marked_that_the_page_counted_are_approved(world, activity, teacher, visitor):

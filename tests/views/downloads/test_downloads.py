@@ -13,9 +13,9 @@ def records(response):
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-def approve(files, member, credits, **verdict):
+def approve(files, member, credits, **chosen):
     (answer,) = files.answers(member)
-    files.world.decide(answer, files.teacher, credits, **verdict)
+    files.world.decide(answer, files.teacher, credits, **chosen)
     files.world.approve(answer.submission, files.teacher)
 
 
@@ -82,10 +82,10 @@ def test_spreadsheets_say_where_each_mark_stands(marked):
 
 @pytest.mark.parametrize("name", ["marks", "points", "feedback", "history"])
 def test_a_workbook_holds_no_formula(marked, name):
-    sheet = unzipped(marked.visitor.get(f"/files/out/{name}.xlsx").data)["xl/worksheets/sheet1.xml"].decode()
+    typed = unzipped(marked.visitor.get(f"/files/out/{name}.xlsx").data)["xl/worksheets/sheet1.xml"].decode()
 
-    assert "=Ana()" in sheet
-    assert "<f>" not in sheet
+    assert "=Ana()" in typed
+    assert "<f>" not in typed
 
 
 @pytest.mark.parametrize("role", [Role.STUDENT, Role.ASSISTANT])

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import select
 
-from coursework.answering.terms import terms_from
+from coursework.answering.dates_and_attempts import terms_from
 from coursework.tables import Activity, Allowance, Delivery, Passback, Role, Stage
 from runtime.database import now
 from tests.views.student.steps import Tab, enter, words

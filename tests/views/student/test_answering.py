@@ -112,10 +112,10 @@ def test_closing_while_they_write_keeps_the_text_for_an_extension(world):
 def test_waiting_for_the_lock_does_not_make_work_miss_the_deadline(world):
     activity, student, _ = enter(world, due_at=now() - HOUR, accepts_late=False)
     texts = {activity.questions[0].id: RIGHT}
-    sheet = TypedAnswers(activity.id, student.id, 1, texts, "tab", arrived_at=now() - 2 * HOUR)
+    typed = TypedAnswers(activity.id, student.id, 1, texts, "tab", arrived_at=now() - 2 * HOUR)
     with world.change(activity, student) as change:
-        hand_in(change, sheet, questions_digest(activity))
-    assert world.session.scalar(select(Submission.submitted_at)) == sheet.arrived_at
+        hand_in(change, typed, questions_digest(activity))
+    assert world.session.scalar(select(Submission.submitted_at)) == typed.arrived_at
 
 
 def test_late_work_is_taken_and_labelled(world):

@@ -44,9 +44,9 @@ def scored(world, credits, flags=(), **fields):
     return submission, visitor
 
 
-def release(world, submission, credits=(0, 1, 0), **verdict):
+def release(world, submission, credits=(0, 1, 0), **chosen):
     teacher = world.member(submission.activity.course, Role.INSTRUCTOR)
-    world.decide(submission.answers[0], teacher, credits, **verdict)
+    world.decide(submission.answers[0], teacher, credits, **chosen)
     world.approve(submission, teacher)
 
 

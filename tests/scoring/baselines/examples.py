@@ -2,8 +2,8 @@
 
 import pytest
 
+from scoring.baselines.options import Options
 from scoring.methods import score_answers
-from scoring.published.options import Options
 from scoring.records import Answer, Question
 
 # cos(cat, kitten) = 0.8, cos(mouse, kitten) = 0.6 and cos(cat, mouse) = 0. "the" has one, to be dropped.

@@ -1,6 +1,6 @@
-import sqlite3
+import fcntl
+import os
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from sqlalchemy import exc, text
@@ -25,49 +25,56 @@ def add_one(database):
     return count
 
 
-def is_locked(tmp_path):
+def is_taken(tmp_path):
     """As another process would find it."""
-    with closing(sqlite3.connect(tmp_path / "count.db", timeout=0)) as connection:
+    with (tmp_path / "count.db-turn").open() as file:
         try:
-            connection.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
             return True
     return False
 
 
-def test_writers_wait_for_each_other(counter):
+def test_writers_queue_without_sqlites_own_waiting(counter):
+    connections = [counter.engine.raw_connection() for _ in range(8)]
+    for connection in connections:
+        connection.execute("PRAGMA busy_timeout=0")
+    for connection in connections:
+        connection.close()
     with ThreadPoolExecutor(8) as pool:
         assert sorted(pool.map(add_one, [counter] * 40)) == list(range(1, 41))
 
 
 @pytest.mark.parametrize("ending", ["commit", "rollback", "close", "invalidate"])
-def test_the_lock_ends_with_the_transaction(counter, tmp_path, ending):
+def test_the_turn_ends_with_the_transaction(counter, tmp_path, ending):
     with counter.writing() as session:
         session.execute(text("select 1"))
         with session.begin_nested():
             session.execute(text("select 1"))
-        assert is_locked(tmp_path)
+        assert is_taken(tmp_path)
         getattr(session, ending)()
-        assert not is_locked(tmp_path)
+        assert not is_taken(tmp_path)
     assert add_one(counter) == 1
 
 
-def test_readers_take_no_lock(counter, tmp_path):
+def test_readers_take_no_turn(counter, tmp_path):
     with counter.reading() as session:
         session.execute(text("select count from counter"))
-        assert not is_locked(tmp_path)
+        assert not is_taken(tmp_path)
 
 
 def test_waiting_has_an_end(counter, monkeypatch):
     monkeypatch.setattr(databases, "SQLITE_WAIT_SECONDS", 0.05)
     impatient = Database(str(counter.engine.url))
-    with counter.writing() as session, pytest.raises(exc.OperationalError, match="locked"):
+    with counter.writing() as session, pytest.raises(exc.TimeoutError):
         session.execute(text("select 1"))
         add_one(impatient)
     assert add_one(impatient) == 1
     impatient.engine.dispose()
 
 
-def test_a_commit_syncs_the_log_before_it_returns(counter):
-    with counter.writing() as session:
-        assert session.scalar(text("PRAGMA synchronous")) == 2, "FULL"
+def test_a_commit_syncs_the_log_before_it_returns_but_outside_the_turn(counter, tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append((file.name, is_taken(tmp_path))))
+    add_one(counter)
+    assert synced == [(str(tmp_path / "count.db-wal"), False)]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursework.typed import format_mark, parse_mark
+from coursework.typed_values import format_mark, parse_mark
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

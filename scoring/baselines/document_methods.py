@@ -12,9 +12,9 @@ from gensim.models.doc2vec import TaggedDocument
 from threadpoolctl import threadpool_limits
 
 from scoring.arrays import Doubles
-from scoring.published.comparison import Comparison, cosines_between, unit_rows
-from scoring.published.options import Options, UnusableInputError
-from scoring.published.tokens import paragraphs, stems
+from scoring.baselines.comparison import Comparison, cosines_between, unit_rows
+from scoring.baselines.options import Options, UnusableInputError
+from scoring.baselines.tokens import paragraphs, stems
 
 Document = tuple[str, ...]
 # Gives each document a unit vector, or zeros where it knows none of the words.

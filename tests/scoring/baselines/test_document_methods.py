@@ -6,10 +6,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from scoring.published.document_methods import lsa_space
-from scoring.published.options import DOCUMENT_METHODS, UnusableInputError
-from scoring.published.tokens import paragraphs, stems
-from tests.scoring.published.examples import near, question, results, scores
+from scoring.baselines.document_methods import lsa_space
+from scoring.baselines.options import DOCUMENT_METHODS, UnusableInputError
+from scoring.baselines.tokens import paragraphs, stems
+from tests.scoring.baselines.examples import near, question, results, scores
 
 MATERIAL = ("car engine road\n\nautomobile engine road\n\nflower garden soil\n\nrose garden soil",)
 PLANTS = question(max_score=4, references=["Plants make sugar from light."])

@@ -11,8 +11,8 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from scoring.arrays import Doubles
-from scoring.published.comparison import Comparison, cosines_between, unit_rows
-from scoring.published.tokens import WORDS, open_class_word, open_class_words
+from scoring.baselines.comparison import Comparison, cosines_between, unit_rows
+from scoring.baselines.tokens import WORDS, open_class_word, open_class_words
 from scoring.records import Span
 
 # Every word aligns with something. Weaker pairs count towards the score but are not shown as evidence.

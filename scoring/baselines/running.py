@@ -5,14 +5,14 @@ from pathlib import Path
 
 from gensim.models import KeyedVectors
 
+from scoring.baselines.comparison import Compare
+from scoring.baselines.document_methods import DocumentBatch, train
+from scoring.baselines.options import WORD_METHODS, Options
+from scoring.baselines.results import credit_points, results_of, weighted_average
+from scoring.baselines.tokens import open_class_words
+from scoring.baselines.vectors import encoder_vectors, load_vectors
+from scoring.baselines.word_methods import WordBatch
 from scoring.by_question import OnProgress, by_question, in_order
-from scoring.published.comparison import Compare
-from scoring.published.document_methods import DocumentBatch, train
-from scoring.published.options import WORD_METHODS, Options
-from scoring.published.results import credit_points, results_of, weighted_average
-from scoring.published.tokens import open_class_words
-from scoring.published.vectors import encoder_vectors, load_vectors
-from scoring.published.word_methods import WordBatch
 from scoring.records import Answer, Question, Result
 
 # Bounds the matrix of cosines between a reference's words and the answers'.

@@ -11,7 +11,7 @@ import yaml
 from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.json_records import field_name
 from exchange.limits import MAX_ELEMENTS, MAX_NESTING, within
-from exchange.questions.drafts import Bank, DraftQuestion
+from exchange.questions.draft_questions import Bank, DraftQuestion
 from scoring.records import Point, Question
 
 _HEADING = """\
@@ -21,7 +21,7 @@ _HEADING = """\
 _KNOWN = [*DraftQuestion.model_fields, *Point.model_fields]
 
 
-def is_own_file(text: str) -> bool:
+def is_markalign_yaml(text: str) -> bool:
     return bool(
         re.search(
             r"(?im)^(?:questions\s*:\s*(?:#.*|\[\]\s*)?$|- (?:id|prompt)\s*: )",
@@ -56,7 +56,7 @@ def write_questions(questions: Iterable[Question | DraftQuestion]) -> bytes:
     return (_HEADING + body).encode()
 
 
-def read_own_file(text: str) -> Bank:
+def read_markalign_yaml(text: str) -> Bank:
     # The fast loader refuses a subclass of str, which `decode` may give.
     source = text.encode()
     try:

@@ -7,10 +7,10 @@ from gensim.models.fasttext import save_facebook_model
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scoring.baselines import running
+from scoring.baselines.options import WORD_METHODS, UnusableInputError
 from scoring.methods import without_scheme
-from scoring.published import running
-from scoring.published.options import WORD_METHODS, UnusableInputError
-from tests.scoring.published.examples import GLOVE, VECTORS, near, question, results, scores, vector_file
+from tests.scoring.baselines.examples import GLOVE, VECTORS, near, question, results, scores, vector_file
 
 CAT_AND_MOUSE = question(references=["The cat and the mouse."])
 SCHEME = [{"text": "cat", "weight": 3}, {"text": "milk", "weight": 1}]

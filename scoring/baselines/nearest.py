@@ -7,8 +7,8 @@ from statistics import fmean
 import numpy as np
 
 from scoring.arrays import Doubles
-from scoring.published.comparison import Compare
-from scoring.published.results import DIGITS, credit_points, results_of, weighted_average
+from scoring.baselines.comparison import Compare
+from scoring.baselines.results import DIGITS, credit_points, results_of, weighted_average
 from scoring.records import Answer, Question, Result
 
 NO_NEAR_ANSWER = "no-near-answer"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.arrays import Doubles
+from scoring.baselines.comparison import Compare
 from scoring.flags import Flag
 from scoring.marks import award, counted_amounts, on_step
-from scoring.published.comparison import Compare
 from scoring.records import Answer, PointResult, Question, Result, Span, reachable_marks
 
 UNKNOWN_REFERENCE = "unknown-reference"

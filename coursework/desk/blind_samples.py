@@ -7,7 +7,7 @@ from flask_babel import gettext as _
 from sqlalchemy import insert, select
 
 from coursework.changes import Change
-from coursework.desk import sample_rules
+from coursework.desk import blind_sample_rules
 from coursework.desk.next_card import CardChooser, DistinctAnswer
 from coursework.desk.unmarked import UnmarkedAnswers, unmarked_answers
 from coursework.errors import OvertakenError, RefusedError
@@ -24,7 +24,7 @@ class SampleProgress:
     sample: Sample
     size: int
     waiting: int
-    result: sample_rules.SampleResult | None
+    result: blind_sample_rules.SampleResult | None
     acceptable: list[DistinctAnswer]
     differing: list[int]
 
@@ -53,9 +53,9 @@ def sample_progress(viewer: Viewer, unmarked: UnmarkedAnswers) -> SampleProgress
         answer
         for item in items
         if not item.sampled and (answer := unmarked.distinct.get(item.fingerprint))
-        if sample_rules.still_as_drawn(answer, item.mark)
+        if blind_sample_rules.still_as_drawn(answer, item.mark)
     ]
-    result = sample_rules.SampleResult(len(checked), len(differing), len(items) - len(checked))
+    result = blind_sample_rules.SampleResult(len(checked), len(differing), len(items) - len(checked))
     return SampleProgress(sample, len(checked), 0, result, acceptable, differing)
 
 
@@ -69,7 +69,7 @@ def draw_sample(change: Change, question: Question, size: int) -> None:
     change.session.add(sample := Sample(question_id=question.id, version=question.version))
     change.session.flush()
     covered = unmarked.coverable
-    drawn = set(sample_rules.draw(covered, size, SystemRandom()))
+    drawn = set(blind_sample_rules.draw(covered, size, SystemRandom()))
     rows = [
         {"sample_id": sample.id, "answer_id": a.id, "mark": a.mark, "sampled": a in drawn} for a in covered
     ]

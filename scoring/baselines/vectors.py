@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors
 from gensim.utils import open as open_compressed
 
-from scoring.published.options import UnusableInputError
+from scoring.baselines.options import UnusableInputError
 
 FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 
