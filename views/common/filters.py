@@ -65,9 +65,9 @@ def flag(code: str) -> str:
 def highlighted(text: str, points: Sequence[PointResult], near_misses: bool = False) -> Markup:
     """The answer with each point's evidence marked, and numbered so that colour is not the only sign."""
     spans = [
-        (span.start, span.end, number, point.weight < 0)
+        (span.start, span.end, number, counts, point.weight < 0)
         for number, point in enumerate(points, start=1)
-        if near_misses or point.awarded or is_half_made(point.credit)
+        if (counts := bool(point.awarded) or is_half_made(point.credit)) or near_misses
         for span in point.evidence
     ]
     edges = sorted({0, len(text), *(edge for span in spans for edge in span[:2])})
@@ -77,7 +77,8 @@ def highlighted(text: str, points: Sequence[PointResult], near_misses: bool = Fa
         numbers = " ".join(dict.fromkeys(str(span[2]) for span in over))
         # Where evidence overlaps it comes in pieces, and only a point's last piece shows its number.
         ending = " ".join(dict.fromkeys(str(span[2]) for span in over if span[1] == end))
-        kind = "penalty" if any(span[3] for span in over) else "evidence"
+        # A misconception that was only nearly made must not colour words that earn a point.
+        kind = "penalty" if over and max(span[3:] for span in over)[1] else "evidence"
         mark = Markup('<mark class="{}" data-points="{}" data-ending="{}">{}</mark>')
         words = text[start:end]
         parts.append(mark.format(kind, numbers, ending, words) if over else escape(words))
