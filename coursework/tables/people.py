@@ -40,6 +40,11 @@ class Course(Base):
     )
     visited_at: Mapped[datetime] = mapped_column(default=now)
 
+    @property
+    def class_list_awaited(self) -> bool:
+        """The LMS offers one, and its first reading has not ended."""
+        return bool(self.class_list_url) and not self.class_list_read_at and not self.class_list_problem
+
 
 class Member(Base):
     """One person in one course. `sub` is None for an imported student who matches nobody in the LMS."""

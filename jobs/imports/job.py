@@ -24,6 +24,7 @@ from runtime.database import now, transaction
 # Longer than the slowest step, which is opening a workbook.
 HELD_FOR = timedelta(minutes=2)
 MAX_TRIES = 3
+WAITS_FOR_CLASS_LIST = timedelta(minutes=2)
 
 
 def run_import(session: Session, import_id: int) -> None:
@@ -47,6 +48,10 @@ def _take_turn(session: Session, import_id: int) -> "ImportTurn | None":
         session.execute(delete(Import).where(Import.id == import_id, uploads.abandoned()))
         row = session.scalar(select(Import).filter_by(id=import_id).with_for_update())
         if row is None or row.state not in uploads.BUSY or row.held_until > now():
+            return None
+        course = session.get_one(Activity, row.activity_id).course
+        if course.class_list_awaited and now() - row.created_at < WAITS_FOR_CLASS_LIST:
+            # Nobody could be matched yet. The sweep brings the import back.
             return None
         if row.tries >= MAX_TRIES:
             problem = _("Reading it stopped each time it was tried. Save it as CSV, or split it in two.")

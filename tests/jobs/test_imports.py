@@ -112,3 +112,19 @@ def test_erasure_can_drop_one_courses_waiting_files(world, files):
         uploads.discard_unimported(world.session, files.activity.course_id)
 
     assert files.count(Upload) == 1
+
+
+@pytest.mark.parametrize("ending", ["read", "failed", "overdue"])
+def test_an_import_waits_for_the_first_reading_of_the_class_list(world, files, ending):
+    course = files.activity.course
+    world.set(course, class_list_url="https://lms.example/members")
+    assert "Reading the file" in files.upload(DATA)
+
+    if ending == "overdue":
+        world.set(world.session.scalar(select(Import)), created_at=now() - job.WAITS_FOR_CLASS_LIST)
+    else:
+        world.set(
+            course, **{"class_list_read_at": now()} if ending == "read" else {"class_list_problem": "refused"}
+        )
+    sweep(world.services)
+    assert "Check before importing" in files.wait()
