@@ -40,11 +40,13 @@ def arrivals(monkeypatch):
 @pytest.fixture
 def tool(settings, database, listener, arrivals):
     """The tool's address, served for real."""
-    server = make_server("127.0.0.1", 0, create_app(settings), threaded=True, fd=listener.fileno())
+    app = create_app(settings)
+    server = make_server("127.0.0.1", 0, app, threaded=True, fd=listener.fileno())
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield settings.public_url
     server.shutdown()
     server.server_close()
+    app.extensions["markalign"].close()
 
 
 @pytest.fixture

@@ -260,8 +260,10 @@ def test_no_secret_reaches_an_address_or_the_log(moodle, caplog):
     assert not [secret for secret in hidden if secret in caplog.text + " ".join(addresses)]
 
 
-def test_behind_a_tls_proxy_the_cookie_is_still_secure_and_partitioned(moodle, settings):
-    client = create_app(settings.model_copy(update={"public_url": "https://localhost"})).test_client()
+def test_behind_a_tls_proxy_the_cookie_is_still_secure_and_partitioned(moodle, settings, request):
+    app = create_app(settings.model_copy(update={"public_url": "https://localhost"}))
+    request.addfinalizer(app.extensions["markalign"].close)
+    client = app.test_client()
     response = client.post("/lti/login", data={"iss": moodle.site.issuer, "login_hint": "1"})
     (cookie,) = response.headers.getlist("Set-Cookie")
     assert cookie.startswith("__Host-")
