@@ -5,6 +5,7 @@ import time
 
 from axe_playwright_python.sync_playwright import Axe
 from sqlalchemy import select
+from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.serving import make_server
 
 from app import create_app
@@ -25,9 +26,18 @@ class Live(Maker):
         self.settings = settings.model_copy(update={"public_url": self.url})
         super().__init__(Services(self.settings))
         self.app = create_app(self.settings)
-        self.server = make_server("127.0.0.1", 0, self.app, threaded=True, fd=listener.fileno())
+        self.server = make_server("127.0.0.1", 0, self._serve, threaded=True, fd=listener.fileno())
         self.worker = Worker(self.services, scorer)
         self.lms = PracticeLMS()
+        self._stopped, self._serving = False, []
+
+    def _serve(self, environ, start_response):
+        """A page can still be calling as its test ends, and must not reopen the database."""
+        self._serving.append(None)
+        try:
+            return (ServiceUnavailable() if self._stopped else self.app)(environ, start_response)
+        finally:
+            self._serving.pop()
 
     def __enter__(self):
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
@@ -40,6 +50,8 @@ class Live(Maker):
         self.lms.stop()
         self.server.shutdown()
         self.server.server_close()
+        self._stopped = True
+        self.until(lambda: not self._serving)
         self.session.close()
         for services in (self.services, self.app.extensions["markalign"]):
             services.close()
