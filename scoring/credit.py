@@ -1,72 +1,81 @@
-"""Weighs what the judges found into the credit for one point."""
+"""Weighs what the judges found into the credit for one point. Loads no model."""
 
 from typing import NamedTuple
 
-from scoring.judges.alignment import Alignment
-from scoring.judges.entailment import entailment_of, is_contradicted
-from scoring.judges.features import PointFeatures
-from scoring.judges.misconception import misconception_odds
-from scoring.judges.reversal import is_reversed
-from scoring.judges.similarity import similarity_features
-from scoring.models.loaded import LoadedModels
-from scoring.records import Point
-from scoring.weights import Regressions, Weights, chance
+from scoring.exact.limits import credit_range
+from scoring.findings import Findings, JudgeName, point_finding
+from scoring.records import Question
+from scoring.text.languages import base_language
+from scoring.weights import chance, shipped
 
 VERBATIM = 0.995
-# The most that a point earns against hard evidence.
 REFUTED = 0.15
-# Entailment is most of the work, and seldom rescues a point that aligns this badly.
 HOPELESS = 0.12
-# How far likeness to a model answer sways the points of a scheme.
-MODEL_ANSWER_SWAY = 0.3
-# Alignment keeps a say of its own, as it travels better between subjects than the entailment model.
-ALIGNMENT_SAY = 0.25
 
 
-class CreditEstimate(NamedTuple):
+class Estimate(NamedTuple):
     credit: float
-    jumble: float
-    """The chance that the passage's words were listed or shuffled."""
-    lost_to_reversal: bool
-    features: dict[str, float]
+    jumble: float = 0
+    lost_to_reversal: bool = False
+    values: dict[str, float] = {}  # noqa: RUF012
 
 
-def estimate_credit(
-    point: Point, measured: PointFeatures, sway: float, models: LoadedModels, weights: Weights
-) -> CreditEstimate:
-    """`sway` is from `model_answer_sway`."""
-    alignment, has_other_points, features, order = measured
-    if alignment.is_verbatim:
-        return CreditEstimate(VERBATIM, 0, False, features | {"entailment": 1})
-    fitted = _without_entailment(models, weights)
-    odds = (fitted.part if has_other_points else fitted.credit).odds(features)
-    jumble = fitted.jumble.odds(order)
-    if chance(odds) > HOPELESS and (inference := entailment_of(alignment, models)):
-        features = features | inference.features
-        fitted = weights.english_entailment
+def _values(findings: Findings, at: int) -> dict[str, float]:
+    judges = (JudgeName.ALIGNMENT, JudgeName.REVERSAL, JudgeName.ENTAILMENT)
+    return {k: v for j in judges if (f := point_finding(findings, j, at)) for k, v in f.values.items()}
+
+
+def _first(question: Question, values: dict[str, float]) -> float:
+    fitted = shipped().english if base_language(question.language) == "en" else shipped().multilingual
+    return (fitted.part if "own_recall" in values else fitted.credit).odds(values)
+
+
+def worth_entailing(question: Question, findings: Findings) -> list[int]:
+    if base_language(question.language) != "en":
+        return []
+    each = [_values(findings, at) for at in range(len(question.points))]
+    return [
+        at
+        for at, v in enumerate(each)
+        if "recall" in v and not v["verbatim"] and chance(_first(question, v)) > HOPELESS
+    ]
+
+
+def worth_close_reading(question: Question, findings: Findings) -> list[int]:
+    return worth_entailing(question, findings)
+
+
+def estimate(question: Question, findings: Findings, at: int) -> Estimate:
+    found = _estimate(question, findings, at)
+    least, most = credit_range(point_finding(findings, JudgeName.EXACT, at))
+    return found._replace(credit=min(max(found.credit, least), most))
+
+
+def _estimate(question: Question, findings: Findings, at: int) -> Estimate:
+    values, point = _values(findings, at), question.points[at]
+    if "recall" not in values:
+        return Estimate(0)
+    if values["verbatim"]:
+        return Estimate(VERBATIM, values=values | {"entailment": 1})
+    plain = shipped().english if base_language(question.language) == "en" else shipped().multilingual
+    odds = _first(question, values)
+    jumble = plain.jumble.odds(values) if "glue" in values else -99
+    if "entailment" in values:
+        fitted = shipped().english_entailment
         closer = (
-            fitted.part.odds(features)
-            if has_other_points
-            else fitted.credit.odds(features, inference.meaning)
+            fitted.part.odds(values)
+            if "own_recall" in values
+            else fitted.credit.odds(values) + values["meaning"]
         )
-        odds = ALIGNMENT_SAY * odds + (1 - ALIGNMENT_SAY) * closer
-        jumble = fitted.jumble.odds(order, inference.grammar)
-    odds = misconception_odds(odds, alignment, features) if point.weight < 0 else odds + sway
+        odds = 0.25 * odds + 0.75 * closer
+        jumble = fitted.jumble.odds(values) + values["grammar"] if "glue" in values else -99
+    whole = findings[JudgeName.ALIGNMENT].values
+    if point.weight < 0:
+        unsaid = max(0.0, 0.65 - values["best_new"])
+        odds = -4 if values["denied"] else 2 * odds - 2 * (1 - values.get("entailment", 0.5)) - 20 * unsaid
+    elif "recall" in whole:
+        odds += 0.3 * plain.credit.odds(whole)
     credit = min(chance(odds), 0.98)
-    reverses = is_reversed(alignment)
-    return CreditEstimate(
-        credit=min(credit, REFUTED) if reverses or is_contradicted(alignment, features) else credit,
-        jumble=chance(jumble),
-        lost_to_reversal=reverses and credit > 0.5 and point.weight > 0,
-        features=features,
-    )
-
-
-def model_answer_sway(whole: Alignment | None, models: LoadedModels, weights: Weights) -> float:
-    """What likeness to a whole model answer adds to the log odds of each point of the scheme."""
-    fitted = _without_entailment(models, weights)
-    return MODEL_ANSWER_SWAY * fitted.credit.odds(similarity_features(whole)) if whole else 0
-
-
-def _without_entailment(models: LoadedModels, weights: Weights) -> Regressions:
-    return weights.english if models.infer else weights.multilingual
+    refuted = values["reversed"] or (values.get("contradiction", 0) > 0.98 and values["word_recall"] > 0.3)
+    lost = bool(values["reversed"]) and credit > 0.5 and point.weight > 0
+    return Estimate(min(credit, REFUTED) if refuted else credit, chance(jumble), lost, values)

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from scoring.baselines.options import DOCUMENT_METHODS, WORD_METHODS, Options
 from scoring.by_question import OnProgress, Propose, by_question, in_order
+from scoring.findings import Stage
 from scoring.records import Answer, Question, Result
 
-METHODS = ("auto", *WORD_METHODS, *DOCUMENT_METHODS)
+# The product's scorer, and the last stage that each of its names runs.
+STAGES = {"auto": Stage.CLOSE, "quick": Stage.QUICK}
+METHODS = (*STAGES, *WORD_METHODS, *DOCUMENT_METHODS)
 
 
 def score_answers(
@@ -17,10 +20,10 @@ def score_answers(
     progress: OnProgress,
 ) -> Iterable[Result]:
     """Results in the order of the answers."""
-    if method == "auto":
+    if method in STAGES:
         from scoring.scorer import Scorer
 
-        return Scorer().score(questions, answers, progress)
+        return Scorer(last_stage=STAGES[method]).score(questions, answers, progress)
     return proposer(method, options, questions, answers, progress)(answers)
 
 
@@ -32,8 +35,8 @@ def proposer(
     progress: OnProgress,
 ) -> Propose:
     """Does the costly reading once, for proposals that follow a teacher's marks as they arrive."""
-    if method == "auto":
-        return _auto_proposer(questions, answers, progress)
+    if method in STAGES:
+        return _auto_proposer(STAGES[method], questions, answers, progress)
     from scoring.baselines.nearest import NearestMarks
     from scoring.baselines.running import comparer_for, score_with
 
@@ -52,11 +55,13 @@ def proposer(
     )
 
 
-def _auto_proposer(questions: Sequence[Question], answers: Sequence[Answer], progress: OnProgress) -> Propose:
+def _auto_proposer(
+    stage: Stage, questions: Sequence[Question], answers: Sequence[Answer], progress: OnProgress
+) -> Propose:
     from scoring.proposing import propose_together
     from scoring.scorer import Scorer
 
-    scorer = Scorer()
+    scorer = Scorer(last_stage=stage)
     readings = {}
     for question, own in by_question(questions, answers):
         readings[question.id] = scorer.read(question, [answer.text for answer in own])

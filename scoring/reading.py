@@ -25,6 +25,11 @@ class Reading:
     vector: bytes
     """The answer's meaning and then its spelling, as signed bytes, to find answers that are alike."""
 
+    @classmethod
+    def of_nothing(cls, points: int, flags: tuple[str, ...]) -> Self:
+        """Earns nothing, and is like no other answer."""
+        return cls((0.0,) * points, ((),) * points, flags, (0.0,) * TRAITS, bytes(VECTOR_SIZE))
+
     def to_bytes(self) -> bytes:
         rest = [self.credits, self.evidence, self.flags, self.traits]
         return self.vector + json.dumps(rest, separators=(",", ":")).encode()

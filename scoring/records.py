@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import StrEnum
 from functools import cached_property
 from itertools import compress
 from typing import Annotated, Self, TypeVar
@@ -22,6 +23,26 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore", coerce_numbers_to_str=True)
 
 
+class Kind(StrEnum):
+    """How a wording is compared with an answer."""
+
+    MEANING = "meaning"
+    TERM = "term"
+    QUANTITY = "quantity"
+    EXPRESSION = "expression"
+    CODE = "code"
+
+
+class Exactness(Record):
+    """A teacher's changes to how a point is understood. The defaults need none."""
+
+    kind: Kind | None = Field(default=None, description="None finds each kind wherever it occurs.")
+    tolerance: Marks | None = Field(default=None, ge=0, description="Either way, in the quantity's own unit.")
+    is_percent: bool = Field(default=False, description="The tolerance is a percentage of the quantity.")
+    needs_unit: bool = False
+    needs_form: bool = Field(default=False, description="An equivalent expression in another form is wrong.")
+
+
 class Point(Record):
     """One thing that an answer may say. A negative weight makes it a misconception."""
 
@@ -32,6 +53,7 @@ class Point(Record):
     group: str | None = None
     feedback: str = ""
     hint: str = ""
+    exact: Exactness = Exactness()
 
     @property
     def wordings(self) -> tuple[str, ...]:
@@ -49,6 +71,7 @@ class Question(Record):
     )
     step: Marks | None = Field(default=None, gt=0)
     language: str = "en"
+    exact: Exactness = Field(default=Exactness(), description="For model answers without a scheme.")
 
     @model_validator(mode="after")
     def _can_be_marked(self) -> Self:
@@ -77,7 +100,9 @@ class Question(Record):
         """What is marked. Model answers without a scheme are one point, worth every mark."""
         if not self._earning_points:
             first, *others = (text for text in self.references if text.strip())
-            whole = Point(id="model", text=first, alternatives=tuple(others), weight=self.max_score)
+            whole = Point(
+                id="model", text=first, alternatives=tuple(others), weight=self.max_score, exact=self.exact
+            )
             return (whole, *self.scheme)
         reachable = reachable_marks(self.scheme, self.groups)
         if reachable >= self.max_score:
@@ -88,6 +113,12 @@ class Question(Record):
             point.model_copy(update={"weight": (point.weight * scale).quantize(Decimal("0.01"), "ROUND_UP")})
             for point in self.scheme
         )
+
+    @cached_property
+    def read_parts(self) -> str:
+        """All that a judge may read. The size of a weight is not among it, so changing one reruns none."""
+        points = [(p.wordings, p.weight.compare(0), p.exact.model_dump_json()) for p in self.points]
+        return ascii((self.prompt, self.language, self.references, points))
 
 
 def reachable_marks(scheme: tuple[Point, ...], groups: dict[str, int]) -> Decimal:

@@ -2,30 +2,40 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 
-from scoring.answer_reader import AnswerReader
+from scoring.alignment.vecalign import Alignment
 from scoring.by_question import OnProgress, by_question, in_order
-from scoring.judges.alignment import Alignment
+from scoring.findings import Findings, Stage
+from scoring.judges.case import Case, PreparedQuestion
+from scoring.judges.judge import TEXT_REVISION, Judge, digest
+from scoring.judges.panel import local_judges
 from scoring.models import pretrained
 from scoring.models.loaded import LoadedModels, OutputCache
 from scoring.proposing import propose_together
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result
 from scoring.threads import in_parallel
-from scoring.weights import WEIGHTS_FILE, shipped
+from scoring.weighing import weigh
+from scoring.weights import WEIGHTS_FILE
 
-# Raise this when a change to the code alters readings but not the weights.
-REVISION = 4
-ANSWERS_BETWEEN_REPORTS = 200
+# Raise this when a change to `weigh` alters readings but not the weights.
+REVISION = 5
+ANSWERS_BETWEEN_REPORTS = 50
 
 
 class Scorer:
     """Models load on first use. One scorer can serve many threads."""
 
-    def __init__(self, models_dir: Path | None = None, threads: int | None = None) -> None:
+    def __init__(
+        self,
+        models_dir: Path | None = None,
+        threads: int | None = None,
+        last_stage: Stage = Stage.CLOSE,
+        judges: Sequence[Judge] | None = None,
+    ) -> None:
+        self.judges = [judge for judge in judges or local_judges() if judge.stage <= last_stage]
         self._models_dir = models_dir
         self._threads = threads
         self._loaded: dict[pretrained.PretrainedModel, LoadedModels] = {}
@@ -34,20 +44,49 @@ class Scorer:
 
     @cached_property
     def version(self) -> str:
-        """Changes whenever stored readings are no longer valid."""
-        return f"auto-{REVISION}-{sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:8]}"
+        """Changes whenever stored readings must be weighed again, or some judge has more to read."""
+        judges = [(judge.name, judge.revision) for judge in self.judges]
+        return f"auto-{REVISION}-{digest(WEIGHTS_FILE.read_bytes(), TEXT_REVISION, judges)}"
+
+    def examine(
+        self,
+        question: Question,
+        texts: Sequence[str],
+        earlier: Sequence[Findings] | None = None,
+        until: Stage = Stage.LANGUAGE_MODEL,
+    ) -> list[Findings]:
+        """Each text's `earlier` findings, brought up to date by only those judges that owe one.
+
+        A later stage's finding is passed through as it is, for its judge to reuse what it can.
+        """
+        prepared = self.prepare(question)
+        known = dict(zip(texts, earlier or [{}] * len(texts), strict=True))
+
+        def examine(text: str) -> Findings:
+            case = Case(prepared, text, known[text])
+            for judge in self.judges:
+                if judge.stage <= until:
+                    judge.update(case)
+            return case.findings
+
+        found = dict(zip(known, in_parallel(examine, list(known), self._threads), strict=True))
+        return [found[text] for text in texts]
 
     def read(self, question: Question, texts: Sequence[str]) -> list[Reading]:
-        """All the model work. A reading depends on the question and its own text, never on the batch."""
+        """Every stage, weighed. A reading depends on the question and its own text, never on the batch."""
         distinct = list(dict.fromkeys(texts))
-        work = partial(AnswerReader(question, self.models_for(question.language)).read, weights=shipped())
-        readings = dict(zip(distinct, in_parallel(work, distinct, self._threads), strict=True))
+        readings = {
+            t: weigh(question, f) for t, f in zip(distinct, self.examine(question, distinct), strict=True)
+        }
         return [readings[text] for text in texts]
 
+    def prepare(self, question: Question) -> PreparedQuestion:
+        return PreparedQuestion(question, partial(self.models_for, question.language))
+
     def align(self, question: Question, texts: Sequence[str]) -> list[list[Alignment | None]]:
-        """The first stage of `read` alone: Vecalign-asym for each text and point."""
-        reader = AnswerReader(question, self.models_for(question.language))
-        return in_parallel(reader.align, texts, self._threads)
+        """Vecalign-asym alone, for each text and point."""
+        prepared = self.prepare(question)
+        return in_parallel(lambda text: Case(prepared, text).alignments, texts, self._threads)
 
     def score(
         self, questions: Iterable[Question], answers: Iterable[Answer], progress: OnProgress | None = None

@@ -20,13 +20,13 @@ class Logistic(Record):
     """Weights on a model's hidden vector."""
 
     @cached_property
-    def _probe(self) -> Floats:
+    def vector(self) -> Floats:
         return np.array(self.probe, dtype=np.float32)
 
     def odds(self, features: Mapping[str, float], hidden: Floats | None = None) -> float:
         """The log odds."""
         total = self.bias + sum(weight * features[name] for name, weight in self.named.items())
-        return total if hidden is None else total + float(self._probe @ hidden)
+        return total if hidden is None else total + float(self.vector @ hidden)
 
 
 class Regressions(Record):

@@ -1,1 +1,1 @@
-"""One module for each source of evidence about a point. `features` gathers what they measure."""
+"""The sources of evidence about a point, behind the interface in `judge`."""

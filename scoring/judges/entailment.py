@@ -1,26 +1,35 @@
-"""Whether the answer's passage says what the point says, or the opposite, by the entailment model."""
+"""Whether the answer's passage says what the point says, or the opposite, by the small entailment model."""
 
-from scoring.judges.alignment import Alignment
-from scoring.models.entailment import Inference
-from scoring.models.loaded import LoadedModels
+from scoring.credit import worth_entailing
+from scoring.findings import Finding, Findings, JudgeName, PointFinding
+from scoring.judges.case import Case
+from scoring.judges.judge import Judge, rounded
+from scoring.records import Question
 from scoring.text.words import plain
-
-# Past this, real answers of the fit sets earned about as much as a reversed one, however well they aligned.
-SURE_CONTRADICTION = 0.98
-# With less of the point's wording, the model often takes a different phrase for an opposite one.
-SAME_SUBJECT = 0.3
+from scoring.weights import shipped
 
 
-def entailment_of(alignment: Alignment, models: LoadedModels) -> Inference | None:
-    """None in a language that has no entailment model."""
-    if models.infer is None:
-        return None
-    point = plain(alignment.wording.embedded.text.words)
-    inference = models.infer(plain(alignment.passage, alignment.mended), point)
-    # The closer the wording, the more a contradiction can be believed.
-    reversal = inference.features["contradiction"] * alignment.recall**2
-    return inference._replace(features=inference.features | {"reversal": reversal})
+class EntailmentJudge(Judge):
+    name = JudgeName.ENTAILMENT
 
+    def wanted(self, question: Question, findings: Findings) -> list[int]:
+        return worth_entailing(question, findings)
 
-def is_contradicted(alignment: Alignment, features: dict[str, float]) -> bool:
-    return features.get("contradiction", 0) > SURE_CONTRADICTION and alignment.word_recall > SAME_SUBJECT
+    def examine(self, case: Case) -> Finding:
+        wanted = self.wanted(case.question, case.findings)
+        return Finding(
+            tuple(self._read(case, at) if at in wanted else None for at in range(len(case.question.points)))
+        )
+
+    def _read(self, case: Case, at: int) -> PointFinding:
+        alignment, infer = case.alignments[at], case.prepared.models.infer
+        assert alignment and infer
+        point = plain(alignment.wording.embedded.text.words)
+        inference = infer(plain(alignment.passage, alignment.mended), point)
+        fitted = shipped().english_entailment
+        probes = {
+            "meaning": fitted.credit.vector @ inference.meaning,
+            "grammar": fitted.jumble.vector @ inference.grammar,
+            "reversal": inference.features["contradiction"] * alignment.recall**2,
+        }
+        return PointFinding(rounded(inference.features | probes))

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.judges.alignment import CLEAR_MATCH, Alignment
+from scoring.alignment.vecalign import CLEAR_MATCH, Alignment
+from scoring.findings import Finding, JudgeName, PointFinding
+from scoring.flags import Flag
+from scoring.judges.case import Case
+from scoring.judges.judge import Judge, rounded
 from scoring.text.languages import ARTICLES
 from scoring.text.words import Word
 
@@ -18,6 +22,29 @@ _SYMMETRIC = _JOINERS | {"is", "are", "with", "=", "ist"}
 # A question that compares two things names them on either side of one of these.
 _CONTRASTS = frozenset(("and", "or", "vs", "versus", "from", "than", "und", "oder"))
 _TURNS = frozenset(("by", "of", "from"))
+
+
+class ReversalJudge(Judge):
+    name = JudgeName.REVERSAL
+
+    def examine(self, case: Case) -> Finding:
+        whole = case.model_answer
+        turned = whole and not whole.is_verbatim and (is_negated(whole) or swaps_roles(whole))
+        return Finding(
+            points=tuple(
+                alignment
+                and PointFinding(
+                    rounded(
+                        {
+                            "reversed": is_reversed(alignment),
+                            "denied": point.weight < 0 and is_denied(alignment),
+                        }
+                    )
+                )
+                for alignment, point in zip(case.alignments, case.question.points, strict=True)
+            ),
+            flags=(Flag.REVERSED.value,) if turned else (),
+        )
 
 
 def is_reversed(alignment: Alignment) -> bool:

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.answer_reader import LONGEST_ANSWER
 from scoring.flags import Flag
+from scoring.judges.case import LONGEST_ANSWER
 from scoring.models.encoder import Encoder
 from scoring.records import Answer, Point, Question
 from scoring.scorer import Scorer

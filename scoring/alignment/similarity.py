@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from scoring.alignment.vecalign import Alignment
 from scoring.arrays import Floats, unit
-from scoring.judges.alignment import Alignment
 
 
 def similarity_features(alignment: Alignment) -> dict[str, float]:
@@ -20,6 +20,7 @@ def similarity_features(alignment: Alignment) -> dict[str, float]:
     wanted, asked = wording.embedded.meaning, wording.prompt.meaning
     return {
         "recall": alignment.recall,
+        "word_recall": alignment.word_recall,
         "new_recall": float(best[new] @ wording.weights[new] / wording.weights[new].sum()),
         "best_new": float(best[new].max()),
         "precision": float(used @ said / said.sum()),

@@ -8,8 +8,11 @@ from itertools import pairwise
 
 import regex
 
+from scoring.alignment.vecalign import CLEAR_MATCH, Alignment
+from scoring.findings import Finding, JudgeName
 from scoring.flags import Flag
-from scoring.judges.alignment import CLEAR_MATCH, Alignment
+from scoring.judges.case import LONGEST_ANSWER, Case
+from scoring.judges.judge import Judge
 from scoring.judges.reversal import denies
 from scoring.text.languages import Language, known_languages
 from scoring.text.words import Text, Word
@@ -36,7 +39,20 @@ _OPPOSITE_OF = {second: first for first, second in (pair.split("/") for pair in 
 _CLAUSE_BREAKS = frozenset(("but", "and", "or", "however", "although", "yet", "aber", "oder"))
 
 
-def flags_for(answer: Text, best: Sequence[Alignment], known: Text, language: Language) -> Iterator[Flag]:
+class FlaggingJudge(Judge):
+    name = JudgeName.FLAGGING
+
+    def examine(self, case: Case) -> Finding:
+        best = [alignment for alignment in case.alignments if alignment]
+        flags = (
+            [*_flags_for(case.answer.text, best, case.prepared.known, case.prepared.language)] if best else []
+        )
+        if len(case.text) > LONGEST_ANSWER:
+            flags.append(Flag.TOO_LONG)
+        return Finding(flags=tuple(flag.value for flag in flags))
+
+
+def _flags_for(answer: Text, best: Sequence[Alignment], known: Text, language: Language) -> Iterator[Flag]:
     """`best` has an alignment for each point. `known` is everything that the teacher wrote."""
     said, written = (" ".join(word.text for word in text.words) for text in (answer, known))
     if _in_another_language(answer, known, language):

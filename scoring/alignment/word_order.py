@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from scoring.judges.alignment import CLEAR_MATCH, Alignment, Wording
+from scoring.alignment.vecalign import CLEAR_MATCH, Alignment, Wording
 
 # Fewer words than this have no order to speak of.
 SHORTEST_JUMBLE = 4

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scoring.alignment.vecalign import ECHO, Alignment, Wording
 from scoring.arrays import Floats
-from scoring.judges.alignment import ECHO, Alignment, Wording
 from scoring.models.encoder import Embedded
 from scoring.records import Point
 

@@ -1,0 +1,1 @@
+"""Terms, quantities, expressions and code, which are right or wrong however alike they look."""

@@ -1,0 +1,90 @@
+"""One answer before the judges, with the alignments that several of them use."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from scoring.alignment.vecalign import Alignment, Wording, align
+from scoring.findings import Finding, Findings
+from scoring.models.encoder import Embedded
+from scoring.models.loaded import LoadedModels
+from scoring.records import Question
+from scoring.text.languages import language_of
+from scoring.text.words import Text
+
+# About 8,000 words. Anything longer is flagged, so that a person reads the rest.
+LONGEST_ANSWER = 50_000
+
+
+class PreparedQuestion:
+    """The teacher's texts, encoded on first use and shared by all the answers."""
+
+    def __init__(self, question: Question, load_models: Callable[[], LoadedModels]) -> None:
+        self.question = question
+        self.language = language_of(question.language)
+        self._load_models = load_models
+        self._earning = [text for point in question.points if point.weight >= 0 for text in point.wordings]
+
+    @cached_property
+    def models(self) -> LoadedModels:
+        return self._load_models()
+
+    @cached_property
+    def prompt(self) -> Embedded:
+        return self.embed(self.question.prompt)
+
+    @cached_property
+    def wordings(self) -> list[list[Wording]]:
+        """For each point."""
+        asked, points = self.prompt.text.stems, self.question.points
+        right = asked.union(*(self.embed(text).text.stems for text in self._earning))
+        return [self._prepare(p.wordings, right if p.weight < 0 else asked, len(points) > 1) for p in points]
+
+    @cached_property
+    def model_answers(self) -> list[Wording]:
+        """Those that stand beside a scheme."""
+        texts = [text for text in self.question.references if text not in self._earning]
+        return self._prepare(texts, self.prompt.text.stems, False)
+
+    @cached_property
+    def known(self) -> Text:
+        """Everything that the teacher wrote."""
+        written = [self.prompt, *(w.embedded for each in (*self.wordings, self.model_answers) for w in each)]
+        return Text(tuple(word for embedded in written for word in embedded.text.words))
+
+    def embed(self, text: str) -> Embedded:
+        return self.models.embed(text[:LONGEST_ANSWER], self.language)
+
+    def _prepare(self, texts: Sequence[str], given: frozenset[str], is_one_of_several: bool) -> list[Wording]:
+        return [
+            Wording(each, self.prompt, given, is_one_of_several)
+            for each in map(self.embed, texts)
+            if each.text.words
+        ]
+
+
+class Case:
+    def __init__(self, prepared: PreparedQuestion, text: str, findings: Findings | None = None) -> None:
+        self.prepared = prepared
+        self.question = prepared.question
+        self.text = text
+        self.findings: dict[str, Finding] = dict(findings or {})
+
+    @cached_property
+    def answer(self) -> Embedded:
+        return self.prepared.embed(self.text)
+
+    @cached_property
+    def alignments(self) -> list[Alignment | None]:
+        """Each point's best wording, aligned. None where the answer or the point has no words."""
+        return [self._best(wordings) for wordings in self.prepared.wordings]
+
+    @cached_property
+    def model_answer(self) -> Alignment | None:
+        """The closest of the model answers that stand beside a scheme."""
+        return self._best(self.prepared.model_answers)
+
+    def _best(self, wordings: list[Wording]) -> Alignment | None:
+        if not self.answer.text.words:
+            return None
+        alignments = (align(wording, self.answer, self.prepared.models.is_word) for wording in wordings)
+        return max(alignments, key=lambda alignment: (alignment.is_verbatim, alignment.recall), default=None)
