@@ -47,4 +47,8 @@ class Part(Protocol):
         """How it was read, for the editor, such as "5 megawatt"."""
 
     def check(self, answer: str) -> Outcome:
-        """Finds it anywhere in the answer, at a bounded cost."""
+        """Finds it anywhere in the answer, at a bounded cost.
+
+        The judge first blanks out what the answer says of other points ("the perimeter is ..."), and afterwards
+        looks for a denial ("not ...") or a rival ("... or ...") beside the span.
+        """

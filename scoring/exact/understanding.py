@@ -1,8 +1,32 @@
 """Which exact things a teacher's wording holds."""
 
+from collections.abc import Callable, Sequence
+
 from scoring.exact.parts import Context, Part
+from scoring.records import Kind
+
+Finder = Callable[[str, Context], Sequence[Part]]
+
+# Where two read the very same characters, the earlier wins: "3/4" is a quantity before it is an expression.
+PRECEDENCE = (Kind.CODE, Kind.QUANTITY, Kind.TERM, Kind.EXPRESSION)
+FINDERS: tuple[tuple[Kind, Finder], ...] = (
+    # One line for each kind.
+)
 
 
 def understand(wording: str, context: Context) -> list[Part]:
-    """In order, and none overlapping. Empty for a wording that is judged by its meaning alone."""
-    return []
+    """In order, and none overlapping. Empty for a wording that is judged by its meaning alone.
+
+    Of two that overlap, the longer is kept. Where the teacher has chosen a kind, only its finder is asked.
+    """
+    found = [
+        part
+        for kind, finder in FINDERS
+        if context.rule.kind in (None, kind)
+        for part in finder(wording, context)
+    ]
+    kept: list[Part] = []
+    for part in sorted(found, key=lambda part: (part.span[0] - part.span[1], PRECEDENCE.index(part.kind))):
+        if not any(part.span[0] < other.span[1] and other.span[0] < part.span[1] for other in kept):
+            kept.append(part)
+    return sorted(kept, key=lambda part: part.span)
