@@ -1,6 +1,5 @@
 """Vecalign-asym: each word of a point takes its best cosine among the answer's words."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
@@ -172,13 +171,13 @@ def _links(text: Text) -> list[str]:
     return [word.text for word in text.words if not word.is_content and word.text not in ARTICLES]
 
 
-def align(wording: Wording, answer: Embedded, is_word: Callable[[str], bool]) -> Alignment:
+def align(wording: Wording, answer: Embedded) -> Alignment:
     words = answer.text.content
     echoes = np.array([word.stem in wording.given for word in words])
     similarity = wording.embedded.vectors @ answer.vectors.T
     similarity[wording.is_new[:, None] & echoes] *= ECHO
     not_given = {word.text for word, echo in zip(words, echoes, strict=True) if not echo}
-    mended = mend(not_given, wording.spellings, is_word)
+    mended = mend(not_given, wording.spellings, answer.text.language)
     same = _same_words(wording, answer, mended)
     for place, run in abbreviations(answer.text, wording.embedded.text, similarity):
         same[run, place] = True

@@ -1,12 +1,13 @@
 """Whether the answer's words were written as a sentence, or only listed or shuffled."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from scoring.alignment.vecalign import CLEAR_MATCH, Alignment, Wording
+from scoring.text.spelling import is_misspelt
 
 # Fewer words than this have no order to speak of.
 SHORTEST_JUMBLE = 4
@@ -43,12 +44,10 @@ def _disorder(alignment: Alignment) -> float:
     return float(np.triu(places[:, None] > places).sum() / math.comb(len(places), 2))
 
 
-def order_matters(
-    alignment: Alignment, model_answers: Sequence[Wording], is_word: Callable[[str], bool]
-) -> bool:
+def order_matters(alignment: Alignment, model_answers: Sequence[Wording]) -> bool:
     """Not where the teacher wrote a list too, nor where poor spelling is what reads oddly."""
     words = alignment.passage
-    misspelt = sum(word.text.isalpha() and not is_word(word.text) for word in words)
+    misspelt = sum(is_misspelt(word.text, alignment.answer.text.language) for word in words)
     if misspelt > MISSPELT * len(words) and not all(word.is_content for word in words):
         return False
     if alignment.wording.is_sentence:

@@ -44,7 +44,7 @@ def _measure(
 ) -> PointFinding:
     values = similarity_features(alignment) | {"verbatim": alignment.is_verbatim}
     values |= own_word_features(alignment, other_points(alignment, point, scheme))
-    if order_matters(alignment, case.prepared.model_answers, case.prepared.models.is_word):
+    if order_matters(alignment, case.prepared.model_answers):
         values |= order_features(alignment)
     return PointFinding(rounded(values), alignment.evidence())
 

@@ -49,7 +49,7 @@ class PreparedQuestion:
     def known(self) -> Text:
         """Everything that the teacher wrote."""
         written = [self.prompt, *(w.embedded for each in (*self.wordings, self.model_answers) for w in each)]
-        return Text(tuple(word for embedded in written for word in embedded.text.words))
+        return Text(tuple(word for embedded in written for word in embedded.text.words), self.language)
 
     def embed(self, text: str) -> Embedded:
         return self.models.embed(text[:LONGEST_ANSWER], self.language)
@@ -86,5 +86,5 @@ class Case:
     def _best(self, wordings: list[Wording]) -> Alignment | None:
         if not self.answer.text.words:
             return None
-        alignments = (align(wording, self.answer, self.prepared.models.is_word) for wording in wordings)
+        alignments = (align(wording, self.answer) for wording in wordings)
         return max(alignments, key=lambda alignment: (alignment.is_verbatim, alignment.recall), default=None)

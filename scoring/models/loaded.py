@@ -39,15 +39,9 @@ class LoadedModels:
         self._encoder = Encoder(language, models_dir)
         is_english = pretrained.ENTAILMENT in pretrained.needed([language])
         entailment = EntailmentModel(models_dir) if is_english else None
-        # The larger vocabulary doubles as a word list.
-        self._vocabulary = (entailment or self._encoder).tokenizer
         by_encoder = partial(hashkey, pretrained.encoder_for(language).name)
         self.embed = cached(cache.texts, key=by_encoder, lock=cache.lock)(self._embed)
         self.infer = cached(cache.inferences, lock=cache.lock)(entailment.infer) if entailment else None
-
-    def is_word(self, word: str) -> bool:
-        forms = (word, word.title(), word.removesuffix("s"))
-        return any(self._vocabulary.token_to_id(f"▁{form}") is not None for form in forms)
 
     def _embed(self, text: str, language: Language) -> Embedded:
         return self._encoder.embed(parse(text, language))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
+from scoring.text.american import american
+
 # For each language: NLTK's name for it, the words that only hold a sentence together, and its negations.
 # Words such as "before", "more" and "all" can be the whole point of an answer, so they are not glue.
 _LISTS = {
@@ -16,7 +18,8 @@ _LISTS = {
         "just very really such while thus therefore hence about",
         "not no never none nothing neither nor cannot without nobody isn't aren't wasn't weren't don't "
         "doesn't didn't won't wouldn't can't couldn't shouldn't hasn't haven't hadn't isnt arent wasnt "
-        "dont doesnt didnt wont cant wouldnt",
+        "dont doesnt didnt wont cant wouldnt mustn't needn't shan't mightn't couldnt shouldnt mustnt werent "
+        "hasnt havent hadnt",
     ),
     "de": (
         "german",
@@ -69,6 +72,12 @@ _LISTS = {
     ),
 }
 ARTICLES = frozenset(("a", "an", "the"))
+# Glue that can end a sentence, and words that seldom start or end one.
+_CLOSING = {"en": "it them this that these those him her us you me there here"}
+_JOINING = {
+    "en": "is are was were be been has have had does do did will would can could than of to from by with "
+    "into as and or but because which not more less"
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +86,10 @@ class Language:
     glue: frozenset[str]
     negations: frozenset[str]
     stem: Callable[[str], str]
+    respell: Callable[[str], str] = str
+    """Gives one spelling for a word that has several."""
+    closing: frozenset[str] = frozenset()
+    joining: frozenset[str] = frozenset()
 
 
 def base_language(language: str) -> str:
@@ -97,11 +110,15 @@ def _language(code: str) -> Language:
     if code not in _LISTS:
         return Language(code, frozenset(), frozenset(), str)
     name, glue, negations = _LISTS[code]
-    stem = lru_cache(maxsize=20_000)(partial(_stem, name))
-    return Language(code, frozenset(glue.split()), frozenset(negations.split()), stem)
+    respell = american if code == "en" else str
+    stem = lru_cache(maxsize=20_000)(partial(_stem, name, respell))
+    closing, joining = (frozenset(words.get(code, "").split()) for words in (_CLOSING, _JOINING))
+    return Language(
+        code, frozenset(glue.split()), frozenset(negations.split()), stem, respell, closing, joining
+    )
 
 
-def _stem(language: str, word: str) -> str:
+def _stem(language: str, respell: Callable[[str], str], word: str) -> str:
     from nltk.stem.snowball import SnowballStemmer  # Slow to import, and the web app needs only the lists.
 
-    return str(SnowballStemmer(language).stem(word))
+    return str(SnowballStemmer(language).stem(respell(word)))

@@ -1,39 +1,120 @@
 """Reads a misspelling as the scheme's word, but never turns one real word into another."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from scoring.arrays import Floats
+from scoring.text.languages import Language
+from scoring.text.sounds import sound_of, undoubled
+from scoring.text.word_list import commonness, has_word_list, is_obscure, is_word, lemma, words_near
 from scoring.text.words import Text
 
 SHORTEST = 4
 LONG_WORD = 7
+MOST_EDITS = 4
+# A word that is used less than this is somebody's technical term.
+RARE = 3000
+# Nobody who misspells a word meant one that is this many times rarer.
+FAR_RARER = 10
 # Science tells its terms apart by a letter or two, and no word list holds them all.
-_TELLING = re.compile(r"^(?:hyper|hypo|inter|intra|endo|exo|ecto|micro|macro|un|non|anti)")
-_CHEMICAL = re.compile(r"(?:ane|ene|yne|ate|ite|ide|ose|ase|anol|anal|ous|ic)s?$")
+_TELLING = re.compile(r"^(?:hyper|hypo|inter|intra|endo|exo|ecto|micro|macro)")
+_CHEMICAL = re.compile(r"(ane|ene|yne|ate|ite|ide|ose|ase|anol|anal|anone|ous|ic)s?$")
+_ALIKE_ENDINGS = ({"ate", "ite"}, {"ose", "ous"}, {"ase", "ous"})
+_CHEMICAL_ROOT = re.compile(r"(?:sulf|sulph|nitr|chlor|brom|iod|phosph|carbon|fluor|selen|arsen)[ai]te")
 
 
-def mend(words: Iterable[str], wanted: list[str], is_word: Callable[[str], bool]) -> dict[str, str]:
+def is_misspelt(word: str, language: Language) -> bool:
+    """False in a language with no word list, where nothing tells a slip from another word."""
+    return word.isalpha() and has_word_list(language) and not is_word(word, language)
+
+
+def mend(words: Iterable[str], wanted: list[str], language: Language) -> dict[str, str]:
     """For each of `words` that is a slip for one of `wanted`, that word."""
     mended = {}
     for word in words:
-        if len(word) < SHORTEST or not word.isalpha():
-            continue
-        reach = 2 if len(word) >= LONG_WORD else 1
-        found = process.extractOne(word, wanted, scorer=OSA.distance, score_cutoff=reach)
-        if found and found[1] and not is_word(word) and _is_slip(word, found[0]):
-            mended[word] = found[0]
+        if len(word) >= SHORTEST and is_misspelt(word, language):
+            near = process.extract(word, wanted, scorer=OSA.distance, score_cutoff=MOST_EDITS, limit=3)
+            meant = next((each for each, _, _ in near if each == word or is_slip(word, each, language)), word)
+            if meant != word:
+                mended[word] = meant
     return mended
 
 
-def _is_slip(word: str, meant: str) -> bool:
-    if len(meant) < SHORTEST or word[0] != meant[0] or _TELLING.findall(word) != _TELLING.findall(meant):
+@lru_cache(maxsize=20_000)
+def is_slip(word: str, meant: str, language: Language) -> bool:
+    """Whether `word` is no word itself, and can only have been an attempt at `meant`."""
+    return could_be_slip(word, meant, language) and not rivals(word, meant, language)
+
+
+def could_be_slip(word: str, meant: str, language: Language) -> bool:
+    if min(len(word), len(meant)) < SHORTEST:
         return False
-    ending, meant_ending = _CHEMICAL.findall(word), _CHEMICAL.findall(meant)
-    return not (ending and meant_ending and ending != meant_ending)
+    edits = _edits(word, meant, language)
+    if edits > MOST_EDITS or not is_misspelt(word, language):
+        return False
+    sound, meant_sound = sound_of(word, language), sound_of(meant, language)
+    if word[0] != meant[0] and sound[:1] != meant_sound[:1]:
+        return False
+    reach = 2 if max(len(word), len(meant)) >= LONG_WORD else 1
+    if sound == meant_sound:
+        reach += 1 + (len(meant) > LONG_WORD)
+    return edits <= reach
+
+
+def rivals(word: str, meant: str, language: Language) -> list[str]:
+    """The other words that the misspelling may as well stand for. It may be such a term itself."""
+    if _names_another(word, meant):
+        return [word]
+    near = words_near(word, _edits(word, meant, language), language)
+    if language.code == "en" and word.endswith("s"):  # The list lacks many plurals.
+        singular = word[:-1]
+        near += [f"{each}s" for each in words_near(singular, min(_edits(word, meant, language), 1), language)]
+    others = (each for each in near if each.isalpha() and not is_same_word(each, meant, language))
+    return [each for each in others if _is_as_likely(word, each, meant, language)]
+
+
+def is_same_word(first: str, second: str, language: Language) -> bool:
+    """Whatever its spelling or inflection."""
+    if first == second or language.stem(first) == language.stem(second):
+        return True
+    return language.stem(lemma(first, language)) == language.stem(lemma(second, language))
+
+
+def _edits(word: str, meant: str, language: Language) -> int:
+    return min(OSA.distance(word, meant), OSA.distance(language.respell(word), language.respell(meant)))
+
+
+def _names_another(word: str, meant: str) -> bool:
+    start, meant_start = _TELLING.findall(word), _TELLING.findall(meant)
+    if start and meant_start and start != meant_start:
+        return True
+    endings = {*_CHEMICAL.findall(word), *_CHEMICAL.findall(meant)}
+    return len(endings) == 2 and (endings not in _ALIKE_ENDINGS or bool(_CHEMICAL_ROOT.search(meant)))
+
+
+def _is_as_likely(word: str, rival: str, meant: str, language: Language) -> bool:
+    if _names_another(rival, meant) and _edits(word, rival, language) <= 1:
+        return undoubled(word) != undoubled(meant) and commonness(meant, language) < RARE
+    further = _edits(word, rival, language) - _edits(word, meant, language)
+    sounds_further = _sounds_apart(word, rival, language) - _sounds_apart(word, meant, language)
+    uses, meant_uses = commonness(rival, language), commonness(meant, language)
+    if further < 0:
+        return sounds_further <= 0 and not (is_obscure(rival, language) and sounds_further == 0)
+    if is_obscure(rival, language) or uses * FAR_RARER < meant_uses:
+        return False
+    if undoubled(word) == undoubled(meant) != undoubled(rival):
+        return False
+    # Between two terms that students confuse, the sound is no guide: "meitosis".
+    are_twins = max(uses, meant_uses) < RARE and len(meant) >= LONG_WORD and rival[-3:] == meant[-3:]
+    return are_twins or sounds_further <= 0
+
+
+def _sounds_apart(first: str, second: str, language: Language) -> int:
+    return OSA.distance(sound_of(first, language), sound_of(second, language))
 
 
 def abbreviations(short: Text, long: Text, similarity: Floats) -> Iterator[tuple[int, list[int]]]:

@@ -7,11 +7,13 @@ from functools import cached_property
 import regex
 
 from scoring.text.languages import Language
+from scoring.text.line_breaks import runs_on
 from scoring.text.quantities import NUMBER, UNITS, Quantity, value_of
 
 # A run-on is cut here, so that every part of it can be read closely.
 LONGEST_SENTENCE = 60
 LONGEST_WORD = 60
+LONGEST_LINE = 200
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
@@ -49,6 +51,7 @@ class Word:
 @dataclass(frozen=True)
 class Text:
     words: tuple[Word, ...]
+    language: Language
 
     @cached_property
     def content(self) -> tuple[Word, ...]:
@@ -91,6 +94,8 @@ def parse(text: str, language: Language) -> Text:
     asides = {place for aside in _ASIDE.finditer(text) for place in range(*aside.span())}
     for match in _TOKEN.finditer(text):
         kind, folded = match.lastgroup, fold(match[0])
+        if folded == "\n" and length and _runs_on(text, words[-length].start, match.start(), language):
+            continue
         if kind in ("stop", "mark") or not folded.strip():
             if words:
                 _punctuate(words[-1], folded, kind == "stop", text[match.end() : match.end() + 1].isspace())
@@ -110,7 +115,13 @@ def parse(text: str, language: Language) -> Text:
     if words and words[-1].text == "a":
         words[-1].is_content = True
     # Only punctuation, as in "Which character ends a statement?"
-    return Text(tuple(words or _bare_marks(text)))
+    return Text(tuple(words or _bare_marks(text)), language)
+
+
+def _runs_on(text: str, sentence_start: int, line_end: int, language: Language) -> bool:
+    before = text[max(sentence_start, line_end - LONGEST_LINE) : line_end]
+    after = text[line_end : line_end + LONGEST_LINE].lstrip().partition("\n")[0]
+    return runs_on(before.split(), after.split(), language)
 
 
 def _word(match: regex.Match[str], folded: str, sentence: int, language: Language) -> Word:

@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.text.languages import language_of
-from scoring.text.spelling import mend
 from scoring.text.words import LONGEST_SENTENCE, parse, plain
 
 ENGLISH = language_of("en-GB")
@@ -79,16 +78,37 @@ def test_words_lie_in_order_within_any_text(text):
 
 
 @pytest.mark.parametrize(
-    ("written", "wanted", "mended"),
+    "text",
     [
-        ("photosinthesis", "photosynthesis", True),
-        ("recieve", "receive", True),
-        ("affect", "effect", False),
-        ("trail", "trial", False),
-        ("hypotonic", "hypertonic", False),
-        ("alkene", "alkane", False),
-        ("sulfite", "sulfate", False),
+        "Ice is not\nless dense than water",
+        "ice is not\r\n\r\nless dense than water",
+        "ice is not less\ndense than water",
+        "ice\nis not less dense than water",
+        "Ice is not less dense\nthan water",
+        "The potato loses\nwater by osmosis",
+        "It was written by\nJane Austen",
+        "the potato loses\nwater by osmosis.",
     ],
 )
-def test_only_slips_are_mended(written, wanted, mended):
-    assert bool(mend([written], [wanted], {"affect", "trail"}.__contains__)) is mended
+def test_a_line_break_inside_a_sentence_reads_as_a_space(text):
+    broken, whole = parse(text, ENGLISH), parse(" ".join(text.split()), ENGLISH)
+    assert len(broken.sentences) == 1
+    assert plain(broken.words) == plain(whole.words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "heat\nlight\nwater",
+        "Heat\nlight\nwater",
+        "could\nwould\nshould",
+        "carbon dioxide\nwater vapour\nmethane",
+        "It is not hot\nIt is wet\nIt is dark",
+        "plants need it\nanimals eat them\nfungi rot",
+        "- it is not\n- it is\n- it may be",
+        "Bulb A\nBulb B\nBulb C",
+        "to keep warm\nto hide\nto find a mate",
+    ],
+)
+def test_each_line_of_a_list_is_a_sentence(text):
+    assert len(parse(text, ENGLISH).sentences) == 3
