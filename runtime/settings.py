@@ -46,6 +46,11 @@ class Settings(BaseSettings):
         description="A folder filled by `markalign models --into`. When it is set, nothing is downloaded. "
         "Without it, Hugging Face's cache.",
     )
+    scoring: Literal["auto", "quick"] = Field(
+        default="auto",
+        description="`quick` leaves out the [close reading](operations.md#the-close-reading) and its large "
+        "model, for a small machine. Proposals are then less accurate.",
+    )
     web_processes: int = Field(
         default=2, ge=1, le=64, description="Web processes that `serve` starts. About one for each core."
     )

@@ -16,6 +16,7 @@ from jobs.services import Services
 from runtime.database import Database
 from runtime.schema import upgrade
 from runtime.settings import Settings
+from scoring.findings import Stage
 from scoring.models.pretrained import download
 from scoring.scorer import Scorer
 from tests.live import Live
@@ -76,6 +77,7 @@ def settings(tmp_path, empty_database):
         secret_key=secrets.token_hex(32),
         data_dir=tmp_path / "data",
         database_url=_postgres_url(name) if POSTGRES else None,
+        scoring="quick",
     )
     if POSTGRES:
         _postgres(f"drop database {name} with (force)")
@@ -91,7 +93,7 @@ def database(settings):
 @pytest.fixture(scope="session")
 def scorer():
     download(["en"])
-    return Scorer()
+    return Scorer(last_stage=Stage.QUICK)
 
 
 @pytest.fixture
