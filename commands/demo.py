@@ -52,7 +52,7 @@ def demo(
     """Try Markalign in a practice LMS. Nothing is kept when it stops."""
     with one_line_errors(UnreadableFile, ModelError, OSError):
         group = Class.read(folder or SAMPLE, title=folder.resolve().name if folder else "Foundation year")
-        download({question.language for question in group.questions})
+        download({question.models_language for question in group.questions})
         lms = sandbox.PracticeLMS(port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), lms, _running_tool(create_app) as services:

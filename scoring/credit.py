@@ -5,7 +5,6 @@ from typing import NamedTuple
 from scoring.exact.limits import credit_range
 from scoring.findings import Findings, JudgeName, point_finding
 from scoring.records import Question
-from scoring.text.languages import base_language
 from scoring.weights import chance, shipped
 
 VERBATIM = 0.995
@@ -26,12 +25,12 @@ def _values(findings: Findings, at: int) -> dict[str, float]:
 
 
 def _first(question: Question, values: dict[str, float]) -> float:
-    fitted = shipped().english if base_language(question.language) == "en" else shipped().multilingual
+    fitted = shipped().english if question.is_english else shipped().multilingual
     return (fitted.part if "own_recall" in values else fitted.credit).odds(values)
 
 
 def worth_entailing(question: Question, findings: Findings) -> list[int]:
-    if base_language(question.language) != "en":
+    if not question.is_english:
         return []
     each = [_values(findings, at) for at in range(len(question.points))]
     return [
@@ -57,7 +56,7 @@ def _estimate(question: Question, findings: Findings, at: int) -> Estimate:
         return Estimate(0)
     if values["verbatim"]:
         return Estimate(VERBATIM, values=values | {"entailment": 1})
-    plain = shipped().english if base_language(question.language) == "en" else shipped().multilingual
+    plain = shipped().english if question.is_english else shipped().multilingual
     odds = _first(question, values)
     jumble = plain.jumble.odds(values) if "glue" in values else -99
     if "entailment" in values:

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
 
 from scoring.groups_and_cap import counted
+from scoring.text.languages import base_language
 
 DEFAULT_STEP = Decimal("0.5")
 
@@ -72,11 +73,17 @@ class Question(Record):
     step: Marks | None = Field(default=None, gt=0)
     language: str = "en"
     exact: Exactness = Field(default=Exactness(), description="For model answers without a scheme.")
+    source: str = Field(default="", description="A text in another language, which the answers translate.")
+    source_language: str = ""
 
     @model_validator(mode="after")
     def _can_be_marked(self) -> Self:
-        if not any(text.strip() for text in self.references) and not self._earning_points:
+        if not self._model_answers and not self._earning_points and not self.source.strip():
             raise ValueError("a question needs a model answer or a point that earns marks")
+        if self.source.strip() and not self.source_language.strip():
+            raise ValueError("a source text needs its language, in `source_language`")
+        if self.source.strip() and base_language(self.source_language) == base_language(self.language):
+            raise ValueError("a source text must be in another language than the answers")
         for point in self.scheme:
             if point.group is not None and point.group not in self.groups:
                 raise ValueError(f"group {point.group!r} does not say how many of its points count")
@@ -85,6 +92,27 @@ class Question(Record):
     @property
     def _earning_points(self) -> list[Point]:
         return [point for point in self.scheme if point.weight > 0]
+
+    @property
+    def _model_answers(self) -> list[str]:
+        return [text for text in self.references if text.strip()]
+
+    @property
+    def is_marked_against_source(self) -> bool:
+        """The first point is then the source text. A model answer or a scheme would take its place."""
+        return bool(self.source.strip()) and not self._model_answers and not self._earning_points
+
+    @property
+    def models_language(self) -> str:
+        """The language that decides which models read it. Of two languages, the one that is not English."""
+        if self.is_marked_against_source and base_language(self.language) == "en":
+            return self.source_language
+        return self.language
+
+    @property
+    def is_english(self) -> bool:
+        """Whether the English models apply: both the answers and the points are in English."""
+        return base_language(self.models_language) == "en"
 
     @cached_property
     def mark_step(self) -> Decimal:
@@ -97,9 +125,9 @@ class Question(Record):
 
     @cached_property
     def points(self) -> tuple[Point, ...]:
-        """What is marked. Model answers without a scheme are one point, worth every mark."""
+        """What is marked. Without a scheme, the model answers or the source are one point for every mark."""
         if not self._earning_points:
-            first, *others = (text for text in self.references if text.strip())
+            first, *others = self._model_answers or [self.source]
             whole = Point(
                 id="model", text=first, alternatives=tuple(others), weight=self.max_score, exact=self.exact
             )
@@ -118,7 +146,7 @@ class Question(Record):
     def read_parts(self) -> str:
         """All that a judge may read. The size of a weight is not among it, so changing one reruns none."""
         points = [(p.wordings, p.weight.compare(0), p.exact.model_dump_json()) for p in self.points]
-        return ascii((self.prompt, self.language, self.references, points))
+        return ascii((self.prompt, self.language, self.references, self.source, self.source_language, points))
 
 
 def reachable_marks(scheme: tuple[Point, ...], groups: dict[str, int]) -> Decimal:

@@ -81,7 +81,7 @@ class Scorer:
         return [readings[text] for text in texts]
 
     def prepare(self, question: Question) -> PreparedQuestion:
-        return PreparedQuestion(question, partial(self.models_for, question.language))
+        return PreparedQuestion(question, partial(self.models_for, question.models_language))
 
     def align(self, question: Question, texts: Sequence[str]) -> list[list[Alignment | None]]:
         """Vecalign-asym alone, for each text and point."""
