@@ -37,8 +37,14 @@ def awaits_close_reading(question: Question, findings: Findings) -> bool:
 
 
 def _evidence(findings: Findings, at: int) -> Spans:
-    found = point_finding(findings, JudgeName.ALIGNMENT, at)
-    return found.spans if found else ()
+    found = (point_finding(findings, judge, at) for judge in (JudgeName.ALIGNMENT, JudgeName.EXACT))
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(span for each in found if each for span in each.spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return tuple(joined)
 
 
 def _flags_from(estimates: list[Estimate]) -> set[str]:

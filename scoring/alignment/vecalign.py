@@ -1,6 +1,6 @@
 """Vecalign-asym: each word of a point takes its best cosine among the answer's words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, product
 
@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Floats
+from scoring.exact.checking import Checked
+from scoring.exact.clauses import within
+from scoring.exact.wordings import ExactWording
 from scoring.models.encoder import Embedded
 from scoring.text.languages import ARTICLES
 from scoring.text.spelling import abbreviations, mend
-from scoring.text.words import Text, Word
+from scoring.text.words import Text, Word, plain
 
 # Repeating the question shows little.
 GIVEN_WORD_WEIGHT = 0.25
@@ -41,6 +44,7 @@ class Wording:
     """Stems that earn little: the question's and, for a misconception, those of the right points too."""
     is_one_of_several: bool
     """The scheme has other points, so most of an answer is about something else."""
+    exact: ExactWording
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
@@ -84,6 +88,7 @@ class Alignment:
     same: NDArray[np.bool_]
     """Where those two are the same word or quantity."""
     mended: dict[str, str]
+    exact: Checked
 
     @cached_property
     def best(self) -> Floats:
@@ -133,6 +138,18 @@ class Alignment:
             covered = np.maximum(covered, self.by_sentence[index])
 
     @cached_property
+    def passage_text(self) -> str:
+        """With slips mended and right exact parts spelt as in the wording, for a model to see as equal."""
+        words = list(self.passage)
+        for wanted, said in self.exact.matches:
+            places = [place for place, word in enumerate(words) if within(word, said)]
+            theirs = [word for word in self.wording.embedded.text.words if within(word, wanted)]
+            if places and theirs:
+                theirs[-1] = replace(theirs[-1], trailing=words[places[-1]].trailing)
+                words[places[0] : places[-1] + 1] = [replace(word, start=0, end=0) for word in theirs]
+        return plain(words, self.mended)
+
+    @cached_property
     def in_passage(self) -> NDArray[np.bool_]:
         numbers = {word.sentence for word in self.passage}
         inside = np.array([word.sentence in numbers for word in self.answer.text.content])
@@ -148,6 +165,8 @@ class Alignment:
     def is_verbatim(self) -> bool:
         """The wording itself, give or take an article, a slip in spelling or a change of units."""
         wanted, said = self.wording.embedded.text, self.answer.text
+        if not self.exact.is_all_right:
+            return False
         if len(wanted.content) != len(said.content) or not self.same.diagonal().all():
             return False
         # In a longer text, "to", "from" and "by" decide who does what.
@@ -171,7 +190,7 @@ def _links(text: Text) -> list[str]:
     return [word.text for word in text.words if not word.is_content and word.text not in ARTICLES]
 
 
-def align(wording: Wording, answer: Embedded) -> Alignment:
+def align(wording: Wording, answer: Embedded, exact: Checked) -> Alignment:
     words = answer.text.content
     echoes = np.array([word.stem in wording.given for word in words])
     similarity = wording.embedded.vectors @ answer.vectors.T
@@ -185,9 +204,16 @@ def align(wording: Wording, answer: Embedded) -> Alignment:
     for row, run in abbreviations(wording.embedded.text, answer.text, similarity.T):
         same[row, run] = True
     _compare_quantities(wording.words, words, similarity, same)
+    for wanted, said in exact.matches:
+        rows = [row for row, word in enumerate(wording.words) if within(word, wanted)]
+        places = [place for place, word in enumerate(words) if within(word, said)]
+        if len(rows) == len(places):
+            same[rows, places] = True
+        else:
+            same[np.ix_(rows, places)] = True
     # Beside other points, what colours a word's vector is mostly those, so it matches itself fully.
     least = same * np.float32(1 if wording.is_one_of_several else SAME_WORD)
-    return Alignment(wording, answer, np.maximum(similarity, least), same, mended)
+    return Alignment(wording, answer, np.maximum(similarity, least), same, mended, exact)
 
 
 def _same_words(wording: Wording, answer: Embedded, mended: dict[str, str]) -> NDArray[np.bool_]:

@@ -49,6 +49,7 @@ class Part(Protocol):
     def check(self, answer: str) -> Outcome:
         """Finds it anywhere in the answer, at a bounded cost.
 
-        The judge first blanks out what the answer says of other points ("the perimeter is ..."), and afterwards
-        looks for a denial ("not ...") or a rival ("... or ...") beside the span.
+        The judge first blanks out what the answer says of other points ("the perimeter is ..."), and
+        afterwards looks for a denial ("not ...") or a rival ("... or ...") beside the span. A part that
+        is RIGHT against the question itself, or that stands in brackets, is taken to be incidental.
         """

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from scoring.alignment.vecalign import Alignment, Wording, align
+from scoring.exact.checking import Checked, check
+from scoring.exact.wordings import ExactWording, model_answer, point_wordings
 from scoring.findings import Finding, Findings
 from scoring.models.encoder import Embedded
 from scoring.models.loaded import LoadedModels
@@ -37,13 +39,21 @@ class PreparedQuestion:
         """For each point."""
         asked, points = self.prompt.text.stems, self.question.points
         right = asked.union(*(self.embed(text).text.stems for text in self._earning))
-        return [self._prepare(p.wordings, right if p.weight < 0 else asked, len(points) > 1) for p in points]
+        return [
+            self._prepare(wordings, right if point.weight < 0 else asked, len(points) > 1)
+            for point, wordings in zip(points, self.exact, strict=True)
+        ]
+
+    @cached_property
+    def exact(self) -> list[list[ExactWording]]:
+        """For each point."""
+        return point_wordings(self.question)
 
     @cached_property
     def model_answers(self) -> list[Wording]:
         """Those that stand beside a scheme."""
         texts = [text for text in self.question.references if text not in self._earning]
-        return self._prepare(texts, self.prompt.text.stems, False)
+        return self._prepare([model_answer(t, self.question) for t in texts], self.prompt.text.stems, False)
 
     @cached_property
     def known(self) -> Text:
@@ -54,11 +64,13 @@ class PreparedQuestion:
     def embed(self, text: str) -> Embedded:
         return self.models.embed(text[:LONGEST_ANSWER], self.language)
 
-    def _prepare(self, texts: Sequence[str], given: frozenset[str], is_one_of_several: bool) -> list[Wording]:
+    def _prepare(
+        self, wordings: Sequence[ExactWording], given: frozenset[str], is_one_of_several: bool
+    ) -> list[Wording]:
         return [
-            Wording(each, self.prompt, given, is_one_of_several)
-            for each in map(self.embed, texts)
-            if each.text.words
+            Wording(embedded, self.prompt, given, is_one_of_several, each)
+            for each in wordings
+            if (embedded := self.embed(each.text)).text.words
         ]
 
 
@@ -68,10 +80,16 @@ class Case:
         self.question = prepared.question
         self.text = text
         self.findings: dict[str, Finding] = dict(findings or {})
+        self._checked: dict[int, Checked] = {}
 
     @cached_property
     def answer(self) -> Embedded:
         return self.prepared.embed(self.text)
+
+    @cached_property
+    def exact(self) -> list[list[Checked]]:
+        """For each point and wording."""
+        return [[self._check(wording) for wording in wordings] for wordings in self.prepared.exact]
 
     @cached_property
     def alignments(self) -> list[Alignment | None]:
@@ -86,5 +104,11 @@ class Case:
     def _best(self, wordings: list[Wording]) -> Alignment | None:
         if not self.answer.text.words:
             return None
-        alignments = (align(wording, self.answer) for wording in wordings)
-        return max(alignments, key=lambda alignment: (alignment.is_verbatim, alignment.recall), default=None)
+        alignments = (align(wording, self.answer, self._check(wording.exact)) for wording in wordings)
+        # A wording whose exact parts the answer lacks must not lend its likeness to another that has none.
+        return max(alignments, key=lambda a: (*a.exact.rank[:2], a.is_verbatim, a.recall), default=None)
+
+    def _check(self, wording: ExactWording) -> Checked:
+        if id(wording) not in self._checked:
+            self._checked[id(wording)] = check(wording, self.text[:LONGEST_ANSWER], self.answer.text)
+        return self._checked[id(wording)]

@@ -25,7 +25,7 @@ class EntailmentJudge(Judge):
         alignment, infer = case.alignments[at], case.prepared.models.infer
         assert alignment and infer
         point = plain(alignment.wording.embedded.text.words)
-        inference = infer(plain(alignment.passage, alignment.mended), point)
+        inference = infer(alignment.passage_text, point)
         fitted = shipped().english_entailment
         probes = {
             "meaning": fitted.credit.vector @ inference.meaning,

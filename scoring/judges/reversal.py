@@ -32,19 +32,16 @@ class ReversalJudge(Judge):
         turned = whole and not whole.is_verbatim and (is_negated(whole) or swaps_roles(whole))
         return Finding(
             points=tuple(
-                alignment
-                and PointFinding(
-                    rounded(
-                        {
-                            "reversed": is_reversed(alignment),
-                            "denied": point.weight < 0 and is_denied(alignment),
-                        }
-                    )
-                )
+                _measure(alignment, point.weight < 0) if alignment else None
                 for alignment, point in zip(case.alignments, case.question.points, strict=True)
             ),
             flags=(Flag.REVERSED.value,) if turned else (),
         )
+
+
+def _measure(alignment: Alignment, is_misconception: bool) -> PointFinding:
+    denied = is_misconception and is_denied(alignment)
+    return PointFinding(rounded({"reversed": is_reversed(alignment), "denied": denied}))
 
 
 def is_reversed(alignment: Alignment) -> bool:

@@ -1,0 +1,132 @@
+"""Checks an answer against all the exact parts of one wording."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from scoring.exact.clauses import Span, blanked, within
+from scoring.exact.limits import CreditRange, range_of
+from scoring.exact.parts import Outcome, Verdict
+from scoring.exact.surroundings import alternatives, is_denied, said_of_others, spare_items
+from scoring.exact.wordings import ExactWording, Piece
+from scoring.records import Kind
+from scoring.text.words import Text
+
+MOST_DENIALS = 3
+# With more words of its own than this for each point, an answer may only be mentioning the part.
+FEW_WORDS = 8
+# This many items that the scheme does not have make a list a row of guesses.
+GUESSES = 2
+
+
+@dataclass(frozen=True)
+class Checked:
+    wording: ExactWording
+    outcomes: tuple[Outcome, ...] = ()
+    """For each of its pieces."""
+    says_more: bool = False
+
+    @cached_property
+    def needed(self) -> list[Outcome]:
+        return [
+            each for each, piece in zip(self.outcomes, self.wording.pieces, strict=True) if piece.is_needed
+        ]
+
+    @cached_property
+    def values(self) -> dict[str, float]:
+        """How many needed parts have each verdict, and whether that settles the point."""
+        counts = Counter(each.verdict for each in self.needed)
+        places = [each.span for each in self.needed if each.span]
+        is_settled = (
+            self.wording.is_whole
+            and counts[Verdict.RIGHT] == len(self.needed)
+            and (self.wording.is_list or places == sorted(places))
+            and not (self.wording.is_misconception and self.says_more)
+        )
+        return {verdict.name.lower(): counts[verdict] for verdict in Verdict} | {
+            "whole": self.wording.is_whole,
+            "settled": is_settled,
+            "says_more": self.says_more,
+        }
+
+    @cached_property
+    def credit_range(self) -> CreditRange:
+        return range_of(self.values) if self.needed else CreditRange()
+
+    @property
+    def rank(self) -> tuple[bool, float, int, float]:
+        """Of a point's wordings, the answer is judged by the one that ranks highest."""
+        least, most = self.credit_range
+        # A wrong value is no less wrong for leaving out what another wording has.
+        return most == 1, least, sum(each.span is not None for each in self.needed), most
+
+    @property
+    def is_all_right(self) -> bool:
+        return all(each.verdict is Verdict.RIGHT for each in self.outcomes)
+
+    @property
+    def matches(self) -> list[tuple[Span, Span]]:
+        """Each right part's place in the wording, and in the answer."""
+        return [
+            (piece.part.span, each.span)
+            for each, piece in zip(self.outcomes, self.wording.pieces, strict=True)
+            if each.verdict is Verdict.RIGHT and each.span
+        ]
+
+
+def check(wording: ExactWording, raw: str, answer: Text) -> Checked:
+    """`answer` is `raw`, split into words."""
+    if not wording.pieces:
+        return Checked(wording)
+    if raw.strip() == wording.text.strip():
+        shift = raw.index(raw.strip()) - wording.text.index(raw.strip())
+        spans = (piece.part.span for piece in wording.pieces)
+        return Checked(wording, tuple(Outcome(Verdict.RIGHT, (a + shift, b + shift)) for a, b in spans))
+    outcomes = [_asserted(piece, wording, raw, answer) for piece in wording.pieces]
+    right = [each.span for each in outcomes if each.verdict is Verdict.RIGHT and each.span]
+    known = wording.accepted | wording.given
+    own = [w for w in answer.content if w.stem not in known and not any(within(w, span) for span in right)]
+    rest = blanked(raw, right)
+    outcomes = [
+        each._replace(verdict=Verdict.WRONG)
+        if each.verdict is Verdict.RIGHT and each.span and _has_rival(piece, each.span, wording, rest, answer)
+        else each
+        for each, piece in zip(outcomes, wording.pieces, strict=True)
+    ]
+    says_more = sum(word.text.isalpha() for word in own) > FEW_WORDS * wording.earning_points
+    return Checked(wording, tuple(outcomes), says_more)
+
+
+def _asserted(piece: Piece, wording: ExactWording, raw: str, answer: Text) -> Outcome:
+    """The verdict once what is denied, or said of something else, is left out."""
+    text = raw
+    # In a sentence, a term's clause and its denial are matters of meaning: "no oxygen" is "lacks oxygen".
+    if piece.part.kind is Kind.TERM and not wording.is_whole:
+        return piece.part.check(text)
+    if elsewhere := list(said_of_others(piece, answer)):
+        text = blanked(text, elsewhere)
+    denied = None
+    for _ in range(MOST_DENIALS):
+        outcome = piece.part.check(text)
+        if not outcome.span or wording.negates or not is_denied(outcome.span, raw, answer):
+            return denied if denied and outcome.verdict is Verdict.MISSING else outcome
+        if outcome.verdict is Verdict.RIGHT:
+            denied = Outcome(Verdict.WRONG, outcome.span)
+        text = blanked(text, [outcome.span])
+    return denied or Outcome(Verdict.MISSING)
+
+
+def _has_rival(piece: Piece, span: Span, wording: ExactWording, rest: str, answer: Text) -> bool:
+    """As in "5 or 6". `rest` is the answer without its right parts."""
+    is_name = piece.part.kind is Kind.TERM
+    if not piece.is_needed or wording.is_misconception or (is_name and not wording.is_whole):
+        return False
+    for words in alternatives(span, answer):
+        content = [word for word in words if word.is_content and rest[word.start : word.end].strip()]
+        if all(word.stem in wording.accepted for word in content):
+            continue
+        verdict = piece.part.check(rest[words[0].start : words[-1].end]).verdict
+        is_short = len(content) <= GUESSES and not any(word.stem in wording.accepted for word in content)
+        if verdict is Verdict.WRONG or (verdict is Verdict.MISSING and is_name and is_short):
+            return True
+    return is_name and wording.earning_points == 1 and spare_items(wording, answer) >= GUESSES

@@ -1,0 +1,35 @@
+"""Splits a text where it may turn from one value to another."""
+
+from collections.abc import Iterable
+
+from scoring.text.words import Text, Word
+
+Span = tuple[int, int]
+
+AND = frozenset(("and", "&", "und", "et", "و"))
+OR = frozenset(("or", "oder", "ou", "oppure", "أو"))
+_BREAKS = AND | {"but", "while", "whereas", "so", "aber", "mais", "pero"}
+
+
+def clauses(text: Text) -> list[list[Word]]:
+    found: list[list[Word]] = []
+    for sentence in text.sentences:
+        found.append([])
+        for word in sentence:
+            if word.text not in _BREAKS:
+                found[-1].append(word)
+            if word.text in _BREAKS or "," in word.trailing:
+                found.append([])
+    return [clause for clause in found if clause]
+
+
+def within(word: Word, span: Span) -> bool:
+    return word.start < span[1] and span[0] < word.end
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """With spaces in those places, so that the rest keeps its offsets."""
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = " " * len(letters[start:end])
+    return "".join(letters)

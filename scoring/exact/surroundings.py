@@ -1,0 +1,85 @@
+"""Whether an answer that holds an exact part also asserts it, of the right thing, and alone."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from scoring.exact.clauses import OR, Span, clauses, within
+from scoring.exact.wordings import ExactWording, Piece
+from scoring.text.words import Text, Word
+
+# How many words may lie between "not" or "or" and what it bears on.
+REACH = 4
+LONGEST_ITEM = 3
+_SET_ASIDE = re.compile(
+    r"\b(?:(?:rather|other) than|instead of|as opposed to|anything but|unlike)(?: an?| the)? $", re.IGNORECASE
+)
+_CALLED_WRONG = re.compile(
+    r" (?:is|was|would be) ?(?:wrong|incorrect|false|(?:not|n['’]t) (?:it|right|correct|the answer))\b",
+    re.IGNORECASE,
+)
+_TRANSPARENT = frozenset(("equal", "called", "think", "actually", "exactly", "use", "="))
+_GUESSING = frozenset(("maybe", "perhaps", "possibly", "probably", "else", "even", "either"))
+
+
+def said_of_others(piece: Piece, answer: Text) -> Iterator[Span]:
+    """As "the perimeter is 14 cm" is, to a point about the area."""
+    if not piece.labels or not piece.other_labels:
+        return
+    for clause in clauses(answer):
+        named = [
+            word for word in clause if word.is_content and word.stem in piece.labels | piece.other_labels
+        ]
+        if named and not any(word.stem in piece.labels for word in named):
+            yield clause[0].start, clause[-1].end
+        elif named and named[0] is next(word for word in clause if word.is_content):
+            # With no comma, in "area 12 perimeter 14", each label's value runs up to the next label.
+            ends = [*(word.start for word in named[1:]), clause[-1].end]
+            stretches = [(word, end) for word, end in zip(named, ends, strict=True)]
+            if all(
+                sum(w.is_content and word.end <= w.start < end for w in clause) for word, end in stretches
+            ):
+                yield from ((word.start, end) for word, end in stretches if word.stem in piece.other_labels)
+
+
+def is_denied(span: Span, raw: str, answer: Text) -> bool:
+    start, end = span
+    if _SET_ASIDE.search(raw[max(start - 30, 0) : start]) or _CALLED_WRONG.match(raw, end):
+        return True
+    before = [word for word in answer.words if word.end <= start][-REACH:]
+    for word in reversed(before):
+        if word.trailing.strip(" '\"`“‘($") or word.text in ("because", "but", "so", "since", "as", "and"):
+            return False
+        if word.negates:
+            # "No it is 5 V" answers the question.
+            return word.text not in ("no", "non") or word is before[-1]
+        if word.text == "just" or (word.is_content and word.text not in _TRANSPARENT):
+            return False
+    return False
+
+
+def alternatives(span: Span, answer: Text) -> Iterator[list[Word]]:
+    """The words on the far side of an "or" beside it."""
+    inside = [place for place, word in enumerate(answer.words) if within(word, span)]
+    if not inside:
+        return
+    words, sentence = answer.words, answer.words[inside[0]].sentence
+    after = words[inside[-1] + 1 : inside[-1] + 3 * REACH]
+    before = words[max(inside[0] - 3 * REACH, 0) : inside[0]][::-1]
+    for side in (after, before):
+        near = [word for word in side if word.sentence == sentence]
+        link = next((at for at, word in enumerate(near[:REACH]) if word.text in OR), None)
+        if link is None or any(word.is_content and word.text not in _GUESSING for word in near[:link]):
+            continue
+        beyond = takewhile(lambda word: word.text not in OR, near[link + 1 :])
+        if found := sorted((word for word in beyond if word.text not in _GUESSING), key=lambda w: w.start):
+            yield found
+
+
+def spare_items(wording: ExactWording, answer: Text) -> int:
+    """In an answer that is only a list, how many items the scheme does not have."""
+    items = [[word for word in clause if word.is_content] for clause in clauses(answer)]
+    if any(len(item) > LONGEST_ITEM for item in items):
+        return 0
+    known = wording.accepted | wording.given
+    return sum(bool(item) and not any(word.stem in known or word.negates for word in item) for item in items)

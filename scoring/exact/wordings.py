@@ -1,0 +1,155 @@
+"""What each exact part is to its wording: the whole of it, a needed piece, or incidental."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from scoring.exact.clauses import AND, OR, clauses, within
+from scoring.exact.parts import Context, Part, Verdict
+from scoring.exact.understanding import understand
+from scoring.records import Exactness, Kind, Question
+from scoring.text.languages import language_of
+from scoring.text.words import Text, Word, parse
+
+# An answer that is the model answer earns every point, so it must be just that.
+_STRICTEST = Exactness(tolerance=Decimal(0), needs_unit=True, needs_form=True)
+# In a clause with more words than this beside the part, only the question's words say what it is of.
+LONGEST_LABEL = 2
+_FILLER = frozenset(("answer", "approximately", "approx", "roughly", "around", "equal", "equals", "=", "≈"))
+
+
+@dataclass(frozen=True)
+class Piece:
+    part: Part
+    is_needed: bool
+    labels: frozenset[str]
+    """What it is said of: "area" in "the area is 12 cm²"."""
+    other_labels: frozenset[str] = frozenset()
+    """What the scheme's other parts of its kind are said of."""
+
+
+@dataclass(frozen=True)
+class ExactWording:
+    text: str
+    pieces: tuple[Piece, ...] = ()
+    is_whole: bool = False
+    """It says nothing but its exact parts, give or take glue and the question's words."""
+    is_list: bool = False
+    """The order of its parts is free."""
+    negates: bool = False
+    accepted: frozenset[str] = frozenset()
+    """The stems of all the scheme's earning wordings."""
+    given: frozenset[str] = frozenset()
+    """The question's stems."""
+    earning_points: int = 1
+    is_misconception: bool = False
+
+
+def point_wordings(question: Question) -> list[list[ExactWording]]:
+    """For each of the question's points."""
+    language, points = language_of(question.language), question.points
+    prompt = parse(question.prompt, language)
+    earning = [point for point in points if point.weight >= 0]
+    accepted = frozenset[str]().union(*(parse(text, language).stems for p in earning for text in p.wordings))
+    read = []
+    for point in points:
+        others = tuple(text for other in earning if other is not point for text in other.wordings)
+        context = Context(question.prompt, question.language, point.exact, others)
+        read.append(
+            [
+                replace(
+                    _read(text, context, prompt),
+                    accepted=accepted,
+                    earning_points=len(earning),
+                    is_misconception=point.weight < 0,
+                )
+                for text in point.wordings
+            ]
+        )
+    return [
+        [
+            _set_against(wording, [each for others in read if others is not own for each in others])
+            for wording in own
+        ]
+        for own in read
+    ]
+
+
+def model_answer(text: str, question: Question) -> ExactWording:
+    """One that stands beside a scheme."""
+    prompt = parse(question.prompt, language_of(question.language))
+    return _read(text, Context(question.prompt, question.language, _STRICTEST), prompt)
+
+
+def _read(text: str, context: Context, prompt: Text) -> ExactWording:
+    parts = understand(text, context)
+    if not parts:
+        return ExactWording(text)
+    written = parse(text, prompt.language)
+    main = [part for part in parts if not _is_aside(part, text, written)] or parts
+    rest = [word for word in written.words if not any(within(word, part.span) for part in parts)]
+    stated = [word for word in rest if word.is_content and not word.is_aside and word.text not in _FILLER]
+    given = prompt.stems - _choices(prompt.words)
+    is_whole = all(word.stem in given and not word.negates for word in stated)
+    needed = [part for part in main if part.check(context.prompt).verdict is not Verdict.RIGHT]
+    if not needed:
+        # Either the question offered it as a choice, or the point lies in the words around it.
+        is_choice = is_whole and (not stated or len(main) == 1)
+        needed, is_whole = (main, not stated) if is_choice else ([], False)
+    elif any(part not in needed and _is_offered(part, text, prompt) for part in main):
+        is_whole = False
+    between = [word for word in rest if needed and needed[0].span[0] < word.start < needed[-1].span[1]]
+    return ExactWording(
+        text,
+        tuple(Piece(part, part in needed, _labels(part, parts, written, prompt)) for part in parts),
+        is_whole,
+        is_list=all(word.text in AND | OR for word in between),
+        negates=any(word.negates for word in rest),
+        given=prompt.stems,
+    )
+
+
+def _is_aside(part: Part, text: str, written: Text) -> bool:
+    words = [word for word in written.words if within(word, part.span)]
+    return bool(words) and text[part.span[0]] != "(" and all(word.is_aside for word in words)
+
+
+def _choices(words: Sequence[Word]) -> set[str]:
+    """As in "Does it rise or fall?", where to repeat one is to answer."""
+    telling = [word for word in words if word.is_content or word.text in OR]
+    return {
+        word.stem
+        for place, link in enumerate(telling)
+        if not link.is_content
+        for word in telling[max(place - 2, 0) : place + 3]
+    }
+
+
+def _is_offered(part: Part, text: str, prompt: Text) -> bool:
+    return bool(parse(text[slice(*part.span)], prompt.language).stems & _choices(prompt.words))
+
+
+def _labels(part: Part, parts: Sequence[Part], written: Text, prompt: Text) -> frozenset[str]:
+    # A term can say what a value is of: "meiosis gives 4 cells".
+    taken = [each.span for each in parts if each is part or each.kind is not Kind.TERM]
+    clause = next((each for each in clauses(written) if any(within(w, part.span) for w in each)), [])
+    words = [word for word in clause if not any(within(word, span) for span in taken)]
+    labels = {word.stem for word in words if word.is_content and word.text not in _FILLER}
+    return frozenset(labels if len(labels) <= LONGEST_LABEL else labels & prompt.stems)
+
+
+def _set_against(wording: ExactWording, others: Sequence[ExactWording]) -> ExactWording:
+    """Keeps only the labels that tell its parts from the scheme's others."""
+    pieces = []
+    for piece in wording.pieces:
+        rivals = [
+            other.labels
+            for each in (wording, *others)
+            for other in each.pieces
+            if other.is_needed and other.part.kind is piece.part.kind and not each.is_misconception
+            if other is not piece and (each is not wording or piece.part.kind is not Kind.TERM)
+            if not other.labels <= piece.labels and not piece.labels <= other.labels
+        ]
+        theirs = frozenset[str]().union(*rivals)
+        pieces.append(replace(piece, labels=piece.labels - theirs, other_labels=theirs - piece.labels))
+    return replace(wording, pieces=tuple(pieces))
