@@ -10,10 +10,11 @@ import click
 from commands.helpers.terminal import one_line, one_line_errors
 from exchange.answers.responses import Responses
 from exchange.errors import UnreadableFile, listed, quoted
+from exchange.formats.tolerances import format_tolerance
 from exchange.loading.single_file import read_file
 from exchange.questions.draft_questions import Bank, DraftQuestion
 from exchange.questions.markalign_yaml import write_questions
-from scoring.records import Answer
+from scoring.records import Answer, Exactness
 
 _TABLE_ROWS = 200
 
@@ -67,11 +68,24 @@ def _show_questions(drafts: list[DraftQuestion], form: str) -> None:
 
 
 def _marking(draft: DraftQuestion) -> str:
-    lines = [f"Model answer: {text}" for text in draft.references]
+    lines = [f"Model answer: {text}{_changes(draft.exact)}" for text in draft.references]
     for point in draft.scheme:
         group = f" (any {draft.groups.get(point.group)} of {point.group})" if point.group else ""
-        lines.append(f"{point.weight.normalize():+f} {' or '.join(point.wordings)}{group}")
+        lines.append(
+            f"{point.weight.normalize():+f} {' or '.join(point.wordings)}{group}{_changes(point.exact)}"
+        )
     return "\n".join(lines) or "Nothing yet"
+
+
+def _changes(rule: Exactness) -> str:
+    said = [
+        rule.kind,
+        rule.tolerance is not None and f"within {format_tolerance(rule)}",
+        rule.needs_unit and "unit required",
+        rule.needs_form and "form required",
+    ]
+    changes = ", ".join(each for each in said if isinstance(each, str))
+    return f" ({changes})" if changes else ""
 
 
 def _show_answers(answers: Iterable[tuple[Answer, bool]], count: int, form: str) -> None:

@@ -38,10 +38,20 @@ class Exactness(Record):
     """A teacher's changes to how a point is understood. The defaults need none."""
 
     kind: Kind | None = Field(default=None, description="None finds each kind wherever it occurs.")
-    tolerance: Marks | None = Field(default=None, ge=0, description="Either way, in the quantity's own unit.")
+    tolerance: Annotated[Marks, Field(ge=0, lt=1_000_000, decimal_places=40)] | None = Field(
+        default=None, description="Either way, in the quantity's own unit."
+    )
     is_percent: bool = Field(default=False, description="The tolerance is a percentage of the quantity.")
     needs_unit: bool = False
     needs_form: bool = Field(default=False, description="An equivalent expression in another form is wrong.")
+
+
+# Only what the teacher changed is written, so a scheme that needs no change says nothing of it.
+WrittenExactness = Annotated[
+    Exactness,
+    Field(exclude_if=lambda rule: rule == Exactness()),
+    PlainSerializer(lambda rule, info: rule.model_dump(mode=info.mode, exclude_defaults=True)),
+]
 
 
 class Point(Record):
@@ -54,7 +64,7 @@ class Point(Record):
     group: str | None = None
     feedback: str = ""
     hint: str = ""
-    exact: Exactness = Exactness()
+    exact: WrittenExactness = Exactness()
 
     @property
     def wordings(self) -> tuple[str, ...]:
@@ -72,7 +82,7 @@ class Question(Record):
     )
     step: Marks | None = Field(default=None, gt=0)
     language: str = "en"
-    exact: Exactness = Field(default=Exactness(), description="For model answers without a scheme.")
+    exact: WrittenExactness = Field(default=Exactness(), description="For model answers without a scheme.")
     source: str = Field(default="", description="A text in another language, which the answers translate.")
     source_language: str = ""
 

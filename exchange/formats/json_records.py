@@ -11,6 +11,7 @@ from exchange.errors import UnreadableFile, errors_at
 from exchange.formats.marks_and_dates import is_number, read_mark
 from exchange.formats.markup import parse_json
 from exchange.formats.text import lines
+from exchange.formats.tolerances import read_tolerance
 from exchange.limits import MAX_ROWS, within
 
 AnyRecord = TypeVar("AnyRecord", bound=BaseModel)
@@ -78,4 +79,17 @@ def _as_typed(item: dict[str, Any]) -> dict[str, Any]:
         fields["scheme"] = [_as_typed(p) if isinstance(p, dict) else {"text": p} for p in fields["scheme"]]
     if isinstance(fields.get("references"), str):
         fields["references"] = [fields["references"]]
+    if "exact" in fields and not isinstance(fields["exact"], BaseModel):
+        fields["exact"] = _exactness_as_typed(fields["exact"])
+    return fields
+
+
+def _exactness_as_typed(given: Any) -> dict[str, Any]:
+    """Forgives a kind that stands alone or has capitals, and a tolerance of "2%" or "0,5"."""
+    named = given.items() if isinstance(given, dict) else [("kind", given)]
+    fields = {field_name(key): value for key, value in named if value not in ("", None)}
+    if isinstance(kind := fields.get("kind"), str):
+        fields["kind"] = field_name(kind)
+    if isinstance(typed := fields.get("tolerance"), str) and (within := read_tolerance(typed)):
+        fields |= within.model_dump(exclude_defaults=True)
     return fields

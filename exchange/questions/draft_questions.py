@@ -10,7 +10,7 @@ from exchange.errors import UnreadableFile, quoted
 from exchange.formats.json_records import validate
 from exchange.formats.marks_and_dates import read_mark
 from exchange.marking_notes.drafting import draft_scheme
-from scoring.records import Marks, Point, Question, Record
+from scoring.records import Exactness, Marks, Point, Question, Record, WrittenExactness
 
 
 class DraftQuestion(Record):
@@ -23,6 +23,7 @@ class DraftQuestion(Record):
     groups: dict[str, Annotated[int, Field(ge=1)]] = Field(default={})
     step: Marks | None = Field(default=None, gt=0)
     language: str = "en"
+    exact: WrittenExactness = Exactness()
     feedback: str = Field(default="", description="What the LMS shows every student afterwards.")
     notes: str = Field(default="", description="Marking notes that did not become points.")
 
@@ -31,6 +32,13 @@ class DraftQuestion(Record):
         for amount in (self.max_score, self.step, *(point.weight for point in self.scheme)):
             if amount and not -6 <= amount.adjusted() < 6:
                 raise ValueError(f"{amount:.3g} is too large or too small for a mark")
+        return self
+
+    @model_validator(mode="after")
+    def _has_whole_tolerances(self) -> Self:
+        for rule in (self.exact, *(point.exact for point in self.scheme)):
+            if rule.is_percent and rule.tolerance is None:
+                raise ValueError("is_percent needs a tolerance beside it")
         return self
 
     @property

@@ -12,13 +12,14 @@ from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.json_records import field_name
 from exchange.limits import MAX_ELEMENTS, MAX_NESTING, within
 from exchange.questions.draft_questions import Bank, DraftQuestion
-from scoring.records import Point, Question
+from scoring.records import Exactness, Point, Question
 
 _HEADING = """\
 # Markalign questions. Give each one model answers (references), a scheme of weighted points, or both.
 # A negative weight marks a misconception. `groups` says how many points of each "any N of" group count.
 """
 _KNOWN = [*DraftQuestion.model_fields, *Point.model_fields]
+_KNOWN_IN_EXACT = [*Exactness.model_fields]
 
 
 def is_markalign_yaml(text: str) -> bool:
@@ -43,7 +44,7 @@ class _Dumper(yaml.SafeDumper):
         if isinstance(data, str):
             # YAML would read its rarer line breaks as ordinary ones, unless they are escaped.
             style = '"' if re.search("[\x85\u2028\u2029]", data) else "|" if "\n" in data else None
-            return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+            return self.represent_scalar("tag:yaml.org,2002:str", str(data), style)
         return super().represent_data(data)
 
 
@@ -91,21 +92,22 @@ def _check_size(source: bytes) -> None:
             raise UnreadableFile("text that starts with * needs quotes around it", row=row)
 
 
-def _plain(node: yaml.Node, free_keys: bool = False) -> Any:
+def _plain(node: yaml.Node, under: str = "") -> Any:
     """Every value stays text until a field gives it a type, so the answers "no" and "007" are kept."""
     if isinstance(node, yaml.SequenceNode):
         return [_plain(child) for child in node.value]
     if not isinstance(node, yaml.MappingNode):
         return node.value
     fields: dict[str, Any] = {}
+    free_keys, known = under == "groups", _KNOWN_IN_EXACT if under == "exact" else _KNOWN
     for key, child in node.value:
         name, row = str(key.value) if free_keys else field_name(str(key.value)), key.start_mark.line + 1
         if name in fields:
             raise UnreadableFile(
                 f"{quoted(name)} is given twice. Start each question and point with a dash", row=row
             )
-        if not free_keys and name not in _KNOWN and (meant := get_close_matches(name[:40], _KNOWN, 1, 0.8)):
+        if not free_keys and name not in known and (meant := get_close_matches(name[:40], known, 1, 0.8)):
             raise UnreadableFile(f"{quoted(name)} is not a field. Did you mean {quoted(meant[0])}?", row=row)
         left_empty = child.value in ("", "~", "null") and not child.style
-        fields[name] = None if left_empty else _plain(child, free_keys=name == "groups")
+        fields[name] = None if left_empty else _plain(child, under=name)
     return fields

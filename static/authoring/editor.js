@@ -6,6 +6,19 @@ const CHECK_AFTER_MS = 300;
 const TRY_AFTER_MS = 700;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** Says how a point is judged, and offers the options for the kinds of thing that it holds. */
+function showJudging(control, judging) {
+  // Whatever is in use stays, or the keyboard would lose its place.
+  const offer = (element, applies) => (element.hidden = !applies && !element.matches(":focus-within, :has([aria-invalid])"));
+  offer(control, judging);
+  for (const options of control.querySelectorAll("[data-kind]")) offer(options, judging?.kinds.includes(options.dataset.kind));
+  if (judging) control.querySelector("[data-label]").textContent = judging.label;
+  const lines = control.querySelector("[role=status]");
+  const fresh = Object.assign(document.createElement("div"), { innerHTML: judging?.html ?? "" });
+  // A screen reader would say it again if it were replaced by the same words.
+  if (fresh.innerHTML !== lines.innerHTML) lines.replaceChildren(...fresh.childNodes);
+}
+
 class SchemeEditor extends HTMLElement {
   checks = 0;
   tries = 0;
@@ -85,6 +98,7 @@ class SchemeEditor extends HTMLElement {
     if (!found || turn !== this.checks) return;
     const say = (element, text) => element.textContent !== text && (element.textContent = text);
     for (const line of this.querySelectorAll("[data-warning-for]")) say(line, found.warnings[line.dataset.warningFor] ?? "");
+    for (const control of this.querySelectorAll("[data-judging]")) showJudging(control, found.judging[control.dataset.judging]);
     say(this.querySelector("[data-total]"), found.total);
     this.querySelector("[data-prompt]").innerHTML = found.prompt;
     this.querySelector(".prompt-preview").hidden = !found.prompt;

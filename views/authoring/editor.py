@@ -16,6 +16,8 @@ from coursework.typed_values import format_mark
 from exchange.errors import UnreadableFile
 from exchange.questions.draft_questions import DraftQuestion
 from scoring.authoring.point_problems import PointProblem, problem_in
+from views.authoring.exactness_form import MODEL_ANSWERS
+from views.authoring.judging import judging_of
 from views.authoring.question_checks import read_question
 from views.authoring.question_form import MISCONCEPTION, PointRow, QuestionForm, language_names
 from views.authoring.setup import back_to_setup
@@ -67,7 +69,9 @@ def save(question_id: int | None = None, unfinished_id: int | None = None) -> Re
 def check() -> Response:
     """What the editor shows beside the fields, as they are typed."""
     form = QuestionForm.posted(request.form)
-    return jsonify(warnings=_warnings(form), total=_total(form), prompt=_prompt_preview(form))
+    return jsonify(
+        warnings=_warnings(form), judging=judging_of(form), total=_total(form), prompt=_prompt_preview(form)
+    )
 
 
 def editor(form: QuestionForm, question_id: int | None, **more: object) -> str:
@@ -80,6 +84,8 @@ def editor(form: QuestionForm, question_id: int | None, **more: object) -> str:
         "number": asked.index(question) + 1 if question else None,
         "answers": questions.answer_counts(viewer()).get((question or asked[0]).id, 0) if asked else 0,
         "warnings": _warnings(form),
+        "judging": judging_of(form),
+        "model_answers": MODEL_ANSWERS,
         "total": _total(form),
         "prompt_preview": _prompt_preview(form),
         "languages": language_names(form.language),

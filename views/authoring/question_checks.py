@@ -10,6 +10,7 @@ from wtforms.validators import DataRequired
 
 from coursework.authoring.limits import MAX_WORD_LIMIT, refuse_excess
 from coursework.tables import Scheme
+from views.authoring.exactness_form import MODEL_ANSWERS
 from views.authoring.question_form import QuestionForm, amount
 from views.common.fields import FieldsError, at_most, errors_in, marks, whole_number
 
@@ -25,7 +26,7 @@ def read_question(form: QuestionForm) -> tuple[Scheme, int | None]:
     errors = _errors(_point_fields(form))
     if not (errors or references or any(point.weight > 0 for point in points)):
         errors["notes"] = _("Give a model answer, or at least one point that earns marks.")
-    errors |= _errors(_other_fields(form))
+    errors |= _tolerance_errors(form) | _errors(_other_fields(form))
     if amount(form.step) > form.max_score():
         errors["step"] = _("Smallest mark: it cannot be more than the total.")
     if errors:
@@ -40,6 +41,7 @@ def read_question(form: QuestionForm) -> tuple[Scheme, int | None]:
         groups={name: int(n) for name, n in form.groups.items() if any(p.group == name for p in points)},
         step=amount(form.step) or None,
         language=form.language or "en",
+        exact=form.exact.rule(form.language),
     )
     refuse_excess(scheme)
     return scheme, int(form.word_limit) if form.word_limit else None
@@ -57,6 +59,20 @@ def _point_fields(form: QuestionForm) -> Fields:
             message = _("%(label)s: write what the answer says, or remove it.", label=label)
             fields[f"text-{row.id}"] = StringField(validators=[DataRequired(message)]), row.text
     return fields
+
+
+def _tolerance_errors(form: QuestionForm) -> dict[str, str]:
+    controls = [
+        (row.id, _("Point %(number)s", number=number), row.exact)
+        for number, row in enumerate(form.rows, start=1)
+        if row.text
+    ]
+    controls.append((MODEL_ANSWERS, _("Model answers"), form.exact))
+    return {
+        f"tolerance-{key}": _("%(label)s: give a tolerance such as 0.5 or 2%%, or none.", label=label)
+        for key, label, exact in controls
+        if exact.has_wrong_tolerance(form.language)
+    }
 
 
 def _other_fields(form: QuestionForm) -> Fields:

@@ -18,6 +18,7 @@ from coursework.typed_values import format_mark, parse_mark
 from exchange.marking_notes.drafting import draft_scheme
 from exchange.questions.draft_questions import DraftQuestion
 from scoring.records import Point, reachable_marks
+from views.authoring.exactness_form import MODEL_ANSWERS, ExactnessForm
 from views.common.fields import tidy
 
 TEXT_FIELDS = (
@@ -63,21 +64,32 @@ class PointRow:
     alternatives: str = ""
     feedback: str = ""
     hint: str = ""
+    exact: ExactnessForm = field(default_factory=ExactnessForm)
 
     @classmethod
-    def of(cls, point: Point) -> Self:
+    def of(cls, point: Point, language: str) -> Self:
         row = cls(
             text=point.text, weight=format_mark(abs(point.weight)), feedback=point.feedback, hint=point.hint
         )
         row.id, row.alternatives = point.id or row.id, "\n".join(point.alternatives)
         row.kind, row.group = (MISCONCEPTION, "") if point.weight < 0 else ("", point.group or "")
+        row.exact = ExactnessForm.of(point.exact, language)
         return row
+
+    @classmethod
+    def posted(cls, sent: MultiDict[str, str], key: str) -> Self:
+        typed = {name: tidy(sent.get(f"{name}-{key}", "")) for name in cls.FIELDS}
+        return cls(id=tidy(key)[:64], exact=ExactnessForm.posted(sent, key), **typed)
+
+    def named(self) -> dict[str, str]:
+        """Its fields, as the page posts them."""
+        return {f"{name}-{self.id}": getattr(self, name) for name in self.FIELDS} | self.exact.named(self.id)
 
     @property
     def is_empty(self) -> bool:
         return not (self.text or self.alternatives or self.feedback or self.hint)
 
-    def point(self, weight: Decimal) -> Point:
+    def point(self, weight: Decimal, language: str) -> Point:
         return Point(
             id=self.id,
             text=self.text,
@@ -86,6 +98,7 @@ class PointRow:
             alternatives=tuple(filter(None, map(str.strip, self.alternatives.split("\n")))),
             feedback=self.feedback,
             hint=self.hint,
+            exact=self.exact.rule(language),
         )
 
 
@@ -95,6 +108,7 @@ class QuestionForm:
     notes: str = ""
     feedback: str = ""
     references: list[str] = field(default_factory=list)
+    exact: ExactnessForm = field(default_factory=ExactnessForm)
     rows: list[PointRow] = field(default_factory=list)
     groups: dict[str, str] = field(default_factory=dict)
     total: str = ""
@@ -112,7 +126,8 @@ class QuestionForm:
             notes=source.notes if isinstance(source, DraftQuestion) else "",
             feedback=source.feedback,
             references=list(source.references),
-            rows=[PointRow.of(point) for point in source.scheme],
+            exact=ExactnessForm.of(source.exact, source.language),
+            rows=[PointRow.of(point, source.language) for point in source.scheme],
             groups={name: str(needed) for name, needed in source.groups.items()},
             total="" if follows else format_mark(source.max_score),
             step=format_mark(source.step) if source.step else "",
@@ -132,21 +147,21 @@ class QuestionForm:
             or len(references) > 10 * MAX_MODEL_ANSWERS
         ):
             raise RefusedError(_("A question can have up to %(limit)s points.", limit=MAX_POINTS))
-        form = cls(references=list(map(tidy, references)))
+        form = cls(references=list(map(tidy, references)), exact=ExactnessForm.posted(sent, MODEL_ANSWERS))
         for name in TEXT_FIELDS:
             setattr(form, name, tidy(sent.get(name, "")))
         form.groups = dict(
             zip(map(tidy, sent.getlist("group")), map(tidy, sent.getlist("needed")), strict=False)
         )
         for key in dict.fromkeys(ids):
-            row = PointRow(tidy(key)[:64], *(tidy(sent.get(f"{name}-{key}", "")) for name in PointRow.FIELDS))
+            row = PointRow.posted(sent, key)
             row.group = row.group if row.group in form.groups and not row.kind else ""
             form.rows.append(row)
         return form
 
     def points(self) -> tuple[Point, ...]:
         """The points so far, even while some of the form is wrong."""
-        return tuple(row.point(amount(row.weight)) for row in self.rows if row.text)
+        return tuple(row.point(amount(row.weight), self.language) for row in self.rows if row.text)
 
     def reachable(self) -> Decimal:
         needed = {name: max(int(amount(typed)), 1) for name, typed in self.groups.items()}
@@ -197,7 +212,8 @@ class QuestionForm:
         have = {row.text for row in self.rows}
         for point in drafted.points:
             if point.text not in have:
-                row = PointRow.of(point.model_copy(update={"id": "", "group": names.get(point.group or "")}))
+                placed = point.model_copy(update={"id": "", "group": names.get(point.group or "")})
+                row = PointRow.of(placed, self.language)
                 self.rows[self.rows.index(self.add_row(row.kind, row.group))] = row
         self.references = list(dict.fromkeys(filter(None, [*self.references, *drafted.references])))
         self.notes = ""

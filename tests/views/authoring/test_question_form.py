@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from coursework.tables import Scheme
 from scoring.records import Point
+from tests.exactness import rules
 from views.authoring.question_checks import read_question
 from views.authoring.question_form import QuestionForm
 
@@ -18,7 +19,8 @@ def questions(draw):
     for number in range(draw(st.integers(0, 6))):
         sign, group = draw(st.sampled_from([(1, None), (1, "a"), (1, "b"), (-1, None)]))
         text, weight, others = draw(words), sign * draw(marks), draw(st.lists(words, max_size=2))
-        points.append(Point(id=f"p{number}", text=text, weight=weight, group=group, alternatives=others))
+        fields = {"weight": weight, "group": group, "alternatives": others, "exact": draw(rules)}
+        points.append(Point(id=f"p{number}", text=text, **fields))
     sizes = {name: sum(point.group == name for point in points) for name in "ab"}
     groups = {name: draw(st.integers(1, size)) for name, size in sizes.items() if size}
     return Scheme(
@@ -28,6 +30,7 @@ def questions(draw):
         references=[draw(words)],
         scheme=points,
         groups=groups,
+        exact=draw(rules),
     )
 
 
