@@ -38,7 +38,7 @@ class Exactness(Record):
     """A teacher's changes to how a point is understood. The defaults need none."""
 
     kind: Kind | None = Field(default=None, description="None finds each kind wherever it occurs.")
-    tolerance: Annotated[Marks, Field(ge=0, lt=1_000_000, decimal_places=40)] | None = Field(
+    tolerance: Annotated[Marks, Field(ge=0, lt=10**40, decimal_places=40)] | None = Field(
         default=None, description="Either way, in the quantity's own unit."
     )
     is_percent: bool = Field(default=False, description="The tolerance is a percentage of the quantity.")

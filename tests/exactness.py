@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scoring.records import Exactness, Kind
 
 _tolerances = st.builds(
-    lambda n, places: Decimal(n).scaleb(-places), st.integers(0, 999_999), st.integers(0, 30)
+    lambda n, places: Decimal(n).scaleb(-places), st.integers(0, 999_999), st.integers(-30, 30)
 )
 _options = {"kind": st.sampled_from([None, *Kind]), "needs_unit": st.booleans(), "needs_form": st.booleans()}
 rules = st.builds(Exactness, **_options) | st.builds(

@@ -25,5 +25,5 @@ def format_tolerance(rule: Exactness, decimal_mark: str = ".") -> str:
     if rule.tolerance is None:
         return ""
     amount = rule.tolerance.normalize()
-    number = f"{amount:e}" if amount.adjusted() < -6 else f"{amount:f}"
+    number = f"{amount:f}" if -7 < amount.adjusted() < 7 else f"{amount:e}"
     return number.replace(".", decimal_mark) + "%" * rule.is_percent

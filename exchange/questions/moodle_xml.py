@@ -1,6 +1,7 @@
 """Moodle XML. An essay's grader information becomes its draft scheme."""
 
 from decimal import Decimal
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from exchange.errors import UnreadableFile, quoted
@@ -14,11 +15,13 @@ def read_moodle_xml(root: Element) -> Bank:
     bank = Bank("Moodle XML", in_quiz_order=False)
     for number, question in enumerate(root.iter("question"), 1):
         kind, name = question.get("type", ""), _text(question.find("name"), "plain_text")
-        if kind in ("essay", "shortanswer"):
+        if kind in ("essay", "shortanswer", "numerical"):
             try:
                 _add(bank, question, name or f"question {number}")
             except UnreadableFile as error:
-                raise UnreadableFile(f"question {quoted(name)}: {error.cause}") from None
+                if kind != "numerical":
+                    raise UnreadableFile(f"question {quoted(name)}: {error.cause}") from None
+                bank.skipped.append(name)  # Moodle marks these itself, so one is not worth the whole file.
         elif kind not in ("category", "description"):
             bank.skipped.append(name)
     return bank
@@ -26,20 +29,13 @@ def read_moodle_xml(root: Element) -> Bank:
 
 def _add(bank: Bank, question: Element, name: str) -> None:
     max_score = worth(question.findtext("defaultgrade"))
-    accepted = [
-        (
-            _text(answer, "plain_text"),
-            read_mark(answer.get("fraction", ""))[0] or Decimal(0),
-            _text(answer.find("feedback")),
-        )
-        for answer in question.findall("answer")
-    ]
-    essay = question.get("type") == "essay"
-    marking = (
-        from_notes(_text(question.find("graderinfo")), max_score)
-        if essay
-        else from_accepted(accepted, max_score)
-    )
+    match question.get("type"):
+        case "essay":
+            marking = from_notes(_text(question.find("graderinfo")), max_score)
+        case "numerical":
+            marking = _from_numbers(question, max_score)
+        case _:
+            marking = from_accepted([_accepted(answer) for answer in question.findall("answer")], max_score)
     about = {
         "id": clean(question.findtext("idnumber", "")) or name,
         "name": name,
@@ -48,6 +44,29 @@ def _add(bank: Bank, question: Element, name: str) -> None:
         "feedback": _text(question.find("generalfeedback")),
     }
     bank.add(about | marking)
+
+
+def _accepted(answer: Element) -> tuple[str, Decimal, str]:
+    """Its text, the percentage that it earns, and its feedback."""
+    percent = read_mark(answer.get("fraction", ""))[0] or Decimal(0)
+    return _text(answer, "plain_text"), percent, _text(answer.find("feedback"))
+
+
+def _from_numbers(question: Element, max_score: Decimal) -> dict[str, Any]:
+    """A point for each accepted number, with its tolerance. The numbers are in the first unit listed."""
+    unit = clean(question.findtext("units/unit/unit_name", ""))
+    needs_unit = bool(unit) and question.findtext("unitgradingtype", "").strip() in ("1", "2")
+    is_unit_first = question.findtext("unitsleft", "").strip() == "1"
+    points = []
+    for answer in question.findall("answer"):
+        number, percent, _feedback = _accepted(answer)
+        if number not in ("", "*") and percent > 0:
+            text = f"{unit}{number}" if is_unit_first else f"{number} {unit}".strip()
+            exact = {"tolerance": answer.findtext("tolerance", "").strip(), "needs_unit": needs_unit}
+            points.append({"text": text, "weight": round(max_score * percent / 100, 2), "exact": exact})
+    if len(points) < 2:
+        return {"scheme": points}
+    return {"scheme": [point | {"group": "answers"} for point in points], "groups": {"answers": 1}}
 
 
 def _text(element: Element | None, form: str = "") -> str:

@@ -122,6 +122,7 @@ def test_a_web_process_loads_no_model(settings):
     loaded = imported_by("import commands.serve; app.create_app()", settings)
     assert "views.desk" in loaded
     assert not loaded & {"onnxruntime", "tokenizers", "gensim", "scoring.scorer", "huggingface_hub"}
+    assert not loaded & {"pint", "sympy", "lark"}
 
 
 def test_help_lists_every_command_and_loads_none(settings):

@@ -87,3 +87,29 @@ def test_read_prints_only_what_was_changed(tmp_path):
 def test_nothing_is_written_where_nothing_was_changed(tmp_path, form):
     output = printed(tmp_path, "{needs_unit: no}", form)
     assert ("5 MW" in output, "exact" in output) == (True, False)
+
+
+def numerical(inside):
+    bank = f'<quiz><question type="numerical"><defaultgrade>2</defaultgrade>{inside}</question></quiz>'
+    (draft,) = read_bank("bank.xml", bank.encode()).drafts
+    return draft.question()
+
+
+def test_a_moodle_numerical_question_keeps_its_tolerances_and_unit():
+    question = numerical(
+        '<answer fraction="100"><text>9.81</text><tolerance>0.02</tolerance></answer>'
+        '<answer fraction="50"><text>10</text><tolerance>0</tolerance></answer>'
+        '<answer fraction="0"><text>*</text><tolerance>0</tolerance></answer>'
+        "<units><unit><multiplier>1</multiplier><unit_name>N</unit_name></unit></units>"
+        "<unitgradingtype>1</unitgradingtype>"
+    )
+    assert [(point.text, point.weight, point.exact) for point in question.points] == [
+        ("9.81 N", 2, Exactness(tolerance=Decimal("0.02"), needs_unit=True)),
+        ("10 N", 1, Exactness(tolerance=0, needs_unit=True)),
+    ]
+    assert question.groups == {"answers": 1}
+
+
+def test_a_moodle_question_whose_tolerance_is_no_number_is_left_out():
+    with pytest.raises(UnreadableFile, match="no essay or short-answer questions, only"):
+        numerical('<answer fraction="100"><text>3</text><tolerance>some</tolerance></answer>')

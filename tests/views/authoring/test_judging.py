@@ -1,0 +1,86 @@
+"""How each point is judged: what the editor says of it, and keeping a teacher's changes."""
+
+from decimal import Decimal
+from io import BytesIO
+
+import pytest
+
+from scoring.records import Exactness, Kind, Point, Question
+from tests.views.authoring.steps import Tab
+from tests.world import PLANTS, RIGHT
+from views.authoring.exactness_form import MODEL_ANSWERS
+
+STRICT = Exactness(kind=Kind.QUANTITY, tolerance=Decimal("2.5"), is_percent=True, needs_unit=True)
+POWER = Question(
+    id="", prompt="What is the output?", max_score=1, scheme=[Point(id="p", text="5 MW", exact=STRICT)]
+)
+FACTORS = Question(
+    id="", prompt="Factorise.", max_score=1, references=["(x+1)(x+2)"], exact=Exactness(needs_form=True)
+)
+
+
+def editing(world, question=POWER):
+    (row,) = world.activity(questions=(question,)).questions
+    return Tab(world, row.activity, f"/setup/questions/{row.id}"), row
+
+
+def rules_in(activity):
+    return [point.exact for question in activity.questions for point in question.scheme.points]
+
+
+def test_changes_are_saved_and_can_be_taken_back(world):
+    tab, question = editing(world, PLANTS)
+    key, before, path = question.scheme.scheme[0].id, question.content, tab.path
+    typed = {f"judged_as-{key}": "quantity", f"tolerance-{key}": "2,5 %", f"needs_unit-{key}": "yes"}
+    tab.press("Save question", **typed)
+    assert rules_in(question.activity) == [STRICT, Exactness()]
+    tab.open(path).press("Save question", **dict.fromkeys(typed, ""))
+    assert question.content == before
+
+
+@pytest.mark.parametrize("original", [POWER, FACTORS])
+def test_they_survive_other_edits(world, original):
+    tab, question = editing(world, original)
+    if original.scheme:
+        tab.press("Remove point 1").press("Undo")
+    tab.press("add-misconception").press("Save question", prompt="Reworded?")
+    assert (question.prompt, rules_in(question.activity)) == ("Reworded?", [original.points[0].exact])
+
+
+def test_they_survive_reuse_and_a_download(world):
+    first = world.activity(questions=(POWER, FACTORS))
+    copied, uploaded = (world.activity(first.course, ()) for _ in range(2))
+    Tab(world, copied).visitor.post("/setup/reuse", {"activity": first.id})
+    saved = Tab(world, first).visitor.get("/setup/questions.yaml").data
+    tab = Tab(world, uploaded)
+    tab.show(tab.visitor.post("/setup/file", {"file": (BytesIO(saved), "q.yaml")})).press("Add the ticked")
+    assert rules_in(copied) == rules_in(uploaded) == [STRICT, FACTORS.exact]
+
+
+def test_a_change_is_previewed_and_rescores(world):
+    tab, question = editing(world, PLANTS)
+    (answer,) = world.submit(question.activity, RIGHT).answers
+    world.work()
+    tab.press("Save question", **{f"judged_as-{question.scheme.scheme[0].id}": "term"})
+    assert (question.version, answer.unscored) == (1, False)
+    world.work()
+    tab.open(tab.path).press("Save the change")
+    assert (question.version, answer.unscored, question.scheme.scheme[0].exact.kind) == (2, True, Kind.TERM)
+
+
+@pytest.mark.parametrize(
+    ("language", "shown"), [("en", "2.5%"), ("de", "2,5%"), ("zh", "2.5%"), ("?", "2.5%")]
+)
+def test_a_tolerance_is_shown_with_the_languages_decimal_mark(world, language, shown):
+    tab, _question = editing(world, POWER.model_copy(update={"language": language}))
+    assert tab.fields["tolerance-p"] == shown
+
+
+@pytest.mark.parametrize(
+    ("original", "key", "label"), [(POWER, "p", "Point 1"), (FACTORS, MODEL_ANSWERS, "Model answers")]
+)
+def test_a_wrong_tolerance_is_named_and_kept(world, original, key, label):
+    tab, question = editing(world, original)
+    tab.press("Save question", **{f"tolerance-{key}": "1,000"})
+    assert f"{label}: give a tolerance" in tab.words
+    assert (tab.status, tab.fields[f"tolerance-{key}"], question.version) == (422, "1,000", 1)
