@@ -57,6 +57,24 @@ MULTILINGUAL = PretrainedModel(
         "eaa086f0ffee582aeb45b36e34cdd1fe",
     ),
 )
+CLOSE_ENGLISH = PretrainedModel(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    (
+        "7f9d420b616691c5b575bab8839719ae",
+        "7aa118770f066a74530d161c7d0b994d",
+        "c03cd208bf920b4fbbb182a0535859a5",
+    ),
+)
+CLOSE_MULTILINGUAL = PretrainedModel(
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    (
+        "bc7b85f164a17c1b007d87fb99d3676f",
+        "e23095eb61ba944c7be3a5d3e8ec19e3",
+        "7c8e29f1115986d032e92b0fbaa0bdef",
+    ),
+)
 
 
 def encoder_for(language: str) -> PretrainedModel:
