@@ -1,24 +1,24 @@
 """From an expected mark to the mark to show, and the chance that the teacher keeps it.
 
-A point that is 80% likely to be made deserves a tick, not 80% of one. So the teacher's credit for each
-point is taken to follow a beta distribution around the expected one, and the proposal is its median.
+A point that is 80% likely to be made deserves a tick, not 80% of one. So each point has a chance of earning
+nothing, of earning everything, and of each step between, and the proposal is the median.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc, betaincinv, expit, logit
+from scipy.special import expit, logit
 
 from scoring.arrays import Doubles
-from scoring.learning.reading_table import smoothed_shares
+from scoring.learning.reading_table import ReadingTable, smoothed_shares
+from scoring.marks import steps_of
 from scoring.records import Question
 
-# Medians and chances are looked up for credits in this many steps, as the functions behind them are slow.
-LEVELS = 200
 WIDEST_SHIFT = 16.0
-# One point among several is one idea, and is half made this much less often than a whole answer is.
-HALF_MADE = 0.25
+WIDEST_GAP = 8.0
+# Where part marks are less likely than this, one is no compromise between all and nothing.
+RARE_PART_MARKS = 0.15
+TINY = 1e-4
 
 
 class Likely(NamedTuple):
@@ -41,21 +41,31 @@ def shifted(question: Question, credits: Doubles, expected: Doubles) -> Doubles:
     return moved
 
 
-def likely_credits(question: Question, credits: Doubles, dispersion: float) -> Likely:
-    levels, places = np.unique(np.rint(credits * LEVELS), return_inverse=True)
-    mean = np.clip(levels / LEVELS, 1e-4, 1 - 1e-4)[:, None]
-    # Each point's credit moves in the question's steps, or all at once if it is worth less than one.
-    steps = np.array([max(math.ceil(abs(point.weight) / question.mark_step), 1) for point in question.points])
-    concentration = _concentration(dispersion, steps.tolist())
-    shape = (mean * concentration, (1 - mean) * concentration)
-    nearest = np.rint(betaincinv(*shape, 0.5) * steps)
-    below, above = (betainc(*shape, np.clip((nearest + side) / steps, 0, 1)) for side in (-0.5, 0.5))
-    cells = (places.reshape(credits.shape), np.arange(len(steps)))
-    return Likely((nearest / steps)[cells], (above - below)[cells])
+def likely_credits(question: Question, credits: Doubles, read: ReadingTable, halving: float) -> Likely:
+    """`credits` are those of `read` after learning. `halving` is how readily the teacher gives part marks."""
+    partly, wholly = _levels(credits, halving * _gaps(read))
+    steps = steps_of(question)
+    between = (partly - wholly) / np.maximum(steps - 1, 1)
+    reached = np.floor((partly - 0.5) / np.maximum(between, 1e-12)) + 1
+    part = np.clip(reached, 0, steps - 1) * (partly - wholly >= RARE_PART_MARKS)
+    nearest = np.where(wholly >= 0.5, steps, part)
+    chances = np.select([nearest == steps, nearest == 0], [wholly, 1 - partly], between)
+    return Likely(nearest / steps, chances)
 
 
-def _concentration(dispersion: float, steps: list[int]) -> float:
-    if len(steps) == 1 and steps[0] > 1:
-        # Some of the marks' scatter comes of rounding to steps, and would otherwise be counted twice.
-        dispersion *= 1 - 1 / steps[0] ** 2
-    return (1 / min(max(dispersion, 0.02), 0.95) - 1) * (HALF_MADE if len(steps) > 1 else 1)
+def _gaps(read: ReadingTable) -> Doubles:
+    """From "wholly made" to "at least partly made", in log odds, which a teacher's kindness leaves alone."""
+    partly, wholly = (
+        logit(np.clip(read.credits + side * read.halves, TINY, 1 - TINY)) for side in (0.5, -0.5)
+    )
+    gaps: Doubles = partly - wholly
+    return gaps
+
+
+def _levels(credits: Doubles, gaps: Doubles) -> tuple[Doubles, Doubles]:
+    """The chances of "at least partly" and of "wholly" that lie these gaps apart and average the credits."""
+    ratio, both = np.exp(np.minimum(gaps, WIDEST_GAP)), 2 * np.clip(credits, TINY, 1 - TINY)
+    # The odds of "wholly" are the positive root of a quadratic.
+    square, linear = ratio * (2 - both), (1 + ratio) * (1 - both)
+    odds = (np.sqrt(linear**2 + 4 * square * both) - linear) / (2 * square)
+    return ratio * odds / (1 + ratio * odds), odds / (1 + odds)

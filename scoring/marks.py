@@ -1,5 +1,6 @@
 """Grade arithmetic: from credit for each point to awards that add up to a mark."""
 
+import math
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
@@ -7,6 +8,7 @@ from threading import Lock
 
 import numpy as np
 from cachetools import LRUCache, cached
+from numpy.typing import NDArray
 
 from scoring.arrays import Doubles
 from scoring.groups_and_cap import capped, counted
@@ -22,6 +24,11 @@ def on_step(question: Question, amount: Decimal) -> Decimal:
     if amount >= question.max_score:
         return question.max_score
     return min(max(_rounded(amount, question.mark_step), ZERO), question.max_score)
+
+
+def steps_of(question: Question) -> NDArray[np.int64]:
+    """Each point's credit moves in this many of the question's steps, or all at once if it is worth less."""
+    return np.array([max(math.ceil(abs(point.weight) / question.mark_step), 1) for point in question.points])
 
 
 def total(question: Question, credits: Sequence[float]) -> Decimal:

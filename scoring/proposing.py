@@ -10,6 +10,7 @@ import numpy as np
 from scoring.arrays import Doubles
 from scoring.flags import Flag
 from scoring.learning.identical_answers import GivenMark, IdenticalAnswers, group_identical
+from scoring.learning.part_marks import count_part_marks, halving
 from scoring.learning.reading_table import SUREST, ReadingTable
 from scoring.learning.strictness import Strictness
 from scoring.learning.teacher_model import TeacherModel, point_credits
@@ -41,7 +42,10 @@ class _Prediction(NamedTuple):
 def strictness_of(question: Question, answers: Sequence[Answer], readings: Sequence[Reading]) -> Strictness:
     """What these marks say of their teacher, to pass to `propose` for that teacher's other questions."""
     marked = [(a, r) for a, r in zip(answers, readings, strict=True) if a.mark is not None or a.credits]
-    return _teacher_model(question, _to_learn_from(group_identical(question, marked)), ()).strictness()
+    distinct = _to_learn_from(group_identical(question, marked))
+    given, expected = count_part_marks(question, distinct, _table(question, distinct))
+    learnt = _teacher_model(question, distinct, ()).strictness()
+    return learnt.model_copy(update={"part_marks": given, "expected_part_marks": expected})
 
 
 def propose(
@@ -54,12 +58,13 @@ def propose(
     distinct = group_identical(question, zip(answers, readings, strict=True))
     marked = _to_learn_from(distinct)
     teacher = _teacher_model(question, marked, others)
+    part_marks = halving(*count_part_marks(question, marked, _table(question, marked)), others)
     undecided = [identical for identical in distinct if not identical.decisions]
     undecided.sort(key=lambda identical: -len(identical.members))
     predictions: dict[str, _Prediction] = {}
     for start in range(0, len(undecided), ANSWERS_AT_ONCE):
         batch = undecided[start : start + ANSWERS_AT_ONCE]
-        found = _predictions(question, batch, marked, teacher, others)
+        found = _predictions(question, batch, marked, teacher, part_marks)
         predictions.update(zip((identical.key for identical in batch), found, strict=True))
     results: dict[int, Result] = {}
     award = awarder(question)
@@ -101,7 +106,7 @@ def _predictions(
     batch: list[IdenticalAnswers],
     marked: list[IdenticalAnswers],
     teacher: TeacherModel,
-    others: Sequence[Strictness],
+    part_marks: float,
 ) -> list[_Prediction]:
     table = _table(question, batch)
     blank = np.array([Flag.BLANK in identical.reading.flags for identical in batch])
@@ -111,7 +116,7 @@ def _predictions(
     # However strict the teacher, their own wording earns full marks.
     expected = np.where(table.prior >= SUREST, np.maximum(expected, SUREST), expected) * ~blank
     credits = shifted(question, _credits(question, table, marked), expected) * ~blank[:, None]
-    likely = likely_credits(question, credits, teacher.dispersion(question, others))
+    likely = likely_credits(question, credits, table, part_marks)
     confidence = np.minimum(likely.chances.prod(axis=1), np.where(flagged, FLAGGED_CONFIDENCE, 1))
     priority = teaches + copies * expected * (1 - expected) * (1 + flagged)
     columns = (expected * float(question.max_score), confidence, priority, credits)

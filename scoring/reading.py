@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 MEANING_SIZE = 384
 SPELLING_SIZE = 256
 VECTOR_SIZE = MEANING_SIZE + SPELLING_SIZE
+# Stored strictness refers to traits by their place, so add a new one at the end.
 TRAITS = 7
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     credits: tuple[float, ...]
-    """The expected credit for each of `Question.points`, before any teacher's marks."""
+    """The expected credit for each of `Question.points`, before any teacher's marks. Partly made is half."""
     evidence: tuple[tuple[tuple[int, int], ...], ...]
     """For each point, the start and end of each run of matching words."""
     flags: tuple[str, ...]
@@ -24,6 +25,8 @@ class Reading:
     """Qualities that teachers value differently, such as length and wording close to the scheme's."""
     vector: bytes
     """The answer's meaning and then its spelling, as signed bytes, to find answers that are alike."""
+    wholes: tuple[float, ...] = ()
+    """The chance that each point is wholly made. Where this is empty, none is taken to be made in part."""
 
     @classmethod
     def of_nothing(cls, points: int, flags: tuple[str, ...]) -> Self:
@@ -31,15 +34,17 @@ class Reading:
         return cls((0.0,) * points, ((),) * points, flags, (0.0,) * TRAITS, bytes(VECTOR_SIZE))
 
     def to_bytes(self) -> bytes:
-        rest = [self.credits, self.evidence, self.flags, self.traits]
+        rest = [self.credits, self.evidence, self.flags, self.traits, self.wholes]
         return self.vector + json.dumps(rest, separators=(",", ":")).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Raises ValueError for bytes that `to_bytes` did not write."""
-        credits, evidence, flags, traits = json.loads(bytes(data[VECTOR_SIZE:]).decode())
+        credits, evidence, flags, traits, *later = json.loads(bytes(data[VECTOR_SIZE:]).decode())
         spans = tuple([tuple([(start, end) for start, end in point]) for point in evidence])
-        return cls(tuple(credits), spans, tuple(flags), tuple(traits), bytes(data[:VECTOR_SIZE]))
+        # A reading that an earlier release stored lacks the later fields.
+        vector = bytes(data[:VECTOR_SIZE])
+        return cls(tuple(credits), spans, tuple(flags), tuple(traits), vector, *map(tuple, later))
 
 
 def packed(vector: NDArray[np.float32]) -> bytes:

@@ -1,8 +1,7 @@
 """What is kept of a question's marks, to carry over to the same teacher's other questions."""
 
-from typing import Self
-
-from pydantic import model_validator
+import numpy as np
+from pydantic import ValidationInfo, field_validator
 
 from scoring.reading import TRAITS
 from scoring.records import Record
@@ -18,12 +17,14 @@ class Strictness(Record):
     pull: tuple[float, ...] = (0.0,) * PREFERENCES
     weight: tuple[float, ...] = (0.0,) * PREFERENCES**2
     """With `pull`, a Gaussian likelihood for the teacher's preferences, in information form."""
-    surprise: float = 0
-    """How far the marks fell from what the other marks led us to expect, as a sum of squares."""
-    expected_surprise: float = 0
+    part_marks: float = 0
+    """How many points were given a part of their marks."""
+    expected_part_marks: float = 0
 
-    @model_validator(mode="after")
-    def _has_every_preference(self) -> Self:
-        if (len(self.pull), len(self.weight)) != (PREFERENCES, PREFERENCES**2):
-            raise ValueError("this strictness was worked out by another version of the scorer")
-        return self
+    @field_validator("pull", "weight")
+    @classmethod
+    def _for_every_preference(cls, stored: tuple[float, ...], field: ValidationInfo) -> tuple[float, ...]:
+        """Another release may have known more traits or fewer. What it learnt of the rest still holds."""
+        sides = 1 if field.field_name == "pull" else 2
+        known = np.reshape(stored, (round(len(stored) ** (1 / sides)),) * sides)
+        return tuple(np.pad(known, (0, PREFERENCES))[(slice(PREFERENCES),) * sides].ravel().tolist())

@@ -5,7 +5,6 @@ question has its own. And answers that mean or spell much the same move together
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,12 +14,7 @@ from scipy.special import expit, logit
 from scoring.arrays import Doubles, Floats
 from scoring.learning.reading_table import ReadingTable
 from scoring.learning.strictness import PREFERENCES, Strictness
-from scoring.records import Question
 from scoring.weights import LearningParameters
-
-# About 20 marks outweigh the usual scatter; a mark on another question counts for a quarter of one.
-USUAL_SCATTER_WEIGHT = 3
-ELSEWHERE = 0.25
 
 
 class TeacherModel:
@@ -57,10 +51,10 @@ class TeacherModel:
         for _ in range(12):
             chances = np.clip(expit(odds), 1e-3, 1 - 1e-3)
             spread = chances * (1 - chances)
-            self._noise = self._parameters.dispersion / spread
-            self._residuals = odds - self._start + (self._shares - chances) / spread
-            self._factor = cho_factor(covariance + np.diag(self._noise), lower=True, check_finite=False)
-            self._pulls = cho_solve(self._factor, self._residuals, check_finite=False)
+            noise = self._parameters.dispersion / spread
+            residuals = odds - self._start + (self._shares - chances) / spread
+            self._factor = cho_factor(covariance + np.diag(noise), lower=True, check_finite=False)
+            self._pulls = cho_solve(self._factor, residuals, check_finite=False)
             step = self._start + covariance @ self._pulls - odds
             if np.abs(step).max(initial=0) < 0.1:
                 return
@@ -82,22 +76,6 @@ class TeacherModel:
         gain = shared**2 @ (counts * spread[common] ** 2)
         return expected, gain * spread / (self._parameters.dispersion + own * spread)
 
-    @cached_property
-    def surprise(self) -> tuple[float, float]:
-        """Each mark against what the others predict: the squared misses, and the room there was to miss."""
-        inverse = solve_triangular(self._factor[0], np.eye(len(self._shares)), lower=True, check_finite=False)
-        unseen = expit(self._start + self._residuals - self._pulls / (inverse**2).sum(axis=0))
-        return float(((self._shares - unseen) ** 2).sum()), float((unseen * (1 - unseen)).sum())
-
-    def dispersion(self, question: Question, others: Sequence[Strictness]) -> float:
-        """How widely this teacher's marks scatter around the expected one."""
-        # The fit sets have two steps to full marks. Finer steps mean fewer leaps from none to all.
-        steps = min(float(question.max_score / question.mark_step), 10)
-        usual = min(self._parameters.dispersion * (2 / steps) ** 0.4, 0.9)
-        missed = self.surprise[0] + ELSEWHERE * sum(other.surprise for other in others)
-        room = self.surprise[1] + ELSEWHERE * sum(other.expected_surprise for other in others)
-        return float((missed + usual * USUAL_SCATTER_WEIGHT) / (room + USUAL_SCATTER_WEIGHT))
-
     def strictness(self) -> Strictness:
         """Of a model with no `others`: divides the prior back out, to leave what these marks alone say."""
         qualities = self._marked.qualities
@@ -107,8 +85,6 @@ class TeacherModel:
             marks=len(self._shares),
             pull=tuple((undo @ qualities.T @ self._pulls).round(6)),
             weight=tuple((undo @ information).ravel().round(6)),
-            surprise=round(self.surprise[0], 6),
-            expected_surprise=round(self.surprise[1], 6),
         )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from scoring.findings import Stage
 from scoring.text.languages import base_language
 
 FOLDER_VARIABLE = "MARKALIGN_MODELS_DIR"
@@ -81,9 +82,18 @@ def encoder_for(language: str) -> PretrainedModel:
     return ENGLISH if base_language(language) == "en" else MULTILINGUAL
 
 
-def needed(languages: Iterable[str]) -> list[PretrainedModel]:
-    encoders = list(dict.fromkeys(map(encoder_for, languages)))
-    return [*encoders, ENTAILMENT] if ENGLISH in encoders else encoders
+def close_reader_for(language: str) -> PretrainedModel:
+    return CLOSE_ENGLISH if base_language(language) == "en" else CLOSE_MULTILINGUAL
+
+
+def needed(languages: Iterable[str], last_stage: Stage = Stage.CLOSE) -> list[PretrainedModel]:
+    languages = list(languages)
+    models = [encoder_for(language) for language in languages]
+    if ENGLISH in models:
+        models.append(ENTAILMENT)
+    if last_stage >= Stage.CLOSE:
+        models += map(close_reader_for, languages)
+    return list(dict.fromkeys(models))
 
 
 def find(model: PretrainedModel, models_dir: Path | None = None) -> Path | None:
@@ -124,11 +134,13 @@ def _checked(model: PretrainedModel, folder: Path) -> Path:
     return folder
 
 
-def download(languages: Iterable[str] = ("en",), into: Path | None = None) -> list[Path]:
+def download(
+    languages: Iterable[str] = ("en",), into: Path | None = None, last_stage: Stage = Stage.CLOSE
+) -> list[Path]:
     """Make ready the models for these languages, or copy them `into` a folder for a closed network."""
     if into is None:
-        return [locate(model) for model in needed(languages)]
-    return [_copy(model, into / model.name) for model in needed(languages)]
+        return [locate(model) for model in needed(languages, last_stage)]
+    return [_copy(model, into / model.name) for model in needed(languages, last_stage)]
 
 
 def _chosen(models_dir: Path | None) -> Path | None:

@@ -2,18 +2,20 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from decimal import Decimal
 from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from scoring.learning.strictness import Strictness
+from scoring.learning.strictness import PREFERENCES, Strictness
 from scoring.proposing import propose, strictness_of
 from scoring.reading import TRAITS, VECTOR_SIZE, Reading, packed
 from scoring.records import Answer, Point, Question
+from scoring.weights import shipped
 
 WHOLE = Question(id="q", max_score=4, references=["model"])
 SCHEME = Question(id="q", max_score=2, scheme=[Point(text="a"), Point(text="b")])
@@ -89,6 +91,51 @@ def test_a_point_decision_moves_that_point():
 def test_likely_points_are_awarded_whole():
     (result,) = run(SCHEME, (answer("x"), reading(0.9, 0.1)))
     assert [point.awarded for point in result.points] == [1, 0]
+
+
+def half_made(kind=0):
+    """10% wholly made, 80% partly and 10% not at all."""
+    return replace(reading(0.5, kind=kind), wholes=(0.1,))
+
+
+@pytest.mark.parametrize(("step", "mark", "confidence"), [("0.5", "0.5", 0.8), ("1", "0", 0.9)])
+def test_a_half_made_point_earns_half_or_on_a_right_or_wrong_question_nothing(step, mark, confidence):
+    (result,) = run(
+        Question(id="q", max_score=1, references=["model"], step=step), (answer("x"), half_made())
+    )
+    assert (result.proposed, result.confidence) == (Decimal(mark), pytest.approx(confidence, abs=0.01))
+
+
+def test_a_teacher_who_never_gives_part_marks_is_offered_none():
+    question = Question(id="q", max_score=1, references=["model"])
+    marked = [(answer(f"m{n}", mark=n % 2), half_made(10 + n)) for n in range(20)]
+    assert run(question, (answer("x"), half_made()), *marked)[0].proposed in (0, 1)
+    learnt = strictness_of(question, *zip(*marked, strict=True))
+    assert run(question, (answer("x"), half_made()), others=[learnt] * 3)[0].proposed in (0, 1)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(st.floats(0.02, 0.98), st.floats(0.02, 0.98), st.integers(2, 12))
+def test_the_proposal_is_the_median_mark_and_its_confidence_that_marks_chance(first, second, steps):
+    wholly, partly = sorted((first, second))
+    chances = np.array([1 - partly, *[(partly - wholly) / (steps - 1)] * (steps - 1), wholly])
+    assume(np.abs(chances.cumsum() - 0.5).min() > 0.01 and partly - wholly > 0.16)
+    median = int(np.searchsorted(chances.cumsum(), 0.5))
+    question = Question(id="q", max_score=steps, references=["model"], step=1)
+    (result,) = run(question, (answer("x"), replace(reading((partly + wholly) / 2), wholes=(wholly,))))
+    assert (result.proposed, result.confidence) == (median, pytest.approx(chances[median], abs=0.01))
+
+
+@pytest.mark.parametrize("known", [PREFERENCES - 2, PREFERENCES + 3])
+def test_strictness_learnt_with_other_traits_still_counts(known):
+    stored = {"marks": 9, "pull": [-9] + [0] * (known - 1), "weight": (9 * np.eye(known)).ravel().tolist()}
+    (result,) = run(WHOLE, (answer("new"), reading(0.5)), others=[Strictness.model_validate(stored)])
+    assert result.score == pytest.approx(4 / (1 + np.exp(9 / (9 + 1 / shipped().learning.teacher))), abs=0.01)
+
+
+def test_a_reading_stored_by_the_first_release_opens():
+    stored = bytes(VECTOR_SIZE) + b"[[0.9,0.1],[[[0,1]],[]],[],[0,0,0,0,0,0,0]]"
+    assert run(SCHEME, (answer("x"), Reading.from_bytes(stored)))[0].proposed == 1
 
 
 def test_a_kind_teacher_lifts_no_blank_and_a_harsh_one_lowers_no_model_answer():

@@ -2,13 +2,26 @@ import pytest
 from click.testing import CliRunner
 
 from commands.models import models as models_command
+from scoring.findings import Stage
 from scoring.models import pretrained
 from scoring.models.encoder import Encoder
 
 
-def test_english_needs_two_models_and_other_languages_share_one():
-    assert pretrained.needed(["en-GB"]) == [pretrained.ENGLISH, pretrained.ENTAILMENT]
-    assert pretrained.needed(["de", "ar"]) == [pretrained.MULTILINGUAL]
+def test_english_has_its_own_models_and_other_languages_share_theirs():
+    assert pretrained.needed(["en-GB"]) == [
+        pretrained.ENGLISH,
+        pretrained.ENTAILMENT,
+        pretrained.CLOSE_ENGLISH,
+    ]
+    assert pretrained.needed(["de", "ar"]) == [pretrained.MULTILINGUAL, pretrained.CLOSE_MULTILINGUAL]
+
+
+def test_quick_scoring_needs_no_large_model():
+    assert pretrained.needed(["en", "de"], Stage.QUICK) == [
+        pretrained.ENGLISH,
+        pretrained.MULTILINGUAL,
+        pretrained.ENTAILMENT,
+    ]
 
 
 def test_a_chosen_folder_is_never_filled_behind_the_operators_back(tmp_path, monkeypatch):
