@@ -1,6 +1,5 @@
 """Reads a misspelling as the scheme's word, but never turns one real word into another."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -8,23 +7,21 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from scoring.arrays import Floats
+from scoring.text.affixes import differ_in_affix
 from scoring.text.languages import Language
 from scoring.text.sounds import sound_of, undoubled
-from scoring.text.word_list import commonness, has_word_list, is_obscure, is_word, lemma, words_near
+from scoring.text.thesaurus import are_akin, are_siblings, share_a_field
+from scoring.text.word_list import commonness, has_word_list, is_obscure, is_word, lemma, senses, words_near
 from scoring.text.words import Text
 
 SHORTEST = 4
 LONG_WORD = 7
+VERY_LONG_WORD = 10
 MOST_EDITS = 4
 # A word that is used less than this is somebody's technical term.
 RARE = 3000
 # Nobody who misspells a word meant one that is this many times rarer.
 FAR_RARER = 10
-# Science tells its terms apart by a letter or two, and no word list holds them all.
-_TELLING = re.compile(r"^(?:hyper|hypo|inter|intra|endo|exo|ecto|micro|macro)")
-_CHEMICAL = re.compile(r"(ane|ene|yne|ate|ite|ide|ose|ase|anol|anal|anone|ous|ic)s?$")
-_ALIKE_ENDINGS = ({"ate", "ite"}, {"ose", "ous"}, {"ase", "ous"})
-_CHEMICAL_ROOT = re.compile(r"(?:sulf|sulph|nitr|chlor|brom|iod|phosph|carbon|fluor|selen|arsen)[ai]te")
 
 
 def is_misspelt(word: str, language: Language) -> bool:
@@ -59,7 +56,9 @@ def could_be_slip(word: str, meant: str, language: Language) -> bool:
     sound, meant_sound = sound_of(word, language), sound_of(meant, language)
     if word[0] != meant[0] and sound[:1] != meant_sound[:1]:
         return False
-    reach = 2 if max(len(word), len(meant)) >= LONG_WORD else 1
+    # Two slips that both change the sound make another word, unless it is a very long one.
+    is_close = len(meant) >= VERY_LONG_WORD or _sounds_apart(word, meant, language) <= 1
+    reach = 2 if is_close and max(len(word), len(meant)) >= LONG_WORD else 1
     if sound == meant_sound:
         reach += 1 + (len(meant) > LONG_WORD)
     return edits <= reach
@@ -67,7 +66,8 @@ def could_be_slip(word: str, meant: str, language: Language) -> bool:
 
 def rivals(word: str, meant: str, language: Language) -> list[str]:
     """The other words that the misspelling may as well stand for. It may be such a term itself."""
-    if _names_another(word, meant):
+    own = senses(word, language)
+    if differ_in_affix(word, meant) or (own and not are_akin(own, senses(meant, language))):
         return [word]
     near = words_near(word, _edits(word, meant, language), language)
     if language.code == "en" and word.endswith("s"):  # The list lacks many plurals.
@@ -88,29 +88,29 @@ def _edits(word: str, meant: str, language: Language) -> int:
     return min(OSA.distance(word, meant), OSA.distance(language.respell(word), language.respell(meant)))
 
 
-def _names_another(word: str, meant: str) -> bool:
-    start, meant_start = _TELLING.findall(word), _TELLING.findall(meant)
-    if start and meant_start and start != meant_start:
-        return True
-    endings = {*_CHEMICAL.findall(word), *_CHEMICAL.findall(meant)}
-    return len(endings) == 2 and (endings not in _ALIKE_ENDINGS or bool(_CHEMICAL_ROOT.search(meant)))
-
-
 def _is_as_likely(word: str, rival: str, meant: str, language: Language) -> bool:
-    if _names_another(rival, meant) and _edits(word, rival, language) <= 1:
+    if differ_in_affix(rival, meant) and _edits(word, rival, language) <= 1:
         return undoubled(word) != undoubled(meant) and commonness(meant, language) < RARE
     further = _edits(word, rival, language) - _edits(word, meant, language)
     sounds_further = _sounds_apart(word, rival, language) - _sounds_apart(word, meant, language)
     uses, meant_uses = commonness(rival, language), commonness(meant, language)
     if further < 0:
         return sounds_further <= 0 and not (is_obscure(rival, language) and sounds_further == 0)
-    if is_obscure(rival, language) or uses * FAR_RARER < meant_uses:
+    if is_obscure(rival, language) or _letters(word) == _letters(meant) != _letters(rival):
         return False
-    if undoubled(word) == undoubled(meant) != undoubled(rival):
+    known, meant_known = senses(rival, language), senses(meant, language)
+    if known and meant_known and not share_a_field(known, meant_known):
         return False
     # Between two terms that students confuse, the sound is no guide: "meitosis".
-    are_twins = max(uses, meant_uses) < RARE and len(meant) >= LONG_WORD and rival[-3:] == meant[-3:]
-    return are_twins or sounds_further <= 0
+    look_alike = len(meant) >= LONG_WORD and rival[-3:] == meant[-3:]
+    if look_alike and (max(uses, meant_uses) < RARE or are_siblings(known, meant_known)):
+        return True
+    return sounds_further <= 0 and uses * FAR_RARER >= meant_uses
+
+
+def _letters(word: str) -> list[str]:
+    """The same after the commonest slips: doubling a letter, or swapping two."""
+    return sorted(undoubled(word))
 
 
 def _sounds_apart(first: str, second: str, language: Language) -> int:

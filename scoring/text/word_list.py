@@ -11,6 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from scoring.text.languages import Language
+from scoring.text.thesaurus import Senses, senses_of
 
 # pyspellchecker gives this count to the words of a dictionary that its corpus hardly uses.
 LEAST_COUNT = 50
@@ -39,6 +40,17 @@ def lemma(word: str, language: Language) -> str:
     if not _has_lemma(word, language):
         return word
     return simplemma.lemmatize(word, language.code, low_memory=True).lower()
+
+
+@lru_cache(maxsize=50_000)
+def senses(phrase: str, language: Language) -> Senses:
+    """In any spelling or inflection. Only English has any."""
+    if language.code != "en":
+        return ()
+    *start, last = phrase.removesuffix("'s").split(" ")
+    forms = (" ".join((*start, each)) for each in (last, lemma(last, language)))
+    spellings = (each for form in forms for each in (form, " ".join(map(language.respell, form.split()))))
+    return tuple(dict.fromkeys(sense for each in spellings for sense in senses_of(each)))
 
 
 def commonness(word: str, language: Language) -> int:

@@ -17,7 +17,8 @@ def pairs(text):
         "meosis/meiosis alkeenes/alkenes glycogin/glycogen hypotention/hypotension abducktion/abduction "
         "stalagmight/stalagmite metonomy/metonymy onomatopeia/onomatopoeia slovinia/slovenia watter/water "
         "conected/connected disolve/dissolve circut/circuit nucleas/nucleus evaperate/evaporate "
-        "seperate/separate buisness/business sulphaet/sulfate clorofyll/chlorophyll oxigen/oxygen"
+        "seperate/separate buisness/business sulphaet/sulfate clorofyll/chlorophyll oxigen/oxygen "
+        "valtage/voltage wirte/write"
     ),
 )
 def test_a_plain_misspelling_is_mended(written, wanted):
@@ -30,7 +31,8 @@ def test_a_plain_misspelling_is_mended(written, wanted):
         "affect/effect trail/trial hypotonic/hypertonic alkene/alkane sulfite/sulfate adduction/abduction "
         "ilium/ileum tyrosine/thyroxine ethyne/ethene peroneal/perineal propanal/propanol miosis/meiosis "
         "meitosis/meiosis meitosis/mitosis alkines/alkenes stalagtite/stalagmite adducktion/abduction "
-        "thyrosine/thyroxine heptyne/heptane"
+        "thyrosine/thyroxine heptyne/heptane ileotomy/ileostomy aphagia/aphasia cystosis/cystitis "
+        "streptolysin/streptomycin refrection/reflection refrection/refraction"
     ),
 )
 def test_another_word_or_a_misspelling_as_near_another_is_left(written, wanted):
