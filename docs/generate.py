@@ -64,7 +64,7 @@ def _settings() -> str:
             _limits(field.get("anyOf", [field])[0]),
             field["description"],
         )
-        for name, field in schema["properties"].items()
+        for name, field in sorted(schema["properties"].items(), key=lambda each: "language_model" in each[0])
     ]
     return _table(("Variable", "Default", "Accepts", "Meaning"), rows)
 

@@ -3,25 +3,71 @@
 `make docs` copies the descriptions into the manual.
 """
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 LOOPBACK_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
+_PLAIN_ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/[\w.~%:/-]*)?", re.ASCII)
 
 
-class Settings(BaseSettings):
+class LanguageModelSettings(BaseSettings):
+    """Apart from the rest, since `score` and `evaluate` can use them without an install."""
+
     model_config = SettingsConfigDict(
         env_prefix="MARKALIGN_", env_ignore_empty=True, hide_input_in_errors=True
     )
 
+    language_model_url: str | None = Field(
+        default=None,
+        description="The OpenAI-compatible address of [your own language model](language-model.md), such as "
+        "`https://llm.example.edu/v1`. **Students' answers are sent to it.** Plain `http` is accepted on "
+        "loopback only.",
+    )
+    language_model_name: str | None = Field(
+        default=None, description="The model's name at that address. Required with it."
+    )
+    language_model_key: SecretStr | None = Field(
+        default=None, description="Sent to that address as a bearer token, if it needs one."
+    )
+    language_model_seconds: int = Field(
+        default=60, ge=1, le=600, description="How long the language model may take over one answer."
+    )
+
+    @field_validator("language_model_url")
+    @classmethod
+    def _is_a_plain_secure_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        if not _PLAIN_ADDRESS.fullmatch(url):
+            raise ValueError("give an address with no password or query, such as https://llm.example.edu/v1")
+        _require_https(urlsplit(url))
+        return url.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("language_model_name")
+    @classmethod
+    def _comes_with_the_address(cls, name: str | None, given: ValidationInfo) -> str | None:
+        if given.data.get("language_model_url") and not name:
+            raise ValueError("name the model to ask at MARKALIGN_LANGUAGE_MODEL_URL")
+        return name
+
+    @field_validator("language_model_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+            raise ValueError("a key has only ASCII letters, digits and punctuation, with no spaces")
+        return key
+
+
+class Settings(LanguageModelSettings):
     public_url: str = Field(
         description="Where browsers and LMSs reach the tool, such as `https://marks.example.edu`. No path. "
         "Plain `http` is accepted on loopback only."
@@ -85,8 +131,7 @@ class Settings(BaseSettings):
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
             raise ValueError("give a scheme and a host with no path, such as https://marks.example.edu")
-        if parts.scheme == "http" and parts.hostname not in LOOPBACK_HOSTS:
-            raise ValueError("use https: plain http is accepted on loopback only")
+        _require_https(parts)
         return f"{parts.scheme}://{parts.netloc}"
 
     @property
@@ -98,3 +143,8 @@ class Settings(BaseSettings):
         if self.database_url is None:
             return f"sqlite:///{self.sqlite_file}"
         return self.database_url.get_secret_value()
+
+
+def _require_https(address: SplitResult) -> None:
+    if address.scheme == "http" and address.hostname not in LOOPBACK_HOSTS:
+        raise ValueError("use https: plain http is accepted on loopback only")

@@ -9,6 +9,7 @@ import numpy as np
 
 from scoring.arrays import Doubles
 from scoring.flags import Flag
+from scoring.language_model.say import with_earned_say
 from scoring.learning.identical_answers import GivenMark, IdenticalAnswers, group_identical
 from scoring.learning.part_marks import count_part_marks, halving
 from scoring.learning.reading_table import SUREST, ReadingTable
@@ -41,11 +42,12 @@ class _Prediction(NamedTuple):
 
 def strictness_of(question: Question, answers: Sequence[Answer], readings: Sequence[Reading]) -> Strictness:
     """What these marks say of their teacher, to pass to `propose` for that teacher's other questions."""
+    readings, say = with_earned_say(question, answers, readings)
     marked = [(a, r) for a, r in zip(answers, readings, strict=True) if a.mark is not None or a.credits]
     distinct = _to_learn_from(group_identical(question, marked))
     given, expected = count_part_marks(question, distinct, _table(question, distinct))
     learnt = _teacher_model(question, distinct, ()).strictness()
-    return learnt.model_copy(update={"part_marks": given, "expected_part_marks": expected})
+    return learnt.model_copy(update={"part_marks": given, "expected_part_marks": expected, "say": say})
 
 
 def propose(
@@ -55,6 +57,7 @@ def propose(
     others: Sequence[Strictness] = (),
 ) -> list[Result]:
     """A result for each answer, in order, learning from those that carry a `mark` or `credits`."""
+    readings, _ = with_earned_say(question, answers, readings, [other.say for other in others])
     distinct = group_identical(question, zip(answers, readings, strict=True))
     marked = _to_learn_from(distinct)
     teacher = _teacher_model(question, marked, others)

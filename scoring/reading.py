@@ -2,16 +2,29 @@
 
 import json
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from scoring.findings import Spans
 
 MEANING_SIZE = 384
 SPELLING_SIZE = 256
 VECTOR_SIZE = MEANING_SIZE + SPELLING_SIZE
 # Stored strictness refers to traits by their place, so add a new one at the end.
 TRAITS = 7
+
+
+class Opinion(NamedTuple):
+    """What a reading would be, if the school's language model had its full say."""
+
+    model: str
+    say: float
+    """The share of that which its check earned it."""
+    credits: tuple[float, ...]
+    wholes: tuple[float, ...]
+    quoted: tuple[Spans, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +40,7 @@ class Reading:
     """The answer's meaning and then its spelling, as signed bytes, to find answers that are alike."""
     wholes: tuple[float, ...] = ()
     """The chance that each point is wholly made. Where this is empty, none is taken to be made in part."""
+    opinion: Opinion | None = None
 
     @classmethod
     def of_nothing(cls, points: int, flags: tuple[str, ...]) -> Self:
@@ -34,17 +48,30 @@ class Reading:
         return cls((0.0,) * points, ((),) * points, flags, (0.0,) * TRAITS, bytes(VECTOR_SIZE))
 
     def to_bytes(self) -> bytes:
-        rest = [self.credits, self.evidence, self.flags, self.traits, self.wholes]
+        rest = [self.credits, self.evidence, self.flags, self.traits, self.wholes, self.opinion]
         return self.vector + json.dumps(rest, separators=(",", ":")).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Raises ValueError for bytes that `to_bytes` did not write."""
         credits, evidence, flags, traits, *later = json.loads(bytes(data[VECTOR_SIZE:]).decode())
-        spans = tuple([tuple([(start, end) for start, end in point]) for point in evidence])
         # A reading that an earlier release stored lacks the later fields.
+        wholes, opinion, *_ = *later, (), None
+        opinion = _opinion(*opinion) if opinion else None
         vector = bytes(data[:VECTOR_SIZE])
-        return cls(tuple(credits), spans, tuple(flags), tuple(traits), vector, *map(tuple, later))
+        return cls(
+            tuple(credits), _spans(evidence), tuple(flags), tuple(traits), vector, tuple(wholes), opinion
+        )
+
+
+def _opinion(
+    model: str, say: float, credits: list[float], wholes: list[float], quoted: list[list[list[int]]]
+) -> Opinion:
+    return Opinion(model, say, tuple(credits), tuple(wholes), _spans(quoted))
+
+
+def _spans(stored: list[list[list[int]]]) -> tuple[Spans, ...]:
+    return tuple([tuple([(start, end) for start, end in point]) for point in stored])
 
 
 def packed(vector: NDArray[np.float32]) -> bytes:

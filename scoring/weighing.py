@@ -3,6 +3,7 @@
 from scoring.credit import REFUTED, VERBATIM, Estimate, estimate, worth_close_reading
 from scoring.findings import Findings, JudgeName, Spans, point_finding
 from scoring.flags import Flag
+from scoring.language_model.opinion import with_opinion
 from scoring.reading import Reading
 from scoring.records import Question
 
@@ -21,13 +22,14 @@ def weigh(question: Question, findings: Findings) -> Reading:
         credits, flags = [VERBATIM * (point.weight >= 0) for point in question.points], set()
     elif Flag.COPIED_QUESTION in flags:
         credits = [min(credit, REFUTED) for credit in credits]
-    return Reading(
+    local = Reading(
         credits=tuple(round(credit, 3) for credit in credits),
         evidence=tuple(_evidence(findings, at) for at in places),
         flags=tuple(flag.value for flag in Flag if flag in flags),
         traits=_traits(question, estimates, aligned.values["answer_length"]),
         vector=aligned.vector,
     )
+    return with_opinion(question, findings, local)
 
 
 def awaits_close_reading(question: Question, findings: Findings) -> bool:

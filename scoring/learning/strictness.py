@@ -20,6 +20,8 @@ class Strictness(Record):
     part_marks: float = 0
     """How many points were given a part of their marks."""
     expected_part_marks: float = 0
+    say: dict[str, tuple[float, float]] = {}  # noqa: RUF012
+    """By language model: a pull and a weight for the say that it deserves."""
 
     @field_validator("pull", "weight")
     @classmethod

@@ -1,0 +1,1 @@
+"""Asking the school's own language model, where one is connected."""

@@ -1,0 +1,53 @@
+"""Weighs a language model's stored verdicts, within the limits that the local judges set."""
+
+from dataclasses import replace
+
+from scoring.exact.limits import credit_range
+from scoring.findings import Findings, JudgeName, point_finding
+from scoring.flags import Flag
+from scoring.language_model.standing import Standing, with_verdict
+from scoring.reading import Opinion, Reading
+from scoring.records import Question
+
+# Such an answer may be an attempt to steer a model, so the local judges alone mark it.
+NOT_HEARD = frozenset({Flag.BLANK, Flag.ADDRESSES_MARKER, Flag.COPIED_QUESTION, Flag.KEYWORD_LIST})
+NARROW = 0.25
+
+
+def open_points(question: Question, findings: Findings) -> list[int]:
+    """Those that no verbatim match or exact part has settled, however unlike the answer's words may be."""
+    aligned = findings[JudgeName.ALIGNMENT]
+    if aligned.values.get("verbatim") or any(NOT_HEARD.intersection(f.flags) for f in findings.values()):
+        return []
+
+    def is_open(at: int) -> bool:
+        least, most = credit_range(point_finding(findings, JudgeName.EXACT, at))
+        matched = point_finding(findings, JudgeName.ALIGNMENT, at)
+        return most - least > NARROW and not (matched and matched.values.get("verbatim"))
+
+    return list(filter(is_open, range(len(question.points))))
+
+
+def with_opinion(question: Question, findings: Findings, local: Reading) -> Reading:
+    """The credits stay the local judges' own, since the model's say depends on the teacher's marks."""
+    finding = findings.get(JudgeName.LANGUAGE_MODEL)
+    if finding is None or NOT_HEARD.intersection(local.flags):
+        return local
+    found = {
+        at: point_finding(findings, JudgeName.LANGUAGE_MODEL, at) for at in open_points(question, findings)
+    }
+    heard = {at: each for at, each in found.items() if each and each.values}
+    if not heard:
+        return local
+    standing = Standing.from_values(finding.values)
+    credits, wholes = list(local.credits), list(local.wholes or local.credits)
+    for at, each in heard.items():
+        verdict = each.values["verdict"]
+        least, most = credit_range(point_finding(findings, JudgeName.EXACT, at))
+        credit = min(max(with_verdict(standing.credit, credits[at], verdict), least), most)
+        # A point that is not wholly made has half its credit at best.
+        whole = max(with_verdict(standing.whole, wholes[at], verdict // 1), min(wholes[at], 2 * credit - 1))
+        credits[at], wholes[at] = round(credit, 3), round(min(whole, credit), 3)
+    quoted = tuple(heard[at].spans if at in heard else () for at in range(len(credits)))
+    model = finding.version.partition(".")[0]
+    return replace(local, opinion=Opinion(model, standing.say, tuple(credits), tuple(wholes), quoted))

@@ -1,0 +1,87 @@
+import threading
+import traceback
+
+import pytest
+from pydantic import ValidationError
+from werkzeug import Response
+
+from jobs.language_model.client import MAX_BYTES, LanguageModelClient
+from runtime.settings import LanguageModelSettings
+from scoring.language_model.request import LanguageModelError
+from tests.language_models import PATH, ModelServer
+
+KEY = "sk-very-secret"
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as server:
+        yield server
+
+
+def client_of(server, **settings):
+    return LanguageModelClient(LanguageModelSettings(**server.settings, **settings))
+
+
+def test_it_names_the_model_and_sends_the_key_only_if_there_is_one(server):
+    server.serve(lambda request: f"I am {request['model']}")
+    assert client_of(server, language_model_key=KEY).ask({}) == client_of(server).ask({}) == "I am pretend"
+    assert [each.headers.get("Authorization") for each in server.requests] == [f"Bearer {KEY}", None]
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "advice"),
+    [
+        (401, f"bad key {KEY}", "MARKALIGN_LANGUAGE_MODEL_KEY"),
+        (404, "", "ends in /v1"),
+        (429, "", "answered 429"),
+        (503, KEY, "answered 503"),
+        (307, "", "Redirects are not followed"),
+        (200, f"<html>{KEY}", "not a chat completion"),
+        (200, {"choices": []}, "not a chat completion"),
+        (200, {"choices": [{"message": 3}]}, "not a chat completion"),
+        pytest.param(200, " " * (MAX_BYTES + 1), "far too long", id="huge"),
+    ],
+)
+def test_a_failure_says_what_to_check_and_repeats_nothing(server, status, body, advice):
+    server.say(PATH, body, status, {"Location": f"{server.url}/elsewhere"})
+    with pytest.raises(LanguageModelError, match=advice) as caught:
+        client_of(server, language_model_key=KEY).ask({})
+    assert KEY not in "".join(traceback.format_exception(caught.value))
+    assert [each.path for each in server.requests] == [PATH]
+
+
+@pytest.mark.parametrize(("status", "body"), [(400, "too long"), (200, {"choices": [{"message": {}}]})])
+def test_a_refusal_of_one_request_is_an_empty_reply(server, status, body):
+    server.say(PATH, body, status)
+    assert client_of(server).ask({}) == ""
+
+
+def test_it_gives_up_on_a_slow_model(server):
+    done = threading.Event()
+    server.routes[PATH] = lambda request: done.wait(30) and Response()
+    with pytest.raises(LanguageModelError, match="more than 1 seconds"):
+        client_of(server, language_model_seconds=1).ask({})
+    done.set()
+
+
+def test_no_model_is_connected_by_default():
+    assert LanguageModelSettings().language_model_url is None
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "advice"),
+    [
+        ("url", "http://llm.example.edu/v1", "use https"),
+        ("url", f"https://me:{KEY}@llm.example.edu/v1", "no password"),
+        ("url", f"https://llm.example.edu/v1?key={KEY}", "no password or query"),
+        ("url", "llm.example.edu", "give an address"),
+        ("name", None, "name the model"),
+        ("key", f"{KEY}\n", "no spaces"),
+    ],
+)
+def test_a_wrong_setting_is_explained_and_not_repeated(name, value, advice):
+    given = {"url": "https://llm.example.edu/v1", "name": "model", name: value}
+    with pytest.raises(ValidationError, match=advice) as caught:
+        LanguageModelSettings(**{f"language_model_{k}": v for k, v in given.items() if v})
+    assert KEY not in str(caught.value)
