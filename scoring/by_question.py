@@ -8,7 +8,7 @@ from scoring.records import Answer, AnyAnswer, Question, Result
 # Told how many more answers have been read.
 OnProgress = Callable[[int], None]
 # Results for answers that have been read already, given the marks that they now carry.
-Propose = Callable[[Sequence[Answer]], list[Result]]
+Propose = Callable[[Sequence[Answer]], Iterable[Result]]
 
 
 def by_question(

@@ -7,6 +7,8 @@ class Flag(StrEnum):
     BLANK = "blank"
     OFF_TOPIC = "off-topic"
     WRONG_LANGUAGE = "wrong-language"
+    UNTRANSLATED = "untranslated"
+    """Mostly the source text itself, or not in the language that it was to be translated into."""
     KEYWORD_LIST = "keyword-list"
     """The right words without a sentence around them, or in an order that makes no sense."""
     COPIED_QUESTION = "copied-question"
@@ -23,3 +25,7 @@ class Flag(StrEnum):
     """Speaks about its own mark."""
     TOO_LONG = "too-long"
     """Longer than the scorer reads; a person must read the rest."""
+
+
+# An answer with one of these is not read further, and says nothing of how strict a teacher is.
+EARN_NOTHING = frozenset((Flag.BLANK, Flag.UNTRANSLATED))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.arrays import Doubles
-from scoring.flags import Flag
+from scoring.flags import EARN_NOTHING, Flag
 from scoring.language_model.say import with_earned_say
 from scoring.learning.identical_answers import GivenMark, IdenticalAnswers, group_identical
 from scoring.learning.part_marks import count_part_marks, halving
@@ -43,7 +43,7 @@ class _Prediction(NamedTuple):
 def strictness_of(question: Question, answers: Sequence[Answer], readings: Sequence[Reading]) -> Strictness:
     """What these marks say of their teacher, to pass to `propose` for that teacher's other questions."""
     readings, say = with_earned_say(question, answers, readings)
-    marked = [(a, r) for a, r in zip(answers, readings, strict=True) if a.mark is not None or a.credits]
+    marked = [(a, r) for a, r in zip(answers, readings, strict=True) if _is_marked(a)]
     distinct = _to_learn_from(group_identical(question, marked))
     given, expected = count_part_marks(question, distinct, _table(question, distinct))
     learnt = _teacher_model(question, distinct, ()).strictness()
@@ -79,17 +79,22 @@ def propose(
     return [results[place] for place in range(len(answers))]
 
 
-def propose_together(read: Sequence[ReadAnswers], marked: Sequence[ReadAnswers]) -> Iterator[list[Result]]:
-    """Results for each of one teacher's questions, which also learn from the others among `marked`."""
+def propose_together(read: Sequence[ReadAnswers]) -> Iterator[list[Result]]:
+    """Results for each of one teacher's questions, which also learn from the others."""
+    marked = [each for each in read if any(map(_is_marked, each[1]))]
     strictness = {each[0].id: found for each in marked if (found := strictness_of(*each)).marks}
     for question, answers, readings in read:
         others = [found for name, found in strictness.items() if name != question.id]
         yield propose(question, answers, readings, others)
 
 
+def _is_marked(answer: Answer) -> bool:
+    return answer.mark is not None or bool(answer.credits)
+
+
 def _to_learn_from(distinct: list[IdenticalAnswers]) -> list[IdenticalAnswers]:
     """A blank's zero says nothing about the teacher."""
-    marked = [each for each in distinct if each.decisions and Flag.BLANK not in each.reading.flags]
+    marked = [each for each in distinct if each.decisions and EARN_NOTHING.isdisjoint(each.reading.flags)]
     return marked[:MOST_MARKED_ANSWERS]
 
 
@@ -113,12 +118,13 @@ def _predictions(
 ) -> list[_Prediction]:
     table = _table(question, batch)
     blank = np.array([Flag.BLANK in identical.reading.flags for identical in batch])
+    can_earn = np.array([EARN_NOTHING.isdisjoint(identical.reading.flags) for identical in batch])
     flagged = np.array([bool(identical.reading.flags) for identical in batch]) & ~blank
     copies = np.array([len(identical.members) for identical in batch], dtype=np.float64)
     expected, teaches = teacher.forecast(table, slice(COMMONEST), copies[:COMMONEST])
     # However strict the teacher, their own wording earns full marks.
-    expected = np.where(table.prior >= SUREST, np.maximum(expected, SUREST), expected) * ~blank
-    credits = shifted(question, _credits(question, table, marked), expected) * ~blank[:, None]
+    expected = np.where(table.prior >= SUREST, np.maximum(expected, SUREST), expected) * can_earn
+    credits = shifted(question, _credits(question, table, marked), expected) * can_earn[:, None]
     likely = likely_credits(question, credits, table, part_marks)
     confidence = np.minimum(likely.chances.prod(axis=1), np.where(flagged, FLAGGED_CONFIDENCE, 1))
     priority = teaches + copies * expected * (1 - expected) * (1 + flagged)

@@ -124,6 +124,13 @@ class Question(Record):
         """Whether the English models apply: both the answers and the points are in English."""
         return base_language(self.models_language) == "en"
 
+    def wording_language(self, wording: str) -> str:
+        return (
+            self.source_language
+            if self.is_marked_against_source and wording == self.source
+            else self.language
+        )
+
     @cached_property
     def mark_step(self) -> Decimal:
         """The smallest mark: as given, or else the coarsest that can express every weight."""

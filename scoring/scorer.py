@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 
 from scoring.alignment.vecalign import Alignment
-from scoring.by_question import OnProgress, by_question, in_order
+from scoring.by_question import OnProgress, Propose, by_question, in_order
 from scoring.findings import Findings, Stage
 from scoring.judges.case import Case, PreparedQuestion
 from scoring.judges.judge import TEXT_REVISION, Judge, digest
@@ -93,13 +93,25 @@ class Scorer:
     ) -> Iterator[Result]:
         """A result for each answer, in order. Any marks among them are taken to be one teacher's."""
         answers = list(answers)
-        read = [
-            (question, own, self._read_reporting(question, own, progress))
-            for question, own in by_question(list(questions), answers)
-        ]
-        # Likeness to classmates' unmarked answers is left out on purpose: a mark would then depend on who
-        # else answered.
-        yield from in_order(answers, propose_together(read, marked=read))
+        yield from self.proposer(list(questions), answers, progress)(answers)
+
+    def proposer(
+        self, questions: Sequence[Question], answers: Sequence[Answer], progress: OnProgress | None = None
+    ) -> Propose:
+        """Reads the answers once, for proposals that follow a teacher's marks as they arrive."""
+        readings = {
+            q.id: self._read_reporting(q, own, progress) for q, own in by_question(questions, answers)
+        }
+
+        def propose(marked: Sequence[Answer]) -> Iterator[Result]:
+            # Likeness to classmates' unmarked answers is left out on purpose: a mark would then depend on
+            # who else answered.
+            read = [
+                (question, own, readings[question.id]) for question, own in by_question(questions, marked)
+            ]
+            return in_order(marked, propose_together(read))
+
+        return propose
 
     def forget(self) -> None:
         """Empties the caches of texts and of what was worked out from them."""

@@ -2,7 +2,7 @@
 
 from scoring.credit import REFUTED, VERBATIM, Estimate, estimate, worth_close_reading
 from scoring.findings import Findings, JudgeName, Spans, point_finding
-from scoring.flags import Flag
+from scoring.flags import EARN_NOTHING, Flag
 from scoring.language_model.opinion import with_opinion
 from scoring.reading import Reading
 from scoring.records import Question
@@ -13,7 +13,7 @@ JUMBLED = 0.5
 def weigh(question: Question, findings: Findings) -> Reading:
     """`findings` must hold at least the quick stage's, and none that is out of date."""
     aligned, places = findings[JudgeName.ALIGNMENT], range(len(question.points))
-    if Flag.BLANK in aligned.flags:
+    if EARN_NOTHING.intersection(aligned.flags):
         return Reading.of_nothing(len(places), aligned.flags)
     estimates = [estimate(question, findings, at) for at in places]
     flags = {flag for finding in findings.values() for flag in finding.flags} | _flags_from(estimates)

@@ -46,6 +46,8 @@ def _disorder(alignment: Alignment) -> float:
 
 def order_matters(alignment: Alignment, model_answers: Sequence[Wording]) -> bool:
     """Not where the teacher wrote a list too, nor where poor spelling is what reads oddly."""
+    if not alignment.answer.text.language.glue:
+        return False
     words = alignment.passage
     misspelt = sum(is_misspelt(word.text, alignment.answer.text.language) for word in words)
     if misspelt > MISSPELT * len(words) and not all(word.is_content for word in words):

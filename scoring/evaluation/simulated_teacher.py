@@ -27,7 +27,7 @@ def play_teacher(
         index for index, answer in enumerate(graded) if answer.gold is not None and answer.mark is None
     ]
     random.Random(seed).shuffle(waiting)
-    results = propose(answers)
+    results = list(propose(answers))
     yield Round(answers, results)
     for _ in range(marks):
         if not waiting:
@@ -38,7 +38,7 @@ def play_teacher(
             for index, answer in enumerate(answers)
         ]
         waiting = [index for index in waiting if index not in chosen]
-        results = propose(answers)
+        results = list(propose(answers))
         yield Round(answers, results)
 
 

@@ -24,6 +24,8 @@ class AlignmentJudge(Judge):
     name = JudgeName.ALIGNMENT
 
     def examine(self, case: Case) -> Finding:
+        if case.translated is None:
+            return Finding(flags=(Flag.UNTRANSLATED.value,))
         pairs = list(zip(case.alignments, case.question.points, strict=True))
         scheme = [(alignment, point) for alignment, point in pairs if alignment]
         # A dash or a row of dots is a blank too, unless punctuation is what was asked for.

@@ -11,6 +11,7 @@ from scoring.models.encoder import Embedded
 from scoring.models.loaded import LoadedModels
 from scoring.records import Question
 from scoring.text.languages import language_of
+from scoring.text.untranslated import SourceText
 from scoring.text.words import Text
 
 # About 8,000 words. Anything longer is flagged, so that a person reads the rest.
@@ -32,13 +33,18 @@ class PreparedQuestion:
 
     @cached_property
     def prompt(self) -> Embedded:
-        return self.embed(self.question.prompt)
+        """Without the source text, whose words would otherwise count as given by the question."""
+        return self.embed(self.question.prompt.replace(self.question.source.strip(), ""))
+
+    @cached_property
+    def source(self) -> SourceText | None:
+        return SourceText(self.question) if self.question.source.strip() else None
 
     @cached_property
     def wordings(self) -> list[list[Wording]]:
         """For each point."""
         asked, points = self.prompt.text.stems, self.question.points
-        right = asked.union(*(self.embed(text).text.stems for text in self._earning))
+        right = asked.union(*(self._embed_wording(text).text.stems for text in self._earning))
         return [
             self._prepare(wordings, right if point.weight < 0 else asked, len(points) > 1)
             for point, wordings in zip(points, self.exact, strict=True)
@@ -64,13 +70,16 @@ class PreparedQuestion:
     def embed(self, text: str) -> Embedded:
         return self.models.embed(text[:LONGEST_ANSWER], self.language)
 
+    def _embed_wording(self, text: str) -> Embedded:
+        return self.models.embed(text[:LONGEST_ANSWER], language_of(self.question.wording_language(text)))
+
     def _prepare(
         self, wordings: Sequence[ExactWording], given: frozenset[str], is_one_of_several: bool
     ) -> list[Wording]:
         return [
             Wording(embedded, self.prompt, given, is_one_of_several, each)
             for each in wordings
-            if (embedded := self.embed(each.text)).text.words
+            if (embedded := self._embed_wording(each.text)).text.words
         ]
 
 
@@ -83,8 +92,14 @@ class Case:
         self._checked: dict[int, Checked] = {}
 
     @cached_property
+    def translated(self) -> str | None:
+        """The text, with gaps for any words copied from a source. None if it is mostly untranslated."""
+        source = self.prepared.source
+        return source.translated_part(self.text[:LONGEST_ANSWER]) if source else self.text
+
+    @cached_property
     def answer(self) -> Embedded:
-        return self.prepared.embed(self.text)
+        return self.prepared.embed(self.translated or "")
 
     @cached_property
     def exact(self) -> list[list[Checked]]:

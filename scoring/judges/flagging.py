@@ -44,33 +44,39 @@ class FlaggingJudge(Judge):
 
     def examine(self, case: Case) -> Finding:
         best = [alignment for alignment in case.alignments if alignment]
-        flags = (
-            [*_flags_for(case.answer.text, best, case.prepared.known, case.prepared.language)] if best else []
-        )
+        flags = [*_flags_for(case, best)] if best else []
         if len(case.text) > LONGEST_ANSWER:
             flags.append(Flag.TOO_LONG)
         return Finding(flags=tuple(flag.value for flag in flags))
 
 
-def _flags_for(answer: Text, best: Sequence[Alignment], known: Text, language: Language) -> Iterator[Flag]:
-    """`best` has an alignment for each point. `known` is everything that the teacher wrote."""
+def _flags_for(case: Case, best: Sequence[Alignment]) -> Iterator[Flag]:
+    """`best` has an alignment for each point."""
+    answer, known = case.answer.text, case.prepared.known
+    # A source text's words cannot be set beside the answer's, and a translation rightly keeps its doubts.
+    same_language = not case.question.is_marked_against_source
     said, written = (" ".join(word.text for word in text.words) for text in (answer, known))
-    if _in_another_language(answer, known, language):
+    if same_language and _in_another_language(answer, known, case.prepared.language):
         yield Flag.WRONG_LANGUAGE
     elif _is_off_topic(best):
         yield Flag.OFF_TOPIC
     if _copies_question(best):
         yield Flag.COPIED_QUESTION
-    if _only_in(said, written, _HEDGE) or any(_offers_a_choice(alignment, known) for alignment in best):
-        yield Flag.HEDGED
-    if _contradicts_itself(answer) and not _contradicts_itself(known):
-        yield Flag.SELF_CONTRADICTING
-    if _repeats_itself(answer):
+    if _repeats_itself(answer) and (same_language or not _repeats_itself(known)):
         yield Flag.REPETITIVE
     if _MIXED_ALPHABETS.search(said):
         yield Flag.ODD_CHARACTERS
     if _only_in(said, written, _TO_MARKER):
         yield Flag.ADDRESSES_MARKER
+    if same_language:
+        yield from _flags_for_guessing(answer, best, known, _only_in(said, written, _HEDGE))
+
+
+def _flags_for_guessing(answer: Text, best: Sequence[Alignment], known: Text, doubts: bool) -> Iterator[Flag]:
+    if doubts or any(_offers_a_choice(alignment, known) for alignment in best):
+        yield Flag.HEDGED
+    if _contradicts_itself(answer) and not _contradicts_itself(known):
+        yield Flag.SELF_CONTRADICTING
     if _lists_guesses(answer, best, known):
         yield Flag.KEYWORD_LIST
 

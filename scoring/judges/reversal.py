@@ -30,6 +30,8 @@ class ReversalJudge(Judge):
     def examine(self, case: Case) -> Finding:
         whole = case.model_answer
         turned = whole and not whole.is_verbatim and (is_negated(whole) or swaps_roles(whole))
+        if case.question.is_marked_against_source and (source := case.alignments[0]):
+            turned = _only_one_denies(source)
         return Finding(
             points=tuple(
                 _measure(alignment, point.weight < 0) if alignment else None
@@ -44,7 +46,16 @@ def _measure(alignment: Alignment, is_misconception: bool) -> PointFinding:
     return PointFinding(rounded({"reversed": is_reversed(alignment), "denied": denied}))
 
 
+def _only_one_denies(alignment: Alignment) -> bool:
+    """Worth a flag and no more, since "impossible" may translate "not possible"."""
+    texts = (alignment.wording.embedded.text, alignment.answer.text)
+    negated = {any(word.negates for word in text.words) for text in texts}
+    return len(negated) == 2 and all(text.language.negations for text in texts)
+
+
 def is_reversed(alignment: Alignment) -> bool:
+    if alignment.wording.embedded.text.language is not alignment.answer.text.language:
+        return False
     return any(check(alignment) for check in (is_negated, swaps_roles, changes_subject, changes_number))
 
 

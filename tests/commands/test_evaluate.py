@@ -45,7 +45,7 @@ def test_the_table_sets_the_method_beside_the_graders(evaluate):
     assert any(line.startswith("graders, overall 4 0.894") for line in lines)
 
 
-@pytest.mark.parametrize("method", ["auto", "lsa-nearest"])
+@pytest.mark.parametrize("method", ["quick", "lsa-nearest"])
 def test_a_teacher_is_played_and_plots_are_saved(evaluate, tmp_path, method):
     plots = ["--scatter", tmp_path / "s.png", "--curve", tmp_path / "c.svg"]
     run = evaluate("--marks", 2, "--format", "json", *plots, method=method)

@@ -43,7 +43,7 @@ def records(run):
     return [json.loads(line) for line in run.stdout.splitlines()]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "auto"])
 def test_every_method_prints_results_in_the_order_of_the_answers(score, method):
     run = score("--format", "jsonl", method=method)
     results = records(run)

@@ -46,6 +46,7 @@ def flag(code: str) -> str:
     reasons: dict[str, str] = {
         Flag.BLANK: _("the answer is blank"),
         Flag.OFF_TOPIC: _("it seems to be about something else"),
+        Flag.UNTRANSLATED: _("it seems not to have been translated"),
         Flag.WRONG_LANGUAGE: _("it seems to be in another language"),
         Flag.KEYWORD_LIST: _("it has the right words but may not make a statement"),
         Flag.COPIED_QUESTION: _("it mostly repeats the question"),

@@ -3,7 +3,7 @@
 import pytest
 
 from scoring.baselines.options import Options
-from scoring.methods import score_answers
+from scoring.methods import proposer
 from scoring.records import Answer, Question
 
 # cos(cat, kitten) = 0.8, cos(mouse, kitten) = 0.6 and cos(cat, mouse) = 0. "the" has one, to be dropped.
@@ -32,7 +32,7 @@ def results(method, asked, texts, marks=None, **options):
         Answer(id=str(number), question=asked.id, text=text, mark=(marks or {}).get(text))
         for number, text in enumerate(texts)
     ]
-    return list(score_answers(method, Options(**options), [asked], answers, lambda _count: None))
+    return list(proposer(method, Options(**options), [asked], answers, lambda _count: None)(answers))
 
 
 def scores(*arguments, **options):
