@@ -96,7 +96,7 @@ def our_vecalign(workload: Workload, file: Path | None) -> float:
 
     def work() -> None:
         for question, texts in gathered:
-            batch = WordBatch(vectors, texts, "en")
+            batch = WordBatch(vectors, texts, question)
             for wording in _wordings(question):
                 batch.vecalign_asym(wording)
 

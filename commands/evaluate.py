@@ -11,6 +11,7 @@ from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.agreement import MEASURES, Agreement
 from scoring.evaluation.report import CONFIDENT, AgreementReport, AgreementRow, report
 from scoring.evaluation.simulated_teacher import Order, Round, play_teacher
+from scoring.evaluation.student_means import StudentAgreement
 from scoring.methods import proposer
 
 HEADINGS = ("Answers", "Spearman", "Pearson", "RMSE", "Kappa", "Accuracy", "Two-way")
@@ -55,7 +56,8 @@ def evaluate(
     """Measure a method against human marks.
 
     FOLDER holds questions.jsonl and answers.jsonl. Each answer has the human mark in `gold`, and may list
-    each grader's own mark in `graders`.
+    each grader's own mark in `graders`. Where answers name their `student`, each student's mean score is
+    also correlated with their mean human mark.
     """
     if curve and not marks:
         raise click.UsageError("a learning curve needs --marks")
@@ -122,10 +124,20 @@ def _print_report(figures: AgreementReport, method: str, order: Order) -> None:
     print_table(
         ["", *HEADINGS], [[name, *_cells(each)] for name, each in totals.items() if each], range(1, 8)
     )
-    click.echo(f"\nFlagged: {figures.flagged:.1%} of the proposals.")
+    click.echo(f"\nEach student's mean: {_student_figures(figures.student_means)}")
+    click.echo(f"Flagged: {figures.flagged:.1%} of the proposals.")
     if given := len(figures.curve) - 1:
         how = "by priority" if order == "priority" else "at random"
         click.echo(f"Figures are for the answers left after {given} marks a question, picked {how}.")
+
+
+def _student_figures(found: StudentAgreement) -> str:
+    if found.note:
+        return f"no figure. {found.note}"
+    return (
+        f"Spearman {_figure(found.spearman)}, Pearson {_figure(found.pearson)}, "
+        f"R squared {_figure(found.r_squared)}, over {found.students:,} students."
+    )
 
 
 def _cells(agreement: Agreement) -> list[str]:

@@ -35,6 +35,9 @@ def score(questions_file: Path, answers_file: Path, form: str, method: Method) -
 
     QUESTIONS is a file of Question records or a question bank. ANSWERS is a file of Answer records or an
     export from Moodle or Canvas. Answers that carry a teacher's `mark` are learnt from.
+
+    A question with a `source` and its `source_language` needs no model answer: its answers are scored as
+    translations of that text.
     """
     questions, answers, notes = read_pair(questions_file, answers_file)
     for note in notes:

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from commands.helpers.terminal import one_line_errors
 from exchange.errors import UnreadableFile
 from exchange.formats.text import clean, decode
-from scoring.baselines.options import DOCUMENT_METHODS, WORD_METHODS, Options, UnusableInputError
+from scoring.baselines.options import DOCUMENT_METHODS, LSA_METHODS, WORD_METHODS, Options, UnusableInputError
 from scoring.methods import METHODS, without_scheme
 from scoring.models.pretrained import ModelError
 from scoring.records import Question
@@ -22,12 +22,14 @@ USED_BY = {
     "vectors": WORD_METHODS,
     "dimensions": DOCUMENT_METHODS,
     "material": DOCUMENT_METHODS,
+    "source_material": LSA_METHODS,
     "by_paragraph": DOCUMENT_METHODS,
     "neighbours": ("lsa-nearest",),
 }
 OPTIONS = (
     click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True,
-                 help="auto is the product's scorer. The others are baselines, as published."),
+                 help="auto is the product's scorer. quick is its first stage alone, without the large "
+                      "model. The others are baselines, as published."),
     click.option("--vectors", type=FILE,
                  help="A word2vec, GloVe or fastText file. Without one, word vectors come from the encoder."),
     click.option("--no-scheme", is_flag=True, help="Mark against the model answers, and not the scheme."),
@@ -35,6 +37,9 @@ OPTIONS = (
                  help="LSA's K, or the size of paragraph vectors."),
     click.option("--material", type=FILE, multiple=True,
                  help="Plain-text course material for LSA or paragraph vectors. May be repeated."),
+    click.option("--source-material", type=FILE, multiple=True,
+                 help="For LSA against a source text: each --material file in the source's language, "
+                      "paragraph for paragraph."),
     click.option("--by-paragraph", is_flag=True,
                  help="With LSA or paragraph vectors, compare paragraphs and not whole texts."),
     click.option("--neighbours", type=click.IntRange(1, 1000), default=Options.neighbours, show_default=True,
@@ -60,7 +65,8 @@ def with_method(command: Callable[..., None]) -> Callable[..., None]:
         _note_unused(method)
         chosen = {name: arguments.pop(name) for name in USED_BY}
         with one_line_errors(UnreadableFile, UnusableInputError, ModelError):
-            chosen["material"] = tuple(map(_read_material, chosen["material"]))
+            for name in ("material", "source_material"):
+                chosen[name] = tuple(map(_read_material, chosen[name]))
             command(method=Method(method, Options(**chosen), no_scheme), **arguments)
 
     for option in reversed(OPTIONS):

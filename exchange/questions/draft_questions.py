@@ -23,6 +23,8 @@ class DraftQuestion(Record):
     groups: dict[str, Annotated[int, Field(ge=1)]] = Field(default={})
     step: Marks | None = Field(default=None, gt=0)
     language: str = "en"
+    source: str = ""
+    source_language: str = ""
     exact: WrittenExactness = Exactness()
     feedback: str = Field(default="", description="What the LMS shows every student afterwards.")
     notes: str = Field(default="", description="Marking notes that did not become points.")

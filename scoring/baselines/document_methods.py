@@ -1,8 +1,9 @@
 """Texts or paragraphs as single vectors, in a space trained for the run: LSA, or paragraph vectors (DBOW)."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 from gensim.corpora import Dictionary
@@ -33,11 +34,7 @@ class TextSpace:
 def train(method: str, texts: Iterable[str], language: str, options: Options) -> TextSpace:
     """LSA learns from the course material where there is any, and otherwise from `texts`."""
 
-    @cache
-    def documents_of(text: str) -> list[Document]:
-        parts = paragraphs(text) if options.by_paragraph else [text]
-        return [document for part in parts if (document := stems(part, language))] or [()]
-
+    documents_of = _splitter(partial(stems, language=language), options)
     material = {stems(part, language) for text in options.material for part in paragraphs(text)} - {()}
     if options.material and len(material) < 2:
         raise UnusableInputError("the course material needs at least two different paragraphs to learn from")
@@ -48,6 +45,40 @@ def train(method: str, texts: Iterable[str], language: str, options: Options) ->
     if method == "paragraph-vectors":
         return TextSpace(paragraph_vector_space(sorted(material | own), options.dimensions), documents_of)
     return TextSpace(lsa_space(sorted(material or own), options.dimensions), documents_of)
+
+
+def train_across(language: str, source_language: str, sources: Collection[str], options: Options) -> TextSpace:
+    """Cross-language LSI: each paragraph of the material and its translation are one document."""
+
+    def source_stems(text: str) -> Document:
+        # Apart from the answers' words that are spelt alike.
+        return tuple(f"source:{stem}" for stem in stems(text, source_language))
+
+    own, theirs = (list(map(paragraphs, texts)) for texts in (options.material, options.source_material))
+    if list(map(len, own)) != list(map(len, theirs)):
+        raise UnusableInputError("each --material file needs a --source-material file with as many paragraphs")
+    pairs = zip(chain(*own), chain(*theirs), strict=True)
+    corpus = {stems(one, language) + source_stems(other) for one, other in pairs} - {()}
+    if len(corpus) < 2:
+        raise UnusableInputError(
+            "to score against a source text, LSA must learn from two or more paragraphs in both languages. "
+            "Give --material and --source-material, or use --method quick"
+        )
+    documents_of = _splitter(lambda text: stems(text, language), options)
+    source_documents_of = _splitter(source_stems, options)
+    return TextSpace(
+        lsa_space(sorted(corpus), options.dimensions),
+        lambda text: source_documents_of(text) if text in sources else documents_of(text),
+    )
+
+
+def _splitter(stems_of: Callable[[str], Document], options: Options) -> Callable[[str], list[Document]]:
+    @cache
+    def documents_of(text: str) -> list[Document]:
+        parts = paragraphs(text) if options.by_paragraph else [text]
+        return [document for part in parts if (document := stems_of(part))] or [()]
+
+    return documents_of
 
 
 def lsa_space(corpus: Sequence[Document], dimensions: int) -> Space:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 WORD_METHODS = ("vecalign-asym", "vecalign", "vector-sum", "wmd")
-DOCUMENT_METHODS = ("paragraph-vectors", "lsa", "lsa-nearest")
+LSA_METHODS = ("lsa", "lsa-nearest")
+DOCUMENT_METHODS = ("paragraph-vectors", *LSA_METHODS)
 
 
 class UnusableInputError(ValueError):
@@ -18,4 +19,5 @@ class Options:
     dimensions: int = 200
     neighbours: int = 2
     material: tuple[str, ...] = ()
+    source_material: tuple[str, ...] = ()
     by_paragraph: bool = False

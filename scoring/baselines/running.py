@@ -1,24 +1,27 @@
 """Runs a published method over questions and their answers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from gensim.models import KeyedVectors
 
 from scoring.baselines.comparison import Compare
-from scoring.baselines.document_methods import DocumentBatch, train
-from scoring.baselines.options import WORD_METHODS, Options
+from scoring.baselines.document_methods import DocumentBatch, TextSpace, train, train_across
+from scoring.baselines.options import LSA_METHODS, WORD_METHODS, Options, UnusableInputError
 from scoring.baselines.results import credit_points, results_of, weighted_average
 from scoring.baselines.tokens import open_class_words
 from scoring.baselines.vectors import encoder_vectors, load_vectors
 from scoring.baselines.word_methods import WordBatch
 from scoring.by_question import OnProgress, by_question, in_order
 from scoring.records import Answer, Question, Result
+from scoring.text.untranslated import SourceText
 
 # Bounds the matrix of cosines between a reference's words and the answers'.
 BATCH = 500
 
 Comparer = Callable[[Question, Sequence[str]], Compare]
+Answered = tuple[Question, list[Answer]]
 
 
 def comparer_for(
@@ -27,16 +30,17 @@ def comparer_for(
     """Loads the word vectors, or trains the space, that the method needs for these texts."""
     if method in WORD_METHODS:
         return word_comparer(method, word_vectors(questions, answers, options.vectors))
-    by_language = _texts_by_language(questions, answers)
-    spaces = {language: train(method, own, language, options) for language, own in by_language.items()}
-    return lambda question, texts: DocumentBatch(spaces[question.language], texts).cosine
+    spaces = {
+        languages: _space(method, options, own) for languages, own in _by_languages(questions, answers).items()
+    }
+    return lambda question, texts: DocumentBatch(spaces[_languages(question)], _translated(question, texts)).cosine
 
 
 def word_comparer(method: str, vectors: dict[str, KeyedVectors]) -> Comparer:
-    """Takes the word vectors for each language."""
+    """Takes the word vectors for each `Question.models_language`."""
 
     def comparer(question: Question, texts: Sequence[str]) -> Compare:
-        batch = WordBatch(vectors[question.language], texts, question.language)
+        batch = WordBatch(vectors[question.models_language], _translated(question, texts), question)
         compare: Compare = getattr(batch, method.replace("-", "_"))
         return compare
 
@@ -61,20 +65,50 @@ def score_with(
 def word_vectors(
     questions: Sequence[Question], answers: Sequence[Answer], file: Path | None
 ) -> dict[str, KeyedVectors]:
-    """For each language, vectors for the words that it uses."""
-    words = {
-        language: {word for text in texts for word in open_class_words(text, language)}
-        for language, texts in _texts_by_language(questions, answers).items()
-    }
+    """For each `Question.models_language`, vectors for the words that its questions use."""
+    words: dict[str, set[str]] = defaultdict(set)
+    for question, own in by_question(questions, answers):
+        for text in _texts(question, own):
+            words[question.models_language].update(open_class_words(text, question.wording_language(text)))
     if file:
         return dict.fromkeys(words, load_vectors(file, set().union(*words.values())))
     return {language: encoder_vectors(own, language) for language, own in words.items()}
 
 
-def _texts_by_language(questions: Sequence[Question], answers: Sequence[Answer]) -> dict[str, set[str]]:
-    texts: dict[str, set[str]] = {}
-    for question, class_answers in by_question(questions, answers):
-        own = texts.setdefault(question.language, set())
-        own.update(question.references, (answer.text for answer in class_answers))
-        own.update(text for point in question.points for text in point.wordings)
-    return texts
+def _space(method: str, options: Options, asked: Sequence[Answered]) -> TextSpace:
+    """For questions that have the same languages."""
+    language, source_language = _languages(asked[0][0])
+    if not source_language:
+        return train(method, {text for each in asked for text in _texts(*each)}, language, options)
+    if method not in LSA_METHODS:
+        raise UnusableInputError(
+            f"{method} cannot score against a source text, as it learns one language at a time. "
+            f"Give question {asked[0][0].id} a reference translation, or use --method quick"
+        )
+    return train_across(language, source_language, {question.source for question, _ in asked}, options)
+
+
+def _by_languages(
+    questions: Sequence[Question], answers: Sequence[Answer]
+) -> dict[tuple[str, str], list[Answered]]:
+    gathered = defaultdict(list)
+    for question, own in by_question(questions, answers):
+        gathered[_languages(question)].append((question, own))
+    return gathered
+
+
+def _languages(question: Question) -> tuple[str, str]:
+    return question.language, question.source_language if question.is_marked_against_source else ""
+
+
+def _texts(question: Question, answers: Sequence[Answer]) -> set[str]:
+    wordings = (text for point in question.points for text in point.wordings)
+    return {*question.references, *wordings, *(answer.text for answer in answers)}
+
+
+def _translated(question: Question, texts: Sequence[str]) -> Sequence[str]:
+    """Words copied from the source would match it perfectly. Beside a reference, the methods are as published."""
+    if not question.is_marked_against_source:
+        return texts
+    source = SourceText(question)
+    return [source.translated_part(text) or "" for text in texts]

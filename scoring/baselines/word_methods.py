@@ -13,7 +13,7 @@ from gensim.models import KeyedVectors
 from scoring.arrays import Doubles
 from scoring.baselines.comparison import Comparison, cosines_between, unit_rows
 from scoring.baselines.tokens import WORDS, open_class_word, open_class_words
-from scoring.records import Span
+from scoring.records import Question, Span
 
 # Every word aligns with something. Weaker pairs count towards the score but are not shown as evidence.
 EVIDENCE_COSINE = 0.5
@@ -22,13 +22,13 @@ EVIDENCE_COSINE = 0.5
 class WordBatch:
     """Answers as one run of known words, so that a reference meets them all in one matrix product."""
 
-    def __init__(self, vectors: KeyedVectors, texts: Sequence[str], language: str) -> None:
+    def __init__(self, vectors: KeyedVectors, texts: Sequence[str], question: Question) -> None:
         self._vectors = vectors
-        self._language = language
+        self._question = question
         self._texts = texts
         tokens = [WORDS.tokenize(text) for text in texts]
         run = list(chain.from_iterable(tokens))
-        words = {token: open_class_word(token, language) for token in dict.fromkeys(run)}
+        words = {token: open_class_word(token, question.language) for token in dict.fromkeys(run)}
         known = {token: word for token, word in words.items() if word and word in vectors.key_to_index}
         self._vocabulary = list(known.values())
         self._table = self._look_up(self._vocabulary)
@@ -101,7 +101,8 @@ class WordBatch:
         return padded
 
     def _known_words(self, text: str) -> list[str]:
-        return [word for word in open_class_words(text, self._language) if word in self._vectors]
+        words = open_class_words(text, self._question.wording_language(text))
+        return [word for word in words if word in self._vectors]
 
     def _look_up(self, words: list[str]) -> Doubles:
         rows = [self._vectors.key_to_index[word] for word in words]

@@ -24,6 +24,10 @@ def save_scatter(report: AgreementReport, method: str, path: Path) -> None:
     axes.plot([0, 1], [0, 1], color="grey", linestyle="--", linewidth=1)
     axes.scatter(human, scores, s=[max(4, area * n) for n in dots.values()], alpha=0.5, linewidths=0)
     axes.set(xlabel="Human mark", ylabel="Score", title=f"{method}: {len(report.pairs):,} answers")
+    if means := report.student_means.means.values():
+        label = f"Each student's mean ({len(means):,})"
+        axes.scatter([m.gold for m in means], [m.score for m in means], marker="x", color="black", label=label)
+        axes.legend(loc="upper left")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
     figure.savefig(path, dpi=150)

@@ -10,6 +10,7 @@ from pydantic import Field
 from scoring.evaluation.agreement import Agreement, MarkPair, agreement, mean_agreement
 from scoring.evaluation.graded import GradedAnswer
 from scoring.evaluation.simulated_teacher import Round
+from scoring.evaluation.student_means import StudentAgreement, student_agreement
 from scoring.marks import on_step
 from scoring.records import Question, Record
 
@@ -27,6 +28,7 @@ class AgreementReport(Record):
     overall: AgreementRow
     mean_a_question: AgreementRow
     questions: dict[str, AgreementRow]
+    student_means: StudentAgreement
     flagged: float = Field(description="The share of proposals with a flag.")
     confident: Agreement = Field(description=f"Proposals with a confidence of {CONFIDENT} or more.")
     curve: list[Agreement] = Field(description="Overall, on the same answers, after 0, 1, 2... marks.")
@@ -62,6 +64,7 @@ def report(
         overall=row(list(human)),
         mean_a_question=_mean_row(list(rows.values())),
         questions=rows,
+        student_means=student_agreement(zip((graded[i].student for i in human), pairs(human), strict=True)),
         flagged=sum(bool(results[index].flags) for index in human) / max(len(human), 1),
         confident=agreement(pairs(index for index in human if results[index].confidence >= CONFIDENT)),
         curve=[agreement(pairs(human, marks)) for marks in history],
