@@ -61,14 +61,20 @@ def _show_questions(drafts: list[DraftQuestion], form: str) -> None:
     if form == "yaml":
         sys.stdout.buffer.write(write_questions(drafts))
     elif form == "jsonl":
-        _write_lines(draft.model_dump_json(exclude_none=True) for draft in drafts)
+        _write_lines(draft.model_dump_json(exclude_none=True, exclude=_unused(draft)) for draft in drafts)
     else:
         rows = [(d.id, d.prompt, f"{d.max_score.normalize():f}", _marking(d)) for d in drafts[:_TABLE_ROWS]]
         _print_table(("Id", "Question", "Marks", "Marked against"), rows, len(drafts))
 
 
+def _unused(draft: DraftQuestion) -> set[str]:
+    return {name for name in ("source", "source_language") if not getattr(draft, name)}
+
+
 def _marking(draft: DraftQuestion) -> str:
     lines = [f"Model answer: {text}{_changes(draft.exact)}" for text in draft.references]
+    if draft.source:
+        lines.append(f"Source text ({draft.source_language or 'no language given'}): {draft.source}")
     for point in draft.scheme:
         group = f" (any {draft.groups.get(point.group)} of {point.group})" if point.group else ""
         lines.append(

@@ -113,6 +113,12 @@ class Question(Record):
         return bool(self.source.strip()) and not self._model_answers and not self._earning_points
 
     @property
+    def full_prompt(self) -> str:
+        """What a student is asked: the prompt, and then any source text that it does not quote."""
+        source = self.source.strip()
+        return self.prompt if source in self.prompt else f"{self.prompt}\n\n{source}".strip()
+
+    @property
     def models_language(self) -> str:
         """The language that decides which models read it. Of two languages, the one that is not English."""
         if self.is_marked_against_source and base_language(self.language) == "en":

@@ -96,7 +96,8 @@ class InstallChecks:
 
     def _languages(self) -> set[str]:
         with self.services.session() as session:
-            used = session.scalars(select(Question.content["language"].as_string()).distinct())
+            columns = (Question.content[name].as_string() for name in ("language", "source_language"))
+            used = [language for row in session.execute(select(*columns).distinct()) for language in row]
             return {"en", *(base_language(language or "") for language in used)}
 
     def _models(self, languages: set[str]) -> list[str]:

@@ -59,7 +59,7 @@ def returned_answers(viewer: Viewer, submission: Submission) -> list[ReturnedAns
             continue
         decision = marks.decision(answer)
         scheme = schemes[question.id, decision.version] if decision else None
-        prompt = scheme.prompt if scheme else question.prompt
+        prompt = scheme.full_prompt if scheme else question.prompt
         returned.append(ReturnedAnswer(answer.id, number, prompt, answer.text, decision, scheme))
     return returned
 

@@ -19,6 +19,9 @@ def adopt_alternative(change: Change, question: Question, point_id: str, phrase:
     if all(point.id != point_id for point in scheme.points):
         raise OvertakenError(_("That point is no longer in the scheme. Please look again."))
     if all(point.id != point_id for point in scheme.scheme):
+        if scheme.is_marked_against_source:
+            # As the only model answer, the phrase would take the place of the whole source text.
+            raise RefusedError(_("This question has no model answer yet. Write one in the editor first."))
         # The point stands for the model answers.
         _revise(change, question, references=(*scheme.references, phrase))
         return

@@ -26,6 +26,7 @@ def refuse_excess(scheme: Scheme) -> None:
         ([len(scheme.prompt)], MAX_PROMPT, _("characters in its wording")),
         ([len(scheme.references)], MAX_MODEL_ANSWERS, _("model answers")),
         (map(len, scheme.references), MAX_MODEL_ANSWER, _("characters in a model answer")),
+        ([len(scheme.source)], MAX_MODEL_ANSWER, _("characters in its text to translate")),
         ([len(points)], MAX_POINTS, _("points and misconceptions")),
         (map(len, wordings), MAX_POINT, _("characters in a point")),
         ([len(point.alternatives) for point in points], MAX_WORDINGS, _("other wordings of a point")),

@@ -26,7 +26,11 @@ def add_question(change: Change, scheme: records.Question, word_limit: int | Non
         raise RefusedError(_("An activity can have up to %(limit)s questions.", limit=MAX_QUESTIONS))
     position = max((question.position for question in questions), default=0) + 1
     question = Question(
-        position=position, word_limit=word_limit, prompt=scheme.prompt, version=1, content=_content(scheme)
+        position=position,
+        word_limit=word_limit,
+        prompt=scheme.full_prompt,
+        version=1,
+        content=_content(scheme),
     )
     questions.append(question)
     change.session.flush()
@@ -39,7 +43,7 @@ def revise_scheme(change: Change, question: Question, scheme: records.Question) 
     before, content = question.scheme, _content(scheme)
     if content == question.content:
         return
-    question.content, question.prompt = content, scheme.prompt
+    question.content, question.prompt = content, scheme.full_prompt
     if scores_alike(question.scheme, before):
         change.session.get_one(SchemeVersion, (question.id, question.version)).content = content
         change.record("feedback reworded", question_id=question.id, version=question.version)

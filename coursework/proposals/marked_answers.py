@@ -100,4 +100,4 @@ def strictness_elsewhere(session: Session, question: Question) -> list[dict[str,
 
 def _marking_terms(scheme: records.Question) -> tuple[object, ...]:
     """What must be unchanged for last year's marks to hold. Feedback and further wordings may change."""
-    return scheme.prompt, scheme.max_score, scheme.groups, [(p.text, p.weight) for p in scheme.points]
+    return scheme.full_prompt, scheme.max_score, scheme.groups, [(p.text, p.weight) for p in scheme.points]

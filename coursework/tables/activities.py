@@ -79,7 +79,7 @@ class Question(Base):
     position: Mapped[int]
     copied_from_id: Mapped[int | None] = mention("questions")
     word_limit: Mapped[int | None]
-    prompt: Mapped[str] = mapped_column(doc="The current scheme's prompt, where search can reach it.")
+    prompt: Mapped[str] = mapped_column(doc="The current scheme's full prompt, where search can reach it.")
     version: Mapped[int]
     content: Mapped[dict[str, Any]] = mapped_column(doc="The current scheme version's content.")
     strictness: Mapped[dict[str, Any] | None]

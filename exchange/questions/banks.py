@@ -53,6 +53,7 @@ def finished(bank: Bank, doubts: Sequence[str]) -> Bank:
         bank.warnings.append(
             f"These need a model answer or a scheme before they can be marked: {listed(bare)}."
         )
+    _drop_citations(bank)
     seen: Counter[str] = Counter()
     for index, draft in enumerate(bank.drafts):
         seen[draft.id] += 1
@@ -62,6 +63,19 @@ def finished(bank: Bank, doubts: Sequence[str]) -> Bank:
             # An LMS lets questions share a name.
             bank.drafts[index] = draft.model_copy(update={"id": f"{draft.id} ({seen[draft.id]})"})
     return bank
+
+
+def _drop_citations(bank: Bank) -> None:
+    """Beside a model answer and without a language, a source only says where the question came from."""
+    cited = []
+    for index, draft in enumerate(bank.drafts):
+        if draft.source and not draft.source_language.strip() and draft.has_model:
+            bank.drafts[index] = draft.model_copy(update={"source": ""})
+            cited.append(quoted(draft.name or draft.id, 30))
+    if cited:
+        bank.warnings.append(
+            f"The source is left out of {listed(cited)}. A text to translate needs a source language."
+        )
 
 
 def _is_xml(text: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from exchange.errors import UnreadableFile, quoted
 from exchange.formats.json_records import validate
@@ -29,6 +29,12 @@ class DraftQuestion(Record):
     feedback: str = Field(default="", description="What the LMS shows every student afterwards.")
     notes: str = Field(default="", description="Marking notes that did not become points.")
 
+    @field_validator("source", mode="before")
+    @classmethod
+    def _ignore_other_sources(cls, source: Any) -> Any:
+        """Files use this name for where a question came from, too."""
+        return source if isinstance(source, str) else ""
+
     @model_validator(mode="after")
     def _has_ordinary_marks(self) -> Self:
         for amount in (self.max_score, self.step, *(point.weight for point in self.scheme)):
@@ -45,6 +51,11 @@ class DraftQuestion(Record):
 
     @property
     def markable(self) -> bool:
+        return self.has_model or bool(self.source.strip())
+
+    @property
+    def has_model(self) -> bool:
+        """A model answer, or a point that earns marks."""
         return any(text.strip() for text in self.references) or any(p.weight > 0 for p in self.scheme)
 
     def question(self) -> Question:

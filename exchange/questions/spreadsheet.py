@@ -34,7 +34,9 @@ _WORDS = {
     "feedback": "feedback",
     "hint": "hint",
     "step": "step",
-    "language": "language",
+    "language": "language, target language",
+    "source": "source, source text, text to translate",
+    "source_language": "source language",
 }
 _FIELDS = {word: name for name, words in _WORDS.items() for word in folded(words)}
 CellsByField = dict[str, list[str]]
@@ -51,7 +53,7 @@ def holds_questions(table: Table) -> bool:
     about_students = {"answer", "email", "first_name", "last_name", "submitted"} & set(head.named)
     return (
         "prompt" in fields
-        and bool(fields & {"max_score", "reference", "notes", "text"})
+        and bool(fields & {"max_score", "reference", "notes", "text", "source_language"})
         and not about_students
     )
 
@@ -59,7 +61,9 @@ def holds_questions(table: Table) -> bool:
 def read_question_sheet(table: Table) -> Bank:
     head = find_header(table)
     fields = _fields(head)
-    if "prompt" not in fields and not ("id" in fields and {"reference", "notes", "text"} & set(fields)):
+    if "prompt" not in fields and not (
+        "id" in fields and {"reference", "notes", "text", "source"} & set(fields)
+    ):
         raise UnreadableFile(
             "no questions were found. A spreadsheet of questions needs the headings Question, Marks, and "
             "Model answer or Marking notes",
@@ -75,7 +79,9 @@ def read_question_sheet(table: Table) -> Bank:
         for name, text in zip(fields, map(clean, row.cells), strict=False):
             cells[name] += [text] if text else []
         # A row that names no question carries on the one above, as merged cells do.
-        key = _first(cells, "id") or _first(cells, "prompt") or key
+        # Texts to translate often share their instruction.
+        source = _first(cells, "source") if "source_language" in fields else ""
+        key = _first(cells, "id") or (_first(cells, "prompt") + source) or key
         questions[key].append((row.number, cells))
     # Without ids, questions are numbered by their rows, which says nothing of a quiz's order.
     numbered = "id" in fields or all(map(question_number, questions))
@@ -103,7 +109,9 @@ def _question(number: int, rows: list[tuple[int, CellsByField]], marks_are_weigh
         for name, texts in cells.items():
             whole[name] += texts
     prompt = _first(whole, "prompt")
-    if len({_first(cells, "prompt") for _, cells in rows} - {""}) > 1:
+    if len({_first(cells, "prompt") for _, cells in rows} - {""}) > 1 or (
+        whole["source_language"] and len(set(whole["source"])) > 1
+    ):
         raise UnreadableFile("two different questions have this id", row=rows[-1][0])
     max_score = read_mark(_first(whole, "max_score"))[0]
     fields = from_notes("\n".join(dict.fromkeys(whole["notes"])), max_score)
@@ -121,6 +129,8 @@ def _question(number: int, rows: list[tuple[int, CellsByField]], marks_are_weigh
         "references": (*dict.fromkeys(whole["reference"]), *fields["references"]),
         "step": read_mark(_first(whole, "step"))[0],
         "language": _first(whole, "language") or None,
+        "source": _first(whole, "source"),
+        "source_language": _first(whole, "source_language"),
         "feedback": "" if points else _first(whole, "feedback"),
     }
 

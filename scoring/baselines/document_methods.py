@@ -47,7 +47,9 @@ def train(method: str, texts: Iterable[str], language: str, options: Options) ->
     return TextSpace(lsa_space(sorted(material or own), options.dimensions), documents_of)
 
 
-def train_across(language: str, source_language: str, sources: Collection[str], options: Options) -> TextSpace:
+def train_across(
+    language: str, source_language: str, sources: Collection[str], options: Options
+) -> TextSpace:
     """Cross-language LSI: each paragraph of the material and its translation are one document."""
 
     def source_stems(text: str) -> Document:
@@ -56,7 +58,9 @@ def train_across(language: str, source_language: str, sources: Collection[str], 
 
     own, theirs = (list(map(paragraphs, texts)) for texts in (options.material, options.source_material))
     if list(map(len, own)) != list(map(len, theirs)):
-        raise UnusableInputError("each --material file needs a --source-material file with as many paragraphs")
+        raise UnusableInputError(
+            "each --material file needs a --source-material file with as many paragraphs"
+        )
     pairs = zip(chain(*own), chain(*theirs), strict=True)
     corpus = {stems(one, language) + source_stems(other) for one, other in pairs} - {()}
     if len(corpus) < 2:

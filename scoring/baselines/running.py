@@ -31,9 +31,12 @@ def comparer_for(
     if method in WORD_METHODS:
         return word_comparer(method, word_vectors(questions, answers, options.vectors))
     spaces = {
-        languages: _space(method, options, own) for languages, own in _by_languages(questions, answers).items()
+        languages: _space(method, options, own)
+        for languages, own in _by_languages(questions, answers).items()
     }
-    return lambda question, texts: DocumentBatch(spaces[_languages(question)], _translated(question, texts)).cosine
+    return lambda question, texts: (
+        DocumentBatch(spaces[_languages(question)], _translated(question, texts)).cosine
+    )
 
 
 def word_comparer(method: str, vectors: dict[str, KeyedVectors]) -> Comparer:
@@ -107,7 +110,7 @@ def _texts(question: Question, answers: Sequence[Answer]) -> set[str]:
 
 
 def _translated(question: Question, texts: Sequence[str]) -> Sequence[str]:
-    """Words copied from the source would match it perfectly. Beside a reference, the methods are as published."""
+    """Words copied from the source would match it perfectly."""
     if not question.is_marked_against_source:
         return texts
     source = SourceText(question)

@@ -26,7 +26,9 @@ def save_scatter(report: AgreementReport, method: str, path: Path) -> None:
     axes.set(xlabel="Human mark", ylabel="Score", title=f"{method}: {len(report.pairs):,} answers")
     if means := report.student_means.means.values():
         label = f"Each student's mean ({len(means):,})"
-        axes.scatter([m.gold for m in means], [m.score for m in means], marker="x", color="black", label=label)
+        axes.scatter(
+            [m.gold for m in means], [m.score for m in means], marker="x", color="black", label=label
+        )
         axes.legend(loc="upper left")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))

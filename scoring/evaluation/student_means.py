@@ -46,7 +46,9 @@ def student_agreement(named: Iterable[tuple[str | None, MarkPair]]) -> StudentAg
         spearman=found.spearman,
         pearson=found.pearson,
         r_squared=None if found.pearson is None else found.pearson**2,
-        note="" if found.pearson is not None else "The method or the people gave every student the same mean.",
+        note=""
+        if found.pearson is not None
+        else "The method or the people gave every student the same mean.",
         means=means,
     )
 

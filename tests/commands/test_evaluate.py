@@ -1,4 +1,5 @@
 import json
+from statistics import correlation
 
 import pytest
 from click.testing import CliRunner
@@ -76,3 +77,52 @@ def test_refusals_name_their_cause(evaluate, options, change, message):
     run = evaluate(*options, answers=[ANSWERS[0] | change])
     assert run.exit_code != 0
     assert message in run.stderr.splitlines()[-1]
+
+
+def by_students(*names):
+    return [answer | {"student": name} for answer, name in zip(ANSWERS, names, strict=True)]
+
+
+def test_each_students_mean_is_correlated(evaluate, tmp_path):
+    # Scores of 5, 4, 0 and 0 against human marks of 5, 4, 1 and 0.
+    answers, expected = by_students("a", "b", "c", "c"), correlation([1, 0.8, 0], [1, 0.8, 0.1])
+    found = json.loads(evaluate("--format", "json", answers=answers).stdout)["student_means"]
+    assert (found["students"], found["spearman"], found["note"]) == (3, pytest.approx(1), "")
+    assert (found["pearson"], found["r_squared"]) == pytest.approx((expected, expected**2))
+    assert found["means"]["c"] == pytest.approx({"answers": 2, "score": 0, "gold": 0.1})
+    table = evaluate("--scatter", tmp_path / "s.svg", answers=answers).stdout
+    assert f"Each student's mean: Spearman 1.000, Pearson {expected:.3f}" in table
+    assert "Each student's mean (3)" in (tmp_path / "s.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("answers", "note"),
+    [
+        (ANSWERS, "needs 3 students, and the answers name none"),
+        (by_students("a", "b", "", None), "needs 3 students, and the answers name 2"),
+        ([answer | {"gold": 1} for answer in by_students(*"abcd")], "every student the same mean"),
+    ],
+)
+def test_a_missing_figure_for_students_is_explained(evaluate, answers, note):
+    found = json.loads(evaluate("--format", "json", answers=answers).stdout)["student_means"]
+    assert found["pearson"] is None
+    assert note in found["note"]
+    assert note in evaluate(answers=answers).stdout
+
+
+def test_both_commands_score_against_a_source_text(tmp_path):
+    asked = {"id": "q", "max_score": 5, "source": "Le chien boit de l'eau.", "source_language": "fr"}
+    texts = {"The dog drinks water.": 5, "The dog sleeps.": 2, asked["source"]: 0}
+    answers = [{"id": text, "question": "q", "text": text, "gold": gold} for text, gold in texts.items()]
+    files = [
+        write_records(tmp_path / "questions.jsonl", [asked]),
+        write_records(tmp_path / "answers.jsonl", answers),
+    ]
+
+    def run(*arguments):
+        return CliRunner().invoke(main, [*arguments, "--method", "quick"], catch_exceptions=False).stdout
+
+    figures = json.loads(run("evaluate", str(tmp_path), "--format", "json"))
+    assert figures["overall"]["method"]["spearman"] == pytest.approx(1)
+    copy = json.loads(run("score", *files, "--format", "jsonl", "--no-scheme").splitlines()[-1])
+    assert (copy["score"], copy["flags"]) == (0, ["untranslated"])

@@ -88,7 +88,7 @@ def editor(form: QuestionForm, question_id: int | None, **more: object) -> str:
         "model_answers": MODEL_ANSWERS,
         "total": _total(form),
         "prompt_preview": _prompt_preview(form),
-        "languages": language_names(form.language),
+        "languages": language_names(form.language, form.source_language),
     }
     return render_template("authoring/question.html", form=form, **usual | more)
 

@@ -10,6 +10,7 @@ from wtforms.validators import DataRequired
 
 from coursework.authoring.limits import MAX_WORD_LIMIT, refuse_excess
 from coursework.tables import Scheme
+from scoring.text.languages import base_language
 from views.authoring.exactness_form import MODEL_ANSWERS
 from views.authoring.question_form import QuestionForm, amount
 from views.common.fields import FieldsError, at_most, errors_in, marks, whole_number
@@ -24,9 +25,11 @@ def read_question(form: QuestionForm) -> tuple[Scheme, int | None]:
     """The scheme and the word limit."""
     points, references = form.points(), tuple(filter(None, form.references))
     errors = _errors(_point_fields(form))
-    if not (errors or references or any(point.weight > 0 for point in points)):
+    if not (errors or references or form.source or any(point.weight > 0 for point in points)):
         errors["notes"] = _("Give a model answer, or at least one point that earns marks.")
     errors |= _tolerance_errors(form) | _errors(_other_fields(form))
+    if form.source and (problem := _source_language_problem(form)):
+        errors["source_language"] = problem
     if amount(form.step) > form.max_score():
         errors["step"] = _("Smallest mark: it cannot be more than the total.")
     if errors:
@@ -41,6 +44,8 @@ def read_question(form: QuestionForm) -> tuple[Scheme, int | None]:
         groups={name: int(n) for name, n in form.groups.items() if any(p.group == name for p in points)},
         step=amount(form.step) or None,
         language=form.language or "en",
+        source=form.source,
+        source_language=form.source_language if form.source else "",
         exact=form.exact.rule(form.language),
     )
     refuse_excess(scheme)
@@ -59,6 +64,14 @@ def _point_fields(form: QuestionForm) -> Fields:
             message = _("%(label)s: write what the answer says, or remove it.", label=label)
             fields[f"text-{row.id}"] = StringField(validators=[DataRequired(message)]), row.text
     return fields
+
+
+def _source_language_problem(form: QuestionForm) -> str | None:
+    if not 0 < len(form.source_language) <= MAX_LANGUAGE:
+        return _("Choose the language of the text to translate.")
+    if base_language(form.source_language) == base_language(form.language):
+        return _("The text to translate must be in another language than the answers.")
+    return None
 
 
 def _tolerance_errors(form: QuestionForm) -> dict[str, str]:

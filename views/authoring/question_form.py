@@ -29,6 +29,8 @@ TEXT_FIELDS = (
     "step",
     "word_limit",
     "language",
+    "source",
+    "source_language",
     "seen",
     "trial_answer",
 )
@@ -40,8 +42,8 @@ LANGUAGES = (
 )
 
 
-def language_names(current: str) -> dict[str, str]:
-    names = {code: get_locale().languages.get(code, code) for code in (*LANGUAGES.split(), current or "en")}
+def language_names(*current: str) -> dict[str, str]:
+    names = {code: get_locale().languages.get(code, code) for code in (*LANGUAGES.split(), *current) if code}
     return dict(sorted(names.items(), key=lambda pair: pair[1]))
 
 
@@ -115,6 +117,8 @@ class QuestionForm:
     step: str = ""
     word_limit: str = ""
     language: str = "en"
+    source: str = ""
+    source_language: str = ""
     seen: str = ""
     trial_answer: str = ""
 
@@ -133,6 +137,8 @@ class QuestionForm:
             step=format_mark(source.step) if source.step else "",
             word_limit=str(word_limit or ""),
             language=source.language,
+            source=source.source,
+            source_language=source.source_language,
             seen=seen,
         )
 
