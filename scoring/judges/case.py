@@ -10,7 +10,7 @@ from scoring.findings import Finding, Findings
 from scoring.models.encoder import Embedded
 from scoring.models.loaded import LoadedModels
 from scoring.records import Question
-from scoring.text.languages import language_of
+from scoring.text.languages import Language, language_of
 from scoring.text.untranslated import SourceText
 from scoring.text.words import Text
 
@@ -67,11 +67,12 @@ class PreparedQuestion:
         written = [self.prompt, *(w.embedded for each in (*self.wordings, self.model_answers) for w in each)]
         return Text(tuple(word for embedded in written for word in embedded.text.words), self.language)
 
-    def embed(self, text: str) -> Embedded:
-        return self.models.embed(text[:LONGEST_ANSWER], self.language)
+    def embed(self, text: str, language: Language | None = None) -> Embedded:
+        in_full = self.question.is_marked_against_source
+        return self.models.embed(text[:LONGEST_ANSWER], language or self.language, in_full)
 
     def _embed_wording(self, text: str) -> Embedded:
-        return self.models.embed(text[:LONGEST_ANSWER], language_of(self.question.wording_language(text)))
+        return self.embed(text, language_of(self.question.wording_language(text)))
 
     def _prepare(
         self, wordings: Sequence[ExactWording], given: frozenset[str], is_one_of_several: bool

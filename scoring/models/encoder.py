@@ -67,11 +67,15 @@ class Encoder:
             sentence=unit(np.concatenate(outputs).sum(axis=0)),
         )
 
-    def embed(self, text: Text) -> Embedded:
-        """Reads content words only: that is about half the work, and grammar is read elsewhere."""
-        words = [word.text for word in text.content]
-        encoded = self.encode(" ".join(words))
-        ends = list(accumulate(len(word) + 1 for word in words))
+    def embed(self, text: Text, in_full: bool = False) -> Embedded:
+        """Reads content words only: that is about half the work, and grammar is read elsewhere.
+
+        Between two languages it must read `in_full`, or it takes the French "chat mange" for English.
+        """
+        read = text.words if in_full else text.content
+        words = [word.text + (word.trailing if in_full else " ") for word in read]
+        encoded = self.encode("".join(words).rstrip())
+        ends = list(accumulate(map(len, words)))
         owners = np.searchsorted(ends, encoded.offsets[:, 1] - 1, side="right")
         pieces = np.bincount(owners, minlength=len(words))[: len(words)]
         vectors = np.zeros((len(words), len(encoded.sentence)), dtype=np.float32)
@@ -80,6 +84,9 @@ class Encoder:
             vectors[pieces > 0] = np.add.reduceat(encoded.vectors, (pieces.cumsum() - pieces)[pieces > 0])
         # The encoder gives telling words longer vectors, which makes a rarity weight that needs no corpus.
         rarity = np.sqrt((vectors * vectors).sum(axis=1)) / np.maximum(pieces, 1) + 1e-3
+        if len(read) > len(text.content):
+            is_content = [word.is_content for word in read]
+            vectors, rarity = vectors[is_content], rarity[is_content]
         return Embedded(text, unit(vectors), rarity, encoded.sentence)
 
     def word_vectors(self, words: Sequence[str]) -> Floats:

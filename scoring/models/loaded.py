@@ -43,5 +43,5 @@ class LoadedModels:
         self.embed = cached(cache.texts, key=by_encoder, lock=cache.lock)(self._embed)
         self.infer = cached(cache.inferences, lock=cache.lock)(entailment.infer) if entailment else None
 
-    def _embed(self, text: str, language: Language) -> Embedded:
-        return self._encoder.embed(parse(text, language))
+    def _embed(self, text: str, language: Language, in_full: bool = False) -> Embedded:
+        return self._encoder.embed(parse(text, language), in_full)

@@ -22,7 +22,7 @@ def test_a_source_alone_can_be_saved_and_students_see_it(world, activity):
     tab.press("Save question", prompt="Translate.", source=SOURCE, source_language="fr")
     (question,) = activity.questions
     assert [point.text for point in question.scheme.points] == [SOURCE]
-    assert SOURCE in world.visit(activity, world.member(activity.course, Role.STUDENT)).get("/").text
+    assert SOURCE in world.visit(activity, world.member(activity.course, Role.STUDENT)).get("/answer").text
 
 
 @pytest.mark.parametrize(
