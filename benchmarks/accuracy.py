@@ -14,6 +14,7 @@ from scoring.baselines.options import WORD_METHODS, Options
 from scoring.evaluation.report import CONFIDENT, AgreementReport, report
 from scoring.evaluation.simulated_teacher import Order, play_teacher
 from scoring.methods import METHODS, proposer, without_scheme
+from scoring.records import Question
 
 # Adams, Roy and Krishnapuram (2016), Table 2, over all 87 questions.
 TABLE_2 = {
@@ -111,6 +112,23 @@ def translation(folder: Path) -> Iterator[Figure]:
     yield Figure("no marks: Spearman", cold.overall.method.spearman)
     yield Figure("no marks: Pearson", cold.overall.method.pearson)
     yield from _graders(cold)
+    yield from against_source(folder)
+
+
+def against_source(folder: Path, method: str = "auto") -> Iterator[Figure]:
+    """Without the reference translations. Each prompt is an instruction, a colon and the source text."""
+    questions, graded = read_graded_set(folder)
+    changes = {"references": (), "source_language": "ro"}
+    questions = [
+        Question.model_validate(q.model_dump() | changes | {"source": q.prompt.partition(": ")[2]})
+        for q in questions
+    ]
+    with progress_bar(f"{folder.name}, {method}, against the source", len(graded)) as advance:
+        propose = proposer(method, Options(), questions, [a.ungraded() for a in graded], advance)
+    figures = report(questions, graded, play_teacher(propose, graded, 0, "priority", seed=0))
+    yield Figure(f"{method} against the source alone: Spearman", figures.overall.method.spearman)
+    yield Figure(f"{method} against the source alone: Pearson", figures.overall.method.pearson)
+    yield Figure(f"{method} against the source alone: share flagged", figures.flagged)
 
 
 def published_on_mohler(folder: Path) -> Iterator[Figure]:
@@ -139,6 +157,7 @@ def published_on_translations(folder: Path) -> Iterator[Figure]:
             overall = measure(folder, method).overall.method
             yield Figure(f"{method}: Spearman", overall.spearman)
             yield Figure(f"{method}: Pearson", overall.pearson)
+    yield from against_source(folder, "vecalign-asym")
 
 
 def _graders(figures: AgreementReport) -> Iterator[Figure]:

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from scoring.exact.limits import credit_range
 from scoring.findings import Findings, JudgeName, point_finding
-from scoring.flags import Flag
+from scoring.flags import EARN_NOTHING, Flag
 from scoring.language_model.standing import Standing, with_verdict
 from scoring.reading import Opinion, Reading
 from scoring.records import Question
 
 # Such an answer may be an attempt to steer a model, so the local judges alone mark it.
-NOT_HEARD = frozenset({Flag.BLANK, Flag.ADDRESSES_MARKER, Flag.COPIED_QUESTION, Flag.KEYWORD_LIST})
+NOT_HEARD = EARN_NOTHING | {Flag.ADDRESSES_MARKER, Flag.COPIED_QUESTION, Flag.KEYWORD_LIST}
 NARROW = 0.25
 
 

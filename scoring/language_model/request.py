@@ -41,7 +41,7 @@ class LanguageModelError(Exception):
 def request_for(question: Question, text: str) -> dict[str, Any]:
     """The same for answers with the same words. The answer comes last, so a server can cache the rest."""
     numbers = [str(number) for number in range(1, len(question.points) + 1)]
-    task: dict[str, object] = {"question": question.prompt}
+    task: dict[str, object] = {"question": question.full_prompt}
     if question.is_marked_against_source:
         task["note"] = "Point 1 is a text that the answer should translate."
     task["points"] = dict(zip(numbers, map(_described, question.points), strict=True))

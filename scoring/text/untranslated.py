@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from scoring.records import Question
-from scoring.text.languages import Language, language_of
+from scoring.text.languages import Language, known_languages, language_of
 from scoring.text.word_list import has_word_list, is_word
 from scoring.text.words import Word, parse
 
@@ -47,7 +47,10 @@ class SourceText:
             if run in self._runs and 2 * len(places & judged.keys()) > self._run:
                 copied |= places
         is_copy = bool(judged) and len(shared) == len(ordinary)
-        if is_copy or 2 * len((copied | foreign) & ordinary.keys()) > len(ordinary):
+        left = (copied | foreign) & ordinary.keys()
+        # A word that two languages have, such as "car" or "hat", is no sign of either.
+        own = [at for at in ordinary.keys() - left if at not in judged or not self._is_elsewhere(words[at])]
+        if is_copy or (len(left) > len(own) and len(left) >= min(2, len(ordinary))):
             return None
         letters = list(text)
         for word in map(words.__getitem__, copied):
@@ -62,6 +65,12 @@ class SourceText:
             return _is_listed(word, self._source_language)
         is_sources = _bare(word) in self._vocabulary or _is_listed(word, self._source_language)
         return is_sources or words_in_all > MOST_MISSPELT
+
+    def _is_elsewhere(self, word: Word) -> bool:
+        if word.text in self._language.glue:
+            return False
+        is_glue = any(word.text in language.glue for language in known_languages())
+        return is_glue or _is_listed(word, self._source_language)
 
     def _is_name(self, word: Word, opens_sentence: bool) -> bool:
         if not self._source[word.start].isupper() or self._source.isupper() or self._source.istitle():
