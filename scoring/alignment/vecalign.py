@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -203,7 +203,6 @@ def align(wording: Wording, answer: Embedded, exact: Checked) -> Alignment:
         mended[words[place].text] = " ".join(word.text for word in wording.embedded.text.spanning(run))
     for row, run in abbreviations(wording.embedded.text, answer.text, similarity.T):
         same[row, run] = True
-    _compare_quantities(wording.words, words, similarity, same)
     for wanted, said in exact.matches:
         rows = [row for row, word in enumerate(wording.words) if within(word, wanted)]
         places = [place for place, word in enumerate(words) if within(word, said)]
@@ -211,6 +210,9 @@ def align(wording: Wording, answer: Embedded, exact: Checked) -> Alignment:
             same[rows, places] = True
         else:
             same[np.ix_(rows, places)] = True
+    # One number matches another wholly or not at all.
+    numbers = np.outer([word.is_number for word in wording.words], [word.is_number for word in words])
+    similarity[numbers] = same[numbers]
     # Beside other points, what colours a word's vector is mostly those, so it matches itself fully.
     least = same * np.float32(1 if wording.is_one_of_several else SAME_WORD)
     return Alignment(wording, answer, np.maximum(similarity, least), same, mended, exact)
@@ -223,17 +225,3 @@ def _same_words(wording: Wording, answer: Embedded, mended: dict[str, str]) -> N
         for row in wording.embedded.places.get(stem, ()):
             same[row, place] = True
     return same
-
-
-def _compare_quantities(
-    wanted: tuple[Word, ...], said: tuple[Word, ...], similarity: Floats, same: NDArray[np.bool_]
-) -> None:
-    """One number matches another wholly or not at all."""
-    rows, places = (
-        [(at, word.quantity) for at, word in enumerate(words) if word.quantity] for words in (wanted, said)
-    )
-    for (row, asked), (place, given) in product(rows, places):
-        similarity[row, place] = same[row, place] = given.agrees_with(asked)
-        if same[row, place] and asked.unit and given.unit:
-            # The units agree too, though one may be "minutes" and the other "hour".
-            same[row + 1 : row + 2, place + 1 : place + 2] = True

@@ -93,6 +93,13 @@ def check(wording: ExactWording, raw: str, answer: Text) -> Checked:
         else each
         for each, piece in zip(outcomes, wording.pieces, strict=True)
     ]
+    if (
+        wording.is_sequence
+        and len(right) == len(outcomes)
+        and right != sorted(right)
+        and len(set(right)) == len(right)
+    ):
+        outcomes = [each._replace(verdict=Verdict.WRONG) for each in outcomes]
     says_more = sum(word.text.isalpha() for word in own) > FEW_WORDS * wording.earning_points
     return Checked(wording, tuple(outcomes), says_more)
 
@@ -109,7 +116,7 @@ def _asserted(piece: Piece, wording: ExactWording, raw: str, answer: Text) -> Ou
     for _ in range(MOST_DENIALS):
         outcome = piece.part.check(text)
         if not outcome.span or wording.negates or not is_denied(outcome.span, raw, answer):
-            return denied if denied and outcome.verdict is Verdict.MISSING else outcome
+            return denied if denied and not outcome.span else outcome
         if outcome.verdict is Verdict.RIGHT:
             denied = Outcome(Verdict.WRONG, outcome.span)
         text = blanked(text, [outcome.span])

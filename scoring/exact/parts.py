@@ -12,6 +12,8 @@ class Verdict(Enum):
     WRONG = auto()
     """The answer gives something else in its place."""
     MISSING = auto()
+    UNSTATED = auto()
+    """Missing, but the point can be made without it, so the other judges decide."""
     UNREADABLE = auto()
     """The answer seems to give one, but it cannot be read or compared within the limits."""
 

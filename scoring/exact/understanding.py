@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from scoring.exact import quantities
 from scoring.exact.parts import Context, Part
 from scoring.records import Kind
 
@@ -9,9 +10,7 @@ Finder = Callable[[str, Context], Sequence[Part]]
 
 # Where two read the very same characters, the earlier wins: "3/4" is a quantity before it is an expression.
 PRECEDENCE = (Kind.CODE, Kind.QUANTITY, Kind.TERM, Kind.EXPRESSION)
-FINDERS: tuple[tuple[Kind, Finder], ...] = (
-    # One line for each kind.
-)
+FINDERS: tuple[tuple[Kind, Finder], ...] = ((Kind.QUANTITY, quantities.parts_in),)
 
 
 def understand(wording: str, context: Context) -> list[Part]:

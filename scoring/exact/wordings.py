@@ -1,5 +1,6 @@
 """What each exact part is to its wording: the whole of it, a needed piece, or incidental."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -15,6 +16,8 @@ from scoring.text.words import Text, Word, parse
 _STRICTEST = Exactness(tolerance=Decimal(0), needs_unit=True, needs_form=True)
 # In a clause with more words than this beside the part, only the question's words say what it is of.
 LONGEST_LABEL = 2
+_ORDER_ASKED = re.compile(r"(?<!any )\border\b(?! to)|\b(?:sequence|arrange|rank|sort|respectively)\b", re.I)
+_PAIR = re.compile(r"\([^()]{1,20},[^()]{1,20}\)")
 _FILLER = frozenset(("answer", "approximately", "approx", "roughly", "around", "equal", "equals", "=", "≈"))
 
 
@@ -36,6 +39,8 @@ class ExactWording:
     """It says nothing but its exact parts, give or take glue and the question's words."""
     is_list: bool = False
     """The order of its parts is free."""
+    is_sequence: bool = False
+    """The order of its parts is the point."""
     negates: bool = False
     accepted: frozenset[str] = frozenset()
     """The stems of all the scheme's earning wordings."""
@@ -86,7 +91,7 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
     if not parts:
         return ExactWording(text)
     written = parse(text, prompt.language)
-    main = [part for part in parts if not _is_aside(part, text, written)] or parts
+    main = [part for part in parts if not _is_aside(part, text, written)]
     rest = [word for word in written.words if not any(within(word, part.span) for part in parts)]
     stated = [word for word in rest if word.is_content and not word.is_aside and word.text not in _FILLER]
     given = prompt.stems - _choices(prompt.words)
@@ -94,16 +99,22 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
     needed = [part for part in main if part.check(context.prompt).verdict is not Verdict.RIGHT]
     if not needed:
         # Either the question offered it as a choice, or the point lies in the words around it.
-        is_choice = is_whole and (not stated or len(main) == 1)
-        needed, is_whole = (main, not stated) if is_choice else ([], False)
+        is_choice = is_whole and bool(main) and (not stated or len(main) == 1)
+        needed, is_whole = (main, not stated or main[0].kind is not Kind.TERM) if is_choice else ([], False)
     elif any(part not in needed and _is_offered(part, text, prompt) for part in main):
         is_whole = False
-    between = [word for word in rest if needed and needed[0].span[0] < word.start < needed[-1].span[1]]
+    inner = [
+        word for word in written.words if needed and needed[0].span[0] <= word.start < needed[-1].span[0]
+    ]
+    between = [word for word in inner if word in rest]
     return ExactWording(
         text,
         tuple(Piece(part, part in needed, _labels(part, parts, written, prompt)) for part in parts),
         is_whole,
-        is_list=all(word.text in AND | OR for word in between),
+        is_list=not between or any(word.text in AND | OR or "," in word.trailing for word in inner),
+        is_sequence=is_whole
+        and len(needed) > 1
+        and bool(_ORDER_ASKED.search(context.prompt) or _PAIR.search(text)),
         negates=any(word.negates for word in rest),
         given=prompt.stems,
     )

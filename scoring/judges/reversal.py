@@ -56,7 +56,7 @@ def _only_one_denies(alignment: Alignment) -> bool:
 def is_reversed(alignment: Alignment) -> bool:
     if alignment.wording.embedded.text.language is not alignment.answer.text.language:
         return False
-    return any(check(alignment) for check in (is_negated, swaps_roles, changes_subject, changes_number))
+    return any(check(alignment) for check in (is_negated, swaps_roles, changes_subject))
 
 
 def denies(words: Sequence[Word], place: int) -> bool:
@@ -199,27 +199,3 @@ def _compared_with(stem: str, words: Sequence[Word]) -> set[str]:
         if link.text in _CONTRASTS and a.is_content and b.is_content
     )
     return {other for pair in pairs if stem in pair for other in pair} - {stem}
-
-
-def changes_number(alignment: Alignment) -> bool:
-    """The point asks for a quantity, and the answer gives another in its place."""
-    wording, said = alignment.wording, alignment.answer.text.content
-    others = [
-        place
-        for place, word in enumerate(said)
-        if word.quantity and alignment.in_passage[place] and not alignment.same[:, place].any()
-    ]
-    for row, wanted in enumerate(wording.words):
-        if wanted.quantity is None or alignment.same[row].any() or not wording.is_new[row]:
-            continue
-        for place in others:
-            neighbours = [
-                alignment.same[row + side, place + side]
-                for side in (-1, 1)
-                if 0 <= row + side < len(wording.words) and 0 <= place + side < len(said)
-            ]
-            # "One" is as often a pronoun.
-            fits = any(neighbours) and "one" not in (wanted.text, said[place].text)
-            if fits or wording.weights[row] >= 0.3:
-                return True
-    return False

@@ -8,7 +8,7 @@ import regex
 
 from scoring.text.languages import Language
 from scoring.text.line_breaks import runs_on
-from scoring.text.quantities import NUMBER, UNITS, Quantity, value_of
+from scoring.text.numbers import NUMBER, read_number
 
 # A run-on is cut here, so that every part of it can be read closely.
 LONGEST_SENTENCE = 60
@@ -41,7 +41,8 @@ class Word:
     sentence: int
     is_content: bool
     negates: bool
-    quantity: Quantity | None = None
+    is_number: bool = False
+    """Its stem is then its value, so that "four" is "4"."""
     is_aside: bool = False
     """In brackets, as teachers write what is optional."""
     trailing: str = ""
@@ -128,8 +129,8 @@ def _word(match: regex.Match[str], folded: str, sentence: int, language: Languag
     negates = folded in language.negations
     stem = "not" if negates else language.stem(folded)
     word = Word(match.start(), match.end(), folded, stem, sentence, folded not in language.glue, negates)
-    if match.lastgroup == "number" and (value := value_of(folded, language.code != "en")) is not None:
-        word.quantity, word.stem = Quantity(value), f"{value:.10g}"
+    if match.lastgroup == "number" and (number := read_number(match[0], language.code)):
+        word.is_number, word.stem = True, f"{float(number.value):.15g}"
     return word
 
 
@@ -143,9 +144,6 @@ def _punctuate(word: Word, mark: str, ends_sentence: bool, spaced: bool) -> None
 
 def _join(previous: Word, word: Word, language: Language) -> None:
     """What a word reveals about the one before it."""
-    if previous.quantity and word.text in UNITS and previous.trailing in ("", " ", "-"):
-        previous.quantity = Quantity(previous.quantity.value, word.text)
-        word.stem = UNITS[word.text][0] or word.stem
     # "Bulb A is lit": no article comes before glue or a comma.
     if language.code == "en" and previous.text == "a" and (not word.is_content or previous.trailing != " "):
         previous.is_content = True

@@ -12,10 +12,6 @@ def content(text):
     return [word.text for word in parse(text, ENGLISH).content]
 
 
-def quantity(text, language="en"):
-    return parse(text, language_of(language)).words[0].quantity
-
-
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -30,31 +26,6 @@ def quantity(text, language="en"):
 )
 def test_content_words(text, words):
     assert content(text) == words
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "agree"),
-    [
-        ("1.5 V", "1500 mV", True),
-        ("1.5 V", "1.5", True),
-        ("1.5 V", "1.5 mV", False),
-        ("5 kg", "5 km", False),
-        ("435", "four hundred and thirty-five", True),
-        ("1,200", "1.2 x 10^3", True),
-        ("50%", "0.5", True),
-        ("1/4", ".25", True),
-        ("9.81", "9.8", True),
-        ("1914", "1918", False),
-        ("-5", "5", False),
-        ("2 hours", "120 minutes", True),
-    ],
-)
-def test_quantities(first, second, agree):
-    assert quantity(first).agrees_with(quantity(second)) is agree
-
-
-def test_german_numbers():
-    assert quantity("1.200,50", "de").value == 1200.5
 
 
 def test_case_spacing_and_a_last_full_stop_are_tidied_away():
