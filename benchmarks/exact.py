@@ -1,13 +1,14 @@
 """Measures how often a wrong term, value, formula or piece of code is credited, and a right one refused.
 
-python -m benchmarks.exact [CASES] [--method quick] [--list]
+python -m benchmarks.exact [FILE] [--method quick] [--list]
 """
 
-import argparse
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+import click
 
 from commands.helpers.terminal import print_table
 from scoring.findings import Stage
@@ -52,18 +53,18 @@ def errors(found: list[Outcome], is_right: bool) -> str:
     return f"{sum(among)} of {len(among)} ({sum(among) / max(len(among), 1):.1%})"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="?", type=Path, default=CASES)
-    parser.add_argument("--method", choices=STAGES, default="auto")
-    parser.add_argument("--list", action="store_true", help="print each answer that was marked wrongly")
-    options = parser.parse_args()
-    scorer = Scorer(last_stage=STAGES[options.method])
-    cases = tomllib.loads(options.cases.read_text(encoding="utf-8"))["questions"]
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path), default=CASES)
+@click.option("--method", type=click.Choice(list(STAGES)), default="auto")
+@click.option("--list", "lists", is_flag=True, help="Print each answer that was marked wrongly.")
+def main(file: Path, method: str, lists: bool) -> None:
+    """FILE holds questions, each with right answers and wrong ones."""
+    scorer = Scorer(last_stage=STAGES[method])
+    cases = tomllib.loads(file.read_text(encoding="utf-8"))["questions"]
     found = [outcome for case in cases for outcome in outcomes(case, scorer)]
-    if options.list:
+    if lists:
         for each in (each for each in found if each.is_error):
-            print(f"{each.kind}: {each.answer!r} for {each.point!r} got {each.proposed:g}")
+            click.echo(f"{each.kind}: {each.answer!r} for {each.point!r} got {each.proposed:g}")
     kinds = {each.kind: [other for other in found if other.kind == each.kind] for each in found}
     rows = [[kind, errors(own, False), errors(own, True)] for kind, own in (kinds | {"all": found}).items()]
     rows.append(["target", f"under {MOST_CREDITED:.0%}", f"under {MOST_REFUSED:.0%}"])
