@@ -1,0 +1,143 @@
+"""The expressions, equations and inequalities of a text, each with the words that lead up to it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from scoring.exact.algebra.grammar import parse
+from scoring.exact.algebra.tokens import Token
+from scoring.exact.algebra.trees import Node, UnreadableError, substituted, written
+
+MOST_SIDES = 12
+UNNAMED = "…"
+"""Stands for the letter that "less than 10" and [2, 5) leave out."""
+_OR = r"or|oder|ou|o|of|∪|\\cup|U|u|\|\|"
+_AND = r"and|und|et|y|e|en|&&?"
+_DELIMITERS = re.compile(r"\$|\\[()\[\],;]|\\(?:text|q?quad)|[{}]")
+
+
+@dataclass(frozen=True)
+class Statement:
+    sides: tuple[Node, ...]
+    """Empty where it could not be read."""
+    relations: tuple[str, ...]
+    span: tuple[int, int]
+    lead: str = ""
+    """The text since the statement before."""
+    tail: str = ""
+    """The next few characters."""
+    other_reading: "Statement | None" = None
+
+    @property
+    def readings(self) -> list["Statement"]:
+        return [self, self.other_reading] if self.other_reading else [self]
+
+    @property
+    def equations(self) -> list["Statement"]:
+        """Its first side with its last. A longer chain may also start with a name, as "P = 2x + 6 = 20"."""
+        firsts = self.sides[:-1][: 2 if self.subject else 1]
+        return [replace(self, sides=(first, self.sides[-1]), relations=("=",)) for first in firsts]
+
+    @property
+    def letters(self) -> frozenset[str]:
+        return frozenset(letter for side in self.sides for letter in side.letters)
+
+    @property
+    def is_inequality(self) -> bool:
+        return any(relation != "=" for relation in self.relations)
+
+    @property
+    def subject(self) -> str | None:
+        """The y of "y = 2x" or "2x = y"."""
+        return self._solved[0]
+
+    @property
+    def value(self) -> Node:
+        """What it comes to, after any working."""
+        return self._solved[1]
+
+    @property
+    def _solved(self) -> tuple[str | None, Node]:
+        first, last = self.sides[0], self.sides[-1]
+        if self.relations and not self.is_inequality:
+            if first.kind == "letter" and first.text not in last.letters:
+                return first.text, last
+            if last.kind == "letter" and last.text not in self.sides[-2].letters:
+                return last.text, self.sides[-2]
+        return None, last
+
+    @property
+    def link(self) -> str | None:
+        """ "or", "and" or "," where nothing else stands between it and the statement before."""
+        lead = _DELIMITERS.sub("", self.lead).strip()
+        if re.fullmatch(rf"[,;]? *(?:{_OR}|OR)(?: maybe| possibly| perhaps)?", lead):
+            return "or"
+        return "and" if re.fullmatch(rf"[,;]? *(?:{_AND}|AND)", lead) else "," if lead in (",", ";") else None
+
+    @property
+    def shown(self) -> str:
+        rest = (f" {sign} {written(side)}" for sign, side in zip(self.relations, self.sides[1:], strict=True))
+        return written(self.sides[0]) + "".join(rest)
+
+
+def statements_of(text: str, runs: list[list[Token]]) -> list[Statement]:
+    found: list[Statement] = []
+    for run in runs:
+        start, end = run[0].start, run[-1].end
+        lead = text[max(found[-1].span[1] if found else 0, start - 60) : start]
+        unread = Statement((), (), (start, end), lead, text[end : end + 30])
+        try:
+            statement = _read(run, unread, False)
+            if any(token.text == "/" for token in run) and (other := _read(run, unread, True)) != statement:
+                statement = replace(statement, other_reading=other)
+        except UnreadableError:
+            statement = unread
+        if run[0].text == "=" and found and not lead.strip() and found[-1].sides and statement.sides:
+            statement = _continued(found.pop(), statement)
+        found.append(statement)
+    return found
+
+
+def linked(statements: list[Statement]) -> Iterator[list[Statement]]:
+    """In groups such as "x = 2 or x = -3"."""
+    group: list[Statement] = []
+    for statement in statements:
+        if group and not statement.link:
+            yield group
+            group = []
+        group.append(statement)
+    if group:
+        yield group
+
+
+def _continued(above: Statement, line: Statement) -> Statement:
+    """A line of working that starts with "="."""
+    sides, relations = above.sides + line.sides, (*above.relations, "=", *line.relations)
+    return replace(above, sides=sides, relations=relations, span=(above.span[0], line.span[1]), tail=line.tail, other_reading=None)
+
+
+def _read(run: list[Token], unread: Statement, is_other_reading: bool) -> Statement:
+    sides: list[list[Token]] = [[]]
+    relations = []
+    for token in run:
+        if token.kind == "relation":
+            relations.append(token.text)
+            sides.append([])
+        else:
+            sides[-1].append(token)
+    # Words stand on the other side in "area = πr^2".
+    if not sides[0] and relations[0] == "=":
+        sides, relations = sides[1:], relations[1:]
+    elif not sides[0]:
+        sides[0] = [run[0]._replace(kind="letter", text=UNNAMED)]
+    if relations and not sides[-1] and relations[-1] == "=":
+        sides, relations = sides[:-1], relations[:-1]
+    if len(sides) > MOST_SIDES:
+        raise UnreadableError
+    trees = [parse(side, is_other_reading) for side in sides]
+    if set(relations) <= {"="}:
+        constants = {name: Node("constant", text=name) for name in "ei" if [name] != [t.text for t in sides[0]] or not relations}
+        trees = [substituted(tree, constants) for tree in trees]
+    else:
+        trees = [substituted(tree, {"e": Node("constant", text="e")}) for tree in trees]
+    return replace(unread, sides=tuple(trees), relations=tuple(relations))

@@ -1,0 +1,1 @@
+"""Reads code, in any language, as a row of tokens."""
