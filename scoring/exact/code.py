@@ -85,6 +85,8 @@ class Code:
 
     def _tokens(self, text: str) -> list[Token]:
         tokens = tokens_of(text, has_flags=bool(SHELL.match(self.shown)))
+        if MARKUP.match(self.shown):
+            tokens = [t for t in tokens if not text.startswith("/>", t.start)]
         if self._is_sql:
             tokens = [t._replace(text="!=") if t.text == "<>" else t for t in tokens]
             tokens = [t for t in tokens if t.text.lower() not in ("asc", "inner", "outer")]
@@ -97,7 +99,9 @@ class Code:
             quotes += text == QUOTE
             is_free = self.ignores_case and not quotes % 2
             is_one_word = len(spelling) == 1 and len(self._spellings) == 1 and text.islower()
-            start = f"[{text[0]}{text[0].upper()}]" if is_one_word and text[0].isalpha() else re.escape(text[0])
+            start = (
+                f"[{text[0]}{text[0].upper()}]" if is_one_word and text[0].isalpha() else re.escape(text[0])
+            )
             patterns.append(f"(?i:{re.escape(text)})" if is_free else start + re.escape(text[1:]))
         joined = " ".join(["", *(token.text for token in tokens), ""])
         found = list(re.finditer(f"(?<= ){' '.join(patterns)}(?= )", joined))[:MOST_PLACES]
@@ -110,47 +114,79 @@ class Code:
         if self._is_sign:
             is_prose = tokens[start].text in _PUNCTUATION and before and before[-1].is_word
             is_guess = any(
-                other.text in OPERATORS and _CHOICE.fullmatch(answer[min(other.end, tokens[end - 1].end) : max(other.start, tokens[start].start)])
+                other.text in OPERATORS
+                and _CHOICE.fullmatch(
+                    answer[min(other.end, tokens[end - 1].end) : max(other.start, tokens[start].start)]
+                )
                 for other in before + after
             )
             is_joined = any(
                 sign.text in OPERATORS and sign.text not in "-!" and not touching.is_spaced
-                for sign, touching in [*zip(before[-1:], [tokens[start]], strict=False), *zip(after[:1], after[:1], strict=True)]
+                for sign, touching in [
+                    *zip(before[-1:], [tokens[start]], strict=False),
+                    *zip(after[:1], after[:1], strict=True),
+                ]
             )
             return not (is_guess or is_joined or (is_prose and not tokens[start].is_spaced))
         if end - start == 1:
             return True
-        return not (before and self._leads_in(before, tokens[start])) and not (after and self._goes_on(after, tokens[end - 1], answer))
+        return not (before and self._leads_in(before, tokens[start])) and not (
+            after and self._goes_on(after, tokens[end - 1], answer)
+        )
 
     def _leads_in(self, before: list[Token], first: Token) -> bool:
         last = before[-1]
         if last.text in ("(", "[") and len(before) > 1 and before[-2].text in ("!", "not"):
             return True
-        if last.text in ("=", "=>", "->", "/") or (last.text in "-*>$" and first.is_spaced and (len(before) == 1 or len(before[-2].text) > 1)):
+        if last.text in ("=", "=>", "->", "/") or (
+            last.text in "-*>$" and first.is_spaced and (len(before) == 1 or len(before[-2].text) > 1)
+        ):
             return False
         return last.text in OPERATORS or (last.text in ".\\$#" and not first.is_spaced and first.text != ".")
 
     def _goes_on(self, after: list[Token], last: Token, answer: str) -> bool:
         first = after[0]
         if self._is_sql and first.text.lower() in SQL_WORDS - {"is", "in", "as", "on", "not"}:
-            return first.text.lower() not in ("and", "or") or first.text.isupper() or after[-1].text in OPERATORS
+            return (
+                first.text.lower() not in ("and", "or") or first.text.isupper() or after[-1].text in OPERATORS
+            )
         if "\n" in answer[last.end : first.start] or (len(after) == 1 and first.text in "/!.?"):
             return first.text == "?" and "\\" in self.shown
         if first.text in ("and", "or"):
             return after[-1].text in OPERATORS
-        if first.text in ("//", "#", "->", "=>", "/") or (first.text == "-" and after[-1].is_word and len(after[1].text) > 1 and after[1].text.isalpha() and after[1].is_spaced):
-            return first.text == "/" and first.is_spaced
-        is_attached = not first.is_spaced and (first.text in "([{$\\" or (first.text == "." and not after[1].is_spaced))
+        if first.text in ("//", "#", "->", "=>", "/") or (
+            first.text == "-"
+            and after[-1].is_word
+            and len(after[1].text) > 1
+            and after[1].text.isalpha()
+            and after[1].is_spaced
+        ):
+            return (
+                first.text == "/" and "\\" not in self.shown and (first.is_spaced or after[1].text.isdigit())
+            )
+        is_attached = not first.is_spaced and (
+            first.text in "([$\\"
+            or (first.text == "{" and last.text != ")")
+            or (first.text == "." and not after[1].is_spaced)
+        )
         return first.text in OPERATORS or is_attached or first.text[0] == "-"
 
     def _rivals(self, tokens: list[Token]) -> list[Token]:
         """The tokens that seem to stand in its place."""
-        signs = [t for t in tokens if not t.is_word and t.text != QUOTE and (t.is_spaced or t.text not in _PUNCTUATION)]
+        signs = [
+            t
+            for t in tokens
+            if not t.is_word and t.text != QUOTE and (t.is_spaced or t.text not in _PUNCTUATION)
+        ]
         if self._is_sign:
             return [token for token in signs if token.text not in "()"][:1]
         own = {text.lower() for text in self._spellings[0] if text[0].isalnum()}
         shared = [token for token in tokens if token.text.lower() in own]
-        return sorted(shared + signs, key=lambda token: token.start) if signs or 2 * len(shared) > len(own) else []
+        return (
+            sorted(shared + signs, key=lambda token: token.start)
+            if signs or 2 * len(shared) > len(own)
+            else []
+        )
 
 
 def parts_in(wording: str, context: Context) -> list[Code | Growth]:
@@ -161,7 +197,10 @@ def parts_in(wording: str, context: Context) -> list[Code | Growth]:
         spans = [trimmed(wording)]
     spans = [(a, b) for a, b in spans if not any(a < each.span[1] and each.span[0] < b for each in growths)]
     found = [(span, wording[slice(*span)].strip()) for span in spans]
-    return [*growths, *(Code(span, text, _ignores_case(text, context)) for span, text in found if tokens_of(text))]
+    return [
+        *growths,
+        *(Code(span, text, _ignores_case(text, context)) for span, text in found if tokens_of(text)),
+    ]
 
 
 def _ignores_case(text: str, context: Context) -> bool:

@@ -22,7 +22,9 @@ MOST_STATEMENTS = 40
 LONGEST_TEXT = 6000
 _ANY_SIGN = re.compile(r"[-+−–±*×÷/^=<>≤≥≠√π\\(\[²³]|\d[a-z]|\b(?:sin|cos|tan|ln|log|pi)")
 _LATEX = re.compile(r"\$\$?(?!\s|\d[\d,.]*\b[^$\\^=]*\$\d)[^$]{1,500}\$|\\[(\[].{1,500}?\\[)\]]", re.DOTALL)
-_UNIT = re.compile(rf" ?(?:%|°|(?:{'|'.join(UNITS)})\b|(?!(?:or|and|is|when|so|because|if|at|as|only)\b)[^\W\d]{{2}})")
+_UNIT = re.compile(
+    rf" ?(?:%|°|(?:{'|'.join(UNITS)})\b|(?!(?:or|and|is|when|so|because|if|at|as|only)\b)[^\W\d]{{2}})"
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,11 @@ class Expression:
         runs = [run for run in runs_in(text, self.notation) if any(t.kind not in _SIGNS for t in run)]
         outcome = self.target.find(statements_of(text, runs[-MOST_STATEMENTS:]))
         is_all_read = not skipped and len(runs) <= MOST_STATEMENTS
-        return outcome if is_all_read or outcome.verdict is Verdict.RIGHT else Outcome(Verdict.UNREADABLE, outcome.span)
+        return (
+            outcome
+            if is_all_read or outcome.verdict is Verdict.RIGHT
+            else Outcome(Verdict.UNREADABLE, outcome.span)
+        )
 
 
 _SIGNS = ("operator", "relation", "postfix", "open", "close", "comma")
@@ -61,7 +67,11 @@ class UnreadExpression:
 
 def parts_in(wording: str, context: Context) -> list[Expression | UnreadExpression]:
     is_chosen = context.rule.kind is Kind.EXPRESSION
-    if not is_chosen and not _ANY_SIGN.search(wording) and (" " in wording or not ABOUT_ALGEBRA.search(context.prompt)):
+    if (
+        not is_chosen
+        and not _ANY_SIGN.search(wording)
+        and (" " in wording or not ABOUT_ALGEBRA.search(context.prompt))
+    ):
         return []
     wording, prompt = wording[:LONGEST_TEXT], context.prompt[:LONGEST_TEXT]
     prompt_runs = list(runs_in(prompt, Notation(context.language)))
@@ -83,12 +93,18 @@ def parts_in(wording: str, context: Context) -> list[Expression | UnreadExpressi
         return []
     statements = statements_of(wording, runs)
     given = _readable(prompt, prompt_runs)
-    others = [each for text in context.others for each in _readable(text, list(runs_in(text[:LONGEST_TEXT], notation)))]
+    others = [
+        each
+        for text in context.others
+        for each in _readable(text, list(runs_in(text[:LONGEST_TEXT], notation)))
+    ]
     notation = Notation(context.language, notation.letters | _letters(runs), is_answer=True)
     parts: list[Expression | UnreadExpression] = []
     for group in linked(statements):
         if any(each.span[0] in starts for each in group):
-            rest = [each for each in statements if each not in group and each.sides and each.span[0] in starts]
+            rest = [
+                each for each in statements if each not in group and each.sides and each.span[0] in starts
+            ]
             asked = Asked(prompt, context.rule, tuple(given), (*others, *rest))
             parts += _parts(group, starts, asked, notation)
     for each in statements:
@@ -106,15 +122,26 @@ def _readable(text: str, runs: list[list[Token]]) -> list[Statement]:
     return [each for each in statements_of(text, runs[:MOST_STATEMENTS]) if each.sides]
 
 
-def _parts(group: list[Statement], starts: set[int], asked: Asked, notation: Notation) -> Iterator[Expression]:
+def _parts(
+    group: list[Statement], starts: set[int], asked: Asked, notation: Notation
+) -> Iterator[Expression]:
     def part(members: list[Statement], target: Formula | Solutions | Region) -> Expression:
         shown = members[0].shown + "".join(f" {each.link} {each.shown}" for each in members[1:])
-        return Expression((members[0].span[0], members[-1].span[1]), shown.replace(" ,", ","), target, notation)
+        return Expression(
+            (members[0].span[0], members[-1].span[1]), shown.replace(" ,", ","), target, notation
+        )
 
     is_interval = asked.says(r"interval|domain|range|inequalit|[<>≤≥]")
     group = [each for each in group if each.sides]
-    group = [as_inequality(each, UNNAMED) if is_interval or each.value.has("∞") or "[" in each.value.text or "]" in each.value.text else each for each in group]
-    if inequalities := [each for each in group if each.is_inequality and each.letters and each.span[0] in starts]:
+    group = [
+        as_inequality(each, UNNAMED)
+        if is_interval or each.value.has("∞") or "[" in each.value.text or "]" in each.value.text
+        else each
+        for each in group
+    ]
+    if inequalities := [
+        each for each in group if each.is_inequality and each.letters and each.span[0] in starts
+    ]:
         if not _UNIT.match(inequalities[-1].tail) or len(inequalities[-1].letters) > 1:
             yield part(inequalities, Region(tuple(inequalities), asked))
     sets = _by_subject([each for each in group if not each.is_inequality])
@@ -123,10 +150,21 @@ def _parts(group: list[Statement], starts: set[int], asked: Asked, notation: Not
         first, last = members[0], members[-1]
         if not any(each.span[0] in starts for each in members):
             continue
-        beside = replace(asked, elsewhere=(*asked.elsewhere, *(each for each in group if each not in members and not _is_solved(each))))
+        beside = replace(
+            asked,
+            elsewhere=(
+                *asked.elsewhere,
+                *(each for each in group if each not in members and not _is_solved(each)),
+            ),
+        )
         if not _is_solved(first):
             yield part(members, Formula(first, beside))
-        elif not (first.subject and len(members) == 1 and not first.value.has("function", "constant") and _UNIT.match(last.tail)):
+        elif not (
+            first.subject
+            and len(members) == 1
+            and not first.value.has("function", "constant")
+            and _UNIT.match(last.tail)
+        ):
             values = tuple(value for each in members for value in both_signs(each.value))
             yield part(members, Solutions(first, values, beside, unknowns))
 
@@ -141,7 +179,9 @@ def _by_subject(group: list[Statement]) -> list[list[Statement]]:
     """ "x = 2 or -3" stays together, and "x = 2, y = 3" does not."""
     sets: list[list[Statement]] = []
     for each in group:
-        alike = [one for one in sets if _is_solved(one[0]) and each.subject and one[0].subject == each.subject]
+        alike = [
+            one for one in sets if _is_solved(one[0]) and each.subject and one[0].subject == each.subject
+        ]
         if not each.subject and sets and _is_solved(sets[-1][0]):
             alike = sets[-1:]
         if alike and _is_solved(each):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from scoring.exact import quantities
+from scoring.exact import code, expressions, quantities
 from scoring.exact.parts import Context, Part
 from scoring.records import Kind
 
@@ -10,7 +10,11 @@ Finder = Callable[[str, Context], Sequence[Part]]
 
 # Where two read the very same characters, the earlier wins: "3/4" is a quantity before it is an expression.
 PRECEDENCE = (Kind.CODE, Kind.QUANTITY, Kind.TERM, Kind.EXPRESSION)
-FINDERS: tuple[tuple[Kind, Finder], ...] = ((Kind.QUANTITY, quantities.parts_in),)
+FINDERS: tuple[tuple[Kind, Finder], ...] = (
+    (Kind.CODE, code.parts_in),
+    (Kind.EXPRESSION, expressions.parts_in),
+    (Kind.QUANTITY, quantities.parts_in),
+)
 
 
 def understand(wording: str, context: Context) -> list[Part]:

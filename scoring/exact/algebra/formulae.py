@@ -19,7 +19,9 @@ _CONCLUDING = re.compile(
     r"|which is|then)\b|=>|->|[⇒→∴]|\\(Rightarrow|implies|therefore)",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\b(check\w*|because|since|as|where|using|with|when|if|at|of|from|by)\W*$", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"\b(check\w*|because|since|as|where|using|with|when|if|at|of|from|by)\W*$", re.IGNORECASE
+)
 _CONSTANTS = frozenset("CcKkA")
 
 
@@ -34,7 +36,9 @@ class Formula:
         right = [at for at, (_, verdict) in enumerate(judged) if verdict is Verdict.RIGHT]
         if not right:
             tried = [(each, verdict) for each, verdict in judged if verdict is not Verdict.MISSING]
-            each, verdict = max(reversed(tried), key=lambda pair: self._likeness(pair[0]), default=(None, None))
+            each, verdict = max(
+                reversed(tried), key=lambda pair: self._likeness(pair[0]), default=(None, None)
+            )
             return Outcome(verdict or Verdict.MISSING, each.span if each else None)
         at = right[-1]
         rivals = [judged[at - 1]] if at and statements[at].link == "or" else []
@@ -56,7 +60,11 @@ class Formula:
 
     def _is_about_the_same(self, later: Statement) -> bool:
         if self._is_bare_equation or (later.relations and not later.subject):
-            return bool(self.wanted.relations) and later.letters == self.wanted.letters and len(later.letters) > 1
+            return (
+                bool(self.wanted.relations)
+                and later.letters == self.wanted.letters
+                and len(later.letters) > 1
+            )
         letters = self.wanted.value.letters
         is_alike = bool(later.value.letters & letters) if letters else not later.value.letters
         return is_alike and later.value.kind != "letter" and self.asked.could_name(later.subject, self.wanted)
@@ -81,7 +89,11 @@ class Formula:
         except UnreadableError:
             return Verdict.UNREADABLE
         is_mention = not statement.relations and statement.value.kind in ("letter", "number")
-        return Verdict.MISSING if is_mention and (statement.lead or statement.tail).strip(" .") else Verdict.WRONG
+        return (
+            Verdict.MISSING
+            if is_mention and (statement.lead or statement.tail).strip(" .")
+            else Verdict.WRONG
+        )
 
     @cached_property
     def _is_bare_equation(self) -> bool:

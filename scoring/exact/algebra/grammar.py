@@ -101,7 +101,9 @@ def _spelt(tokens: list[Token]) -> Iterator[str]:
             yield token.text
         elif token.kind in ("number", "letter", "constant", "function"):
             # The sign of "√2x" covers only the 2.
-            is_root = token.text in ("sqrt", "cbrt") and at + 1 < len(tokens) and tokens[at + 1].kind != "open"
+            is_root = (
+                token.text in ("sqrt", "cbrt") and at + 1 < len(tokens) and tokens[at + 1].kind != "open"
+            )
             yield f"{'root' if is_root else token.kind}:{token.text}"
         else:
             yield token.text
@@ -208,6 +210,10 @@ def _into_exponent(last: Node, node: Node) -> Node | None:
     if last.kind == "minus":
         raised = _into_exponent(last.args[0], node)
         return raised and minus(raised)
-    if last.kind != "power" or last.args[0].text != "e" or (node.kind == "power" and node.args[0].text == "e"):
+    if (
+        last.kind != "power"
+        or last.args[0].text != "e"
+        or (node.kind == "power" and node.args[0].text == "e")
+    ):
         return None
     return Node("power", (last.args[0], joined("product", [last.args[1], node])))

@@ -84,11 +84,17 @@ def _unknowns(node: Node) -> list[Node]:
 def _combined(operation: Any, fractions: list[Any]) -> Any:
     def step(first: Any, second: Any) -> Any:
         halves = [(each.numer, each.denom) for each in (first, second)]
-        one, other = (np.maximum(*(np.maximum(half.degrees(), 0) for half in each)).astype(int) for each in halves)
+        one, other = (
+            np.maximum(*(np.maximum(half.degrees(), 0) for half in each)).astype(int) for each in halves
+        )
         is_plain_sum = operation is add and first.denom.is_ground and second.denom.is_ground
         degrees = (np.maximum(one, other) if is_plain_sum else one + other).tolist()
         largest = max(abs(c) for each in halves for half in each for c in half.coeffs())
-        if max(degrees) > HIGHEST_DEGREE or prod(d + 1 for d in degrees) > MOST_TERMS or largest > 2**LARGEST_BITS:
+        if (
+            max(degrees) > HIGHEST_DEGREE
+            or prod(d + 1 for d in degrees) > MOST_TERMS
+            or largest > 2**LARGEST_BITS
+        ):
             raise UnreadableError
         return operation(first, second)
 

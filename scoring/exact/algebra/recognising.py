@@ -11,7 +11,9 @@ ABOUT_ALGEBRA = re.compile(
     r"|\bequation|\bformula for|coordinates|inequalit|gradient|[a-z] ?[=^²]",
     re.IGNORECASE,
 )
-_SPECIES = r"\d* ?(?:[A-Z][a-z]?[\d₀-₉]*|\((?:[A-Z][a-z]?\d*)+\)\d*)+ ?(?:\((?:s|l|g|aq)\))?(?:\^?\d?[-+⁺⁻²³]+)?"
+_SPECIES = (
+    r"\d* ?(?:[A-Z][a-z]?[\d₀-₉]*|\((?:[A-Z][a-z]?\d*)+\)\d*)+ ?(?:\((?:s|l|g|aq)\))?(?:\^?\d?[-+⁺⁻²³]+)?"
+)
 _REACTION = re.compile(rf"(?:{_SPECIES}|\d*e[-⁻]?)(?: ?[+=] ?(?:{_SPECIES}|\d*e[-⁻]?))*")
 _CHEMISTRY = re.compile(r"[HOCN][2-9₂-₉]|Cl|Na|Mg|Fe|Cu|Zn|OH|\((?:s|l|g|aq)\)|[⁺⁻]")
 _ARROW = re.compile("->|[→⇌⟶]")
@@ -24,17 +26,27 @@ def is_algebra(run: list[Token], wording: str, is_expected: bool) -> bool:
     if _is_chemistry(text, wording) or run[0].kind == "postfix" or run[0].text in "*/^<>≤≥≠":
         return False
     letters = [token.text for token in run if token.kind == "letter"]
-    signs = {after.text for before, after in pairwise(run) if before.kind in OPERAND_ENDS} & set("+-±*/^=<>≤≥≠")
+    signs = {after.text for before, after in pairwise(run) if before.kind in OPERAND_ENDS} & set(
+        "+-±*/^=<>≤≥≠"
+    )
     if any(token.kind in ("function", "constant") and token.text != "frac" for token in run):
         return len(run) > 1 or (is_expected and run[0].text == "π")
     if not letters:
         return _is_numeric_form(run, signs, is_expected)
-    if is_expected and len(run) > 1 and not (_is_unit(text, run) and not re.search("[a-z]", "".join(letters))):
+    if (
+        is_expected
+        and len(run) > 1
+        and not (_is_unit(text, run) and not re.search("[a-z]", "".join(letters)))
+    ):
         return not re.fullmatch(r"[A-Z]+\d*|\(\w+\)|\d+[A-Z]", text) or text == wording.strip(" .$")
     is_capitals = all(letter[0].isupper() for letter in letters)
     if signs & set("=<>≤≥≠"):
         # "MC = MR" and "A > B" are shorthand for sentences.
-        return not is_capitals or bool(signs & set("+-*/^")) or re.search(r"\d|\b[A-Z] ?= ?[A-Z]{2}", text) is not None
+        return (
+            not is_capitals
+            or bool(signs & set("+-*/^"))
+            or re.search(r"\d|\b[A-Z] ?= ?[A-Z]{2}", text) is not None
+        )
     if _is_unit(text, run):
         return False
     is_subtraction = "-" in signs and bool(re.search(r"\d[a-z]|[a-z] [-−–] \d", text))
@@ -44,7 +56,11 @@ def is_algebra(run: list[Token], wording: str, is_expected: bool) -> bool:
 def _is_numeric_form(run: list[Token], signs: set[str], is_expected: bool) -> bool:
     """Coordinates, intervals and powers such as 2³ × 5. Other numbers are quantities."""
     if any(token.kind == "comma" for token in run):
-        return run[0].kind == "open" and run[-1].kind == "close" and all(len(t.text) < 4 or "." in t.text for t in run)
+        return (
+            run[0].kind == "open"
+            and run[-1].kind == "close"
+            and all(len(t.text) < 4 or "." in t.text for t in run)
+        )
     bases = [before.text for before, after in pairwise(run) if after.text == "^"]
     return "=" not in signs and ((bool(bases) and "10" not in bases) or (is_expected and run[0].text == "±"))
 

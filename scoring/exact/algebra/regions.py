@@ -47,16 +47,29 @@ class Region:
         letter = min(self._letters)
         found = [_named(as_inequality(each, letter), letter) for each in group if each.sides]
         # A range is written with y or with f(x).
-        found = [_named(each, letter, name) if len(self._letters) == 1 and (name := min(each.letters, default="")) and {name, letter} <= {"y", "f(x)", "g(x)"} else each for each in found]
+        found = [
+            _named(each, letter, name)
+            if len(self._letters) == 1
+            and (name := min(each.letters, default=""))
+            and {name, letter} <= {"y", "f(x)", "g(x)"}
+            else each
+            for each in found
+        ]
         is_own = self._letters == {UNNAMED}
-        return [each for each in found if each.is_inequality and each.letters and (is_own or each.letters & self._letters)]
+        return [
+            each
+            for each in found
+            if each.is_inequality and each.letters and (is_own or each.letters & self._letters)
+        ]
 
     def _is_finished(self, statement: Statement) -> bool:
         if any(_forms(statement) <= _forms(each) for each in self.wanted):
             return True
         if self.asked.rule.needs_form or any(_forms(statement) == _forms(each) for each in self.asked.given):
             return False
-        is_given = any(surely(are_same_region, [each], self.wanted) for each in self.asked.given if each.is_inequality)
+        is_given = any(
+            surely(are_same_region, [each], self.wanted) for each in self.asked.given if each.is_inequality
+        )
         must_be_solved = all(map(_is_solved, self.wanted)) and (is_given or self.asked.says("solve"))
         return _is_solved(statement) or not must_be_solved
 

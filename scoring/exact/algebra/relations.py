@@ -45,7 +45,9 @@ def are_same_region(first: Sequence[Statement], second: Sequence[Statement]) -> 
     if len(bounds) > MOST_BOUNDS:
         raise UnreadableError
     beside = [bound + side * 1e-6 * (abs(bound) or 1e-9) for bound in bounds for side in (-1, 1)]
-    points = [{letter: x} for x in (*bounds, *beside, *((a + b) / 2 for a, b in pairwise(bounds)), *_ELSEWHERE)]
+    points = [
+        {letter: x} for x in (*bounds, *beside, *((a + b) / 2 for a, b in pairwise(bounds)), *_ELSEWHERE)
+    ]
     return _holds(first, points) == _holds(second, points)
 
 

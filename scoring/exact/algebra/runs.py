@@ -18,8 +18,11 @@ OPERAND_STARTS = ("number", "letter", "constant", "open", "function")
 _JOINS = ("operator", "relation")
 _SHORT_WORDS = frozenset("or no ie eg ok up pH st nd rd th dx dy du dθ oe vs".split())
 # Names such as "eta" and "asin" are left out, because "beta" and "a sin x" are likelier inside a word.
-_INNER_NAMES = [name for name in NAMES if not re.fullmatch("a(sin|cos|tan)|inf|.?[Eex]ta|[mnMN]u|[xX]i", name)]
+_INNER_NAMES = [
+    name for name in NAMES if not re.fullmatch("a(sin|cos|tan)|inf|.?[Eex]ta|[mnMN]u|[xX]i", name)
+]
 _PIECE = re.compile("|".join(sorted(_INNER_NAMES, key=len, reverse=True)) + "|.")
+_ENERGIES = frozenset(("KE", "PE", "GPE", "EPE", "Ek", "Ep", "Ee"))
 _NOTHING = Token("stop", "", 0, 0, True)
 LONGEST_WORD = 16
 
@@ -76,8 +79,10 @@ def _trimmed(run: list[Token]) -> Iterator[list[Token]]:
 
 
 def _is_exclaimed(run: list[Token]) -> bool:
-    return len(run) < 2 or run[-2].text == "!" or not (
-        run[-2].text in ("n", "r", "k") or any(token.text == "!" for token in run[:-2])
+    return (
+        len(run) < 2
+        or run[-2].text == "!"
+        or not (run[-2].text in ("n", "r", "k") or any(token.text == "!" for token in run[:-2]))
     )
 
 
@@ -99,15 +104,18 @@ def _without_words(tokens: list[Token], notation: Notation) -> list[Token]:
             found += _word(token, found[-2:], after, notation)
         else:
             found.append(token)
-    return _with_times(found, notation)
+    return _without_asides(_with_times(found, notation))
 
 
 def _continues_word(word: Token, token: Token, after: Token, before: Token) -> bool:
     """The rest of "COVID-19" or "m/s^2"."""
     if token.is_spaced or token.kind in ("relation", "comma", "stop"):
         return False
-    return word.text in UNITS or token.kind == "lowered" or (token.text == "-" and not after.is_spaced) or (
-        token.kind in ("number", "word") and word.start > before.start and word.end - word.start == 1
+    return (
+        word.text in UNITS
+        or token.kind == "lowered"
+        or (token.text == "-" and not after.is_spaced)
+        or (token.kind in ("number", "word") and word.start > before.start and word.end - word.start == 1)
     )
 
 
@@ -129,6 +137,10 @@ def _word(word: Token, earlier: list[Token], after: Token, notation: Notation) -
         return [word._replace(kind="relation", text="=") if is_equals else word]
     if text.lower() in ("constant", "const") and before.text == "+":
         return [word._replace(kind="letter", text="C")]
+    if text in _ENERGIES and after.text == "=":
+        return [word._replace(kind="letter")]
+    if text in "Uu" and before.kind == "close" and after.kind == "open" and word.is_spaced:
+        return [word]
     if len(text) > LONGEST_WORD or not re.fullmatch("[A-Za-zΑ-Ωα-ω]+", text):
         return [word]
     if _is_unit(word, earlier, notation):
@@ -157,7 +169,9 @@ def _is_unit(word: Token, earlier: list[Token], notation: Notation) -> bool:
 
 def _is_product(word: Token, letters: list[str], before: Token, after: Token, notation: Notation) -> bool:
     text, language = word.text, language_of(notation.language)
-    is_expected = all(any(name[0] == letter for name in notation.letters) or letter == "e" for letter in letters)
+    is_expected = all(
+        any(name[0] == letter for name in notation.letters) or letter == "e" for letter in letters
+    )
     is_led = before.kind in (*_JOINS, "function") or (before.kind in OPERAND_ENDS and not word.is_spaced)
     is_followed = after.kind in (*_JOINS, "lowered") or (after.kind == "number" and not after.is_spaced)
     if len(text) == 1:
@@ -179,6 +193,19 @@ def _is_product(word: Token, letters: list[str], before: Token, after: Token, no
 def _is_real_word(text: str, notation: Notation) -> bool:
     is_spelt_as_one = text[1:].islower() and re.search("[aeiouy]", text.lower())
     return bool(is_spelt_as_one) and is_word(text.lower(), language_of(notation.language))
+
+
+def _without_asides(tokens: list[Token]) -> list[Token]:
+    """Brackets that hold a whole equation are the sentence's, as in "if (n < 10)"."""
+    opened: list[int] = []
+    for at, token in enumerate(tokens):
+        if token.kind == "open":
+            opened.append(at)
+        elif token.kind == "relation" and opened:
+            tokens[opened[-1]] = tokens[opened[-1]]._replace(kind="stop")
+        elif token.kind == "close" and opened and tokens[opened.pop()].kind == "stop":
+            tokens[at] = token._replace(kind="stop")
+    return tokens
 
 
 def _with_times(tokens: list[Token], notation: Notation) -> list[Token]:

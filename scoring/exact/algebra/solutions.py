@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from scoring.exact.algebra.asked import Asked, surely
 from scoring.exact.algebra.statements import Statement, linked
+from scoring.exact.algebra.tasks import task_of
 from scoring.exact.algebra.trees import Node, both_signs
 from scoring.exact.algebra.values import are_equal, exactly
 from scoring.exact.parts import Outcome, Verdict
@@ -17,7 +18,7 @@ _REJECTED = re.compile(
     r"\W*(?:(?:which )?is )?(?:reject|discard|ignore|impossible|invalid|extraneous|not (?:possible|valid|a sol))",
     re.IGNORECASE,
 )
-_REJECTING = re.compile(r"\b(?:reject\w*|discard\w*|ignor\w+|not|check\w*|when|if|at)\W*$", re.IGNORECASE)
+_REJECTING = re.compile(r"\b(?:reject\w*|discard\w*|ignor\w+|not|check\w*|when|if)\W*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,15 +49,21 @@ class Solutions:
     def _offered(self, group: list[Statement]) -> Iterator[Statement]:
         subject = None
         for each in self._as_points(group):
-            if not each.sides or each.is_inequality or (each.relations and each.letters and not each.subject):
+            if not each.sides or each.is_inequality or _is_working(each):
                 continue
             subject = each.subject or subject
             is_rejected = _REJECTED.match(each.tail) or _REJECTING.search(each.lead)
             if is_rejected or not each.value.letters <= self.wanted.value.letters:
                 continue
-            if subject and subject.partition("_")[0] == self.wanted.subject and subject not in self.asked.letters:
+            if (
+                subject
+                and subject.partition("_")[0] == self.wanted.subject
+                and subject not in self.asked.letters
+            ):
                 subject = self.wanted.subject
-            if self.asked.could_name(subject, self.wanted) and subject not in set(self.unknowns) - {self.wanted.subject}:
+            if self.asked.could_name(subject, self.wanted) and subject not in set(self.unknowns) - {
+                self.wanted.subject
+            }:
                 yield from self._unpacked(each)
 
     def _as_points(self, group: list[Statement]) -> list[Statement]:
@@ -65,13 +72,20 @@ class Solutions:
             return group
         size = len(self.values[0].args)
         named = [each for each in group if each.sides and each.subject and each.value.kind != "list"]
-        rows = [sorted(named[at : at + size], key=lambda each: each.subject or "") for at in range(0, len(named), size)]
+        rows = [
+            sorted(named[at : at + size], key=lambda each: each.subject or "")
+            for at in range(0, len(named), size)
+        ]
         points = [
             Statement((Node("list", tuple(each.value for each in row), "()"),), (), _around(row))
             for row in rows
             if "".join(each.subject or "" for each in row) == AXES[:size]
         ]
-        written = [replace(each, sides=(each.value,), relations=()) for each in group if each.sides and each.value.kind == "list"]
+        written = [
+            replace(each, sides=(each.value,), relations=())
+            for each in group
+            if each.sides and each.value.kind == "list"
+        ]
         return written or points
 
     def _unpacked(self, statement: Statement) -> Iterator[Statement]:
@@ -87,16 +101,19 @@ class Solutions:
     def _are_all(self, offered: list[Statement]) -> bool:
         values = [value for each in offered for value in both_signs(each.value)]
         found = [[surely(self._is_same, value, wanted) for wanted in self.values] for value in values]
-        are_wanted = (any(row) or self.asked.is_for_another_point(v) for v, row in zip(values, found, strict=True))
+        are_wanted = (
+            any(row) or self.asked.is_for_another_point(v) for v, row in zip(values, found, strict=True)
+        )
         return all(map(any, zip(*found, strict=True))) and all(are_wanted)
 
     def _is_same(self, answer: Node, wanted: Node) -> bool:
         if answer.kind == wanted.kind == "list":
             return len(answer.args) == len(wanted.args) and all(map(self._is_same, answer.args, wanted.args))
         if are_equal(answer, wanted):
-            return self.asked.is_finished(answer, wanted) or (
-                not self.asked.rule.needs_form and not answer.has("sum", "function", "power")
+            is_any_form = (
+                self.wanted.subject and not self.asked.rule.needs_form and not wanted.has("function")
             )
+            return bool(is_any_form) or self.asked.is_finished(answer, wanted)
         return is_near(answer, wanted, self.asked)
 
 
@@ -106,16 +123,26 @@ def is_near(answer: Node, wanted: Node, asked: Asked) -> bool:
     if given is None or true is None or asked.rule.needs_form:
         return False
     if (tolerance := asked.rule.tolerance) is not None:
-        return bool(abs(given - true) <= float(tolerance) * (abs(true) / 100 if asked.rule.is_percent else 1) * (1 + 1e-9))
-    if asked.says(_EXACT):
+        return bool(
+            abs(given - true)
+            <= float(tolerance) * (abs(true) / 100 if asked.rule.is_percent else 1) * (1 + 1e-9)
+        )
+    if asked.says(_EXACT) or task_of(asked.prompt):
         return False
-    decimals = [Decimal(each.unsigned.text).as_tuple() for each in (answer, wanted) if "." in each.unsigned.text]
+    decimals = [
+        Decimal(each.unsigned.text).as_tuple() for each in (answer, wanted) if "." in each.unsigned.text
+    ]
     if len(decimals) == 2 and len(decimals[0].digits) > len(decimals[1].digits) < 3:
         return False
     if not decimals or (answer.unsigned.kind == wanted.unsigned.kind == "number" and len(decimals) == 1):
         return False
     coarsest = max(decimals, key=lambda each: int(each.exponent))
     return len(coarsest.digits) >= 3 and bool(abs(given - true) <= 0.5000001 * 10 ** int(coarsest.exponent))
+
+
+def _is_working(statement: Statement) -> bool:
+    is_named = statement.subject or statement.value.kind == "list"
+    return bool(statement.relations and statement.letters and not is_named)
 
 
 def _around(statements: list[Statement]) -> tuple[int, int]:

@@ -113,7 +113,14 @@ def linked(statements: list[Statement]) -> Iterator[list[Statement]]:
 def _continued(above: Statement, line: Statement) -> Statement:
     """A line of working that starts with "="."""
     sides, relations = above.sides + line.sides, (*above.relations, "=", *line.relations)
-    return replace(above, sides=sides, relations=relations, span=(above.span[0], line.span[1]), tail=line.tail, other_reading=None)
+    return replace(
+        above,
+        sides=sides,
+        relations=relations,
+        span=(above.span[0], line.span[1]),
+        tail=line.tail,
+        other_reading=None,
+    )
 
 
 def _read(run: list[Token], unread: Statement, is_other_reading: bool) -> Statement:
@@ -136,7 +143,11 @@ def _read(run: list[Token], unread: Statement, is_other_reading: bool) -> Statem
         raise UnreadableError
     trees = [parse(side, is_other_reading) for side in sides]
     if set(relations) <= {"="}:
-        constants = {name: Node("constant", text=name) for name in "ei" if [name] != [t.text for t in sides[0]] or not relations}
+        constants = {
+            name: Node("constant", text=name)
+            for name in "ei"
+            if [name] != [t.text for t in sides[0]] or not relations
+        }
         trees = [substituted(tree, constants) for tree in trees]
     else:
         trees = [substituted(tree, {"e": Node("constant", text="e")}) for tree in trees]

@@ -16,8 +16,12 @@ from scoring.exact.algebra.values import are_equal
 class Task(Enum):
     """By the words that ask for it, in the order in which they are looked for."""
 
-    FACTORISE = r"fa[ck]tori[sz]|^factor\b|\bfactor (?:the|fully|completely|out|\W|\d|\w\b)|product of|ontbind"
-    RESHAPE = r"complet\w+ the square|in the form|(?:vertex|square) form|partial fractions|as a (?:single|power)"
+    FACTORISE = (
+        r"fa[ck]tori[sz]|^factor\b|\bfactor (?:the|fully|completely|out|\W|\d|\w\b)|product of|ontbind"
+    )
+    RESHAPE = (
+        r"complet\w+ the square|in the form|(?:vertex|square) form|partial fractions|as a (?:single|power)"
+    )
     EXPAND = r"expand|expansion|multiply out|remove the brackets|d[ée]velopp|ausmultipl|desarroll|svilupp"
     SIMPLIFY = r"simpl[ie]f|simplest|lowest terms|rationali[sz]e|collect|vereinfach|semplific|vereenvoudig"
 
@@ -101,11 +105,15 @@ def _undone(tree: Node) -> Iterator[str]:
             yield from _undone_in_product(node)
         elif node.kind == "power" and node.args[0].unsigned.kind in ("number", "product", "power"):
             yield "power"
-        elif node.kind == "power" and node.args[1].text in ("0", "1"):
+        elif node.kind == "power" and (
+            node.args[1].text in ("0", "1") or node.args[0] == Node("constant", text="i")
+        ):
             yield "needless power"
         elif node.kind == "function":
             yield from _undone_in_function(node)
-        elif node.kind == "inverse" and any(f.has("sqrt", "i") and not f.letters for f in node.args[0].factors):
+        elif node.kind == "inverse" and any(
+            f.has("sqrt", "i") and not f.letters for f in node.args[0].factors
+        ):
             yield "root in a denominator"
 
 

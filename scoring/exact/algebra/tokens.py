@@ -125,7 +125,11 @@ def _has_decimal_comma(language: str) -> bool:
 def _pattern(has_comma: bool, is_spoken: bool) -> re.Pattern[str]:
     signs = sorted(_SPELLINGS, key=len, reverse=True)
     # "(2,3)" is a pair in every language.
-    commas = r"(?<!\()[0-9]+(?:,|\{,\})[0-9]+|[0-9]+,[0-9]++(?!\))" if has_comma else r"(?<!\()[1-9][0-9]{0,2}(?:,[0-9]{3})+\b"
+    commas = (
+        r"(?<!\()[0-9]+(?:,|\{,\})[0-9]+|[0-9]+,[0-9]++(?!\))"
+        if has_comma
+        else r"(?<!\()[1-9][0-9]{0,2}(?:,[0-9]{3})+\b"
+    )
     kinds = {
         "spoken": rf"(?i:\b(?:{'|'.join(_SPOKEN)})\b)" if is_spoken else "(?!)",
         "derivative": rf"(?:\\d?frac\{{ *)?[d∂]{_ORDER} ?{_LETTER}? *(?:/|\}}\{{) *[d∂] ?{_LETTER}{_ORDER}(?:(?<!\}}) *\}})?",
@@ -139,7 +143,9 @@ def _pattern(has_comma: bool, is_spoken: bool) -> re.Pattern[str]:
         "number": rf"{commas}|(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)",
         "raised": "[⁰¹²³⁴-⁹⁺⁻ⁿˣ]+",
         "lowered": _LOWERED,
-        "sign": "|".join(re.escape(sign) + "(?![a-zA-Z])" * sign[-1].isalpha() * (len(sign) > 1) for sign in signs),
+        "sign": "|".join(
+            re.escape(sign) + "(?![a-zA-Z])" * sign[-1].isalpha() * (len(sign) > 1) for sign in signs
+        ),
         "command": r"\\[a-zA-Z]+",
         "word": r"[^\W\d_⁰¹²³⁴-⁹ⁿˣ₀-₉ₐ-ₜ¼-¾⅐-⅞]+(?:['’][a-z]+)?",
         "stop": r"[^\s\0]|\n",

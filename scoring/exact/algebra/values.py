@@ -146,7 +146,11 @@ def _operation(name: str, args: list[Number], mp: Any) -> Number:
         case "abs":
             return abs(first)
     # What remains is mpmath's under the same name, unless it is a list or a derivative left undone.
-    if name in ("list", "either") or "/" in name or abs(first) > (LARGEST_FACTORIAL if name == "factorial" else LARGEST_BITS):
+    if (
+        name in ("list", "either")
+        or "/" in name
+        or abs(first) > (LARGEST_FACTORIAL if name == "factorial" else LARGEST_BITS)
+    ):
         raise OverflowError
     return getattr(mp, name)(first)
 

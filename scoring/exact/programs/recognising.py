@@ -47,7 +47,9 @@ _SURELY = re.compile(
     r"|==(?!>)|!=|&&|\|\||[-+*/%]=(?!>)|:=|\w::\w|\b[a-z]{2,}_\w+ ?[=<>]|\b[a-z]{2,}[A-Z][a-z]{2,}\w* ?[=<>]"
     r"|^#include|\{[^{}]*:[^{}]*;\s*\}|^[a-z-]+: ?[#\w]+;$"
 )
-_LIKELY = re.compile(r"[=<>%*\[{#$+]|\w\(|\w\w\.[a-z]\w|[a-z]_[a-z]|;$|^(?:import|from \w+ import|return) \w+$|^[a-z].*:$")
+_LIKELY = re.compile(
+    r"[=<>%*\[{#$+]|\w\(|\w\w\.[a-z]\w|[a-z]_[a-z]|;$|^(?:import|from \w+ import|return) \w+$|^[a-z].*:$"
+)
 
 
 def code_in(wording: str, prompt: str, language: Language) -> list[Span]:
@@ -61,9 +63,16 @@ def code_in(wording: str, prompt: str, language: Language) -> list[Span]:
     if _is_one_command(text, is_expected):
         return [whole]
     if found := SQL.search(text):
-        if found[0].split()[0].isupper() and (is_expected or found[0].startswith("SELECT")) and "(" not in found[0][-1]:
+        if (
+            found[0].split()[0].isupper()
+            and (is_expected or found[0].startswith("SELECT"))
+            and "(" not in found[0][-1]
+        ):
             return [_query(wording, whole[0] + found.start(), whole[1])]
-    if not (_SURELY.search(text) or (is_expected and (_LIKELY.search(text) or MARKUP.search(text) or REGEX.search(text)))):
+    if not (
+        _SURELY.search(text)
+        or (is_expected and (_LIKELY.search(text) or MARKUP.search(text) or REGEX.search(text)))
+    ):
         return []
     tokens = [token for token in tokens_of(wording) if token.start < whole[1]]
     stretches = list(_stretches(tokens))
@@ -83,11 +92,22 @@ def _is_one_command(text: str, is_expected: bool) -> bool:
     is_one_word = not re.search(r"[a-z]{2} [a-z]{2}", text)
     if SHELL.match(text):
         has_flag = bool(re.match(r"(?:\S+ ){1,3}--?[A-Za-z]", text))
-        return has_flag or (is_expected and not re.search(r" (?:the|an?|is|to|of|and|\w+s the) ", re.sub(r"[\"'].*", "", text)))
+        return has_flag or (
+            is_expected
+            and not re.search(r" (?:the|an?|is|to|of|and|\w+s the) ", re.sub(r"[\"'].*", "", text))
+        )
     if SQL.match(text):
-        return is_expected and not re.search(r" (?:the|a|to) ", text) if text[0].islower() or text[1].islower() else True
+        return (
+            is_expected and not re.search(r" (?:the|a|to) ", text)
+            if text[0].islower() or text[1].islower()
+            else True
+        )
     is_pattern = REGEX.search(text) and is_one_word and (is_expected or "$" not in text[:1] + text[1:-1])
-    return bool(FORMULA.match(text) or (MARKUP.match(text) and text.endswith(">")) or (is_pattern and (is_expected or "{" not in text)))
+    return bool(
+        FORMULA.match(text)
+        or (MARKUP.match(text) and text.endswith(">"))
+        or (is_pattern and (is_expected or "{" not in text))
+    )
 
 
 def _query(wording: str, start: int, end: int) -> Span:
@@ -107,12 +127,23 @@ def _stretches(tokens: list[Token]) -> Iterator[list[Token]]:
     for at, token in enumerate(tokens):
         last = stretch[-1] if stretch else None
         is_after_operand = last is not None and (last.is_word or last.text in (*')]}".,;:?', "++", "--"))
-        if is_after_operand and token.is_spaced and depth <= 0 and not is_quoted and (token.is_word or token.text in "(\""):
+        if (
+            is_after_operand
+            and token.is_spaced
+            and depth <= 0
+            and not is_quoted
+            and (token.is_word or token.text in '("')
+        ):
             yield stretch
             stretch = []
         stretch.append(token)
         depth += (token.text in "([{") - (token.text in ")]}")
-        is_apostrophe = not is_quoted and not token.is_spaced and tokens[at - 1].is_word and tokens[at - 1].text not in "rf"
+        is_apostrophe = (
+            not is_quoted
+            and not token.is_spaced
+            and tokens[at - 1].is_word
+            and tokens[at - 1].text not in "rf"
+        )
         is_quoted ^= token.text == QUOTE and not is_apostrophe
     if stretch:
         yield stretch
@@ -130,7 +161,8 @@ def _is_statement(wording: str, stretches: list[list[Token]], language: Language
     return all(
         {one[-1].text.lower(), other[0].text.lower()} & KEYWORDS
         or one[-1].text in ";}]"
-        or (one[-1].text in ",:)" and (len(one) > 2 or len(other) > 2))  and (len(other) > 1 or other[0].text in KEYWORDS)
+        or (one[-1].text in ",:)" and (len(one) > 2 or len(other) > 2))
+        and (len(other) > 1 or other[0].text in KEYWORDS)
         or "\n" in wording[one[-1].end : other[0].start]
         for one, other in pairwise(stretches)
     )
@@ -139,12 +171,21 @@ def _is_statement(wording: str, stretches: list[list[Token]], language: Language
 def _is_mention(stretch: list[Token], at: int, language: Language) -> bool:
     """An operator that a sentence speaks of, as in "use the == operator"."""
     token, beside = stretch[at], [each.text.lower() for each in stretch[max(at - 1, 0) : at + 2]]
-    prose = {word for word in language.glue if len(word) > 1} | {"use", "uses", "using", "operator", "sign", "symbol"}
+    prose = {word for word in language.glue if len(word) > 1} | {
+        "use",
+        "uses",
+        "using",
+        "operator",
+        "sign",
+        "symbol",
+    }
     return token.text in OPERATORS and token.is_spaced and bool(prose & set(beside) - {"this"})
 
 
 def _embedded(wording: str, stretch: list[Token], is_expected: bool, language: Language) -> Iterator[Span]:
-    while stretch and (stretch[-1].text in ".,;:?" or (stretch[-1].text == ")" and all(t.text != "(" for t in stretch))):
+    while stretch and (
+        stretch[-1].text in ".,;:?" or (stretch[-1].text == ")" and all(t.text != "(" for t in stretch))
+    ):
         stretch = stretch[:-1]
     if not stretch:
         return
@@ -157,5 +198,7 @@ def _embedded(wording: str, stretch: list[Token], is_expected: bool, language: L
             if token.is_spaced and (is_sure or (is_expected and is_named)):
                 yield token.start, token.end
     elif _SURELY.search(text) or (is_expected and (MARKUP.fullmatch(text) or REGEX.search(text))):
-        is_aside = stretch[0].text == "(" and stretch[-1].text == ")" and re.search(r"[a-z]{2} [a-z]{2}", text)
+        is_aside = (
+            stretch[0].text == "(" and stretch[-1].text == ")" and re.search(r"[a-z]{2} [a-z]{2}", text)
+        )
         yield from [] if is_aside else [(stretch[0].start, stretch[-1].end)]

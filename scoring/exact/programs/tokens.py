@@ -31,7 +31,11 @@ def tokens_of(text: str, has_flags: bool = False) -> list[Token]:
     text = text.translate(_PLAIN)
     pattern = re.compile(f"{_FLAGS.pattern}|{_TOKEN.pattern}") if has_flags else _TOKEN
     return [
-        Token(_spelling(found[0]), *found.span(), found[0][0] == " " or not text[found.start() - 1 : found.start()].strip())
+        Token(
+            _spelling(found[0]),
+            *found.span(),
+            found[0][0] == " " or not text[found.start() - 1 : found.start()].strip(),
+        )
         for found in pattern.finditer(text)
     ]
 
