@@ -139,11 +139,9 @@ def _parts(
         else each
         for each in group
     ]
-    if inequalities := [
-        each for each in group if each.is_inequality and each.letters and each.span[0] in starts
-    ]:
-        if not _UNIT.match(inequalities[-1].tail) or len(inequalities[-1].letters) > 1:
-            yield part(inequalities, Region(tuple(inequalities), asked))
+    inequalities = [each for each in group if each.is_inequality and each.letters and each.span[0] in starts]
+    if inequalities:
+        yield part(inequalities, Region(tuple(inequalities), asked))
     sets = _by_subject([each for each in group if not each.is_inequality])
     unknowns = tuple(sorted({members[0].subject or "" for members in sets}))
     for members in sets:

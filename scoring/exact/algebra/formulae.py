@@ -36,10 +36,8 @@ class Formula:
         right = [at for at, (_, verdict) in enumerate(judged) if verdict is Verdict.RIGHT]
         if not right:
             tried = [(each, verdict) for each, verdict in judged if verdict is not Verdict.MISSING]
-            each, verdict = max(
-                reversed(tried), key=lambda pair: self._likeness(pair[0]), default=(None, None)
-            )
-            return Outcome(verdict or Verdict.MISSING, each.span if each else None)
+            tried.sort(key=lambda pair: self._likeness(pair[0]))
+            return Outcome(tried[-1][1], tried[-1][0].span) if tried else Outcome(Verdict.MISSING)
         at = right[-1]
         rivals = [judged[at - 1]] if at and statements[at].link == "or" else []
         rivals += [pair for pair in judged[at + 1 :] if self._replaces(pair[0], statements[at])]
@@ -125,9 +123,10 @@ class Formula:
         is_step = sides[-1] == number(0) or self.asked.is_for_another_point(sides[-1])
         if not is_step and not self._is_equal(sides[-1]):
             return False
-        if self.wanted.subject and len(sides) > 1 and not statement.subject and not is_step:
-            if not surely(are_equal, sides[0], sides[-1]) and not sides[0].has("function"):
-                return False
+        # In "2y = 2x + 3" it is not y that has the value.
+        is_unnamed = self.wanted.subject and not statement.subject and not sides[0].has("function")
+        if is_unnamed and not is_step and not surely(are_equal, sides[0], sides[-1]):
+            return False
         wanted = self._without_constant(self.wanted.value)
         return any(
             surely(self._is_equal, side) and self.asked.is_finished(self._without_constant(side), wanted)

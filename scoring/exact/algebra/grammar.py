@@ -34,7 +34,7 @@ call: head argument | ROOT signed
     | "frac" group (NEAR | APART) group -> fraction
 ?plain: leaf | leaf "^" signed -> power | leaf POSTFIX -> postfix
     | "<" sum ">" -> absolute
-head: FUNCTION ("^" exponent)? 
+head: FUNCTION ("^" exponent)?
 ?exponent: leaf | group | SIGN leaf -> signed
 group: OPEN sum ("," sum)* CLOSE
 leaf: LEAF
@@ -68,9 +68,10 @@ def _parse(text: str, is_other_reading: bool) -> Node:
     from lark import LarkError
 
     try:
-        return _Builder(is_other_reading).build(_parser().parse(text))
+        node: Node = _Builder(is_other_reading).build(_parser().parse(text))
     except LarkError as error:
         raise UnreadableError from error
+    return node
 
 
 @cache

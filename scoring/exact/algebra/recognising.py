@@ -7,8 +7,9 @@ from scoring.exact.algebra.runs import OPERAND_ENDS, UNITS
 from scoring.exact.algebra.tokens import Token
 
 ABOUT_ALGEBRA = re.compile(
-    r"simplif|expand|factori[sz]|differentiate|derivative|integra[lt]|\bsolve|in terms of|\bexpression|nth term"
-    r"|\bequation|\bformula for|coordinates|inequalit|gradient|[a-z] ?[=^²]",
+    r"simplif|expand|factori[sz]|differentiate|derivative|integra[lt]"
+    r"|\bsolve|in terms of|\bexpression|nth term"
+    r"|\bequation|\bformula for|coordinates|inequalit|gradient|\b[a-z] ?[=^²]",
     re.IGNORECASE,
 )
 _SPECIES = (
@@ -30,7 +31,9 @@ def is_algebra(run: list[Token], wording: str, is_expected: bool) -> bool:
         "+-±*/^=<>≤≥≠"
     )
     if any(token.kind in ("function", "constant") and token.text != "frac" for token in run):
-        return len(run) > 1 or (is_expected and run[0].text == "π")
+        # Unlike "log 5" or "cos I said so".
+        is_plain = signs or re.search(r"[(√π\\xθ]|\d ?pi", text)
+        return (len(run) > 1 or run[0].text == "π") and bool(is_expected or (is_plain and len(run) > 1))
     if not letters:
         return _is_numeric_form(run, signs, is_expected)
     if (

@@ -9,14 +9,16 @@ from scoring.exact.algebra.tokens import NAMES, Token, tokens_of
 from scoring.text.languages import language_of
 from scoring.text.word_list import is_word
 
-UNITS = frozenset(
+_UNITS_LIST = (
     "m s g h l L N J V A W K C F T Pa Hz Ω mm cm dm km kg mg ml mL ms kJ kN kW kV kPa MJ MW mA mol min hr "
-    "rad sec mph eV ft lb".split()
+    "rad sec mph eV ft lb"
 )
+UNITS = frozenset(_UNITS_LIST.split())
 OPERAND_ENDS = ("number", "letter", "constant", "close", "postfix")
 OPERAND_STARTS = ("number", "letter", "constant", "open", "function")
 _JOINS = ("operator", "relation")
-_SHORT_WORDS = frozenset("or no ie eg ok up pH st nd rd th dx dy du dθ oe vs".split())
+_SHORT_WORDS_LIST = "or no ie eg ok up pH st nd rd th dx dy du dθ oe vs"
+_SHORT_WORDS = frozenset(_SHORT_WORDS_LIST.split())
 # Names such as "eta" and "asin" are left out, because "beta" and "a sin x" are likelier inside a word.
 _INNER_NAMES = [
     name for name in NAMES if not re.fullmatch("a(sin|cos|tan)|inf|.?[Eex]ta|[mnMN]u|[xX]i", name)
@@ -186,7 +188,11 @@ def _is_product(word: Token, letters: list[str], before: Token, after: Token, no
         return False
     if is_led or is_followed:
         return is_expected or len(text) == 2 or not _is_real_word(text, notation)
-    is_plausible = is_expected or len(letters) < len(text) or (before.kind in OPERAND_ENDS and len(text) <= 3)
+    is_plausible = (
+        is_expected
+        or (len(letters) < len(text) and set(letters) <= set("xyθ"))
+        or (before.kind in OPERAND_ENDS and len(text) <= 3)
+    )
     return is_plausible and ((is_expected and len(text) == 2) or not _is_real_word(text, notation))
 
 

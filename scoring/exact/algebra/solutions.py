@@ -15,7 +15,8 @@ from scoring.exact.parts import Outcome, Verdict
 AXES = "xyz"
 _EXACT = r"\bexact|surd|in terms of|fraction"
 _REJECTED = re.compile(
-    r"\W*(?:(?:which )?is )?(?:reject|discard|ignore|impossible|invalid|extraneous|not (?:possible|valid|a sol))",
+    r"\W*(?:(?:which )?is )?(?:reject|discard|ignore|impossible|invalid"
+    r"|extraneous|not (?:possible|valid|a sol))",
     re.IGNORECASE,
 )
 _REJECTING = re.compile(r"\b(?:reject\w*|discard\w*|ignor\w+|not|check\w*|when|if)\W*$", re.IGNORECASE)

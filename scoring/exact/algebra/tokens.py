@@ -71,6 +71,7 @@ _SIGNS = {
     ("stop", ""): r"=> -> --> <=> ==> \( \) \[ \] \\ \Rightarrow \implies \therefore \to \iff \cup \in \int",
 }
 _SPELLINGS = {each: token for token, spellings in _SIGNS.items() for each in spellings.split()}
+_DIGITS = "zero one two three four five six seven eight nine"
 _SPOKEN = {
     "plus or minus": "±",
     "plus": "+",
@@ -88,10 +89,13 @@ _SPOKEN = {
     "(?:is |must be )?(?:(?:greater|more|bigger|larger|higher) than|above)": ">",
     "equals|is equal to": "=",
     "(?:a )?half(?= [a-z(])": "( 1 / 2 )",
-    **{word: str(at) for at, word in enumerate("zero one two three four five six seven eight nine".split())},
+    **{word: str(at) for at, word in enumerate(_DIGITS.split())},
 }
 _LETTER = "[A-Za-zΑ-Ωα-ωµ]"
 _LOWERED = r"_\{\w{1,9}\}|_[0-9]{1,3}|_[A-Za-z]{1,5}\b|_[A-Za-z]|[₀-₉ₐ-ₜ]{1,3}"
+# "(2,3)" is a pair in every language.
+_DECIMAL_COMMA = r"(?<![(0-9])[0-9]+(?:,|\{,\})[0-9]+|[0-9]+,[0-9]++(?!\))"
+_THOUSANDS = r"(?<!\()[1-9][0-9]{0,2}(?:,[0-9]{3})+\b"
 _ORDER = r"(?:\^?\{?[23²³]\}?)?"
 _LAYOUT = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|q?quad|boxed)(?![a-zA-Z])|\\[,;:! ]|&(?==)")
 _UPRIGHT = re.compile(r"(\\(?:text|textrm|mathrm|mathbf|mathit|operatorname|vec)\{)([^{}]{0,40})\}")
@@ -124,15 +128,13 @@ def _has_decimal_comma(language: str) -> bool:
 @cache
 def _pattern(has_comma: bool, is_spoken: bool) -> re.Pattern[str]:
     signs = sorted(_SPELLINGS, key=len, reverse=True)
-    # "(2,3)" is a pair in every language.
-    commas = (
-        r"(?<!\()[0-9]+(?:,|\{,\})[0-9]+|[0-9]+,[0-9]++(?!\))"
-        if has_comma
-        else r"(?<!\()[1-9][0-9]{0,2}(?:,[0-9]{3})+\b"
-    )
+    commas = _DECIMAL_COMMA if has_comma else _THOUSANDS
     kinds = {
         "spoken": rf"(?i:\b(?:{'|'.join(_SPOKEN)})\b)" if is_spoken else "(?!)",
-        "derivative": rf"(?:\\d?frac\{{ *)?[d∂]{_ORDER} ?{_LETTER}? *(?:/|\}}\{{) *[d∂] ?{_LETTER}{_ORDER}(?:(?<!\}}) *\}})?",
+        "derivative": (
+            rf"(?:\\d?frac\{{ *)?[d∂]{_ORDER} ?{_LETTER}? ?"
+            rf"(?:/|\}}\{{) *[d∂] ?{_LETTER}{_ORDER}(?:(?<!\}}) *\}})?"
+        ),
         "log": rf"\\?log(?:{_LOWERED}|(?:2|10)(?=\())",
         "name": (
             rf"{_LETTER}['′’]{{1,3}}(?![a-z]{{2}}|[sdm]\b)(?:\(\w\))?|[PE]\([A-Z][^()]{{0,12}}\)"

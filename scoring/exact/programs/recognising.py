@@ -10,39 +10,51 @@ from scoring.text.languages import Language
 Span = tuple[int, int]
 
 ABOUT_CODE = re.compile(
-    r"\b(?:python|java(?:script)?|typescript|php|ruby|kotlin|matlab|sql|html|css|bash|shell|linux|unix|git|excel"
-    r"|spreadsheet|(?:pseudo-?)?code|coding|program(?:s|ming)?|regex\w*|regular expression|array|boolean|operator"
-    r"|command|syntax|(?:for|while|do)[- ]loop|if[- ]statement|the loop|string|declar\w+|assign\w*|increment\w*)\b"
+    r"\b(?:python|java(?:script)?|typescript|php|ruby|kotlin|matlab|sql"
+    r"|html|css|bash|shell|linux|unix|git|excel"
+    r"|spreadsheet|(?:pseudo-?)?code|coding|program(?:s|ming)?|regex\w*"
+    r"|regular expression|array|boolean|operator"
+    r"|command|syntax|(?:for|while|do)[- ]loop|if[- ]statement|the loop"
+    r"|string|declar\w+|assign\w*|increment\w*)\b"
     r"|\bC(?:\+\+|#)|\b[Ii]n (?-i:C|R)\b|`",
     re.IGNORECASE,
 )
 SQL = re.compile(
-    r"\b(?:select\s.{1,300}?\sfrom\s|insert\s+into\s|delete\s+from\s|update\s+\w+\s+set\s|(?:order|group)\s+by\b"
-    r"|(?:create|drop|alter)\s+(?:table|index|view|database)\b|(?:where|having)\s+[\w.()*]+\s*(?:[=<>!]|like|is|in\b|between)"
+    r"\b(?:select\s.{1,300}?\sfrom\s|insert\s+into\s|delete\s+from\s"
+    r"|update\s+\w+\s+set\s|(?:order|group)\s+by\b"
+    r"|(?:create|drop|alter)\s+(?:table|index|view|database)\b|(?:where"
+    r"|having)\s+[\w.()*]+\s*(?:[=<>!]|like|is|in\b|between)"
     r"|(?:count|sum|avg|max|min)\s?\()",
     re.IGNORECASE | re.DOTALL,
 )
-SQL_WORDS = frozenset(
-    "select distinct from where and or not null is in like between order group by having limit asc desc as join "
-    "inner left right outer on union insert into values update set delete create drop alter add table".split()
+_SQL_WORDS_LIST = (
+    "select distinct from where and or not null is in like between order"
+    " group by having limit asc desc as join "
+    "inner left right outer on union insert into values update set delete create drop alter add table"
 )
+SQL_WORDS = frozenset(_SQL_WORDS_LIST.split())
 SHELL = re.compile(
-    r"(?:sudo )?\b(?:ls|cd|rm|cp|mv|mkdir|rmdir|chmod|chown|grep|cat|tar|ps|kill|wc|head|tail|sort|find|ssh|sed|awk"
+    r"(?:sudo )?\b(?:ls|cd|rm|cp|mv|mkdir|rmdir|chmod|chown|grep|cat|tar|ps"
+    r"|kill|wc|head|tail|sort|find|ssh|sed|awk"
     r"|du|df|ln|curl|ping|gcc|echo|touch|git|pip|npm|docker|apt) (?=\S)"
 )
 REGEX = re.compile(r"\\[dwsbDWS](?![a-z]{2})|\[\^?(?:\w-\w)+[^\]\s]*\]|^\^\S+\$$|\.[*+]")
 MARKUP = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?: [^<>]*=[^<>]*)? ?/?>")
 FORMULA = re.compile(r"=\s?(?:[A-Za-z]{2,}\(|\$?[A-Z]\$?\d)")
-KEYWORDS = frozenset(
-    "for in of if then else elif endif while do to def function return class extends import from as with try except "
-    "catch raise throw lambda not and or is del int long float double char bool boolean string void let var const "
-    "new public private static final struct print echo include mod div".split()
+_KEYWORDS_LIST = (
+    "for in of if then else elif endif while do to def function return class"
+    " extends import from as with try except "
+    "catch raise throw lambda not and or is del int long float double char"
+    " bool boolean string void let var const "
+    "new public private static final struct print echo include mod div"
 )
+KEYWORDS = frozenset(_KEYWORDS_LIST.split())
 _QUOTED = re.compile(r"```(?:[a-z+#]+\n)?(.+?)```|`([^`\n]+)`", re.DOTALL)
 _MATHS = r"(?:a|arc)?(?:sin|cos|tan|sec|csc|cot|cosec)h?|ln|log\d*|exp|sqrt|abs|pi"
 _SURELY = re.compile(
     # A call, but not "cell(s)", "iron(III)", "Ca(OH)2" or "sin(x)".
-    rf"(?<![\w\\])(?!(?:{_MATHS})\()(?:[a-z_]\w{{2,}}|[A-Z][a-z]{{2,}}\w*|\w+\.\w+)\((?!(?:e?s|l|g|aq|[IV]+|OH)\))"
+    rf"(?<![\w\\])(?!(?:{_MATHS})\()(?:[a-z_]\w{{2,}}|[A-Z][a-z]{{2,}}\w*"
+    rf"|\w+\.\w+)\((?!(?:e?s|l|g|aq|[IV]+|OH)\))"
     r"|\b[a-z_]\w*\[[^\]]*\]|\w(?:\+\+|--)(?!\w)(?<![A-Z]\+\+)(?<![A-Z][a-z]\+\+)|(?<!\w)\+\+[a-z]"
     r"|==(?!>)|!=|&&|\|\||[-+*/%]=(?!>)|:=|\w::\w|\b[a-z]{2,}_\w+ ?[=<>]|\b[a-z]{2,}[A-Z][a-z]{2,}\w* ?[=<>]"
     r"|^#include|\{[^{}]*:[^{}]*;\s*\}|^[a-z-]+: ?[#\w]+;$"
@@ -58,17 +70,13 @@ def code_in(wording: str, prompt: str, language: Language) -> list[Span]:
     is_expected = bool(ABOUT_CODE.search(prompt))
     whole = trimmed(wording)
     text = wording[slice(*whole)]
-    if text and len(text) <= 5 and not re.search(r"[\w°√∞]", text):
+    if text and len(text) <= 5 and not re.search(r"[\w°√∞]", text) and (is_expected or text.strip(".?!…-")):
         return [whole]
     if _is_one_command(text, is_expected):
         return [whole]
-    if found := SQL.search(text):
-        if (
-            found[0].split()[0].isupper()
-            and (is_expected or found[0].startswith("SELECT"))
-            and "(" not in found[0][-1]
-        ):
-            return [_query(wording, whole[0] + found.start(), whole[1])]
+    found = SQL.search(text)
+    if found and re.match(r"[A-Z]+\s", found[0]) and (is_expected or found[0].startswith("SELECT")):
+        return [_query(wording, whole[0] + found.start(), whole[1])]
     if not (
         _SURELY.search(text)
         or (is_expected and (_LIKELY.search(text) or MARKUP.search(text) or REGEX.search(text)))
@@ -161,8 +169,7 @@ def _is_statement(wording: str, stretches: list[list[Token]], language: Language
     return all(
         {one[-1].text.lower(), other[0].text.lower()} & KEYWORDS
         or one[-1].text in ";}]"
-        or (one[-1].text in ",:)" and (len(one) > 2 or len(other) > 2))
-        and (len(other) > 1 or other[0].text in KEYWORDS)
+        or (one[-1].text in ",:)" and len(other) > 1 and max(len(one), len(other)) > 2)
         or "\n" in wording[one[-1].end : other[0].start]
         for one, other in pairwise(stretches)
     )

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 QUOTE = '"'
-COMPOUND_OPERATORS = (
+_COMPOUNDS = (
     "=== !== <<= >>= **= //= >>> <=> == != <= >= <> && || ++ -- += -= *= /= %= &= |= ^= << >> ** // -> => :: "
     ":= ?? ?. =<"
-).split()
+)
+COMPOUND_OPERATORS = _COMPOUNDS.split()
 OPERATORS = frozenset((*COMPOUND_OPERATORS, *"=<>+-*/%&|^~!≤≥≠×÷"))
 _TOKEN = re.compile(rf"\d+\.\d+|\w+|{'|'.join(map(re.escape, COMPOUND_OPERATORS))}|[^\s`]")
 # What phones and word processors make of quotes and hyphens.
