@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from scoring.exact.clauses import AND, OR, clauses, within
 from scoring.exact.parts import Context, Part, Verdict
+from scoring.exact.source_numbers import numbers_in_source
 from scoring.exact.understanding import understand
 from scoring.records import Exactness, Kind, Question
 from scoring.text.languages import language_of
@@ -60,10 +61,11 @@ def point_wordings(question: Question) -> list[list[ExactWording]]:
     for point in points:
         others = tuple(text for other in earning if other is not point for text in other.wordings)
         context = Context(question.prompt, question.language, point.exact, others)
+        is_source = question.is_marked_against_source and point is points[0]
         read.append(
             [
                 replace(
-                    _read(text, context, prompt),
+                    _source(question) if is_source else _read(text, context, prompt),
                     accepted=accepted,
                     earning_points=len(earning),
                     is_misconception=point.weight < 0,
@@ -84,6 +86,12 @@ def model_answer(text: str, question: Question) -> ExactWording:
     """One that stands beside a scheme."""
     prompt = parse(question.prompt, language_of(question.language))
     return _read(text, Context(question.prompt, question.language, _STRICTEST), prompt)
+
+
+def _source(question: Question) -> ExactWording:
+    pieces = tuple(Piece(number, True, frozenset()) for number in numbers_in_source(question))
+    # Whether it denies a number cannot be told in every language, so the answer may.
+    return ExactWording(question.source, pieces, negates=True)
 
 
 def _read(text: str, context: Context, prompt: Text) -> ExactWording:

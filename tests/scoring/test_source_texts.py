@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scoring.exact.wordings import point_wordings
 from scoring.flags import Flag
 from scoring.records import Answer, Point, Question
 from scoring.text.untranslated import SourceText
@@ -104,6 +105,35 @@ def test_a_misconception_is_read_in_the_language_of_the_answers(mark):
     question = translate("Elle travaille à la librairie.", "fr", scheme=[Point(text="library", weight=-1)])
     assert mark(question, "She works at the library.").proposed == 0
     assert mark(question, "She works at the bookshop.").points[1].credit < 0.5
+
+
+@pytest.mark.parametrize(
+    ("source", "language", "right", "wrong"),
+    [
+        ("Il a couru 3,5 km.", "fr", "He ran 3.5 kilometres.", "He ran 35 kilometres."),
+        ("Il a couru 5 km.", "fr", "He ran five kilometres.", "He ran 5 m."),
+        (
+            "Das Dorf hat 1.200 Einwohner.",
+            "de",
+            "The village has 1,200 people.",
+            "The village has 1.2 people.",
+        ),
+        ("Die Stadt hat 5 Millionen Einwohner.", "de", "The city has 5 million people.", "It has 6 million."),
+        ("Le train part à 15 h.", "fr", "The train leaves at 3 pm.", "The train leaves at 5 pm."),
+        ("Nu are 17 ani.", "ro", "He is not 17 years old.", "He is not 70 years old."),
+        ("Il fait -4 degrés.", "fr", "It is -4 degrees.", "It is 4 degrees."),
+        ("Né le 3 mai 1914.", "fr", "Born on May 3rd, 1914.", "Born on May 3rd, 1941."),
+    ],
+)
+def test_numbers_are_compared_as_each_language_writes_them(mark, source, language, right, wrong):
+    assert mark(translate(source, language), right).score > 0.5
+    assert mark(translate(source, language), wrong).proposed == 0
+
+
+def test_only_numbers_are_exact_across_languages():
+    question = translate("Louis XIV, l'ONU et x^y sont dans 2 mitochondries, avec un chat.", "fr")
+    ((wording,),) = point_wordings(question)
+    assert [piece.part.shown for piece in wording.pieces] == ["2"]
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)
