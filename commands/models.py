@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from coursework.proposals.stages import LAST_STAGES
 from scoring.models.pretrained import FOLDER_VARIABLE, ModelError, download
 
 
@@ -21,10 +22,17 @@ from scoring.models.pretrained import FOLDER_VARIABLE, ModelError, download
     type=click.Path(file_okay=False, path_type=Path),
     help=f"Copy the models to this folder, for a server without internet to name in {FOLDER_VARIABLE}.",
 )
-def models(languages: tuple[str, ...], into: Path | None) -> None:
+@click.option(
+    "--scoring",
+    type=click.Choice(list(LAST_STAGES)),
+    default="auto",
+    envvar="MARKALIGN_SCORING",
+    help="`quick` leaves out the large model. The default is MARKALIGN_SCORING, or else `auto`.",
+)
+def models(languages: tuple[str, ...], into: Path | None, scoring: str) -> None:
     """Download the scoring models, and print where they are."""
     try:
-        for folder in download(languages, into):
+        for folder in download(languages, into, LAST_STAGES[scoring]):
             click.echo(folder)
     except (ModelError, OSError) as error:
         raise click.ClickException(str(error)) from error

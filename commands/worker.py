@@ -8,8 +8,8 @@ import threading
 import click
 
 from commands.helpers.startup import start_up
+from coursework.proposals.stages import last_stage
 from jobs.proposals.model_process import ModelProcess
-from jobs.proposals.proposer import warm_up
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.database import switch_threads_sooner
@@ -29,11 +29,10 @@ def worker(parent: int | None) -> None:
     settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
     switch_threads_sooner()
-    model_process = ModelProcess(settings.models_dir)
+    model_process = ModelProcess(settings.models_dir, last_stage(settings))
     running = Worker(services := Services(settings), model_process)
     running.start()
     log.info("the worker has started")
-    warm_up(model_process)
     while not stopping.wait(1) and parent in (None, os.getppid()):
         pass
     running.stop()

@@ -32,4 +32,4 @@ def supersede(session: Session, submission_ids: Collection[int]) -> None:
     """Make these earlier attempts, which are kept but no longer scored."""
     session.execute(update(Submission).where(Submission.id.in_(submission_ids)).values(current=False))
     theirs = update(Answer).where(Answer.submission_id.in_(submission_ids))
-    session.execute(theirs.values(current=False, unscored=False))
+    session.execute(theirs.values(current=False, unscored=False, awaited_stage=None))

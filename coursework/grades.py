@@ -17,6 +17,7 @@ class Grade:
     out_of: Decimal
     decided: bool
     doubtful: bool
+    awaits_close_reading: bool
 
 
 def grade_of(submission: Submission) -> Grade | None:
@@ -29,6 +30,7 @@ def grade_of(submission: Submission) -> Grade | None:
         out_of=sum((marking.out_of for marking in markings), Decimal(0)),
         decided=all(answer.decision for answer in submission.answers),
         doubtful=any(needs_a_look(answer) for answer in submission.answers),
+        awaits_close_reading=any(a.awaits_close_reading and not a.decision for a in submission.answers),
     )
 
 

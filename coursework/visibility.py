@@ -121,7 +121,8 @@ class VisibleMarks:
         )
         if grade is None or submission.approved_at or not self.viewer.is_student:
             return grade
-        return grade if shows_provisional(submission) and not grade.doubtful else None
+        is_sound = not (grade.doubtful or grade.awaits_close_reading)
+        return grade if shows_provisional(submission) and is_sound else None
 
 
 def shows_provisional(submission: Submission) -> bool:

@@ -16,6 +16,7 @@ UNSETTLED = (DeliveryState.WAITING, DeliveryState.CONFLICT, DeliveryState.REFUSE
 @dataclass(frozen=True)
 class Backlog:
     unscored_answers: int
+    quick_proposals: int
     deliveries: dict[DeliveryState, int]
     retrying_deliveries: int
     overdue_delivery_seconds: float
@@ -29,6 +30,7 @@ def backlog(services: Services) -> Backlog:
         first_due = session.scalar(select(func.min(Delivery.due_at)).where(waiting))
         return Backlog(
             unscored_answers=session.scalars(select(func.count()).where(Answer.unscored)).one(),
+            quick_proposals=session.scalars(select(func.count()).where(Answer.awaits_close_reading)).one(),
             deliveries={state: counts.get(state, 0) for state in UNSETTLED},
             retrying_deliveries=session.scalars(
                 select(func.count()).where(waiting, Delivery.failures > 0)

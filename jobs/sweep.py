@@ -6,7 +6,7 @@ from coursework.imports import uploads
 from coursework.tables import Activity, Answer, Passback, Question
 from jobs import class_list
 from jobs.passback.turn import awaiting_a_turn
-from jobs.proposals import trials
+from jobs.proposals import slow_stages, trials, upgrades
 from jobs.services import Services
 from runtime.queue import Job
 
@@ -21,8 +21,9 @@ def owed() -> dict[Job, Select[int]]:
         Job.PRACTISE: unscored.where(Activity.passback == Passback.PRACTICE),
         Job.SCORE: unscored.where(Activity.passback.is_distinct_from(Passback.PRACTICE)),
         Job.IMPORT: uploads.owed(),
-        Job.TRY: trials.awaiting(Job.TRY),
-        Job.PREVIEW: trials.awaiting(Job.PREVIEW),
+        **trials.owed(),
+        **slow_stages.owed(),
+        Job.REREAD: upgrades.awaiting(),
         Job.LEARN: select(Question.id).where(Question.changes_learnt < Question.changes_told),
         Job.DELIVER: awaiting_a_turn(),
         Job.READ_CLASS_LIST: class_list.awaiting_a_retry(),

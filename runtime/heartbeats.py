@@ -1,8 +1,9 @@
 """Which workers are alive, as each last told the database."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import JSON, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from runtime.database import Base, now, transaction
@@ -17,11 +18,16 @@ class Heartbeat(Base):
     worker: Mapped[str] = mapped_column(primary_key=True, doc="Its host and process id.")
     seen_at: Mapped[datetime]
     failing_jobs: Mapped[int]
+    stopped_stages: Mapped[list[int]] = mapped_column(JSON, server_default="[]", doc="Stages of scoring.")
 
 
-def beat(session: Session, worker: str, failing_jobs: int) -> None:
+def beat(session: Session, worker: str, failing_jobs: int, stopped_stages: Iterable[int] = ()) -> None:
     with transaction(session):
-        session.merge(Heartbeat(worker=worker, seen_at=now(), failing_jobs=failing_jobs))
+        session.merge(
+            Heartbeat(
+                worker=worker, seen_at=now(), failing_jobs=failing_jobs, stopped_stages=sorted(stopped_stages)
+            )
+        )
 
 
 def sign_off(session: Session, worker: str) -> None:

@@ -23,9 +23,10 @@ TABLES_LOCK = 7_052_028
 
 
 class Lane(StrEnum):
-    """Each lane has its own threads, so a slow LMS never holds up scoring, nor an import either."""
+    """Each lane has its own threads, so no slow LMS, import or close reading holds up quick proposals."""
 
     SCORING = "scoring"
+    CLOSE_READING = "close-reading"
     LMS = "lms"
     CHORES = "chores"
 
@@ -38,6 +39,12 @@ class Job(Enum):
     LEARN = ("question", Lane.SCORING, 2)
     SCORE = ("activity", Lane.SCORING, 1)
     PREVIEW = ("trial", Lane.SCORING, 1)
+    REREAD = ("activity", Lane.SCORING, 0)
+    TRY_CLOSELY = ("trial", Lane.CLOSE_READING, 4)
+    PRACTISE_CLOSELY = ("activity", Lane.CLOSE_READING, 3)
+    PREVIEW_CLOSELY = ("trial", Lane.CLOSE_READING, 2)
+    READ_CLOSELY = ("activity", Lane.CLOSE_READING, 1)
+    READ_MARKED_CLOSELY = ("activity", Lane.CLOSE_READING, 0)
     READ_CLASS_LIST = ("course", Lane.LMS, 2)
     DELIVER = ("activity", Lane.LMS, 1)
     IMPORT = ("import", Lane.CHORES, 1)

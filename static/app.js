@@ -1,5 +1,6 @@
 // Each module defines custom elements, which start whenever a page brings one in.
 import "./authoring/setup.js";
+import "./common/live-page.js";
 import "./common/local-time.js";
 import "./common/navigation.js";
 import "./imports/imports.js";

@@ -100,6 +100,8 @@ class _Install(Collector):
             ("workers", "Workers heard from in the last minute.", len(workers)),
             ("failing_jobs", "Jobs whose last try failed.", sum(each.failing_jobs for each in workers)),
             ("unscored_answers", "Answers that await a proposal.", owed.unscored_answers),
+            ("quick_proposals", "Answers that await the close reading.", owed.quick_proposals),
+            ("stopped_stages", "Stages of scoring that fail.", sum(len(w.stopped_stages) for w in workers)),
             ("retrying_deliveries", "Grades that failed and will be sent again.", owed.retrying_deliveries),
             ("overdue_delivery_seconds", "How late the latest grade is.", owed.overdue_delivery_seconds),
         ):

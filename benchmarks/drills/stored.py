@@ -20,7 +20,7 @@ from coursework.tables import (
     Stage,
     Submission,
 )
-from jobs.proposals.proposer import UNREADABLE
+from jobs.proposals.reader import UNREADABLE
 from jobs.services import Services
 from runtime.database import now
 

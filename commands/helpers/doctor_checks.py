@@ -8,10 +8,16 @@ import click
 import requests
 from sqlalchemy import func, select
 
-from commands.helpers.startup import database_exists, explaining_database_errors, key_faults
+from commands.helpers.startup import (
+    WITHOUT_CLOSE_READING,
+    database_exists,
+    explaining_database_errors,
+    key_faults,
+)
+from coursework.proposals.stages import last_stage
 from coursework.tables import Question
 from jobs.backlog import backlog
-from jobs.proposals.proposer import sample_question
+from jobs.proposals.reader import sample_question
 from jobs.services import Services
 from lti.addresses import KEYS_PATH
 from lti.registrations import connected
@@ -20,6 +26,7 @@ from runtime import heartbeats
 from runtime.database import now
 from runtime.schema import NewerSchemaError, is_current
 from runtime.settings import Settings
+from scoring.findings import Stage
 from scoring.models import pretrained
 from scoring.scorer import Scorer
 from scoring.text.languages import base_language
@@ -101,13 +108,16 @@ class InstallChecks:
             return {"en", *(base_language(language or "") for language in used)}
 
     def _models(self, languages: set[str]) -> list[str]:
-        folder = self.settings.models_dir
-        if absent := [model for model in pretrained.needed(languages) if not pretrained.find(model, folder)]:
+        folder, stage = self.settings.models_dir, last_stage(self.settings)
+        if absent := [m for m in pretrained.needed(languages, stage) if not pretrained.find(m, folder)]:
             options = "".join(f" --language {language}" for language in sorted(languages))
             cure = f"`markalign models{options}{f' --into {folder}' if folder else ''}`"
             return [f"{model.name} is missing. Run {cure}." for model in absent]
-        scorer = Scorer(folder)
+        scorer = Scorer(folder, last_stage=Stage.QUICK)
         try:
+            # The large model is only checked: loading it beside a worker's copy could use up the memory.
+            for model in pretrained.needed(languages, stage):
+                pretrained.locate(model, folder)
             for language in languages:
                 scorer.read(sample_question(language), ["It melts."])
         except pretrained.ModelError as error:
@@ -152,6 +162,11 @@ class InstallChecks:
             f"{each.worker} has {each.failing_jobs} failing jobs. Its log says why."
             for each in workers
             if each.failing_jobs
+        ]
+        faults += [
+            f"The close reading has stopped on {each.worker}. Its log says why. {WITHOUT_CLOSE_READING}"
+            for each in workers
+            if Stage.CLOSE in each.stopped_stages
         ]
         if (late := backlog(self.services).overdue_delivery_seconds) > LONG_OVERDUE_SECONDS:
             faults.append(

@@ -7,13 +7,18 @@ import click
 from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
+from coursework.proposals.stages import last_stage
 from lti.keys import KeyRing
 from runtime.database import Database
 from runtime.encryption import DecryptionError
 from runtime.schema import NewerSchemaError, upgrade
 from runtime.settings import Settings
+from scoring.findings import Stage
 from scoring.models import pretrained
 
+WITHOUT_CLOSE_READING = (
+    "Provisional grades and bulk acceptance wait for it. To do without it, set MARKALIGN_SCORING=quick."
+)
 FIRST_RUN = {
     "public_url": "Set it to the address at which people reach the tool, such as https://marks.example.edu",
     "secret_key": "There is no default. Make one with `openssl rand -hex 32`, and keep it for every run",
@@ -94,8 +99,11 @@ def start_up(needs_models: bool) -> Settings:
 
 def _fetch_models(settings: Settings) -> None:
     """Make sure that the files are here, without loading them."""
-    try:
-        for model in pretrained.needed(["en"]):
+    essential = pretrained.needed(["en"], Stage.QUICK)
+    for model in pretrained.needed(["en"], last_stage(settings)):
+        try:
             pretrained.locate(model, settings.models_dir)
-    except pretrained.ModelError as error:
-        raise click.ClickException(str(error)) from None
+        except pretrained.ModelError as error:
+            if model in essential:
+                raise click.ClickException(str(error)) from None
+            click.echo(f"The close reading cannot start. {error} {WITHOUT_CLOSE_READING}", err=True)

@@ -65,7 +65,8 @@ def returned_answers(viewer: Viewer, submission: Submission) -> list[ReturnedAns
 
 
 def provisional_to_come(submission: Submission) -> bool:
-    return shows_provisional(submission) and grade_of(submission) is None
+    grade = grade_of(submission)
+    return shows_provisional(submission) and (grade is None or grade.awaits_close_reading)
 
 
 def overruled(session: Session, submission: Submission) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from coursework.made_points import is_earned
+from coursework.proposals.stages import keeps_watcher_waiting
 from coursework.tables import Answer, Passback, Proposal, Submission
 from coursework.visibility import Viewer
 from scoring.records import Point, PointResult, Question
@@ -36,6 +37,9 @@ def practice_feedback(viewer: Viewer, submission: Submission) -> dict[int, Pract
     marks = viewer.marks()
     shown = {answer: proposal for answer in submission.answers if (proposal := marks.proposal(answer))}
     if viewer.activity.passback is not Passback.PRACTICE or len(shown) < len(submission.answers):
+        return None
+    is_quick = any(answer.awaits_close_reading for answer in shown)
+    if is_quick and keeps_watcher_waiting(viewer.session, submission.submitted_at):
         return None
     return {answer.question_id: _feedback(answer, proposal) for answer, proposal in shown.items()}
 

@@ -1,7 +1,6 @@
 """Storing an attempt. Whether a student may make one is decided before this."""
 
 import hashlib
-import unicodedata
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
@@ -14,12 +13,12 @@ from coursework.proposals.waking import wake_scorer
 from coursework.tables import Answer, Draft, Submission
 from coursework.typed_values import storable
 from runtime.database import now
+from scoring.text.same_words import same_words
 
 
 def fingerprint(text: str) -> str:
-    """Equal for the same words. Case and signs are kept: CO is not Co, and -5 is not 5."""
-    words = " ".join(unicodedata.normalize("NFC", text).split())
-    return hashlib.blake2b(words.encode(), digest_size=12).hexdigest()
+    """It is stored, so a change to `same_words` needs a migration."""
+    return hashlib.blake2b(same_words(text).encode(), digest_size=12).hexdigest()
 
 
 def new_answer(question_id: int, text: str) -> Answer:

@@ -11,6 +11,7 @@ from coursework.authoring import questions
 from coursework.authoring.schemes import scores_alike
 from coursework.changes import Change
 from coursework.lookups import found, question_in
+from coursework.proposals.stages import keeps_watcher_waiting
 from coursework.tables import Answer, Decision, Question, Submission, Trial
 from coursework.visibility import Viewer
 from runtime import heartbeats
@@ -57,10 +58,16 @@ def trial_in(viewer: Viewer, trial_id: int) -> Trial:
     return found(viewer.session.scalar(query))
 
 
+def awaits_close_reading(session: Session, trial: Trial) -> bool:
+    """Whether to keep a typed answer's quick result back."""
+    is_quick = trial.awaited_stage is not None and not trial.finished
+    return is_quick and keeps_watcher_waiting(session, trial.created_at)
+
+
 def is_unanswered(session: Session, trial: Trial) -> bool:
     """Whether a worker should have begun on it by now."""
     waited = timedelta(0) if trial.finished else now() - trial.created_at
-    if waited > FIRST_RESULT_WITHIN and not trial.tried:
+    if waited > FIRST_RESULT_WITHIN and not trial.tried and trial.awaited_stage is None:
         return True
     return waited > ASK_AFTER_WORKERS and not heartbeats.living(session)
 

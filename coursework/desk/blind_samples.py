@@ -64,6 +64,7 @@ def draw_sample(change: Change, question: Question, size: int) -> None:
     unmarked = _unmarked(change, question)
     if unmarked.sampling:
         return
+    _require_close_reading(unmarked)
     if size not in unmarked.sample_sizes:
         raise RefusedError(_("There are too few confident proposals for that sample. Mark them in groups."))
     change.session.add(sample := Sample(question_id=question.id, version=question.version))
@@ -86,6 +87,7 @@ def accept_rest(change: Change, question: Question, seen_count: int) -> None:
     result, chooser = progress.result, CardChooser(question.scheme)
     if not result.passes:
         raise RefusedError(_("The sample does not show that the rest can be trusted. Mark them in groups."))
+    _require_close_reading(unmarked)
     if len(progress.acceptable) > seen_count:
         raise OvertakenError(_("The proposals changed while you had this open. Please look again."))
     chosen = {answer.key: chooser.proposed(answer) for answer in progress.acceptable}
@@ -111,6 +113,13 @@ def set_aside(change: Change, question: Question) -> None:
     if progress := sample_progress(change, _unmarked(change, question)):
         progress.sample.closed = True
         change.record("sample set aside", question_id=question.id, checked=progress.size - progress.waiting)
+
+
+def _require_close_reading(unmarked: UnmarkedAnswers) -> None:
+    if unmarked.awaits_close_reading:
+        raise RefusedError(
+            _("Some answers are still waiting for the close reading. Try again when it is done.")
+        )
 
 
 def _unmarked(change: Change, question: Question) -> UnmarkedAnswers:

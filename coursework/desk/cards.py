@@ -28,6 +28,7 @@ class ShownAnswer:
     points: Sequence[records.PointResult] = ()
     flags: Sequence[str] = ()
     pulled_before: bool = False
+    is_quick: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def _single_card(answer: Answer, identical: Sequence[Answer], marks: VisibleMark
     if proposal is None:
         kind = CardKind.SAMPLE if answer.id in marks.blind else CardKind.SINGLE
         return ShownCard(kind, question, scheme, shown, None)
-    confident = proposal.confidence >= CONFIDENT and not proposal.flagged
+    confident = proposal.confidence >= CONFIDENT and not (proposal.flagged or answer.awaits_close_reading)
     return ShownCard(CardKind.SINGLE, question, scheme, shown, ticks_of(scheme, proposal.awards), confident)
 
 
@@ -100,8 +101,17 @@ def _shown_answer(
 ) -> ShownAnswer:
     proposal = marks.proposal(answer)
     points, flags = (proposal.points, proposal.flags) if proposal else ([], [])
+    is_quick = bool(proposal) and answer.awaits_close_reading and not answer.decision
     return ShownAnswer(
-        answer.id, answer.revision, answer.submission_id, answer.text, others, points, flags, pulled_before
+        answer.id,
+        answer.revision,
+        answer.submission_id,
+        answer.text,
+        others,
+        points,
+        flags,
+        pulled_before,
+        is_quick,
     )
 
 

@@ -43,13 +43,15 @@ class DistinctAnswer:
     confidence: float = 0
     priority: float = 0
     flags: Sequence[str] = ()
+    is_quick: bool = False
+    """The close reading is still to come."""
     blind: bool = False
     refused: Sequence[Decimal] = ()
     skipped_at: float = 0
 
     @property
     def confident(self) -> bool:
-        return self.confidence >= CONFIDENT and not self.flags and not self.refused
+        return self.confidence >= CONFIDENT and not (self.flags or self.refused or self.is_quick)
 
     @cached_property
     def evidence(self) -> frozenset[str]:

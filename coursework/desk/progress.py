@@ -28,13 +28,14 @@ def by_question(viewer: Viewer, only: Question | None = None) -> list[QuestionPr
     numbers = {q: n for n, q in enumerate(viewer.activity.questions, start=1) if only is None or q is only}
     unmarked = Decision.answer_id.is_(None)
     scored = unmarked & ~Answer.unscored
+    settled = scored & Answer.awaits_close_reading.is_not(True)
     rows = viewer.session.execute(
         viewer.answers(
             Answer.question_id,
             func.count(),
             func.count(Decision.answer_id),
             func.count().filter(unmarked & Answer.unscored),
-            func.count().filter(scored & ~Proposal.flagged & (Proposal.confidence >= CONFIDENT)),
+            func.count().filter(settled & ~Proposal.flagged & (Proposal.confidence >= CONFIDENT)),
             func.count().filter(scored & Proposal.flagged),
             to=only,
         )

@@ -44,6 +44,10 @@ class UnmarkedAnswers:
         return learning or not all(answer.awards for answer in self.distinct.values())
 
     @property
+    def awaits_close_reading(self) -> bool:
+        return any(answer.is_quick for answer in self.distinct.values())
+
+    @property
     def coverable(self) -> list[DistinctAnswer]:
         return blind_sample_rules.coverable(
             a for key, a in self.distinct.items() if key not in self.not_for_a_draw
@@ -51,9 +55,9 @@ class UnmarkedAnswers:
 
     @property
     def sample_sizes(self) -> list[int]:
-        return (
-            [] if self.sampling or self.teaching_left else blind_sample_rules.sizes_for(len(self.coverable))
-        )
+        if self.sampling or self.teaching_left or self.awaits_close_reading:
+            return []
+        return blind_sample_rules.sizes_for(len(self.coverable))
 
 
 def unmarked_answers(viewer: Viewer, question: Question) -> UnmarkedAnswers:
@@ -72,19 +76,21 @@ def _distinct_answers(viewer: Viewer, question: Question) -> tuple[dict[str, Dis
             Answer.id, Answer.fingerprint, Answer.text, Proposal.awards, Proposal.mark, to=question
         )
         .add_columns(Proposal.score, Proposal.confidence, Proposal.priority, Proposal.flags)
+        .add_columns(Answer.awaits_close_reading)
         .outerjoin(Proposal, (Proposal.answer_id == Answer.id) & ~Answer.unscored)
         .where(UNMARKED)
         .order_by(Answer.unscored, Answer.id)
     )
     distinct: dict[str, DistinctAnswer] = {}
     key_of = {}
-    for answer_id, key, text, *proposal in rows:
+    for answer_id, key, text, *proposal, is_quick in rows:
         key_of[answer_id] = key
         if first := distinct.get(key):
             first.copies += 1
             first.flags = first.flags or proposal[-1] or ()
         else:
             distinct[key] = DistinctAnswer(answer_id, key, text, 1, *(proposal if proposal[0] else ()))
+        distinct[key].is_quick |= bool(is_quick)
     return distinct, key_of
 
 

@@ -147,7 +147,8 @@ def _awarded_points(new: NewDecision, scheme: records.Question) -> list[records.
 
 def _part_in_grade(answer: Answer) -> object:
     marking = answer.marking
-    return marking and (marking.mark, marking.out_of, needs_a_look(answer))
+    waits = answer.awaits_close_reading and not answer.decision
+    return marking and (marking.mark, marking.out_of, needs_a_look(answer), waits)
 
 
 def _follow_up(change: Change, before: Mapping[Answer, object]) -> None:

@@ -9,7 +9,7 @@ from flask_babel import force_locale
 
 from coursework.changes import Change
 from coursework.current_work import current_submissions
-from coursework.grades import grade_of, gradebook_feedback
+from coursework.grades import Grade, grade_of, gradebook_feedback
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.tables import Delivery, DeliveryState, Passback, Stage, Submission
 from runtime.database import now, row_with
@@ -63,16 +63,20 @@ def _owe(change: Change, submission: Submission, delivery: Delivery | None) -> N
         delivery = Delivery(activity_id=activity.id, member_id=submission.member_id, revision=0)
     # A later attempt's provisional number must not replace a grade that a person approved.
     provisional = activity.passback is Passback.PROVISIONAL and not delivery.was_final
-    owed = _owed(submission, provisional)
+    grade = grade_of(submission)
+    is_being_read = grade is None or grade.awaits_close_reading
+    owed = _owed(submission, grade, provisional and not is_being_read)
     # Nor does that attempt cancel an approved grade that is still on its way.
     stands = delivery.stage is Stage.FINAL and owed.stage is not Stage.FINAL
+    if provisional and is_being_read and delivery.submission_id == submission.id:
+        # A posted number stays while its answers are read again: it may well come out the same.
+        stands = stands or delivery.stage is Stage.PROVISIONAL
     if not stands and _update(delivery, submission.id, owed):
         session.add(delivery)
         wake(session, Job.DELIVER, activity.id)
 
 
-def _owed(submission: Submission, provisional: bool) -> Owed:
-    grade = grade_of(submission)
+def _owed(submission: Submission, grade: Grade | None, provisional: bool) -> Owed:
     if grade and grade.decided and submission.approved_at:
         # The comment must not depend on which marker's language was in use when it was last built.
         with force_locale("en"):

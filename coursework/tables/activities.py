@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import UniqueConstraint
+from sqlalchemy import UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.columns import choice, mention, owner, owning_activity
@@ -44,6 +44,7 @@ class Activity(Base):
     line_item_url: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
     opened_at: Mapped[datetime | None] = mapped_column(doc="When the instructor let students in.")
+    outdated: Mapped[bool] = mapped_column(server_default=false(), doc="Another scorer made some proposals.")
 
     title: Mapped[str] = mapped_column(default="")
     instructions: Mapped[str] = mapped_column(default="")

@@ -6,13 +6,15 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import ColumnElement, Index, UniqueConstraint
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.activities import Activity, Question
 from coursework.tables.columns import choice, mention, owner, owning_activity
 from coursework.tables.people import Member
 from runtime.database import Base, now
+from scoring.findings import Stage
 from scoring.records import PointResult
 
 
@@ -72,6 +74,7 @@ class Proposal(Marking, Base):
 
     model_version: Mapped[str]
     reading: Mapped[bytes] = mapped_column(deferred=True)
+    findings: Mapped[bytes | None] = mapped_column(deferred=True, doc="What `reading` was weighed from.")
     score: Mapped[float]
     confidence: Mapped[float]
     priority: Mapped[float]
@@ -97,6 +100,7 @@ class Answer(Base):
         UniqueConstraint("submission_id", "question_id"),
         Index(None, "question_id", "current", "fingerprint"),
         Index(None, "unscored", "question_id"),
+        Index(None, "awaited_stage", "question_id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -108,6 +112,7 @@ class Answer(Base):
     unscored: Mapped[bool] = mapped_column(
         name="unread", key="unscored", default=True, doc="Owed a proposal under the current scheme."
     )
+    awaited_stage: Mapped[int | None] = mapped_column(doc="The slow `Stage` that is to read it next.")
     looks_cut: Mapped[bool] = mapped_column(default=False, doc="An export may have dropped some of it.")
     revision: Mapped[int] = mapped_column(default=0, doc="Counts changes to its decision.")
 
@@ -120,6 +125,16 @@ class Answer(Base):
     def scored_proposal(self) -> Proposal | None:
         """None while the proposal is for an earlier scheme."""
         return None if self.unscored else self.proposal
+
+    @hybrid_property
+    def awaits_close_reading(self) -> bool:
+        """Its proposal is a quick one, on which nothing is posted or accepted unread."""
+        return self.awaited_stage == Stage.CLOSE
+
+    @awaits_close_reading.inplace.expression
+    @classmethod
+    def _awaits_close_reading(cls) -> ColumnElement[bool]:
+        return cls.awaited_stage == Stage.CLOSE.value
 
     @property
     def marking(self) -> Decision | Proposal | None:

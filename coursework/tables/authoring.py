@@ -37,6 +37,7 @@ class Trial(Base):
     content: Mapped[dict[str, Any]]
     finished: Mapped[bool] = mapped_column(default=False)
     failed: Mapped[bool] = mapped_column(default=False)
+    awaited_stage: Mapped[int | None] = mapped_column(doc="A slow `Stage` that it has not had.")
 
     text: Mapped[str | None]
     result: Mapped[dict[str, Any] | None]

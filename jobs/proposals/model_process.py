@@ -1,6 +1,6 @@
-"""The models, in a process of their own.
+"""The models, in processes of their own.
 
-It holds no lock and shares no interpreter, so it can give way to everything else on the machine without
+Each holds no lock and shares no interpreter, so it can give way to everything else on the machine without
 holding anything up. And an answer that kills it outright costs the worker only an exception.
 """
 
@@ -18,8 +18,8 @@ from threading import Lock, Thread
 from typing import Any
 
 from runtime.logs import start_logging
+from scoring.findings import Findings, Stage
 from scoring.models.pretrained import ModelError
-from scoring.reading import Reading
 from scoring.records import Question
 from scoring.scorer import Scorer
 
@@ -35,23 +35,41 @@ class ModelProcessError(Exception):
 
 
 class ModelProcess:
-    """Reads as a `Scorer` does. Its process starts on first use, and again after it has died."""
+    """Examines as a `Scorer` does. Each stage has a process, so none waits for another or dies with it."""
 
-    def __init__(self, models_dir: Path | None) -> None:
-        self.version = Scorer().version
-        self._models_dir = models_dir
+    def __init__(self, models_dir: Path | None, last_stage: Stage) -> None:
+        scorer = Scorer(models_dir, last_stage=last_stage)
+        self.version, self.judges = scorer.version, scorer.judges
+        self._children = {stage: _Child(models_dir, stage) for stage in Stage}
+
+    def examine(
+        self, question: Question, texts: Sequence[str], earlier: Sequence[Findings], until: Stage
+    ) -> list[Findings]:
+        found: list[Findings] = self._children[until].call("examine", question, list(texts), list(earlier))
+        return found
+
+    def forget(self) -> None:
+        for child in self._children.values():
+            child.forget()
+
+    def close(self) -> None:
+        for child in self._children.values():
+            child.close()
+
+
+class _Child:
+    """Starts on first use, and again after it has died."""
+
+    def __init__(self, models_dir: Path | None, stage: Stage) -> None:
+        self._settings = models_dir, stage
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._turn = Lock()
-
-    def read(self, question: Question, texts: Sequence[str]) -> list[Reading]:
-        readings: list[Reading] = self._call("read", question, list(texts))
-        return readings
 
     def forget(self) -> None:
         # One that has died has forgotten everything.
         with suppress(ModelProcessError):
             if self._running:
-                self._call("forget")
+                self.call("forget")
 
     def close(self) -> None:
         if self._running:
@@ -60,7 +78,7 @@ class ModelProcess:
             process.kill()
             process.wait()
 
-    def _call(self, method: str, *arguments: object) -> Any:
+    def call(self, method: str, *arguments: object) -> Any:
         with self._turn:
             if self._running and self._running[0].poll() is not None:
                 self.close()
@@ -80,7 +98,7 @@ class ModelProcess:
         ours, theirs = Pipe()
         with theirs:
             process = subprocess.Popen(COMMAND, stdin=theirs.fileno())
-        ours.send((os.getpid(), self._models_dir))
+        ours.send((os.getpid(), *self._settings))
         return process, ours
 
 
@@ -92,9 +110,9 @@ def main() -> None:
     start_logging("info")
     _give_way()
     with suppress(EOFError, ConnectionError), Connection(os.dup(0)) as pipe:
-        worker, models_dir = pipe.recv()
+        worker, models_dir, stage = pipe.recv()
         Thread(target=_leave_with, args=[worker], daemon=True).start()
-        scorer = Scorer(models_dir)
+        scorer = Scorer(models_dir, last_stage=stage)
         while True:
             pipe.send(_outcome(scorer, *pipe.recv()))
 

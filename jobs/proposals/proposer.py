@@ -1,6 +1,5 @@
 """The scorer, with everything that people's decisions have taught it about a question."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,19 +10,15 @@ from sqlalchemy.orm import Session
 from coursework.proposals import marked_answers
 from coursework.tables import Answer, Proposal, Question
 from jobs.proposals.model_process import ModelProcess
+from jobs.proposals.reader import Reader
 from scoring import records
-from scoring.flags import Flag
+from scoring.findings import Stage
 from scoring.learning.strictness import Strictness
-from scoring.models.pretrained import ModelError
 from scoring.proposing import propose, strictness_of
-from scoring.reading import TRAITS, VECTOR_SIZE, Reading
+from scoring.reading import Reading
 from scoring.scorer import Scorer
 
-log = logging.getLogger(__name__)
-
 REMEMBERED_READINGS = 4_000
-UNREADABLE = "unreadable"
-TRIES_ALONE = 3
 
 
 @dataclass(frozen=True)
@@ -35,6 +30,8 @@ class TaughtScheme:
     readings: list[Reading]
     own: int
     elsewhere: list[Strictness]
+    is_whole: bool = True
+    """False while some of the question's own marked answers await a reading."""
 
     def propose(self, texts: Sequence[str], readings: Sequence[Reading]) -> list[records.Result]:
         unmarked = [
@@ -50,17 +47,9 @@ class TaughtScheme:
 
 class Proposer:
     def __init__(self, scorer: Scorer | ModelProcess) -> None:
-        self.scorer = scorer
+        self.reader = Reader(scorer)
+        self.version = scorer.version
         self.read_one = lru_cache(maxsize=REMEMBERED_READINGS)(self._read)
-
-    def read(self, scheme: records.Question, texts: Sequence[str]) -> list[Reading]:
-        """An answer that the scorer fails on is left to a person, so that it holds up no other."""
-        try:
-            return self.scorer.read(scheme, texts)
-        except ModelError:
-            raise
-        except Exception:
-            return [self._read_alone(scheme, text) for text in texts]
 
     def taught(
         self,
@@ -68,85 +57,62 @@ class Proposer:
         question: Question,
         draft: records.Question | None = None,
         most: int | None = None,
+        until: Stage = Stage.QUICK,
     ) -> TaughtScheme:
         """For the question's current scheme, or for a `draft` of it that has not been saved.
 
-        `most` keeps only that many of the latest decisions.
+        `most` keeps only that many of the latest decisions. Answers with no reading for the scheme are
+        read now, `until` that stage.
         """
         scheme = draft or question.scheme
-        own = marked_answers.decided_answers(
+        decided = marked_answers.decided_answers(
             session, [question.id], most or marked_answers.MAX_MARKED_ANSWERS
         )
-        stored = {} if draft else self.stored_readings(session, question, [answer.id for answer in own])
-        if draft is None:
-            # One that awaits its reading joins in when that is done.
-            own = [answer for answer in own if answer.id in stored]
+        readings = {} if draft else _stored_readings(session, question, decided)
+        # One that awaits its reading joins in when that is done.
+        own = decided if draft else [answer for answer in decided if answer.id in readings]
         seen = {answer.fingerprint for answer in own}
         answers = own + [
             a for a in marked_answers.inherited_answers(session, question) if a.fingerprint not in seen
         ]
-        as_json = scheme.model_dump_json()
-        readings = [stored[a.id] if a.id in stored else self.read_one(as_json, a.text) for a in answers]
+        unread, as_json = [a for a in answers if a.id not in readings], scheme.model_dump_json()
+        for answer, findings in zip(unread, stored_findings(session, unread), strict=True):
+            readings[answer.id] = self.read_one(as_json, answer.text, findings, until)
+        marked = marked_answers.as_marked_answers(session, scheme, answers, readings, self._read_under)
         elsewhere = [
             Strictness.model_validate(s) for s in marked_answers.strictness_elsewhere(session, question)
         ]
         return TaughtScheme(
-            scheme, marked_answers.as_marked_answers(session, scheme, answers), readings, len(own), elsewhere
+            scheme,
+            list(marked.values()),
+            [readings[answer_id] for answer_id in marked],
+            sum(answer.id in marked for answer in own),
+            elsewhere,
+            is_whole=len(own) == len(decided),
         )
-
-    def stored_readings(
-        self, session: Session, question: Question, answer_ids: Sequence[int]
-    ) -> dict[int, Reading]:
-        query = select(Proposal.answer_id, Proposal.reading).join(Answer)
-        query = query.where(Answer.id.in_(answer_ids), Proposal.version == question.version)
-        rows = session.execute(query.where(Proposal.model_version == self.scorer.version))
-        return {answer_id: Reading.from_bytes(reading) for answer_id, reading in rows}
 
     def forget(self) -> None:
         """Drop every student's words that memory holds."""
         self.read_one.cache_clear()
-        self.scorer.forget()
+        self.reader.scorer.forget()
 
-    def _read_alone(self, scheme: records.Question, text: str) -> Reading:
-        """An answer is blamed only if it fails again and again, by itself, in a scorer that just worked."""
-        for _ in range(TRIES_ALONE):
-            # If this fails, the fault is the scorer's, and the answer waits until that is mended.
-            self.scorer.read(sample_question(scheme.language), ["It melts."])
-            try:
-                return self.scorer.read(scheme, [text])[0]
-            except ModelError:
-                raise
-            except Exception:
-                log.exception("an answer to question %s could not be read", scheme.id)
-        return _no_reading(scheme)
+    def _read_under(self, scheme: records.Question, text: str) -> Reading:
+        return self.read_one(scheme.model_dump_json(), text, None, Stage.QUICK)
 
-    def _read(self, scheme_json: str, text: str) -> Reading:
-        return self.read(records.Question.model_validate_json(scheme_json), [text])[0]
+    def _read(self, scheme_json: str, text: str, findings: bytes | None, until: Stage) -> Reading:
+        scheme = records.Question.model_validate_json(scheme_json)
+        return self.reader.read(scheme, [text], [findings], until)[0].reading
 
 
-def warm_up(scorer: Scorer | ModelProcess) -> None:
-    """Load the English models now, so that the first student to practise does not wait for them."""
-    try:
-        scorer.read(sample_question("en"), ["It melts."])
-    except Exception:
-        # Grades must still be sent, and scoring is retried when there is something to score.
-        log.exception("the models could not be loaded")
+def stored_findings(session: Session, answers: Sequence[Answer]) -> list[bytes | None]:
+    query = select(Proposal.answer_id, Proposal.findings)
+    ids = [answer.id for answer in answers]
+    found = dict(session.execute(query.where(Proposal.answer_id.in_(ids))).all()) if ids else {}
+    return [found.get(answer_id) for answer_id in ids]
 
 
-def sample_question(language: str) -> records.Question:
-    """One that any working scorer can read answers to."""
-    return records.Question(
-        id="sample",
-        prompt="What does warm ice do?",
-        max_score=1,
-        references=["It turns to water."],
-        language=language,
-    )
-
-
-def _no_reading(scheme: records.Question) -> Reading:
-    """Earns nothing and, like a blank, teaches nothing."""
-    count = len(scheme.points)
-    return Reading(
-        (0.0,) * count, ((),) * count, (Flag.BLANK, UNREADABLE), (0.0,) * TRAITS, bytes(VECTOR_SIZE)
-    )
+def _stored_readings(session: Session, question: Question, answers: Sequence[Answer]) -> dict[int, Reading]:
+    """After an upgrade, the earlier scorer's readings stand in until the answers have been read again."""
+    query = select(Proposal.answer_id, Proposal.reading).where(Proposal.version == question.version)
+    rows = session.execute(query.where(Proposal.answer_id.in_([answer.id for answer in answers])))
+    return {answer_id: Reading.from_bytes(reading) for answer_id, reading in rows}

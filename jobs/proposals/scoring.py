@@ -1,13 +1,14 @@
 """Proposals: making them for new answers, and improving them when a person decides."""
 
+import os
 import random
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
 from coursework.changes import changing
@@ -15,51 +16,83 @@ from coursework.current_work import current_answers
 from coursework.lookups import WITH_MARKINGS
 from coursework.marking.identical import mark_like_identical
 from coursework.passback.deliveries import owe_grades
+from coursework.proposals.stages import SLOW_STAGES
 from coursework.proposals.waking import teach_scorer, wake_scorer
 from coursework.tables import Activity, Answer, Passback, Proposal, Question
-from jobs.proposals.proposer import UNREADABLE, Proposer
-from runtime.database import transaction
+from jobs.proposals.proposer import Proposer, stored_findings
+from jobs.proposals.reader import UNREADABLE, Examined
+from jobs.proposals.slow_stages import awaiting, wake_slow_stages
+from runtime.queue import Job
 from scoring import records
+from scoring.findings import Stage, to_bytes
 from scoring.reading import Reading
 
 # A task gives way after this long, so that a huge import shares the scorer with everyone else.
 TURN_SECONDS = 0.5
 TURN_ANSWERS = 200
 READ_TOGETHER = 4
+# One for each core, so that a practice try waits for little more than one answer's reading.
+READ_SLOWLY_TOGETHER = min(os.cpu_count() or 1, READ_TOGETHER)
 LOOKS_CUT = "looks-cut"
 
 
+class _Made(NamedTuple):
+    fields: dict[str, Any]
+    awaited_stage: Stage | None
+    state_before: tuple[bool, int | None]
+    """If this has changed, another turn has got there first."""
+
+
 def score(session: Session, proposer: Proposer, activity_id: int) -> None:
-    """Score some of the activity's oldest unscored answers, and come back for the rest."""
-    activity = session.get(Activity, activity_id)
-    if activity is None:
-        return
+    """Give some of the activity's oldest unscored answers a quick proposal, and come back for the rest."""
+    if activity := session.get(Activity, activity_id):
+        take_turn(session, proposer, activity, Answer.unscored.expression)
+
+
+def read_further(session: Session, proposer: Proposer, activity_id: int, stage: Stage, job: Job) -> None:
+    """One turn of a slow stage."""
+    if activity := session.get(Activity, activity_id):
+        jobs, owed = SLOW_STAGES[stage], awaiting(stage, job)
+        if job is jobs.backlog:
+            owed |= awaiting(stage, jobs.marked)
+        take_turn(session, proposer, activity, owed, stage)
+
+
+def take_turn(
+    session: Session,
+    proposer: Proposer,
+    activity: Activity,
+    owed: ColumnElement[bool],
+    until: Stage = Stage.QUICK,
+) -> bool:
+    """Read and propose for some of the answers that are `owed` it. False if there are none."""
     questions = {question.id: question for question in activity.questions}
-    waiting = session.scalars(
-        select(Answer)
-        .where(Answer.unscored, Answer.question_id.in_(questions))
-        .order_by(Answer.id)
-        .limit(TURN_ANSWERS)
-    ).all()
+    query = (
+        select(Answer).where(owed, Answer.question_id.in_(questions)).order_by(Answer.id).limit(TURN_ANSWERS)
+    )
+    # Marked answers come first, so that the others are proposed with all that they teach.
+    waiting = session.scalars(query.where(Answer.decision.has())).all() or session.scalars(query).all()
     if not waiting:
-        return
+        return False
     if activity.passback is not Passback.PRACTICE:
         # Workers that all began with the very oldest would read the same answers, and be no faster than one.
         first = random.randrange(len(waiting))
         waiting = [*waiting[first:], *waiting[:first]]
-    made: dict[int, dict[str, Any]] = {}
-    for question_id, read in _read_for_a_turn(proposer, questions, waiting).items():
-        question, (answers, readings) = questions[question_id], zip(*read, strict=True)
-        taught = proposer.taught(session, question)
-        results = taught.propose([answer.text for answer in answers], readings)
-        for answer, reading, result in zip(answers, readings, results, strict=True):
-            made[answer.id] = _fields(result, answer.looks_cut) | {
+    made: dict[int, _Made] = {}
+    for question_id, read in _read_for_a_turn(session, proposer, questions, waiting, until).items():
+        question, taught = questions[question_id], proposer.taught(session, questions[question_id])
+        results = taught.propose([answer.text for answer in read], [each.reading for each in read.values()])
+        for (answer, examined), result in zip(read.items(), results, strict=True):
+            fields = _fields(result, answer.looks_cut) | {
                 "version": question.version,
                 "out_of": taught.scheme.max_score,
-                "model_version": proposer.scorer.version,
-                "reading": reading.to_bytes(),
+                "model_version": proposer.version,
+                "reading": examined.reading.to_bytes(),
+                "findings": to_bytes(examined.findings),
             }
+            made[answer.id] = _Made(fields, examined.awaited_stage, _state(answer))
     _store(session, activity, made)
+    return True
 
 
 def learn(session: Session, proposer: Proposer, question_id: int) -> None:
@@ -72,10 +105,10 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
     strictness = taught.strictness().model_dump(mode="json")
     rows = session.execute(
         current_answers([question_id], Answer.id, Answer.submission_id, Answer.text, Answer.looks_cut)
-        .add_columns(Proposal.reading, Proposal.mark, Proposal.flagged)
+        .add_columns(Answer.awaited_stage, Proposal.reading, Proposal.mark, Proposal.flagged)
         .join(Answer.proposal)
         .where(~Answer.unscored, ~Answer.decision.has())
-        .where(Proposal.model_version == proposer.scorer.version)
+        .where(Proposal.model_version == proposer.version)
     ).all()
     results = taught.propose([row.text for row in rows], [Reading.from_bytes(row.reading) for row in rows])
     fields = [_fields(result, row.looks_cut) for row, result in zip(rows, results, strict=True)]
@@ -83,8 +116,9 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
         question = session.get(Question, question_id)
         if question is None or question.changes_learnt >= told or question.version != version:
             return
-        present = set(session.scalars(current_answers([question_id], Answer.id)))
-        pairs = [(row, new) for row, new in zip(rows, fields, strict=True) if row.id in present]
+        # One that a slow stage has read meanwhile has a better proposal than this.
+        present = set(session.execute(current_answers([question_id], Answer.id, Answer.awaited_stage)))
+        pairs = [(r, new) for r, new in zip(rows, fields, strict=True) if (r.id, r.awaited_stage) in present]
         if pairs:
             session.execute(update(Proposal), [{"answer_id": row.id} | new for row, new in pairs])
         moved = [row for row, new in pairs if (row.mark, row.flagged) != (new["mark"], new["flagged"])]
@@ -92,64 +126,70 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
             owe_grades(change, [row.submission_id for row in moved])
         question.changes_learnt = told
         question.proposals_moved = len(moved)
-        if strictness != question.strictness and (taught.own or question.strictness):
+        if taught.is_whole and strictness != question.strictness and (taught.own or question.strictness):
             question.strictness = strictness
             # Left for the sweep, so that the question being marked keeps the scorer's attention.
             for neighbour in change.activity.questions:
                 neighbour.changes_told += neighbour is not question
 
 
-def reread_after_upgrade(session: Session, proposer: Proposer) -> None:
-    """Readings by another model cannot be learnt from. Questions that are still being marked get new ones."""
-    outdated = Answer.proposal.has(Proposal.model_version != proposer.scorer.version)
-    being_marked = current_answers(select(Question.id), Answer.question_id).where(
-        outdated, ~Answer.decision.has()
-    )
-    # Found before any lock is taken: this looks at every answer, and students are handing in meanwhile.
-    for question_id in session.scalars(being_marked.distinct()).all():
-        with transaction(session):
-            owed = current_answers([question_id], Answer.id).where(outdated)
-            session.execute(update(Answer).where(Answer.id.in_(owed)).values(unscored=True))
-
-
 def _read_for_a_turn(
-    proposer: Proposer, questions: dict[int, Question], waiting: Sequence[Answer]
-) -> dict[int, list[tuple[Answer, Reading]]]:
-    by_question = defaultdict(list)
+    session: Session,
+    proposer: Proposer,
+    questions: dict[int, Question],
+    waiting: Sequence[Answer],
+    until: Stage,
+) -> dict[int, dict[Answer, Examined]]:
+    by_question: dict[int, dict[str, list[Answer]]] = defaultdict(lambda: defaultdict(list))
     for answer in waiting:
-        by_question[answer.question_id].append(answer)
+        by_question[answer.question_id][answer.text].append(answer)
+    stored = dict(zip(waiting, stored_findings(session, waiting), strict=True))
+    together = READ_TOGETHER if until is Stage.QUICK else READ_SLOWLY_TOGETHER
     ends = time.monotonic() + TURN_SECONDS
-    read: dict[int, list[tuple[Answer, Reading]]] = defaultdict(list)
-    for question_id, answers in by_question.items():
-        scheme = questions[question_id].scheme
-        for start in range(0, len(answers), READ_TOGETHER):
-            some = answers[start : start + READ_TOGETHER]
-            read[question_id] += zip(some, proposer.read(scheme, [a.text for a in some]), strict=True)
+    read: dict[int, dict[Answer, Examined]] = defaultdict(dict)
+    for question_id, by_text in by_question.items():
+        scheme, texts = questions[question_id].scheme, list(by_text)
+        for start in range(0, len(texts), together):
+            some = texts[start : start + together]
+            found = proposer.reader.read(scheme, some, [stored[by_text[text][0]] for text in some], until)
+            for text, examined in zip(some, found, strict=True):
+                read[question_id] |= dict.fromkeys(by_text[text], examined)
             if time.monotonic() > ends:
                 return read
     return read
 
 
-def _store(session: Session, activity: Activity, made: dict[int, dict[str, Any]]) -> None:
+def _state(answer: Answer) -> tuple[bool, int | None]:
+    return answer.unscored, answer.awaited_stage
+
+
+def _store(session: Session, activity: Activity, made: dict[int, _Made]) -> None:
     told = {question.id: question.changes_told for question in activity.questions}
     with changing(session, activity) as change:
         questions = {question.id: question for question in change.activity.questions}
-        query = select(Answer).where(Answer.id.in_(made), Answer.unscored).options(*WITH_MARKINGS)
+        query = select(Answer).where(Answer.id.in_(made), Answer.current).options(*WITH_MARKINGS)
         answers = [
-            a for a in session.scalars(query) if questions[a.question_id].version == made[a.id]["version"]
+            a
+            for a in session.scalars(query)
+            if questions[a.question_id].version == made[a.id].fields["version"]
+            and _state(a) == made[a.id].state_before
         ]
+        new = [answer for answer in answers if answer.unscored]
+        # Reading a marked answer again leaves its grade alone.
+        graded = {answer.submission_id for answer in answers if answer.unscored or not answer.decision}
         for answer in answers:
             answer.proposal = answer.proposal or Proposal()
-            for name, value in made[answer.id].items():
+            for name, value in made[answer.id].fields.items():
                 setattr(answer.proposal, name, value)
-            answer.unscored = False
+            answer.unscored, answer.awaited_stage = False, made[answer.id].awaited_stage
         # A worker that is learning from a decision made meanwhile has not seen these proposals.
         overtaken = {each.id for each in questions.values() if each.changes_told != told.get(each.id)}
         for question_id in {a.question_id for a in answers if a.decision or a.question_id in overtaken}:
             teach_scorer(change, questions[question_id])
-        mark_like_identical(change, answers)
-        owe_grades(change, {answer.submission_id for answer in answers})
+        mark_like_identical(change, new)
+        owe_grades(change, graded)
         wake_scorer(change)
+        wake_slow_stages(session, change.activity)
 
 
 def _fields(result: records.Result, looks_cut: bool) -> dict[str, Any]:

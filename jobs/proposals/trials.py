@@ -4,19 +4,21 @@ import logging
 import time
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import ColumnElement, Select, func, select, update
 from sqlalchemy.orm import Session
 
 from coursework.authoring.schemes import scores_alike
 from coursework.current_work import current_answers
 from coursework.proposals.marked_answers import decided_answers, inherited_answers
-from coursework.tables import Answer, Proposal, Question, Trial
-from jobs.proposals.proposer import Proposer, TaughtScheme
+from coursework.tables import Answer, Proposal, Question, Scheme, Trial
+from jobs.proposals.proposer import Proposer, TaughtScheme, stored_findings
 from jobs.proposals.scoring import TURN_ANSWERS, TURN_SECONDS
 from runtime.database import now, transaction
 from runtime.queue import Job, wake
+from scoring.findings import Stage
 from scoring.reading import Reading
 
 log = logging.getLogger(__name__)
@@ -25,56 +27,72 @@ log = logging.getLogger(__name__)
 MARKED_WHILE_TYPING = 20
 # Nobody is still watching by then.
 PREVIEW_GIVES_UP = timedelta(minutes=30)
+JOBS = {Stage.QUICK: (Job.TRY, Job.PREVIEW), Stage.CLOSE: (Job.TRY_CLOSELY, Job.PREVIEW_CLOSELY)}
 
 
-def awaiting(job: Job) -> Select[int]:
-    kind = Trial.text.is_not(None) if job is Job.TRY else Trial.text.is_(None)
-    return select(Trial.id).where(~Trial.finished, kind)
+def owed() -> dict[Job, Select[int]]:
+    return {
+        job: select(Trial.id).where(~Trial.finished, kind, _is_at(stage))
+        for stage, jobs in JOBS.items()
+        for job, kind in zip(jobs, (Trial.text.is_not(None), Trial.text.is_(None)), strict=True)
+    }
 
 
-def run_trial(session: Session, proposer: Proposer, trial_id: int) -> None:
-    trial = session.get(Trial, trial_id)
-    if trial is None or trial.finished:
+def run_trial(session: Session, proposer: Proposer, trial_id: int, stage: Stage = Stage.QUICK) -> None:
+    """Every trial begins in the quick lane, which hands it on if it needs the close reading."""
+    trial = session.scalar(select(Trial).filter_by(id=trial_id, finished=False).where(_is_at(stage)))
+    if trial is None:
         return
     same = select(Trial.id).filter_by(
         id=trial_id, created_at=trial.created_at, last_answer_id=trial.last_answer_id, finished=False
     )
     try:
-        outcome = (_preview_for_a_turn if trial.text is None else _try_typed)(session, proposer, trial)
+        outcome = (_preview_for_a_turn if trial.text is None else _try_typed)(session, proposer, trial, stage)
     except Exception:
-        # Its author is watching, and is better served by a message than by a retry.
+        # Its author is watching, and is better served by a message, or by the quick result, than by a retry.
         log.exception("trial %s failed", trial_id)
-        outcome = {"finished": True, "failed": True}
+        outcome = {"finished": True, "failed": trial.result is None}
+    typed, preview = JOBS[outcome.get("awaited_stage") or stage]
+    following = preview if trial.text is None else typed
     with transaction(session):
         session.execute(update(Trial).where(Trial.id.in_(same)).values(outcome))
         if not outcome["finished"]:
-            wake(session, Job.PREVIEW, trial_id)
+            wake(session, following, trial_id)
 
 
-def _try_typed(session: Session, proposer: Proposer, trial: Trial) -> dict[str, Any]:
+def _is_at(stage: Stage) -> ColumnElement[bool]:
+    return func.coalesce(Trial.awaited_stage, Stage.QUICK.value) == stage.value
+
+
+def _try_typed(session: Session, proposer: Proposer, trial: Trial, stage: Stage) -> dict[str, Any]:
     scheme, texts = trial.scheme, [trial.text or ""]
     if question := session.get(Question, trial.question_id or 0):
         draft = None if scores_alike(question.scheme, scheme) else scheme
         taught = proposer.taught(session, question, draft, MARKED_WHILE_TYPING if draft else None)
     else:
         taught = TaughtScheme(scheme, [], [], 0, [])
-    (result,) = taught.propose(texts, proposer.read(scheme, texts))
-    return {"finished": True, "result": result.model_dump(mode="json")}
+    (examined,) = proposer.reader.read(scheme, texts, [None], stage)
+    (result,) = taught.propose(texts, [examined.reading])
+    awaited = examined.awaited_stage if examined.awaited_stage in JOBS else None
+    finished = awaited is None or awaited in proposer.reader.stopped
+    return {"finished": finished, "awaited_stage": awaited, "result": result.model_dump(mode="json")}
 
 
-def _preview_for_a_turn(session: Session, proposer: Proposer, trial: Trial) -> dict[str, Any]:
+def _preview_for_a_turn(session: Session, proposer: Proposer, trial: Trial, stage: Stage) -> dict[str, Any]:
+    # Closely read proposals would seem to move if they were compared with quick ones.
+    if stage is Stage.QUICK and Stage.CLOSE in set(proposer.reader.stages) - proposer.reader.stopped:
+        return {"finished": False, "awaited_stage": Stage.CLOSE}
     if now() - trial.created_at > PREVIEW_GIVES_UP:
         return {"finished": True, "failed": True}
     scheme, question = trial.scheme, session.get_one(Question, trial.question_id)
     ends = time.monotonic() + TURN_SECONDS
     # The proposer remembers these, so each turn passes quickly over the ones that the last turn read.
-    marked = [
-        a.text for a in (*decided_answers(session, [question.id]), *inherited_answers(session, question))
-    ]
-    if len(_read_until(ends, proposer, trial, marked)) < len(marked):
+    marked = [*decided_answers(session, [question.id]), *inherited_answers(session, question)]
+    read = partial(_read_until, ends, session, proposer, scheme, stage)
+    if len(read(marked)) < len(marked):
         return {"finished": False}
     rows = session.execute(
-        current_answers([question.id], Answer.id, Answer.text, Proposal.mark)
+        current_answers([question.id], Answer, Proposal.mark)
         .join(Answer.proposal)
         .where(~Answer.decision.has(), Answer.id > trial.last_answer_id)
         .order_by(Answer.id)
@@ -82,27 +100,30 @@ def _preview_for_a_turn(session: Session, proposer: Proposer, trial: Trial) -> d
     ).all()
     if not rows:
         return {"finished": True}
-    texts = [row.text for row in rows]
-    readings = _read_until(ends, proposer, trial, texts)
-    results = proposer.taught(session, question, scheme).propose(texts[: len(readings)], readings)
+    answers = [row.Answer for row in rows]
+    readings = read(answers)
+    taught = proposer.taught(session, question, scheme, until=stage)
+    results = taught.propose([answer.text for answer in answers[: len(readings)]], readings)
     moves = [
-        {"answer": row.id, "before": str(row.mark), "after": str(result.proposed)}
+        {"answer": row.Answer.id, "before": str(row.mark), "after": str(result.proposed)}
         for row, result in zip(rows, results, strict=False)
         if row.mark != result.proposed
     ]
     return {
         "finished": len(results) == len(rows) < TURN_ANSWERS,
-        "last_answer_id": rows[len(results) - 1].id,
+        "last_answer_id": answers[len(results) - 1].id,
         "tried": trial.tried + len(results),
         "moves": [*trial.moves, *moves],
     }
 
 
-def _read_until(ends: float, proposer: Proposer, trial: Trial, texts: Sequence[str]) -> list[Reading]:
+def _read_until(
+    ends: float, session: Session, proposer: Proposer, scheme: Scheme, stage: Stage, answers: Sequence[Answer]
+) -> list[Reading]:
     """At least one, so that every turn gets somewhere."""
-    scheme_json, readings = trial.scheme.model_dump_json(), []
-    for text in texts:
-        readings.append(proposer.read_one(scheme_json, text))
+    scheme_json, readings = scheme.model_dump_json(), []
+    for answer, findings in zip(answers, stored_findings(session, answers), strict=True):
+        readings.append(proposer.read_one(scheme_json, answer.text, findings, stage))
         if time.monotonic() > ends:
             break
     return readings

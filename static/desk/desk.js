@@ -7,6 +7,7 @@ import { announce, send } from "../common/requests.js";
 
 // While the scorer learns from a mark, the waiting card is fetched again after each of these pauses.
 const LEARNING_PAUSES_MS = [400, 800, 1600, 3200, 6400];
+const READING_PAUSE_MS = 5000;
 
 class MarkingDesk extends HTMLElement {
   current = null;
@@ -149,6 +150,7 @@ class MarkingDesk extends HTMLElement {
     // By student, a script with one answer leaves nothing waiting.
     if (!this.question && !this.listed && cards.length && !this.waiting.length) this.refill();
     if (reply.learning && pause) this.learning = setTimeout(() => this.refill(null, pauses), pause);
+    else if (reply.reading) this.learning = setTimeout(() => this.refill(null, []), READING_PAUSE_MS);
   }
 
   /** Fills an empty desk, and swaps an unscored answer for a scored one before the marker starts on it. */

@@ -52,7 +52,7 @@ def progress(trial_id: int) -> Response:
                 "if it goes on, tell your administrator."
             )
         )
-    if trial.result is None:
+    if trial.result is None or trials.awaits_close_reading(db(), trial):
         if trials.is_unanswered(db(), trial):
             raise RefusedError(
                 _(

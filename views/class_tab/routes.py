@@ -11,6 +11,7 @@ from coursework.answering import extensions
 from coursework.appeals.listing import open_count
 from coursework.marking.approval import approve_ready
 from coursework.passback import gradebook
+from coursework.proposals.stages import close_reading_wait
 from coursework.reports import class_tab
 from coursework.tables import DeliveryProblem
 from lti.errors import EXPLANATIONS, Reason
@@ -39,6 +40,7 @@ def show() -> str:
         **class_tab.summary_of(everyone)._asdict(),
         shown=shown,
         late=class_tab.late_members(viewer(), [row.work for row in shown if row.work]),
+        wait=close_reading_wait(viewer()),
         open_appeals=open_count(viewer()),
         extensions=len(extensions.granted(viewer())),
         found=len(chosen),

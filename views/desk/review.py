@@ -10,6 +10,7 @@ from coursework.desk import blind_sample_rules, blind_samples, marked_search, ph
 from coursework.desk.unmarked import unmarked_answers
 from coursework.lookups import question_in
 from coursework.marking import alike
+from coursework.proposals.stages import close_reading_wait
 from coursework.tables import Role
 from views.common.access import STAFF, allow
 from views.common.context import change, viewer, visitor
@@ -75,6 +76,7 @@ def show_sample(question_id: int) -> str:
         question=question,
         unmarked=unmarked,
         sample=sample,
+        wait=close_reading_wait(viewer(), question),
         result_of=blind_sample_rules.SampleResult,
     )
 

@@ -14,6 +14,7 @@ from coursework.desk.saving import MarkedCard, RowId
 from coursework.errors import RefusedError
 from coursework.marking import ticks
 from coursework.marking.approval import ready_count
+from coursework.proposals.stages import close_reading_wait
 from coursework.tables import Passback
 from views.common.access import STAFF, allow
 from views.common.context import change, viewer, visitor
@@ -56,6 +57,7 @@ def start() -> str:
         questions=questions,
         resume=progress.where_to_resume(viewer(), questions),
         ready=ready_count(viewer()),
+        wait=close_reading_wait(viewer()),
     )
 
 
@@ -93,7 +95,9 @@ def next_cards() -> dict[str, Any]:
         else:
             ids = reservations.next_answers(c, wanted.in_hand, wanted.answers, more=wanted.count > 0)
             shown = cards.show_singly(c, ids)
+    wait = close_reading_wait(viewer(), unmarked.question if unmarked else None)
     state = {
+        "wait": wait,
         "unmarked": unmarked,
         "sample": unmarked and blind_samples.sample_progress(viewer(), unmarked),
         "questions": progress.by_question(viewer(), unmarked.question if unmarked and shown else None),
@@ -104,6 +108,7 @@ def next_cards() -> dict[str, Any]:
         "progress": render_template("desk/progress.html", **state),
         "end": "" if shown else render_template("desk/end.html", **state),
         "learning": bool(unmarked and unmarked.awaits_scorer),
+        "reading": wait.answers > 0,
     }
 
 
