@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import click
 from flask import Flask
@@ -17,7 +18,9 @@ from werkzeug.serving import make_server
 
 import sandbox
 from commands.helpers.demo_course import Class, seed_course
+from commands.helpers.scoring_option import scoring_option
 from commands.helpers.terminal import one_line_errors
+from coursework.proposals.stages import LAST_STAGES
 from exchange.errors import UnreadableFile
 from jobs.services import Services
 from jobs.worker import Worker
@@ -45,17 +48,22 @@ SAMPLE = Path(sandbox.__file__).parent / "sample"
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, help="The address's port. The default is a free one."
 )
+@scoring_option
 @click.pass_obj
 def demo(
-    create_app: Callable[[Settings], Flask], folder: Path | None, platforms: tuple[str, ...], port: int
+    create_app: Callable[[Settings], Flask],
+    folder: Path | None,
+    platforms: tuple[str, ...],
+    port: int,
+    scoring: Literal["auto", "quick"],
 ) -> None:
     """Try Markalign in a practice LMS. Nothing is kept when it stops."""
     with one_line_errors(UnreadableFile, ModelError, OSError):
         group = Class.read(folder or SAMPLE, title=folder.resolve().name if folder else "Foundation year")
-        download({question.models_language for question in group.questions})
+        download({question.models_language for question in group.questions}, last_stage=LAST_STAGES[scoring])
         lms = sandbox.PracticeLMS(port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), lms, _running_tool(create_app) as services:
+    with contextlib.suppress(KeyboardInterrupt), lms, _running_tool(create_app, scoring) as services:
         for platform in dict.fromkeys(platforms or (("moodle",) if folder else ("moodle", "canvas"))):
             seed_course(services, lms.add_site(platform), group)
         click.echo("Markalign is running in a practice LMS. Ctrl+C stops it. Open:", err=True)
@@ -64,7 +72,9 @@ def demo(
 
 
 @contextlib.contextmanager
-def _running_tool(create_app: Callable[[Settings], Flask]) -> Iterator[Services]:
+def _running_tool(
+    create_app: Callable[[Settings], Flask], scoring: Literal["auto", "quick"]
+) -> Iterator[Services]:
     """On localhost, another site than the LMS's 127.0.0.1, so its frame is third-party as in a school."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with (
@@ -77,6 +87,7 @@ def _running_tool(create_app: Callable[[Settings], Flask]) -> Iterator[Services]
             secret_key=SecretStr(secrets.token_urlsafe(32)),
             data_dir=Path(data),
             database_url=None,
+            scoring=scoring,
         )
         services = Services(settings)
         upgrade(services.database)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from commands.helpers.scoring_option import scoring_option
 from coursework.proposals.stages import LAST_STAGES
 from scoring.models.pretrained import FOLDER_VARIABLE, ModelError, download
 
@@ -22,13 +23,7 @@ from scoring.models.pretrained import FOLDER_VARIABLE, ModelError, download
     type=click.Path(file_okay=False, path_type=Path),
     help=f"Copy the models to this folder, for a server without internet to name in {FOLDER_VARIABLE}.",
 )
-@click.option(
-    "--scoring",
-    type=click.Choice(list(LAST_STAGES)),
-    default="auto",
-    envvar="MARKALIGN_SCORING",
-    help="`quick` leaves out the large model. The default is MARKALIGN_SCORING, or else `auto`.",
-)
+@scoring_option
 def models(languages: tuple[str, ...], into: Path | None, scoring: str) -> None:
     """Download the scoring models, and print where they are."""
     try:

@@ -92,7 +92,7 @@ def database(settings):
 
 @pytest.fixture(scope="session")
 def scorer():
-    download(["en"])
+    download(["en"], last_stage=Stage.QUICK)
     return Scorer(last_stage=Stage.QUICK)
 
 

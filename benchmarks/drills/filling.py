@@ -22,7 +22,7 @@ from jobs.worker import Worker
 from runtime.database import Base, transaction
 from runtime.queue import Lane
 from scoring import records
-from scoring.reading import Reading
+from scoring.findings import Findings, Stage
 from scoring.scorer import Scorer
 
 READ_FOR_EACH_QUESTION = 40
@@ -41,13 +41,13 @@ class RecallingScorer(Scorer):
     """Reads each answer without its ending, once: 10,000 true readings would take minutes."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._known: dict[tuple[str, str], Reading] = {}
+        super().__init__(last_stage=Stage.QUICK)
+        self._known: dict[tuple[str, str], Findings] = {}
 
-    def read(self, question: records.Question, texts: Sequence[str]) -> list[Reading]:
+    def examine(self, question: records.Question, texts: Sequence[str], *_: object) -> list[Findings]:
         keys = [(question.prompt, text.partition(ENDING)[0]) for text in texts]
         for key in set(keys) - self._known.keys():
-            (self._known[key],) = super().read(question, [key[1]])
+            (self._known[key],) = super().examine(question, [key[1]])
         return [self._known[key] for key in keys]
 
 

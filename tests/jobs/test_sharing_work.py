@@ -18,12 +18,12 @@ def test_workers_that_take_a_turn_together_mostly_read_different_answers(world, 
     proposer, turns = Proposer(scorer), []
     monkeypatch.setattr(scoring, "random", random.Random(0))
 
-    def die_while_reading(_scheme, texts):
+    def die_while_reading(_scheme, texts, *_):
         """So that none has stored anything when the next begins."""
         turns.append(set(texts))
         raise InterruptedError
 
-    monkeypatch.setattr(proposer, "read", die_while_reading)
+    monkeypatch.setattr(proposer.reader, "read", die_while_reading)
     for _worker in range(4):
         with pytest.raises(InterruptedError):
             scoring.score(world.session, proposer, activity.id)

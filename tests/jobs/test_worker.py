@@ -11,26 +11,26 @@ from sqlalchemy import select
 from coursework.tables import Activity, Role, Visit
 from jobs import backoff
 from jobs.housekeeping import tidy
-from jobs.proposals.proposer import warm_up
 from jobs.worker import Worker
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now
 from runtime.queue import Job
+from scoring.findings import Stage
 from scoring.models import pretrained
 from scoring.scorer import Scorer
 from tests.world import HALF, RIGHT
 
 
 def failing_on(world, monkeypatch, fails):
-    scorer = world.worker.proposer.scorer
-    read = scorer.read
+    scorer = world.worker.proposer.reader.scorer
+    examine = scorer.examine
 
-    def read_or_fail(question, texts):
+    def examine_or_fail(question, texts, *rest):
         if any(map(fails, texts)):
             raise IndexError
-        return read(question, texts)
+        return examine(question, texts, *rest)
 
-    monkeypatch.setattr(scorer, "read", read_or_fail)
+    monkeypatch.setattr(scorer, "examine", examine_or_fail)
 
 
 def test_an_answer_that_breaks_the_scorer_goes_to_a_person_and_blocks_no_other(world, monkeypatch):
@@ -59,14 +59,14 @@ def test_scoring_waits_for_a_damaged_model_and_resumes_once_it_is_mended(
 ):
     clock = [0.0]
     monkeypatch.setattr(backoff, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
-    for model in pretrained.needed(["en"]):
+    for model in pretrained.needed(["en"], Stage.QUICK):
         (folder := tmp_path / model.name).mkdir(parents=True)
         for name in pretrained.FILES:
             (folder / name).symlink_to(pretrained.find(model) / name)
     weights = tmp_path / pretrained.ENGLISH.name / "model.safetensors"
     weights.rename(tmp_path / "sound")
     weights.write_bytes(b"damaged")
-    worker, activity = Worker(world.services, Scorer(tmp_path)), world.activity()
+    worker, activity = Worker(world.services, Scorer(tmp_path, last_stage=Stage.QUICK)), world.activity()
     answer = world.submit(activity, HALF).answers[0]
     for _ in range(50):
         worker.attempt(Job.SCORE, activity.id)
@@ -99,9 +99,9 @@ def test_housekeeping_takes_only_what_has_lapsed(world):
         assert world.session.scalars(select(table.expires_at)).all() == [soon]
 
 
-def test_missing_models_do_not_stop_a_worker_that_is_warming_up(tmp_path, caplog):
-    warm_up(Scorer(tmp_path))
-    assert "the models could not be loaded" in caplog.text
+def test_missing_models_do_not_stop_a_worker_that_is_warming_up(world, tmp_path, caplog):
+    Worker(world.services, Scorer(tmp_path)).check_stages()
+    assert "the models of the quick stage could not be loaded" in caplog.text
 
 
 @pytest.fixture
@@ -112,18 +112,18 @@ def running(world):
         def run(self, job, row_id):
             steps[job]()
 
-    steps, worker = {}, Scripted(world.services)
+    steps, worker = {}, Scripted(world.services, world.worker.proposer.reader.scorer)
     worker.start()
     yield worker, steps
     worker.stop()
 
 
 def test_a_job_in_one_lane_holds_up_no_other_lane(world, running):
-    (_, steps), meeting = running, Barrier(4, timeout=60)
-    for job in (Job.SCORE, Job.DELIVER, Job.IMPORT):
+    (_, steps), meeting = running, Barrier(5, timeout=60)
+    for job in (Job.SCORE, Job.READ_CLOSELY, Job.DELIVER, Job.IMPORT):
         steps[job] = meeting.wait
         world.services.queue.push(job, 1)
-    assert meeting.wait() in range(4), "all three were in hand at once"
+    assert meeting.wait() in range(5), "all four were in hand at once"
 
 
 def test_stopping_lets_the_task_in_hand_finish(world, running):

@@ -70,7 +70,8 @@ def test_a_restore_and_a_new_backup_keep_every_value(released, world, tmp_path):
 def test_an_export_keeps_the_stored_names(released, world, tmp_path):
     with opened_backup(released, tmp_path / "scratch") as backup:
         restore_from(backup, world.session)
-    stored = contents(released)
+    write_backup(world.services.database, tmp_path / "upgraded.db")
+    stored = contents(tmp_path / "upgraded.db")
     for _ in range(2):
         records = [*course_records(world.session, 1), *person_records(world.session, range(100))]
         assert {"courses", "members", "questions", "answers"} <= {record["record"] for record in records}

@@ -1,6 +1,7 @@
 """The models' own process, and answers that kill it."""
 
 import os
+import pickle
 import subprocess
 import sys
 from contextlib import closing
@@ -10,23 +11,23 @@ import pytest
 
 from jobs.proposals import model_process
 from jobs.proposals.model_process import ModelProcess, ModelProcessError
-from jobs.proposals.proposer import TRIES_ALONE
+from jobs.proposals.reader import TRIES_ALONE
 from jobs.worker import Worker
+from scoring.findings import Stage
 from scoring.models.pretrained import ModelError
 from tests.commands.test_serve import until
 from tests.world import HALF, PLANTS, RIGHT
 
 # Stands in for the models. A text such as "die 2" kills the process the first two times that it is met.
 FRAGILE = """
-import os, signal, sys, types
+import os, pickle, signal, sys, types
 from pathlib import Path
-from scoring.reading import VECTOR_SIZE, TRAITS, Reading
 
 class Scorer:
-    def __init__(self, folder):
+    def __init__(self, folder, last_stage):
         self.deaths = folder / "deaths"
 
-    def read(self, question, texts):
+    def examine(self, question, texts, earlier):
         for text in texts:
             if text == "hang":
                 (self.deaths.parent / "hung").touch()
@@ -39,9 +40,7 @@ class Scorer:
             if fatal or (self.deaths.parent / "no room").exists():
                 self.deaths.write_text(self.deaths.read_text() + "x")
                 os.kill(os.getpid(), signal.SIGKILL)
-        points = len(question.points)
-        reading = Reading((1.0,) * points, ((),) * points, (), (0.0,) * TRAITS, bytes(VECTOR_SIZE))
-        return [reading] * len(texts)
+        return [pickle.loads((self.deaths.parent / "findings").read_bytes())] * len(texts)
 
 sys.modules["scoring.scorer"] = types.SimpleNamespace(Scorer=Scorer)
 from jobs.proposals import model_process
@@ -51,12 +50,17 @@ model_process.main()
 
 
 @pytest.fixture
-def fragile(world, tmp_path, monkeypatch):
+def fragile(world, scorer, tmp_path, monkeypatch):
     monkeypatch.setattr(model_process, "COMMAND", (sys.executable, "-c", FRAGILE))
     (tmp_path / "deaths").touch()
-    with closing(ModelProcess(tmp_path)) as fragile:
+    (tmp_path / "findings").write_bytes(pickle.dumps(scorer.examine(PLANTS, [RIGHT])[0]))
+    with closing(ModelProcess(tmp_path, Stage.QUICK)) as fragile:
         world.worker = Worker(world.services, fragile)
         yield fragile
+
+
+def examined(process, *texts):
+    return process.examine(PLANTS, texts, [{}] * len(texts), Stage.QUICK)
 
 
 def flags_for(world, *texts):
@@ -89,13 +93,13 @@ def test_no_answer_is_blamed_while_the_model_process_dies_on_everything(world, f
 
 def test_a_model_process_that_was_killed_while_idle_is_replaced_unnoticed(fragile):
     before = set(psutil.Process().children())
-    fragile.read(PLANTS, [RIGHT])
+    examined(fragile, RIGHT)
     (process,) = set(psutil.Process().children()) - before
     if sys.platform == "linux":
         assert os.sched_getscheduler(process.pid) == os.SCHED_IDLE
     process.kill()
     os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-    assert len(fragile.read(PLANTS, [RIGHT])) == 1
+    assert len(examined(fragile, RIGHT)) == 1
 
 
 def test_a_busy_model_process_does_not_outlive_its_worker(tmp_path):
@@ -103,7 +107,7 @@ def test_a_busy_model_process_does_not_outlive_its_worker(tmp_path):
 from pathlib import Path
 from jobs.proposals import model_process
 model_process.COMMAND = {(sys.executable, "-c", FRAGILE)}
-model_process.ModelProcess(Path({str(tmp_path)!r})).read(None, ["hang"])
+model_process.ModelProcess(Path({str(tmp_path)!r}), 1).examine(None, ["hang"], [], 1)
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as worker:
         until((tmp_path / "hung").exists)
@@ -113,12 +117,15 @@ model_process.ModelProcess(Path({str(tmp_path)!r})).read(None, ["hang"])
 
 
 def test_it_reads_as_the_scorer_does(scorer):
-    with closing(ModelProcess(None)) as apart:
-        assert apart.read(PLANTS, [RIGHT, HALF]) == scorer.read(PLANTS, [RIGHT, HALF])
+    with closing(ModelProcess(None, Stage.QUICK)) as apart:
+        assert examined(apart, RIGHT, HALF) == scorer.examine(PLANTS, [RIGHT, HALF])
         assert apart.version == scorer.version
         apart.forget()
 
 
 def test_advice_on_a_missing_model_reaches_the_worker(tmp_path):
-    with closing(ModelProcess(tmp_path)) as apart, pytest.raises(ModelError, match="markalign models"):
-        apart.read(PLANTS, [RIGHT])
+    with (
+        closing(ModelProcess(tmp_path, Stage.QUICK)) as apart,
+        pytest.raises(ModelError, match="markalign models"),
+    ):
+        examined(apart, RIGHT)

@@ -62,7 +62,7 @@ def test_an_absent_worker_is_reported_and_the_trial_is_still_owed(world):
 def test_a_failing_scorer_is_reported(world, scorer, monkeypatch):
     tab, _question = editing(world)
     poll = start_try(tab, trial_answer=RIGHT)
-    monkeypatch.setattr(scorer, "read", lambda *_: 1 / 0)
+    monkeypatch.setattr(scorer, "examine", lambda *_: 1 / 0)
     world.work()
     assert "could not try" in tab.visitor.get(poll, headers=JSON).json["error"]
 
