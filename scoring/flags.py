@@ -16,7 +16,7 @@ class Flag(StrEnum):
     SELF_CONTRADICTING = "self-contradicting"
     REVERSED = "reversed"
     """The scheme's words, but negated or with roles swapped."""
-    UNREADABLE = "unreadable"
+    UNREADABLE = "unreadable-part"
     """A value, formula or piece of code that could not be read, or compared with the scheme's."""
     REPETITIVE = "repetitive"
     ODD_CHARACTERS = "odd-characters"
