@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
+from scoring.records import Exactness
 from tests.browser.pages import follow, scripts_delayed, submit
 from tests.live import assert_accessible
 from tests.views.authoring.steps import PROMPT
@@ -139,3 +140,43 @@ def test_what_is_typed_before_the_scripts_arrive_is_kept_and_guarded(live, chrom
             frame.locator("#prompt").fill("Why $x^2$?")
         expect(frame.locator("[data-prompt] math")).to_be_visible()
         expect(frame.locator("unsaved-guard[data-changed]")).to_be_attached()
+
+
+def test_seeing_and_changing_how_points_are_judged_on_a_slow_connection(live, page):
+    lms_activity, teacher, activity = live.classroom()
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    delay = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.emulateNetworkConditions", delay)
+    frame = live.open(page, lms_activity, teacher)
+    follow(frame, "Set-up")
+    follow(frame, "Edit question 1")
+    first, second = (frame.get_by_role("group", name=f"Judging of point {number}") for number in (1, 2))
+    expect(second.locator("summary")).to_have_text("Judged by meaning")
+
+    wording = frame.get_by_role("textbox", name="Point 1")
+    wording.fill("5 MW")
+    expect(wording).to_have_accessible_description("Quantity: 5 megawatt")
+    first.locator("summary").press("Enter")
+    expect(first.get_by_label("This form is required")).to_be_hidden()
+    first.get_by_label("Judge it").press("Tab")
+    page.keyboard.type("2,5%")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    expect(first.get_by_role("status")).to_contain_text("Within 2.5% either way. The unit is required.")
+    expect(first.get_by_label("The unit is required")).to_be_focused()
+
+    second.locator("summary").click()
+    expect(second.get_by_label("Tolerance")).to_be_hidden()
+    second.get_by_label("Judge it").select_option(label="as a quantity")
+    expect(second.get_by_role("status")).to_contain_text("No quantity can be read")
+    assert_accessible(page, frame)
+    second.get_by_label("Judge it").select_option(label="automatically")
+    frame.get_by_role("textbox", name="Point 2").fill("(x+1)(x+2)")
+    second.get_by_label("This form is required").check()
+    submit(frame, "Save question")
+    live.refresh()
+    assert [point.exact for point in activity.questions[0].scheme.scheme] == [
+        Exactness(tolerance=2.5, is_percent=True, needs_unit=True),
+        Exactness(needs_form=True),
+    ]
