@@ -14,10 +14,12 @@ from scoring.exact.rounding import Leeway, agrees, measures_the_same
 from scoring.exact.units import PERCENT, Unit, convert, read_unit, unit_text
 from scoring.records import Kind
 from scoring.text.languages import base_language, language_of
+from scoring.text.numbers import has_decimal_comma
 from scoring.text.words import parse
 
 # In a wording with more words of its own than this, one number is seldom what the mark is for.
 LONG_WORDING = 12
+_FORMS_TO_KEEP = (Form.FRACTION, Form.POWER, Form.COLON)
 
 _ABOUT = re.compile(r"(?:\b(?:about|around|approx\w*|roughly|nearly|almost|circa|etwa|ca?)\.?|[~≈]) *$", re.I)
 _EXAMPLE = re.compile(r"\b(?:e\.?g\b|for (?:example|instance)|such as)[^;]*$", re.I)
@@ -69,8 +71,20 @@ class Quantity:
         value, bounds = self.amount.value, self.leeway.bounds
         if value.unit in (CLOCK, RATIO):
             return f"{self.amount.written} ({'a time' if value.unit == CLOCK else 'a ratio'})"
+        mark = "," if has_decimal_comma(self.context.language) else "."
         ends = dict.fromkeys(f"{float(end):.12g}" for end in bounds or (value.number.value,))
-        return f"{' to '.join(ends)} {unit_text(value.unit)}".strip()
+        return f"{' to '.join(ends).replace('.', mark)} {unit_text(value.unit)}".strip()
+
+    @property
+    def options(self) -> set[str]:
+        """Which of a teacher's changes the editor offers for it."""
+        unit = self.amount.value.unit
+        offered = {
+            "tolerance": unit not in (CLOCK, RATIO),
+            "needs_unit": unit not in ((), CLOCK, RATIO),
+            "needs_form": self.amount.form in _FORMS_TO_KEEP,
+        }
+        return {option for option, applies in offered.items() if applies}
 
     def check(self, answer: str) -> Outcome:
         amounts = amounts_in(answer, self.context.language)
@@ -243,7 +257,7 @@ def parts_in(wording: str, context: Context) -> list[Quantity]:
                 or (own_words > 0 and not is_the_answer and (is_slight or not amount.value.number.value)),
                 keeps_unit=rewrites and amount.value.unit not in ((), PERCENT),
                 keeps_form=context.rule.needs_form
-                and amount.form in (Form.FRACTION, Form.POWER, Form.COLON)
+                and amount.form in _FORMS_TO_KEEP
                 or (amount.value.unit in ((), PERCENT, RATIO) or amount.form is Form.POWER)
                 and (
                     rewrites or bool(_FORM_ASKED.search(context.prompt) and amount.form is not Form.DECIMAL)

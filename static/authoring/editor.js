@@ -6,12 +6,12 @@ const CHECK_AFTER_MS = 300;
 const TRY_AFTER_MS = 700;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Says how a point is judged, and offers the options for the kinds of thing that it holds. */
+/** Says how a point is judged, and offers the options that apply to it. */
 function showJudging(control, judging) {
   // Whatever is in use stays, or the keyboard would lose its place.
   const offer = (element, applies) => (element.hidden = !applies && !element.matches(":focus-within, :has([aria-invalid])"));
   offer(control, judging);
-  for (const options of control.querySelectorAll("[data-kind]")) offer(options, judging?.kinds.includes(options.dataset.kind));
+  for (const option of control.querySelectorAll("[data-option]")) offer(option, judging?.options.includes(option.dataset.option));
   if (judging) control.querySelector("[data-label]").textContent = judging.label;
   const lines = control.querySelector("[role=status]");
   const fresh = Object.assign(document.createElement("div"), { innerHTML: judging?.html ?? "" });

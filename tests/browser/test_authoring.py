@@ -163,7 +163,8 @@ def test_seeing_and_changing_how_points_are_judged_on_a_slow_connection(live, pa
     page.keyboard.type("2,5%")
     page.keyboard.press("Tab")
     page.keyboard.press("Space")
-    expect(first.get_by_role("status")).to_contain_text("Within 2.5% either way. The unit is required.")
+    expect(first.get_by_role("status")).to_contain_text("Quantity: 4.875 to 5.125 megawatt")
+    expect(first.get_by_role("status")).to_contain_text("The unit is required.")
     expect(first.get_by_label("The unit is required")).to_be_focused()
 
     second.locator("summary").click()

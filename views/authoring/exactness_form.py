@@ -3,12 +3,11 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Self
 
-from babel import localedata, numbers
 from werkzeug.datastructures import MultiDict
 
 from exchange.formats.tolerances import format_tolerance, read_tolerance
 from scoring.records import Exactness, Kind
-from scoring.text.languages import base_language
+from scoring.text.numbers import has_decimal_comma
 from views.common.fields import tidy
 
 # Stands where a point's id would, in the names of the model answers' fields. No saved point can have it.
@@ -16,9 +15,8 @@ MODEL_ANSWERS = "model.answers"
 TICKED = "yes"
 
 
-def decimal_mark(language: str) -> str:
-    code = base_language(language)
-    return numbers.get_decimal_symbol(code) if code.isalpha() and localedata.exists(code) else "."
+def _decimal_mark(language: str) -> str:
+    return "," if has_decimal_comma(language) else "."
 
 
 @dataclass
@@ -32,7 +30,7 @@ class ExactnessForm:
 
     @classmethod
     def of(cls, rule: Exactness, language: str) -> Self:
-        tolerance = format_tolerance(rule, decimal_mark(language))
+        tolerance = format_tolerance(rule, _decimal_mark(language))
         return cls(rule.kind or "", tolerance, TICKED * rule.needs_unit, TICKED * rule.needs_form)
 
     @classmethod
@@ -47,7 +45,7 @@ class ExactnessForm:
 
     def rule(self, language: str) -> Exactness:
         """The rule so far, even while the tolerance is wrong."""
-        within = read_tolerance(self.tolerance, decimal_mark(language)) or Exactness()
+        within = read_tolerance(self.tolerance, _decimal_mark(language)) or Exactness()
         return Exactness(
             kind=next((kind for kind in Kind if kind == self.judged_as), None),
             tolerance=within.tolerance,

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from flask import get_template_attribute
 from flask_babel import gettext as _
@@ -9,64 +11,75 @@ from flask_babel import gettext as _
 from coursework.authoring.limits import refuse_excess
 from coursework.errors import RefusedError
 from coursework.tables import Scheme
-from exchange.formats.tolerances import format_tolerance
-from scoring.exact.parts import Context, Part
+from scoring.exact.parts import Part
 from scoring.records import Kind, Point
-from views.authoring.exactness_form import MODEL_ANSWERS, decimal_mark
+from views.authoring.exactness_form import MODEL_ANSWERS, ExactnessForm
 from views.authoring.question_form import QuestionForm
+
+if TYPE_CHECKING:
+    from scoring.exact.wordings import ExactWording
 
 
 @dataclass(frozen=True)
 class Judging:
     label: str
     html: str = ""
-    kinds: tuple[Kind, ...] = ()
-    """Those whose options apply."""
+    options: tuple[str, ...] = ()
+    """The fields of `Exactness`, beside its kind, that would make a difference."""
 
 
 def judging_of(form: QuestionForm) -> dict[str, Judging]:
     """By point id. The model answers have an entry only while answers are marked against them."""
-    from scoring.exact.understanding import understand  # Its libraries are slow to import.
+    from scoring.exact.wordings import point_wordings  # Its libraries are slow to import.
 
-    points = _marked_points(form)
-    keys = [*(row.id for row in form.rows), *(point.id for point in points)]
-    found = dict.fromkeys(keys, Judging(_("How it is judged")))
-    if _is_too_long(form):
-        return found
-    typed = {row.id: row.exact for row in form.rows} | {MODEL_ANSWERS: form.exact}
-    for point in points:
-        others = tuple(text for other in points if other is not point for text in other.wordings)
-        context = Context(form.prompt, form.language, point.exact, others)
-        understood = {wording: understand(wording, context) for wording in point.wordings}
-        found[point.id] = _judging(understood, context, typed[point.id].has_wrong_tolerance(form.language))
+    typed = {row.id: row.exact for row in form.rows}
+    found = dict.fromkeys(typed, Judging(_("How it is judged")))
+    if scheme := _scheme_so_far(form):
+        keys = [MODEL_ANSWERS] * (len(scheme.points) - len(scheme.scheme)) + [p.id for p in scheme.scheme]
+        for key, point, wordings in zip(keys, scheme.points, point_wordings(scheme), strict=True):
+            found[key] = _judging(point, wordings, typed.get(key, form.exact), form.language)
     return found
 
 
-def _marked_points(form: QuestionForm) -> tuple[Point, ...]:
-    points, references = form.points(), tuple(filter(None, form.references))
-    if not references or any(point.weight > 0 for point in points):
-        return points
-    rule = form.exact.rule(form.language)
-    return (Point(id=MODEL_ANSWERS, text=references[0], alternatives=references[1:], exact=rule), *points)
-
-
-def _is_too_long(form: QuestionForm) -> bool:
-    """What could not be saved is not read, which bounds the work."""
-    texts = {"prompt": form.prompt, "references": tuple(form.references), "scheme": form.points()}
-    try:
-        refuse_excess(Scheme.model_construct(id="", max_score=form.max_score(), **texts))
-    except RefusedError:
-        return True
-    return False
-
-
-def _judging(understood: dict[str, Sequence[Part]], context: Context, has_wrong_tolerance: bool) -> Judging:
-    rule = context.rule
-    kinds = {part.kind for parts in understood.values() for part in parts} | {rule.kind}
-    if kinds <= {None, Kind.MEANING}:
-        return Judging(_("Judged by meaning"))
-    lines = get_template_attribute("authoring/judging_lines.html", "lines")
-    html = lines(
-        understood, rule, format_tolerance(rule, decimal_mark(context.language)), has_wrong_tolerance
+def _scheme_so_far(form: QuestionForm) -> Scheme | None:
+    """None while nothing earns marks. Text too long to save is not read either, which bounds the work."""
+    # A point's marks may be half typed, and only their sign matters here.
+    points = tuple(row.point(Decimal(1), form.language) for row in form.rows if row.text)
+    references = tuple(filter(None, form.references))
+    if not references and all(point.weight < 0 for point in points):
+        return None
+    scheme = Scheme(
+        id="",
+        prompt=form.prompt,
+        max_score=Decimal(1),
+        references=references,
+        scheme=points,
+        groups=dict.fromkeys(form.groups, 1),
+        language=form.language or "en",
+        exact=form.exact.rule(form.language),
     )
-    return Judging(_("Change how it is judged"), html.strip(), tuple(kind for kind in Kind if kind in kinds))
+    try:
+        refuse_excess(scheme)
+    except RefusedError:
+        return None
+    return scheme
+
+
+def _judging(
+    point: Point, wordings: Sequence["ExactWording"], typed: ExactnessForm, language: str
+) -> Judging:
+    parts = [piece.part for wording in wordings for piece in wording.pieces if piece.is_needed]
+    if not parts and point.exact.kind in (None, Kind.MEANING):
+        return Judging(_("Judged by meaning"))
+    options = tuple(sorted({option for part in parts for option in _options(part)}))
+    lines = get_template_attribute("authoring/judging_lines.html", "lines")
+    html = lines(wordings, point.exact, options, typed.has_wrong_tolerance(language))
+    return Judging(_("Change how it is judged"), html.strip(), options)
+
+
+def _options(part: Part) -> set[str]:
+    from scoring.exact.quantities import Quantity
+
+    if isinstance(part, Quantity):
+        return part.options
+    return {"needs_form"} if part.kind is Kind.EXPRESSION else set()

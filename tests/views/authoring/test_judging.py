@@ -4,7 +4,9 @@ from decimal import Decimal
 from io import BytesIO
 
 import pytest
+from markupsafe import Markup
 
+from coursework.authoring.limits import MAX_POINT
 from scoring.records import Exactness, Kind, Point, Question
 from tests.views.authoring.steps import Tab
 from tests.world import PLANTS, RIGHT
@@ -26,6 +28,80 @@ def editing(world, question=POWER):
 
 def rules_in(activity):
     return [point.exact for question in activity.questions for point in question.scheme.points]
+
+
+def check(world, sent):
+    return Tab(world, world.activity()).visitor.post("/setup/check", sent).json["judging"]
+
+
+def said(found):
+    return Markup(found["html"]).striptags()
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "options"),
+    [
+        ({"text": "5 MW"}, "Quantity: 5 megawatt", "needs_unit tolerance"),
+        ({"text": "5 mW", "tolerance": "10%"}, "Quantity: 4.5 to 5.5 milliwatt", "needs_unit tolerance"),
+        (
+            {"text": "3/4", "needs_form": "yes"},
+            "Quantity: 0.75 This form is required.",
+            "needs_form tolerance",
+        ),
+        ({"text": "42", "needs_unit": "yes"}, "Quantity: 42", "tolerance"),
+        (
+            {"text": "42", "tolerance": "a bit"},
+            "Quantity: 42 Give a tolerance such as 0.5 or 2%, or none.",
+            "tolerance",
+        ),
+        (
+            {"text": "It falls slowly for 3 s"},
+            "Quantity: 3 second · The rest by meaning",
+            "needs_unit tolerance",
+        ),
+        (
+            {"text": "12", "alternatives": "as many as there are months"},
+            "Quantity: 12 or By meaning: as many as there are months",
+            "tolerance",
+        ),
+        (
+            {"text": "<b>It</b> sinks", "judged_as": "quantity"},
+            "No quantity can be read in “<b>It</b> sinks”. Reword it, or change how it is judged.",
+            "",
+        ),
+    ],
+)
+def test_the_editor_says_what_was_understood_and_offers_what_applies(world, typed, words, options):
+    found = check(world, {"prompt": "What is it?", "point": "p"} | {f"{k}-p": v for k, v in typed.items()})[
+        "p"
+    ]
+    assert (said(found), found["options"]) == (words, options.split())
+
+
+@pytest.mark.parametrize(
+    "typed", [{"text-p": "The water moves into the cell"}, {"text-p": "5 MW", "judged_as-p": "meaning"}]
+)
+def test_a_point_judged_by_meaning_gets_no_lines_or_options(world, typed):
+    assert check(world, {"point": "p"} | typed) == {
+        "p": {"label": "Judged by meaning", "html": "", "options": []}
+    }
+
+
+def test_model_answers_are_explained_only_while_they_are_marked_against(world):
+    sent = {"language": "de", "reference": "1,250 kg", "point": "p", "text-p": "3 kg"}
+    found = check(world, sent | {"kind-p": "misconception"})
+    assert (said(found[MODEL_ANSWERS]), said(found["p"])) == (
+        "Quantity: 1,25 kilogram",
+        "Quantity: 3 kilogram",
+    )
+    assert MODEL_ANSWERS not in check(world, sent)
+
+
+@pytest.mark.parametrize(
+    "typed", [{"text-p": "5 MW " * MAX_POINT}, {"text-p": "5 MW", "kind-p": "misconception"}]
+)
+def test_a_scheme_that_could_not_be_saved_is_not_read(world, typed):
+    assert check(world, {"point": "p"} | typed)["p"]["html"] == ""
 
 
 def test_changes_are_saved_and_can_be_taken_back(world):
