@@ -12,7 +12,6 @@ from scoring.evaluation.agreement import MEASURES, Agreement
 from scoring.evaluation.report import CONFIDENT, AgreementReport, AgreementRow, report
 from scoring.evaluation.simulated_teacher import Order, Round, play_teacher
 from scoring.evaluation.student_means import StudentAgreement
-from scoring.methods import proposer
 
 HEADINGS = ("Answers", "Spearman", "Pearson", "RMSE", "Kappa", "Accuracy", "Two-way")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -64,7 +63,7 @@ def evaluate(
     questions, graded = read_graded_set(folder)
     answers = [answer.ungraded() for answer in graded]
     with progress_bar("Scoring", len(answers)) as advance:
-        propose = proposer(method.name, method.options, method.view_of(questions), answers, advance)
+        propose = method.proposer(questions, answers, advance)
     figures = report(
         questions, graded, _with_progress(play_teacher(propose, graded, marks, order, seed), marks)
     )

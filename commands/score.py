@@ -13,7 +13,6 @@ from commands.helpers.method_options import FILE, Method, with_method
 from commands.helpers.terminal import one_line, print_table, progress_bar
 from exchange.loading.file_pair import read_pair
 from exchange.writing.spreadsheets import Cell, write_csv
-from scoring.methods import proposer
 from scoring.records import Answer, Question, Result
 
 TABLE_HEADER = ("Id", "Question", "Student", "Mark", "Points", "Confidence", "Flags", "Answer")
@@ -63,7 +62,7 @@ def _scored_rows(
     gathered = [answers[index] for index in order]
     rows: list[Any] = [None] * len(answers)
     with progress_bar("Scoring", len(answers)) as advance:
-        propose = proposer(method.name, method.options, method.view_of(questions), gathered, advance)
+        propose = method.proposer(questions, gathered, advance)
         for index, answer, result in zip(order, gathered, propose(gathered), strict=True):
             rows[index] = row(questions[places[answer.question]], answer, result)
     return rows

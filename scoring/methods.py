@@ -1,11 +1,15 @@
 """Every scoring method behind one call. A method's libraries are imported only when it runs."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from scoring.baselines.options import DOCUMENT_METHODS, WORD_METHODS, Options
 from scoring.by_question import OnProgress, Propose, by_question, in_order
 from scoring.findings import Stage
 from scoring.records import Answer, Question
+
+if TYPE_CHECKING:
+    from scoring.judges.judge import Judge
 
 # The product's scorer, and the last stage that each of its names runs.
 STAGES = {"auto": Stage.CLOSE, "quick": Stage.QUICK}
@@ -18,6 +22,7 @@ def proposer(
     questions: Sequence[Question],
     answers: Sequence[Answer],
     progress: OnProgress,
+    language_model: "Judge | None" = None,
 ) -> Propose:
     """Does the costly reading once, for proposals that follow a teacher's marks as they arrive.
 
@@ -26,7 +31,10 @@ def proposer(
     if method in STAGES:
         from scoring.scorer import Scorer
 
-        return Scorer(last_stage=STAGES[method]).proposer(questions, answers, progress)
+        scorer = Scorer(last_stage=STAGES[method])
+        if language_model:
+            scorer = Scorer(last_stage=language_model.stage, judges=[*scorer.judges, language_model])
+        return scorer.proposer(questions, answers, progress)
     from scoring.baselines.nearest import NearestMarks
     from scoring.baselines.running import comparer_for, score_with
 

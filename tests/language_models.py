@@ -8,6 +8,7 @@ from werkzeug import Response
 from scoring.language_model.check import labelled_answers
 from scoring.language_model.request import VERDICTS
 from scoring.language_model.standing import Standing
+from scoring.records import Point, Question
 from tests.lti.stub import Stub
 
 PATH = "/v1/chat/completions"
@@ -62,3 +63,13 @@ class ModelServer(Stub):
     @property
     def environment(self):
         return {f"MARKALIGN_{name.upper()}": value for name, value in self.settings.items()}
+
+
+CRITERION = Question(
+    id="birds",
+    prompt="Sam says that every bird can fly. Is Sam right?",
+    max_score=1,
+    step=1,
+    scheme=[Point(text="Gives a valid counterexample")],
+)
+PENGUINS = "No, penguins only swim and waddle."

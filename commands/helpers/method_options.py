@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -13,9 +13,13 @@ from commands.helpers.terminal import one_line_errors
 from exchange.errors import UnreadableFile
 from exchange.formats.text import clean, decode
 from scoring.baselines.options import DOCUMENT_METHODS, LSA_METHODS, WORD_METHODS, Options, UnusableInputError
-from scoring.methods import METHODS, without_scheme
+from scoring.by_question import OnProgress, Propose
+from scoring.methods import METHODS, STAGES, proposer, without_scheme
 from scoring.models.pretrained import ModelError
-from scoring.records import Question
+from scoring.records import Answer, Question
+
+if TYPE_CHECKING:
+    from scoring.judges.judge import Judge
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 USED_BY = {
@@ -33,6 +37,9 @@ OPTIONS = (
     click.option("--vectors", type=FILE,
                  help="A word2vec, GloVe or fastText file. Without one, word vectors come from the encoder."),
     click.option("--no-scheme", is_flag=True, help="Mark against the model answers, and not the scheme."),
+    click.option("--language-model", is_flag=True,
+                 help="With auto or quick, also send the answers to the model at "
+                      "MARKALIGN_LANGUAGE_MODEL_URL, if it passes its check."),
     click.option("--dimensions", type=click.IntRange(1, 2000), default=Options.dimensions, show_default=True,
                  help="LSA's K, or the size of paragraph vectors."),
     click.option("--material", type=FILE, multiple=True,
@@ -52,26 +59,38 @@ class Method:
     name: str
     options: Options
     no_scheme: bool
+    language_model: "Judge | None" = None
 
-    def view_of(self, questions: list[Question]) -> list[Question]:
-        return [without_scheme(question) for question in questions] if self.no_scheme else questions
+    def proposer(self, questions: list[Question], answers: list[Answer], progress: OnProgress) -> Propose:
+        seen = [without_scheme(question) for question in questions] if self.no_scheme else questions
+        return proposer(self.name, self.options, seen, answers, progress, self.language_model)
 
 
 def with_method(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the options as one `method` argument, and turns bad input into a line of error."""
 
     @functools.wraps(command)
-    def run(method: str, no_scheme: bool, **arguments: Any) -> None:
+    def run(method: str, no_scheme: bool, language_model: bool, **arguments: Any) -> None:
         _note_unused(method)
         chosen = {name: arguments.pop(name) for name in USED_BY}
         with one_line_errors(UnreadableFile, UnusableInputError, ModelError):
             for name in ("material", "source_material"):
                 chosen[name] = tuple(map(_read_material, chosen[name]))
-            command(method=Method(method, Options(**chosen), no_scheme), **arguments)
+            judge = _language_model(method) if language_model else None
+            command(method=Method(method, Options(**chosen), no_scheme, judge), **arguments)
 
     for option in reversed(OPTIONS):
         run = option(run)
     return run
+
+
+def _language_model(method: str) -> "Judge":
+    if method not in STAGES:
+        raise click.UsageError("--language-model works with --method auto or quick.")
+    # Slow to import, and most runs never need it.
+    from commands.helpers.language_model_check import checked_judge
+
+    return checked_judge(STAGES[method])
 
 
 def _note_unused(method: str) -> None:

@@ -26,8 +26,14 @@ FIRST_RUN = {
 
 
 def load_settings() -> Settings:
-    try:
+    with explaining_settings():
         return Settings()
+
+
+@contextmanager
+def explaining_settings() -> Iterator[None]:
+    try:
+        yield
     except ValidationError as error:
         lines = ["Check these settings (docs/settings.md describes them all):"]
         for fault in error.errors():

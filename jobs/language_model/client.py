@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from threading import Lock
 from typing import Any
 
@@ -10,7 +11,8 @@ from lti.errors import LmsError, Reason
 from lti.transport import Transport
 from runtime.settings import LanguageModelSettings
 from scoring.judges.judge import digest
-from scoring.language_model.request import LanguageModelError
+from scoring.language_model.check import labelled_answers
+from scoring.language_model.request import LanguageModelError, request_for
 
 MAX_BYTES = 2**18
 # The server will not take this one request, as when it is too long for the model.
@@ -37,7 +39,26 @@ class LanguageModelClient:
         self._turn = Lock()
 
     def ask(self, request: Mapping[str, Any]) -> str:
-        """What the model wrote, or nothing. Errors quote no reply, which could echo the answer or key."""
+        """What the model wrote. Nothing, if a server that otherwise works cannot manage this request."""
+        with suppress(LanguageModelError):
+            if reply := self._send(request):
+                return reply
+        self.probe()
+        with suppress(LanguageModelError):
+            return self._send(request)
+        return ""
+
+    def probe(self) -> None:
+        """Raises `LanguageModelError` unless the server replies to an answer from the check."""
+        sample = labelled_answers()[0]
+        if not self._send(request_for(sample.question, sample.text)):
+            raise LanguageModelError(
+                "The language model's server refused a sample request, or its reply was empty. It must accept "
+                "`response_format` with a JSON schema, `temperature`, `seed` and `max_tokens`. See its log."
+            )
+
+    def _send(self, request: Mapping[str, Any]) -> str:
+        """Errors quote no reply, which could echo the answer or the key."""
         try:
             with self._turn:
                 reply = self._transport.request(

@@ -34,6 +34,7 @@ def test_it_names_the_model_and_sends_the_key_only_if_there_is_one(server):
     [
         (401, f"bad key {KEY}", "MARKALIGN_LANGUAGE_MODEL_KEY"),
         (404, "", "ends in /v1"),
+        (400, "no schemas here", "must accept `response_format`"),
         (429, "", "answered 429"),
         (503, KEY, "answered 503"),
         (307, "", "Redirects are not followed"),
@@ -48,13 +49,15 @@ def test_a_failure_says_what_to_check_and_repeats_nothing(server, status, body, 
     with pytest.raises(LanguageModelError, match=advice) as caught:
         client_of(server, language_model_key=KEY).ask({})
     assert KEY not in "".join(traceback.format_exception(caught.value))
-    assert [each.path for each in server.requests] == [PATH]
+    assert {each.path for each in server.requests} == {PATH}
 
 
-@pytest.mark.parametrize(("status", "body"), [(400, "too long"), (200, {"choices": [{"message": {}}]})])
-def test_a_refusal_of_one_request_is_an_empty_reply(server, status, body):
-    server.say(PATH, body, status)
-    assert client_of(server).ask({}) == ""
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_request_that_a_working_server_cannot_manage_gets_an_empty_reply(server, status):
+    server.serve(lambda request: "fine")
+    usual = server.routes[PATH]
+    server.routes[PATH] = lambda request: Response(status=status) if "odd" in request.json else usual(request)
+    assert client_of(server).ask({"odd": True}) == ""
 
 
 def test_it_gives_up_on_a_slow_model(server):

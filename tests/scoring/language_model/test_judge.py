@@ -9,16 +9,7 @@ from scoring.language_model.standing import Standing
 from scoring.proposing import propose
 from scoring.records import Answer, Point, Question
 from scoring.weighing import weigh
-from tests.language_models import TRUSTED, saying
-
-CRITERION = Question(
-    id="q",
-    prompt="Sam says that every bird can fly. Is Sam right?",
-    max_score=1,
-    step=1,
-    scheme=[Point(text="Gives a valid counterexample")],
-)
-PENGUINS = "No, penguins only swim and waddle."
+from tests.language_models import CRITERION, PENGUINS, TRUSTED, saying
 
 
 @pytest.fixture
@@ -36,7 +27,7 @@ def examine(scorer):
 def mark(examine):
     def mark(question, text, *model):
         reading = weigh(question, examine(question, text, *model))
-        return propose(question, [Answer(id="a", question="q", text=text)], [reading])[0]
+        return propose(question, [Answer(id="a", question=question.id, text=text)], [reading])[0]
 
     return mark
 
@@ -69,6 +60,15 @@ def test_a_model_without_say_is_sent_nothing(mark):
     ask = saying(1)
     assert mark(CRITERION, PENGUINS, ask, Standing()) == mark(CRITERION, PENGUINS)
     assert ask.answers == []
+
+
+@pytest.mark.parametrize(("text", "verdict"), [("It makes 5 mW", 1), ("It makes 5000 kW", 0)])
+def test_it_cannot_overrule_an_exact_part(mark, text, verdict):
+    scheme = [Point(text="5 MW"), Point(text="Explains the working")]
+    question = Question(id="q", prompt="What is the station's power?", max_score=2, step=1, scheme=scheme)
+    ask = saying(verdict, 0)
+    assert mark(question, text, ask).points[0].awarded == 1 - verdict
+    assert ask.answers == [text]
 
 
 def test_nonsense_changes_nothing_and_is_not_asked_for_again(examine):
