@@ -15,7 +15,7 @@ from scoring.baselines.vectors import encoder_vectors, load_vectors
 from scoring.baselines.word_methods import WordBatch
 from scoring.by_question import OnProgress, by_question, in_order
 from scoring.records import Answer, Question, Result
-from scoring.text.untranslated import SourceText
+from scoring.untranslated import SourceText
 
 # Bounds the matrix of cosines between a reference's words and the answers'.
 BATCH = 500

@@ -11,8 +11,8 @@ from scoring.models.encoder import Embedded
 from scoring.models.loaded import LoadedModels
 from scoring.records import Question
 from scoring.text.languages import Language, language_of
-from scoring.text.untranslated import SourceText
 from scoring.text.words import Text
+from scoring.untranslated import SourceText
 
 # About 8,000 words. Anything longer is flagged, so that a person reads the rest.
 LONGEST_ANSWER = 50_000

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scoring.exact.wordings import point_wordings
 from scoring.flags import Flag
 from scoring.records import Answer, Point, Question
-from scoring.text.untranslated import SourceText
+from scoring.untranslated import SourceText
 
 
 def translate(source, source_language, language="en", **more):

@@ -27,9 +27,7 @@ def read_question(form: QuestionForm) -> tuple[Scheme, int | None]:
     errors = _errors(_point_fields(form))
     if not (errors or references or form.source or any(point.weight > 0 for point in points)):
         errors["notes"] = _("Give a model answer, or at least one point that earns marks.")
-    errors |= _tolerance_errors(form) | _errors(_other_fields(form))
-    if form.source and (problem := _source_language_problem(form)):
-        errors["source_language"] = problem
+    errors |= _source_errors(form) | _tolerance_errors(form) | _errors(_other_fields(form))
     if amount(form.step) > form.max_score():
         errors["step"] = _("Smallest mark: it cannot be more than the total.")
     if errors:
@@ -66,12 +64,12 @@ def _point_fields(form: QuestionForm) -> Fields:
     return fields
 
 
-def _source_language_problem(form: QuestionForm) -> str | None:
-    if not 0 < len(form.source_language) <= MAX_LANGUAGE:
-        return _("Choose the language of the text to translate.")
-    if base_language(form.source_language) == base_language(form.language):
-        return _("The text to translate must be in another language than the answers.")
-    return None
+def _source_errors(form: QuestionForm) -> dict[str, str]:
+    if form.source and not 0 < len(form.source_language) <= MAX_LANGUAGE:
+        return {"source_language": _("Choose the language of the text to translate.")}
+    if form.source and base_language(form.source_language) == base_language(form.language):
+        return {"source_language": _("The text to translate must be in another language than the answers.")}
+    return {}
 
 
 def _tolerance_errors(form: QuestionForm) -> dict[str, str]:
