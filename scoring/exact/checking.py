@@ -83,6 +83,10 @@ def check(wording: ExactWording, raw: str, answer: Text) -> Checked:
         spans = (piece.part.span for piece in wording.pieces)
         return Checked(wording, tuple(Outcome(Verdict.RIGHT, (a + shift, b + shift)) for a, b in spans))
     outcomes = [_asserted(piece, wording, raw, answer) for piece in wording.pieces]
+    if wording.offers_a_choice:
+        outcomes = [
+            Outcome(Verdict.UNSTATED) if each.verdict is Verdict.MISSING else each for each in outcomes
+        ]
     right = [each.span for each in outcomes if each.verdict is Verdict.RIGHT and each.span]
     known = wording.accepted | wording.given
     own = [w for w in answer.content if w.stem not in known and not any(within(w, span) for span in right)]
@@ -115,7 +119,7 @@ def _asserted(piece: Piece, wording: ExactWording, raw: str, answer: Text) -> Ou
     denied = None
     for _ in range(MOST_DENIALS):
         outcome = piece.part.check(text)
-        if not outcome.span or wording.negates or not is_denied(outcome.span, raw, answer):
+        if not outcome.span or wording.negates or not is_denied(outcome.span, wording, raw, answer):
             return denied if denied and not outcome.span else outcome
         if outcome.verdict is Verdict.RIGHT:
             denied = Outcome(Verdict.WRONG, outcome.span)

@@ -4,9 +4,9 @@ import string
 from dataclasses import dataclass
 from typing import ClassVar
 
-from scoring.exact.amounts import CLOCK, RATIO, Amount, Form, Value, amounts_in
 from scoring.exact.parts import Outcome, Verdict
-from scoring.exact.rounding import agrees
+from scoring.exact.quantities.amounts import CLOCK, RATIO, Amount, Form, Value, amounts_in
+from scoring.exact.quantities.rounding import agrees
 from scoring.records import Kind, Question
 
 # In a source with more words than this, one wrong number leaves the rest worth something.

@@ -42,9 +42,12 @@ def said_of_others(piece: Piece, answer: Text) -> Iterator[Span]:
                 yield from ((word.start, end) for word, end in stretches if word.stem in piece.other_labels)
 
 
-def is_denied(span: Span, raw: str, answer: Text) -> bool:
+def is_denied(span: Span, wording: ExactWording, raw: str, answer: Text) -> bool:
     start, end = span
-    if _SET_ASIDE.search(raw[max(start - 30, 0) : start]) or _CALLED_WRONG.match(raw, end):
+    # A sentence may be about the very contrast that "rather than" draws.
+    if (wording.is_whole and _SET_ASIDE.search(raw[max(start - 30, 0) : start])) or _CALLED_WRONG.match(
+        raw, end
+    ):
         return True
     before = [word for word in answer.words if word.end <= start][-REACH:]
     for word in reversed(before):

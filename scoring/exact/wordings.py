@@ -18,7 +18,8 @@ _STRICTEST = Exactness(tolerance=Decimal(0), needs_unit=True, needs_form=True)
 # In a clause with more words than this beside the part, only the question's words say what it is of.
 LONGEST_LABEL = 2
 _ORDER_ASKED = re.compile(r"(?<!any )\border\b(?! to)|\b(?:sequence|arrange|rank|sort|respectively)\b", re.I)
-_PAIR = re.compile(r"\([^()]{1,20},[^()]{1,20}\)")
+_PAIR = re.compile(r"\([-−\d. ]{1,12}(?:,[-−\d. ]{1,12}){1,2}\)")
+_CLAIMS = re.compile(r"(?:\b(?:is|are|be|stays?|remains?|reads?)(?: \w+)?|=) $")
 _FILLER = frozenset(("answer", "approximately", "approx", "roughly", "around", "equal", "equals", "=", "≈"))
 
 
@@ -43,6 +44,8 @@ class ExactWording:
     is_sequence: bool = False
     """The order of its parts is the point."""
     negates: bool = False
+    offers_a_choice: bool = False
+    """It has an "or", so the point may be made without the part on one side of it."""
     accepted: frozenset[str] = frozenset()
     """The stems of all the scheme's earning wordings."""
     given: frozenset[str] = frozenset()
@@ -104,7 +107,7 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
     stated = [word for word in rest if word.is_content and not word.is_aside and word.text not in _FILLER]
     given = prompt.stems - _choices(prompt.words)
     is_whole = all(word.stem in given and not word.negates for word in stated)
-    needed = [part for part in main if part.check(context.prompt).verdict is not Verdict.RIGHT]
+    needed = [part for part in main if _is_claimed(part, text) or not _is_given(part, context)]
     if not needed:
         # Either the question offered it as a choice, or the point lies in the words around it.
         is_choice = is_whole and bool(main) and (not stated or len(main) == 1)
@@ -124,13 +127,30 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
         and len(needed) > 1
         and bool(_ORDER_ASKED.search(context.prompt) or _PAIR.search(text)),
         negates=any(word.negates for word in rest),
+        offers_a_choice=any(word.text in OR for word in rest) and not is_whole,
         given=prompt.stems,
     )
 
 
+def _is_given(part: Part, context: Context) -> bool:
+    return part.check(context.prompt).verdict is Verdict.RIGHT
+
+
+def _is_claimed(part: Part, text: str) -> bool:
+    """In "the current is still 2 A", the value is the point, even if the question has it too."""
+    start, end = part.span
+    return part.kind is Kind.QUANTITY and bool(_CLAIMS.search(text[:start])) and not text[end:].strip(" .")
+
+
 def _is_aside(part: Part, text: str, written: Text) -> bool:
     words = [word for word in written.words if within(word, part.span)]
-    return bool(words) and text[part.span[0]] != "(" and all(word.is_aside for word in words)
+    if (
+        not words
+        or text[part.span[0]] == "("
+        or any(p.start() < part.span[0] < p.end() for p in _PAIR.finditer(text))
+    ):
+        return False
+    return all(word.is_aside for word in words) and not all(word.is_aside for word in written.words)
 
 
 def _choices(words: Sequence[Word]) -> set[str]:

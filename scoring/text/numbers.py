@@ -13,11 +13,8 @@ _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
 )
-_TENS = {
-    **{w: 10 * n for n, w in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)},
-    "fourty": 40,
-    "ninty": 90,
-}
+_ROUND = "twenty thirty forty fifty sixty seventy eighty ninety"
+_TENS = {word: 10 * n for n, word in enumerate(_ROUND.split(), 2)} | {"fourty": 40, "ninty": 90}
 _WORDS = {word: value for value, word in enumerate(_SMALL.split())} | _TENS
 _SCALES = {
     "dozen": 12,
@@ -27,12 +24,8 @@ _SCALES = {
     **dict.fromkeys(("billion", "bn", "milliard", "milliards", "milliarden"), 10**9),
     "trillion": 10**12,
 }
-_SHARES = {
-    **{w: n for n, w in enumerate("half third quarter fifth sixth seventh eighth ninth tenth".split(), 2)},
-    "fourth": 4,
-    "twelfth": 12,
-    "hundredth": 100,
-}
+_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_SHARES = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4, "hundredth": 100}
 
 _DIGIT = "|".join(_SMALL.split()[:10])
 _TO_99 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{_DIGIT}))?|{'|'.join(_SMALL.split())})\b"
@@ -48,9 +41,11 @@ _DIGITS = (
 )
 UNSIGNED = (
     rf"(?:\d{{1,6}} ?{_VULGAR}|{_VULGAR}|\d{{1,6}} \d{{1,3}}[/⁄]\d{{1,3}}\b|\d{{1,2}}{_POWER}"
-    rf"|{_DIGITS}(?: ?[/⁄] ?{_DIGITS}(?![\d^])|e[-−+]?\d{{1,2}}\b| {{0,8}}[x×*·] {{0,8}}10(?:{_POWER}|[-−]\d\d?\b))?"
+    rf"|{_DIGITS}(?: ?[/⁄] ?{_DIGITS}(?![\d^])|e[-−+]?\d{{1,2}}\b"
+    rf"| {{0,8}}[x×*·] {{0,8}}10(?:{_POWER}|[-−]\d\d?\b))?"
     rf"{_AND_SHARE}?{_SCALE}{{0,2}}"
-    rf"|(?:{_TO_99}[- ]{_SHARE}|a (?:third|quarter|fifth|tenth)\b(?! (?!of\b)\w)|half\b(?![- ]li[fv]e)(?: a{_SCALE})?)"
+    rf"|(?:{_TO_99}[- ]{_SHARE}|a (?:third|quarter|fifth|tenth)\b(?! (?!of\b)\w)|quarter(?= of)"
+    rf"|half\b(?![- ]li[fv]e)(?: a{_SCALE})?)"
     rf"|(?:{_TO_99}|a(?= {_SCALE}))(?:{_SCALE}{{1,2}},?(?: and)? {_TO_99}(?![- ]{_SHARE})){{0,6}}"
     rf"(?: point(?: (?:{_DIGIT})\b){{1,12}}|{_AND_SHARE})?{_SCALE}{{0,2}})"
 )

@@ -245,14 +245,15 @@ def test_a_sum_that_is_not_worked_out_is_unreadable():
 
 @pytest.mark.parametrize(
     ("wording", "shown"),
-    [("5 MW", "5 megawatt"), ("9.7-9.9 m/s^2", "9.7 to 9.9 metre per second²"), ("3:1", "3:1 (a ratio)")],
+    [("5 MW", "5 megawatt"), ("9.7-9.9 m/s^2", "9.7 to 9.9 metre per second²"), ("3:1", "3:1")],
 )
 def test_how_it_is_shown(wording, shown):
     assert [part.shown for part in parts_in(wording, Context("", "en", Exactness()))] == [shown]
 
 
 PIECES = (
-    "1|0|99|1.5|,|.|-|/|^|^99|e99|x 10|:|%| |\n|m|°C|K|kg|per|£|$|(|)|=|½|²|half|million|point|and|or|to|±|\\frac{1}{0}"
+    "1|0|99|1.5|,|.|-|/|^|^99|e99|x 10|:|%| |\n|m|°C|K|kg|per|£|$|(|)|=|½|²"
+    "|half|million|point|and|or|to|±|\\frac{1}{0}"
     "|pm|BC|h|min|dB|٣|one|in"
 )
 SCRAPS = st.lists(st.sampled_from(PIECES.split("|")), max_size=12).map("".join)

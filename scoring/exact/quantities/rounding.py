@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from scoring.exact.amounts import CLOCK, MONEY, RATIO, Value
-from scoring.exact.units import PERCENT, Unit, convert
+from scoring.exact.quantities.amounts import CLOCK, MONEY, RATIO, Value
+from scoring.exact.quantities.units import PERCENT, Unit, convert
 from scoring.text.numbers import Number
 
 # The most that a rounding may change a value by: to one figure, to a whole number, and otherwise.
@@ -13,16 +13,21 @@ TO_WHOLE = Fraction(12, 1000)
 ORDINARY = Fraction(2, 100)
 ROUGH = Fraction(5, 100)
 
+Bounds = tuple[Fraction, Fraction] | None
+
 
 class Leeway(NamedTuple):
-    bounds: tuple[Fraction, Fraction] | None = None
+    bounds: Bounds = None
     """In the teacher's unit. With these, no rounding is allowed for."""
     is_rough: bool = False
     """The teacher wrote "about"."""
     needs_unit: bool = False
 
 
-def agrees(wanted: Value, given: Value, leeway: Leeway = Leeway()) -> bool:  # noqa: B008
+_USUAL = Leeway()
+
+
+def agrees(wanted: Value, given: Value, leeway: Leeway = _USUAL) -> bool:
     """A unit left off is forgiven, unless it is required. A wrong one never is."""
     if {wanted.unit, given.unit} & {CLOCK, RATIO}:
         return (wanted.unit, wanted.number.value, wanted.rest) == (given.unit, given.number.value, given.rest)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
-from scoring.exact.units import CURRENCIES, PERCENT, Unit, convert, read_unit
+from scoring.exact.quantities.markup import without_markup
+from scoring.exact.quantities.units import CURRENCIES, Unit, convert, read_unit
 from scoring.text.languages import base_language
-from scoring.text.numbers import UNSIGNED, Number, has_decimal_comma, read_number
+from scoring.text.numbers import UNSIGNED, Number, read_number
 
-MOST_AMOUNTS = 400
+MOST_AMOUNTS = 200
 # How much of the text on either side says what part a number plays.
 NEARBY = 40
 CLOCK: Unit = (("clock", 1),)
@@ -63,6 +63,10 @@ class Amount:
         return self.values[0]
 
     @property
+    def is_year(self) -> bool:
+        return bool(re.fullmatch(r"1\d{3}|20\d\d", self.written)) and not self.value.unit
+
+    @property
     def neighbours(self) -> tuple[str, str]:
         """The words on either side, in lower case and without a plural ending."""
         found = re.search(r"([^\W\d]+)[ -]$", self.before), re.match(r"[ -]([^\W\d]+)", self.after)
@@ -89,7 +93,6 @@ _PASSING = {
     **dict.fromkeys(("triple", "triples", "tripled"), 3),
     **dict.fromkeys(("quadruple", "quadruples", "quadrupled"), 4),
     **dict.fromkeys(("halve", "halves", "halved", "halving"), Fraction(1, 2)),
-    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
 }
 _LABELS = (
     "article bulb chapter equation fig figure grade group level line option page paragraph part period phase "
@@ -98,27 +101,20 @@ _LABELS = (
 _LABELLED = re.compile(
     rf"(?:\b(?:{'|'.join(_LABELS.split())})s?\.? (?:\d+(?:,| and| or) )*|[^\W\d]-|#)$", re.I
 )
-_MARKUP = re.compile(
-    r"\\(?:text|mathrm|mbox|rm)\{([^{}]{0,30})\}|\\[dt]?frac\{(-?[\d.]{1,12})\}\{([\d.]{1,12})\}"
-)
-_COMMANDS = {
-    "times": "×",
-    "cdot": "×",
-    "div": "÷",
-    "approx": "≈",
-    "pm": "±",
-    "%": "%",
-    "$": "$",
-}
 _SIGN = re.compile(r"(?:(?P<dash>[-−–—－﹣])(?P<gap> {0,2})|\b(?:minus|negative|moins|menos) |\+)$", re.I)
 _OPERAND_BEFORE = re.compile(
-    r"(?:(?:[\w)²³%]|\d ?[^\W\d]{1,3}) {0,6}[+×*÷/^·]|[\d)] ?x|\d ?[^\W\d]{1,3} x|\b(?:pi|π) ?x|√|\b(?:sqrt|sin|cos|tan|log|ln)"
+    r"(?:[\w)²³%] {0,6}[+×*÷/^·]|(?:[\d)π]|\bpi) ?x|\d ?[^\W\d]{1,3} x|√|\b(?:sqrt|sin|cos|tan|log|ln)"
     r"|\d (?:plus|minus|times)|(?:divided|multiplied) by) {0,6}\(?[-−]?$"
 )
 _OPERAND_AFTER = re.compile(
-    r"\)? {0,6}(?:[+×*÷^·] {0,6}[\w(£$€√-]|/ ?[\d(]|x ?[\d(£$€]|x ?(?:pi|π)|(?:plus|minus|times) \d|(?:divided|multiplied) by)"
-    r"|[^\W\d_]| ?(?:π|pi\b|√|sqrt)|\(\w"
+    r"\)? {0,6}(?:[+×*÷^·] {0,6}[\w(£$€√-]|/ ?[\d(]|x ?(?:[\d(£$€π]|pi)|(?:plus|minus|times) \d"
+    r"|(?:divided|multiplied) by)|[a-zA-Zα-ω]| ?(?:π|pi\b|√|sqrt)|\(\w"
 )
+_ENDING = re.compile(r"(?:st|nd|rd|th|(?<=\d{3}0)'?s)\b")
+_ARTICLE = re.compile(r" (?:of )?an?(?= [a-z]{3})")
+_SCALE = re.compile(r"[kKmM]\b")
+_SCALES = {"k": 1000, "m": 10**6}
+_PRONOUNS = ("one", "un", "um", "uno")
 _OUT_OF = re.compile(r" (?:out of|in|over) ")
 _SUMS = {
     ("hour", "minute"),
@@ -131,49 +127,22 @@ _SUMS = {
 
 @lru_cache(maxsize=64)
 def amounts_in(text: str, language: str) -> tuple[Amount, ...]:
-    """In order, and at most `MOST_AMOUNTS`."""
-    text = _without_markup(text, language)
+    """In order. With `MOST_AMOUNTS` of them, the rest of the text is left unread."""
+    text = without_markup(text, language)
     found: list[Amount] = []
-    for amount in islice(_each_amount(text, language), MOST_AMOUNTS):
-        if found:
-            found[-1:] = _together(found[-1], amount, text)
-        else:
-            found.append(amount)
+    for amount in _each_amount(text, language):
+        found[-1:] = _together(found[-1], amount, text) if found else [amount]
+        if len(found) == MOST_AMOUNTS:
+            break
     return tuple(found)
-
-
-def _without_markup(text: str, language: str) -> str:
-    """Of the same length, so that offsets hold."""
-
-    def swap(pattern: str | re.Pattern[str], plain: str) -> str:
-        return re.sub(pattern, lambda match: match.expand(plain).ljust(len(match[0])), text)
-
-    if "\\" in text or text.count("$") > 1:
-        text = swap(r"(?<!\\)\$([^$\n]{0,200}[^$\s\\])\$(?!\d)", r" \1")
-        text = _MARKUP.sub(lambda m: (m[1] if m[1] is not None else f" {m[2]}/{m[3]}").rjust(len(m[0])), text)
-        text = re.sub(r"(\d) {3,9}(?=\d{1,3}/)", lambda m: f"{m[1]} ".rjust(len(m[0])), text)
-        text = swap(r"\^?\{?\\circ\}?", "°")
-        text = swap(r"\\Omega", "Ω")
-        text = re.sub(r"\\mu {0,9}", lambda match: "μ".rjust(len(match[0])), text)
-        text = re.sub(r"\\([a-zA-Z]+|[%$])", lambda m: _COMMANDS.get(m[1], m[1]).rjust(len(m[0])), text)
-        text = swap(r"\\[,;! ()\[\]]", "")
-    # Commas between the items of a list, slashes in a date and a list's own numbering make no number.
-    lists = r"(?<![\d.,])\d{1,4}(?:,\d{1,2}){2,}(?![\d,])" + (
-        ""
-        if has_decimal_comma(language)
-        else r"|(?<![\d.,])[1-9],\d(?![\d,]| ?[^\W\d]| ?%)|(?<=\()-?\d+,\d\d?(?=\))"
-    )
-    text = re.sub(lists, lambda match: match[0].replace(",", ";"), text)
-    text = re.sub(r"\b\d\d?/\d\d?/\d{4}\b", lambda match: match[0].replace("/", "#"), text)
-    text = re.sub(r"\b[01]{4}(?: [01]{4}){1,7}\b", lambda m: m[0].replace(" ", "").ljust(len(m[0])), text)
-    return swap(r"(?m)^ {0,4}\(?\d\d?[.)](?= +\S)", "")
 
 
 @lru_cache(maxsize=32)
 def _words(language: str) -> tuple[re.Pattern[str], dict[str, Fraction | int]]:
     code = base_language(language)
     words: dict[str, Fraction | int] = {word: n for n, word in enumerate(_COUNTING.get(code, "").split())}
-    words |= _PASSING if code == "en" else {}
+    if code == "en":
+        words |= _PASSING | {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
     pattern = (
         # Not inside a word, save in Chinese and Japanese, and in "3x4" and "2h30".
         r"(?:(?<![^\W\u3040-\u9fff])|(?<=\d[xh])|(?<=\d x))(?<!\d[.,])"
@@ -198,42 +167,54 @@ def _each_amount(text: str, language: str) -> Iterator[Amount]:
 
 
 def _amount(match: re.Match[str], number: Number, text: str, language: str) -> Amount:
-    (start, end), written = match.span(), match[0]
-    is_passing = written.lower() in _PASSING and bool(match["word"])
+    start, written = match.start(), match[0]
     currency = re.search(r"(?:[£$€¥₹]|\bAD) ?$", text[max(start - 3, 0) : start])
-    start -= len(currency[0]) if currency else 0
-    signs, start = _signs(text, start)
-    ending = re.compile(r"(?:st|nd|rd|th|(?<=\d{3}0)'?s)\b").match(text, end)
-    if time := _times_and_ratios(match, text):
-        values, end = time
+    signs, start = _signs(text, start - len(currency[0] if currency else ""))
+    ending = _ENDING.match(text, match.end())
+    is_ordinal = bool(ending) or written.lower() in _ORDINALS.split()
+    if is_ordinal or written.lower() in _PASSING:
+        values, end = [Value(number)], (ending or match).end()
     elif currency:
-        if scale := re.compile(r"[kKmM]\b").match(text, end):
-            number, end = number.times(1000 if scale[0] in "kK" else 10**6), scale.end()
-        values = [Value(number, ((CURRENCIES.get(currency[0].strip(), "AD"), 1),))]
-    elif ending or is_passing:
-        values, end = [Value(number)], ending.end() if ending else end
-    else:
-        filler = re.compile(r" (?:of )?an?(?= [a-z]{3})").match(text, end) if not number.step else None
-        units, last = read_unit(text, filler.end() if filler else end, language)
+        scale = _SCALE.match(text, match.end())
+        unit = ((CURRENCIES.get(currency[0].strip(), "AD"), 1),)
         values, end = (
-            [Value(number, _without_rate(u)) for u in units] or [Value(number)],
-            last if units else end,
+            [Value(number.times(_SCALES[scale[0].lower()] if scale else 1), unit)],
+            (scale or match).end(),
         )
-    values = [value._replace(number=value.number.times(sign)) for sign in signs for value in values]
-    before, after = text[max(start - NEARBY, 0) : start], text[end : end + NEARBY]
-    if is_passing or (
-        written.lower() in ("one", "un", "um", "uno") and not values[0].unit and len(text) > 12
-    ):
-        role = Role.PASSING
-    elif ending or (not values[0].unit and written.isdigit() and _LABELLED.search(before)):
-        role = Role.LABEL
-    elif _OPERAND_BEFORE.search(before) or (
-        _OPERAND_AFTER.match(after) and not "\u3040" <= after[0] <= "\u9fff"
-    ):
-        role = Role.OPERAND
     else:
-        role = Role.STATED
-    return Amount((start, end), written, tuple(values), _form(written), role, before, after)
+        values, end = _times_and_ratios(match, text) or _with_unit(number, match.end(), text, language)
+    amount = Amount(
+        (start, end),
+        written,
+        tuple(value._replace(number=value.number.times(sign)) for sign in signs for value in values),
+        _form(written),
+        Role.LABEL if is_ordinal else Role.STATED,
+        before=text[max(start - NEARBY, 0) : start],
+        after=text[end : end + NEARBY],
+    )
+    return amount if is_ordinal else replace(amount, role=_role(amount))
+
+
+def _with_unit(number: Number, end: int, text: str, language: str) -> tuple[list[Value], int]:
+    article = None if number.step else _ARTICLE.match(text, end)  # "Half an hour"
+    units, last = read_unit(text, article.end() if article else end, language)
+    if not units:
+        return [Value(number)], end
+    values = [Value(number, _without_rate(unit)) for unit in units]
+    if text[end:last] in ("k", "M"):  # "100k"
+        values.insert(text[end] == "M", Value(number.times(_SCALES[text[end].lower()])))
+    return values, last
+
+
+def _role(amount: Amount) -> Role:
+    word, is_bare = amount.written.lower(), not amount.value.unit
+    is_alone = not amount.before.strip() and not amount.after.strip(" .")
+    if word in _PASSING or (word in _PRONOUNS and is_bare and not is_alone):
+        return Role.PASSING
+    if is_bare and word.isdigit() and _LABELLED.search(amount.before):
+        return Role.LABEL
+    is_operand = _OPERAND_BEFORE.search(amount.before) or _OPERAND_AFTER.match(amount.after)
+    return Role.OPERAND if is_operand else Role.STATED
 
 
 def _without_rate(unit: Unit) -> Unit:
@@ -292,24 +273,36 @@ def _times_and_ratios(match: re.Match[str], text: str) -> tuple[list[Value], int
 def _together(first: Amount, second: Amount, text: str) -> list[Amount]:
     """What two amounts that follow each other say about each other."""
     link, a, b = text[first.span[1] : second.span[0]], first.value, second.value
-    whole = replace(first, span=(first.span[0], second.span[1]), after=second.after)
-    if a.unit and b.unit and (a.unit[0][0], b.unit[0][0]) in _SUMS and link in ("", " ", " and ", ", "):
-        if extra := convert(b.number.value, b.unit, a.unit):
-            return [replace(whole, values=(Value(Number(a.number.value + extra, Fraction(0)), a.unit),))]
-    if not a.unit and not b.unit and _OUT_OF.fullmatch(link) and a.number.value < b.number.value <= 1000:
-        share = Value(Number(a.number.value / b.number.value, Fraction(0)))
-        return [replace(whole, values=(share, a), form=Form.FRACTION, role=Role.STATED)]
+    if value := _as_one(a, link, b):
+        form = first.form if value.unit else Form.FRACTION
+        values = (value,) if value.unit else (value, a)
+        span = (first.span[0], second.span[1])
+        return [replace(first, span=span, values=values, form=form, role=Role.STATED, after=second.after)]
     is_dash = link.strip() in ("-", "−", "–", "—")
     if is_dash and re.match(r"[^=\n,;]{0,30}=", second.after):
         return [replace(first, role=Role.OPERAND), replace(second, role=Role.OPERAND)]
-    if is_dash and re.fullmatch(r"[12]\d{3} \d\d", f"{first.written} {second.written}"):
+    if is_dash and first.is_year and re.fullmatch(r"\d\d", second.written):
         year = Number(Fraction(first.written[:2] + second.written), Fraction(1))  # "1914-18"
         return [first, replace(second, values=(Value(year),))]
-    if (is_dash or link in (" to ", " and ", " or ", " bis ")) and b.unit and not a.unit:
-        if first.role is Role.STATED and b.unit not in (CLOCK, RATIO):
-            bare = first.values if link == " and " or b.unit == PERCENT else ()
-            return [replace(first, values=(*(a._replace(unit=v.unit) for v in second.values), *bare)), second]
+    shares_unit = is_dash or link in (" to ", " and ", " or ", " bis ")
+    if shares_unit and not a.unit and first.role is Role.STATED and b.unit not in ((), CLOCK, RATIO):
+        bare = first.values if link == " and " else ()
+        return [
+            replace(first, values=(*(a._replace(unit=each.unit) for each in second.values), *bare)),
+            second,
+        ]
     if link == " to " and not a.unit and b.number.value:
         ratio = Value(Number(a.number.value / b.number.value, Fraction(0)), RATIO)
         return [replace(first, values=(*first.values, ratio)), second]
     return [first, second]
+
+
+def _as_one(first: Value, link: str, second: Value) -> Value | None:
+    """As in "2 h 30 min" and "1 in 4"."""
+    a, b = first.number.value, second.number.value
+    if not first.unit and not second.unit and _OUT_OF.fullmatch(link) and 0 < a < b <= 1000:
+        return Value(Number(a / b, Fraction(0)))
+    names = tuple(name for name, _ in (*first.unit, *second.unit))
+    if names in _SUMS and link in ("", " ", " and ", ", "):
+        return Value(Number(a + (convert(b, second.unit, first.unit) or 0), Fraction(0)), first.unit)
+    return None

@@ -28,9 +28,19 @@ _DEFINED = (
     "dollar_cent = dollar / 100",
     "euro_cent = euro / 100",
 )
-_PREFIXES = dict(
-    zip("pnμmcdhkMGT", "pico nano micro milli centi deci hecto kilo mega giga tera".split(), strict=True)
-)
+_PREFIXES = {
+    "p": "pico",
+    "n": "nano",
+    "μ": "micro",
+    "m": "milli",
+    "c": "centi",
+    "d": "deci",
+    "h": "hecto",
+    "k": "kilo",
+    "M": "mega",
+    "G": "giga",
+    "T": "tera",
+}
 # The symbol, Pint's name, the prefixes that it is met with, and other names.
 _METRIC = (
     "m meter nμmcdkM metre; g gram nμmkM gramme; s second nμm sec; L liter μmcd litre; l liter μmcd; "
@@ -72,11 +82,13 @@ _TRANSLATED = (
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "cubic": 3, "cubed": 3}
 _PLAIN = str.maketrans("⁻−–¹²³⁴", "---1234", "^*(){} ")
 _FACTOR = re.compile(
-    r"(?P<link> {0,2}/ {0,2}\(?| (?:per|pro|par|por) (?!cent\b)| (?:an?|each|every) (?=sec|min|hour|day|week|month|year)"
-    r"|[·⋅*.-]| {0,10})(?:(?P<before>square|sq|cubic)\.? )?"
-    r"(?P<name>(?:(?:[°º]|deg(?:rees?)?|grad|o(?=C)) {0,8})(?:[CFK]|celsius|centigrade|fahrenheit|kelvin)\b"
+    r"(?P<link> {0,2}/ {0,2}\(?| (?:per|pro|par|por) (?!cent\b)"
+    r"| (?:an?|each|every) (?=sec|min|hour|day|week|month|year)|[·⋅*.-]| {0,12})"
+    r"(?:(?P<before>square|sq|cubic)\.? )?"
+    r"(?P<name>(?:(?:[°º]|deg(?:rees?)?|grad|o(?=C)) {0,12})(?:[CFK]|celsius|centigrade|fahrenheit|kelvin)\b"
     r"|per ?cent\b|light[- ]years?|mm Hg|B\.C\.?|A\.D\.?|[%％٪°º℃℉£$€¥₹¢]|[^\W\d_¹²³⁴]{1,24})"
-    r"(?P<power>(?:\^|\*\*)[({]?[-−–]?[1-4][)}]?|⁻?[¹²³⁴]|[-−–]?[1-4](?!\.?\d)| squared| cubed)?(?![^\W_]|['’]\w)",
+    r"(?P<power>(?:\^|\*\*)[({]?[-−–]?[1-4][)}]?|⁻?[¹²³⁴]|[-−–]?[1-4](?!\.?\d)| squared| cubed)?"
+    r"(?![^\W_]|['’]\w)",
     re.IGNORECASE,
 )
 _loading = Lock()
@@ -140,7 +152,7 @@ def _named(name: str, language: str) -> list[Unit]:
         return [(({"c": "degC", "f": "degF", "k": "kelvin"}[scale[1][0]], 1),)]
     if found := symbols.get(name) or words.get(lower) or words.get(lower.removesuffix("s")):
         return found
-    alike = [symbol for symbol in _by_lower_case(language).get(lower, ())]
+    alike = _by_lower_case(language).get(lower, [])
     likeliest = _LIKELIEST.get(lower) or min(alike, key=lambda symbol: symbol[0] != name[0], default="")
     return symbols.get(likeliest, [])
 

@@ -1,0 +1,207 @@
+"""A quantity that a wording asks for, and which of an answer's numbers answers it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar
+
+from scoring.exact.parts import Context, Outcome, Verdict
+from scoring.exact.quantities.amounts import CLOCK, MOST_AMOUNTS, RATIO, Amount, Form, Role, amounts_in
+from scoring.exact.quantities.rounding import Leeway, agrees, measures_the_same
+from scoring.exact.quantities.units import convert, unit_text
+from scoring.records import Kind
+from scoring.text.languages import base_language, language_of
+from scoring.text.words import parse
+
+FORMS_TO_KEEP = (Form.FRACTION, Form.POWER, Form.COLON)
+EQUALS = re.compile(r" *[=≈] *")
+_BOUND = re.compile(r"(?i)(?:\b(?:(?:more|less|fewer|greater) than|under|at (?:least|most))|[<>≤≥≠]=?|!=) *$")
+_LIST_LINK = re.compile(r"(?i)[,;/?–-]?(?:to|and|(?:or)?(?:maybe|perhaps|possibly)?)")
+_CONCLUDES = re.compile(
+    r"(?i)(?:[=≈] *|\b(?:so|therefore|thus|hence|answer|actually|mean|wait)\b[^\d.;]{0,25})$"
+)
+_EXPLAINS = re.compile(r"(?i)\b(?:because|since|as|check\w*|if|when|where|from|which|not)\b|\(")
+_STATES = re.compile(r"(?i)(?:\b(?:is|are|was|were|in)(?: about)?|[=:]) *$")
+_CLAUSE_BREAK = re.compile(r"[,;.]\s|\n|\b(?:and|but|while|whereas|so|because)\b")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    kind: ClassVar[Kind] = Kind.QUANTITY
+    span: tuple[int, int]
+    amount: Amount
+    leeway: Leeway
+    context: Context
+    topic: frozenset[str]
+    """The stems that say what it is of."""
+    explained: tuple[Amount, ...]
+    """The scheme's other amounts, which are no rivals."""
+    is_the_answer: bool
+    """The wording is little else."""
+    is_only: bool
+    """The scheme wants no other result."""
+    may_go_unsaid: bool
+    keeps_unit: bool
+    keeps_form: bool
+
+    @property
+    def shown(self) -> str:
+        value, bounds = self.amount.value, self.leeway.bounds
+        if value.unit in (CLOCK, RATIO):
+            return self.amount.written
+        ends = dict.fromkeys(f"{float(end):.12g}" for end in bounds or (value.number.value,))
+        if self.amount.form is Form.FRACTION and not bounds:
+            ends = {str(value.number.value): None}
+        return f"{' to '.join(ends)} {unit_text(value.unit)}".strip()
+
+    @property
+    def options(self) -> set[str]:
+        """Which of a teacher's changes the editor offers for it."""
+        unit = self.amount.value.unit
+        offered = {
+            "tolerance": unit not in (CLOCK, RATIO),
+            "needs_unit": unit not in ((), CLOCK, RATIO),
+            "needs_form": self.amount.form in FORMS_TO_KEEP,
+        }
+        return {option for option, applies in offered.items() if applies}
+
+    def check(self, answer: str) -> Outcome:
+        amounts = amounts_in(answer, self.context.language)
+        right = [each for each in amounts if self._is_right(each)]
+        if right and answer == self.context.prompt:  # The question gives it, among whatever else.
+            return Outcome(Verdict.RIGHT, right[0].span)
+        if len(amounts) >= MOST_AMOUNTS:
+            return Outcome(Verdict.UNREADABLE)
+        others = [each for each in amounts if each not in right and not _is_among(each, self.explained)]
+        # A step on the way may earn its own mark, but it is not a final answer.
+        stated = [each for each in right if each.role is not Role.OPERAND or not self.is_only]
+        if not stated:
+            return self._without_it(others, answer)
+        last = max(stated, key=lambda each: (each.role is Role.STATED, each.span))
+        rival = next((each for each in others if self._overrides(each, last, answer)), None)
+        return Outcome(Verdict.WRONG, rival.span) if rival else Outcome(Verdict.RIGHT, last.span)
+
+    @cached_property
+    def _glue(self) -> frozenset[str]:
+        return frozenset(word.removesuffix("s") for word in language_of(self.context.language).glue) | {""}
+
+    def _is_given(self, amount: Amount) -> bool:
+        return _is_among(amount, amounts_in(self.context.prompt, self.context.language))
+
+    def _shares_a_neighbour(self, other: Amount) -> bool:
+        pairs = zip(other.neighbours, self.amount.neighbours, strict=True)
+        return any(theirs == own and own not in self._glue for theirs, own in pairs)
+
+    def _is_right(self, given: Amount) -> bool:
+        wanted, values = self.amount, given.values
+        if given.role is Role.PASSING and wanted.value.unit and wanted.value.number.value:
+            return False
+        if given.role is Role.LABEL and wanted.role is not Role.LABEL and not self._is_named_by(given):
+            return False
+        if self.is_the_answer and _BOUND.search(given.before) and not _BOUND.search(wanted.before):
+            return False
+        if self.keeps_form and _way_written(given) != _way_written(wanted):
+            return False
+        if self.keeps_unit:
+            values = tuple(
+                v for v in values if not v.unit or convert(Fraction(1), v.unit, wanted.value.unit) == 1
+            )
+        return any(agrees(own, value, self.leeway) for own in wanted.values for value in values)
+
+    def _is_named_by(self, label: Amount) -> bool:
+        """ "Group 7" answers "Which group?", and "14th" is 14 in a date, but "step 2" is no count."""
+        noun = label.neighbours[0]
+        if self.amount.value.unit:
+            return False
+        is_ordinal = label.span[1] - label.span[0] > len(label.written) or label.written.isalpha()
+        return is_ordinal or noun in self.context.prompt.lower() or self._shares_a_neighbour(label)
+
+    def _overrides(self, other: Amount, right: Amount, answer: str) -> bool:
+        """Whether the answer offers the other amount as well, or instead."""
+        if other.role is not Role.STATED or self.amount.role is Role.LABEL or self.amount.value.unit == RATIO:
+            return False
+        first, second = sorted((other, right), key=lambda each: each.span)
+        link = answer[first.span[1] : second.span[0]]
+        if other is second and EQUALS.fullmatch(link):
+            is_rounding = agrees(right.value, other.value, Leeway(is_rough=True))
+            return not is_rounding and (not right.value.unit or measures_the_same(other.value, right.value))
+        if not self._competes(other, right):
+            return False
+        if _LIST_LINK.fullmatch(joiner := "".join(link.split())):
+            return self._is_choice(first, joiner.lower(), second, right)
+        return self.is_the_answer and other is second and self._replaces(other, link, right, answer)
+
+    def _competes(self, other: Amount, right: Amount) -> bool:
+        """Whether the two could answer the same question. "2 atria" is no rival to "4 chambers"."""
+        counted = other.neighbours[1]
+        counts_the_same = counted in self._glue or counted in ("maybe", right.neighbours[1])
+        return measures_the_same(other.value, right.value) and (bool(other.value.unit) or counts_the_same)
+
+    def _is_choice(self, first: Amount, joiner: str, second: Amount, right: Amount) -> bool:
+        """Of two that stand side by side, as in "5 or 6", "5-6" and "4, 5, 6"."""
+        if "or" in joiner or "maybe" in joiner:
+            return True
+        if _CONCLUDES.search(right.before) and "=" in right.before:
+            return False
+        if second.is_year and first.value.number.value <= 31:
+            return False
+        if joiner in ("", ",", "and", ";"):
+            return self.is_only and second.neighbours[1] in ("", "or", "and", first.neighbours[1])
+        return self.is_the_answer
+
+    def _replaces(self, later: Amount, link: str, right: Amount, answer: str) -> bool:
+        """Whether the right amount was only on the way to a later one, or was said of something else."""
+        own, theirs = self._subject(right, answer), self._subject(later, answer)
+        if self.is_only and _CONCLUDES.search(later.before) and not _EXPLAINS.search(link):
+            return not self._is_given(later) and (self._is_given(right) or not own & self.topic)
+        # "The war began in 1945 and ended in 1950", where its end was asked for.
+        return bool(
+            own - self.topic and theirs - own and theirs <= self.topic and _STATES.search(later.before)
+        )
+
+    def _subject(self, amount: Amount, answer: str) -> frozenset[str]:
+        clause = _CLAUSE_BREAK.split(answer[max(amount.span[0] - 80, 0) : amount.span[0]])[-1]
+        words = parse(clause, language_of(self.context.language)).words
+        return frozenset(word.stem for word in words if word.is_content and word.text.isalpha())
+
+    def _without_it(self, others: Sequence[Amount], answer: str) -> Outcome:
+        for other in reversed(others):
+            if self._stands_in(other) and (self.is_the_answer or not self._is_given(other)):
+                return Outcome(Verdict.WRONG, other.span)
+        if self.may_go_unsaid:
+            return Outcome(Verdict.UNSTATED)
+        sums = [each for each in others if each.role is Role.OPERAND]
+        if self.is_the_answer and sums:
+            return Outcome(Verdict.UNREADABLE, (sums[0].span[0], sums[-1].span[1]))
+        # Few number words are known outside English.
+        may_be_spelt = base_language(self.context.language) != "en" and len(answer.split()) == 1
+        return Outcome(Verdict.UNREADABLE if self.is_the_answer and may_be_spelt else Verdict.MISSING)
+
+    def _stands_in(self, other: Amount) -> bool:
+        """Whether an amount that is not right is where the right one should be."""
+        wanted = self.amount
+        if other.role is Role.OPERAND:
+            return False
+        if Role.STATED is not other.role or wanted.role is Role.LABEL:
+            return self._shares_a_neighbour(other) and (self.is_the_answer or wanted.role is Role.LABEL)
+        if self.is_the_answer:
+            return True
+        if not wanted.value.unit:
+            return self._shares_a_neighbour(other) or (wanted.is_year and other.is_year)
+        is_same_number = other.value.number.value == wanted.value.number.value
+        return is_same_number or measures_the_same(other.value, wanted.value)
+
+
+def _is_among(amount: Amount, others: Sequence[Amount]) -> bool:
+    return any(agrees(other.value, value) for other in others for value in amount.values)
+
+
+def _way_written(amount: Amount) -> object:
+    if amount.form is Form.POWER:
+        return amount.form, re.split("[ x×*·e^⁰¹²³⁴-⁹]", amount.written)[0].rstrip("0.")
+    if amount.form in (Form.FRACTION, Form.COLON):
+        return re.findall(r"\d+", unicodedata.normalize("NFKC", re.sub("(?=[¼-¾⅐-⅞])", " ", amount.written)))
+    return amount.form, amount.value.number.value
