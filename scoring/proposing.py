@@ -62,19 +62,19 @@ def propose(
     marked = _to_learn_from(distinct)
     teacher = _teacher_model(question, marked, others)
     part_marks = halving(*count_part_marks(question, marked, _table(question, marked)), others)
-    undecided = [identical for identical in distinct if not identical.decisions]
+    undecided = [part for each in distinct if not each.decisions for part in each.read_alike()]
     undecided.sort(key=lambda identical: -len(identical.members))
-    predictions: dict[str, _Prediction] = {}
+    predictions: dict[int, _Prediction] = {}
     for start in range(0, len(undecided), ANSWERS_AT_ONCE):
         batch = undecided[start : start + ANSWERS_AT_ONCE]
         found = _predictions(question, batch, marked, teacher, part_marks)
-        predictions.update(zip((identical.key for identical in batch), found, strict=True))
+        for identical, prediction in zip(batch, found, strict=True):
+            predictions.update((place, prediction) for place, _, _ in identical.members)
     results: dict[int, Result] = {}
     award = awarder(question)
     for identical in distinct:
-        shared = predictions.get(identical.key)
         for place, answer, reading in identical.members:
-            prediction = shared or _following(award, identical, place, answer, reading)
+            prediction = predictions.get(place) or _following(award, identical, place, reading)
             results[place] = _result(question, answer, reading, prediction)
     return [results[place] for place in range(len(answers))]
 
@@ -141,14 +141,12 @@ def _credits(question: Question, table: ReadingTable, marked: list[IdenticalAnsw
     return point_credits(table, _table(question, decided), decisions, shipped().learning)
 
 
-def _following(
-    award: Awarder, identical: IdenticalAnswers, place: int, answer: Answer, reading: Reading
-) -> _Prediction:
+def _following(award: Awarder, identical: IdenticalAnswers, place: int, reading: Reading) -> _Prediction:
     """The teacher's own decision, or the one that they made on the same words."""
     decision: GivenMark | None = identical.decisions.get(place)
     confidence = 1.0
     if decision is None:
-        decision, agreement = identical.precedent(answer.text)
+        decision, agreement = identical.precedent
         confidence = round(SAME_WORDS_CONFIDENCE * agreement, 4)
     credits = decision.filled(reading)
     return _Prediction(award(tuple(credits), decision.mark), float(decision.mark), confidence, 0, credits)

@@ -1,6 +1,7 @@
 """Brings answers' findings up to date, one stage at a time, and weighs them."""
 
 import logging
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -141,5 +142,5 @@ def _opened(stored: bytes | None) -> Findings:
     """Findings in a shape that this version does not know are made again."""
     try:
         return from_bytes(stored) if stored else {}
-    except ValueError:
+    except (ValueError, zlib.error):
         return {}

@@ -38,6 +38,7 @@ def wake_slow_stages(session: Session, activity: Activity) -> None:
     ours = select(Answer.id).where(Answer.question_id.in_([question.id for question in activity.questions]))
     for stage, jobs in SLOW_STAGES.items():
         for job in jobs:
-            if session.scalar(ours.where(awaiting(stage, job)).limit(1)):
+            applies = job is not jobs.practice or activity.passback is Passback.PRACTICE
+            if applies and session.scalar(ours.where(awaiting(stage, job)).limit(1)):
                 wake(session, job, activity.id)
                 break

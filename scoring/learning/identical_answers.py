@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -11,13 +11,13 @@ from zlib import crc32
 from scoring.marks import ZERO, total
 from scoring.reading import Reading
 from scoring.records import Answer, Question
+from scoring.text.same_words import same_words
 
 
 class GivenMark(NamedTuple):
     mark: Decimal
     credits: tuple[float | None, ...]
     """Empty where the teacher gave only a total."""
-    text: str
 
     def filled(self, reading: Reading) -> list[float]:
         """The teacher's credits, with the scorer's for any point that they left alone."""
@@ -47,22 +47,23 @@ class IdenticalAnswers:
 
     @property
     def usual(self) -> GivenMark:
-        return next(iter(self.decisions.values())) if len(self.decisions) == 1 else self._overall[0]
-
-    def precedent(self, text: str) -> tuple[GivenMark, float]:
-        """The decision to follow, and the share of decisions that agree. "CO" follows "CO" before "Co"."""
-        return self._by_text.get(text.strip(), self._overall)
+        return next(iter(self.decisions.values())) if len(self.decisions) == 1 else self.precedent[0]
 
     @cached_property
-    def _overall(self) -> tuple[GivenMark, float]:
+    def precedent(self) -> tuple[GivenMark, float]:
+        """The decision to follow, and the share of decisions that agree."""
         return _commonest(list(self.decisions.values()))
 
-    @cached_property
-    def _by_text(self) -> dict[str, tuple[GivenMark, float]]:
-        exact: dict[str, list[GivenMark]] = {}
-        for decision in self.decisions.values():
-            exact.setdefault(decision.text, []).append(decision)
-        return {text: _commonest(decisions) for text, decisions in exact.items()}
+    def read_alike(self) -> list["IdenticalAnswers"]:
+        """Split where readings differ, as when one is a list, so that none takes a classmate's reading."""
+        if len(self.members) == 1:
+            return [self]
+        parts: dict[Reading, IdenticalAnswers] = {}
+        for member in sorted(self.members, key=lambda member: member[1].text):
+            parts.setdefault(replace(member[2], evidence=()), IdenticalAnswers(self.key)).members.append(
+                member
+            )
+        return list(parts.values())
 
 
 def _commonest(decisions: list[GivenMark]) -> tuple[GivenMark, float]:
@@ -78,8 +79,7 @@ def group_identical(question: Question, read: Iterable[tuple[Answer, Reading]]) 
     """In an order that owes nothing to the answers' own, so that neither can a mark."""
     found: dict[str, IdenticalAnswers] = {}
     for place, (answer, reading) in enumerate(read):
-        key = " ".join(answer.text.lower().split())
-        key = key.removesuffix(".") or key
+        key = same_words(answer.text)
         identical = found.get(key) or found.setdefault(key, IdenticalAnswers(key))
         identical.members.append((place, answer, reading))
         if decision := _given_mark(question, answer, reading):
@@ -96,8 +96,8 @@ def _given_mark(question: Question, answer: Answer, reading: Reading) -> GivenMa
             f"answer {answer.id} decides {len(credits)} points, but there are {len(question.points)}"
         )
     if answer.mark is None:
-        decision = GivenMark(ZERO, credits, answer.text.strip())
+        decision = GivenMark(ZERO, credits)
         return decision._replace(mark=total(question, decision.filled(reading)))
     if not ZERO <= answer.mark <= question.max_score:
         raise ValueError(f"answer {answer.id} has a mark outside 0 to {question.max_score}")
-    return GivenMark(answer.mark, credits, answer.text.strip())
+    return GivenMark(answer.mark, credits)

@@ -4,5 +4,5 @@ import unicodedata
 
 
 def same_words(text: str) -> str:
-    """Equal for answers that must get the same mark."""
+    """Equal where only spacing differs. Case, signs and stops are kept: CO is not Co, nor 5! 5."""
     return " ".join(unicodedata.normalize("NFC", text).split())

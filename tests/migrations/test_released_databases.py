@@ -9,13 +9,16 @@ import pytest
 from pydantic import SecretStr
 from sqlalchemy import select
 
+from coursework.answering.submissions import fingerprint
 from coursework.privacy.export import course_records, person_records
-from coursework.tables import Activity, Member, Role, Submission
+from coursework.tables import Activity, Answer, Decision, Delivery, Member, Question, Role, Stage, Submission
 from jobs.restoring import restore_from
 from lti.keys import KeyRing
 from runtime.backups import opened_backup, replace_rows, write_backup
 from runtime.database import Database, transaction
 from runtime.schema import upgrade
+from scoring.findings import from_bytes
+from tests.jobs.proposals.close_judge import FakeCloseJudge, restart
 from tests.views.student.steps import words
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.db.gz"))
@@ -77,6 +80,26 @@ def test_an_export_keeps_the_stored_names(released, world, tmp_path):
         assert {"courses", "members", "questions", "answers"} <= {record["record"] for record in records}
         for record in records:
             assert record.keys() - {"record"} <= stored[record["record"]][0].keys()
+
+
+def test_a_worker_reads_its_answers_again_and_changes_no_decision(released, world, scorer, tmp_path):
+    def settled():
+        final = select(Delivery.id, Delivery.score, Delivery.revision).where(Delivery.stage == Stage.FINAL)
+        queries = (select(Decision.__table__).order_by(Decision.answer_id), final.order_by(Delivery.id))
+        taught = [len(world.worker.proposer.taught(world.session, q).marked) for q in questions]
+        return [world.session.execute(query).all() for query in queries], taught
+
+    with opened_backup(released, tmp_path / "scratch") as backup:
+        restore_from(backup, world.session)
+    questions = world.session.scalars(select(Question)).all()
+    before, strict = settled(), [q.strictness and q.strictness["marks"] for q in questions]
+    assert all(before[0]) and any(before[1]) and any(strict)
+    restart(world, scorer, FakeCloseJudge())
+    world.work()
+    for answer in world.session.scalars(select(Answer).where(Answer.current)):
+        assert "fake" in from_bytes(answer.proposal.findings)
+        assert answer.fingerprint == fingerprint(answer.text)
+    assert (settled(), [q.strictness and q.strictness["marks"] for q in questions]) == (before, strict)
 
 
 def test_its_people_find_their_work(released, world, settings, tmp_path):

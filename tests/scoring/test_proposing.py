@@ -58,15 +58,25 @@ def test_a_mark_moves_alike_answers_more_than_others():
 
 def test_the_same_words_get_the_teachers_mark():
     marked, identical = run(
-        WHOLE, (answer("The cell.", mark="0.7"), reading(0.9)), (answer("the  cell"), reading(0.9))
+        WHOLE, (answer("The cell.", mark="0.7"), reading(0.9)), (answer(" The\n cell."), reading(0.9))
     )
     assert marked.proposed == identical.proposed == Decimal("0.7")
     assert identical.priority == 0
 
 
-def test_case_decides_only_once_the_teacher_has_made_it_matter():
-    texts = [answer("CO", mark=4), answer("Co", mark=0), answer("CO"), answer("Co")]
-    assert [r.proposed for r in run(WHOLE, *((a, reading(0.9)) for a in texts))] == [4, 0, 4, 0]
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("5 MW", "5 mW"), ("CO", "Co"), ("x + 1", "x - 1"), ("5", "-5"), ("a < b", "a > b"), ("x²", "x2")],
+)
+def test_answers_that_differ_in_case_sign_or_operator_share_no_mark(right, wrong):
+    for mark in (None, 4):
+        results = run(WHOLE, (answer(right, mark=mark), reading(0.99)), (answer(wrong), reading(0.01)))
+        assert [result.proposed for result in results] == [4, 0]
+
+
+def test_no_answer_is_proposed_from_a_classmates_reading():
+    one, other = (answer("a b"), reading(0.01)), (answer("a\nb"), reading(0.99))
+    assert [result.proposed for result in run(WHOLE, one, other)] == [0, 4]
 
 
 def test_strictness_carries_over_to_another_question():
