@@ -164,7 +164,8 @@ def _may_go_unsaid(amount: Amount, own_words: int) -> bool:
         return True
     if amount.role is Role.LABEL or (amount.form is Form.WORDS and not amount.value.unit):
         return own_words > 1
-    return own_words > SENTENCE and not amount.value.unit and value in range(SMALL_COUNT + 1)
+    is_count = not amount.value.unit and value in range(SMALL_COUNT + 1)
+    return is_count and (own_words > SENTENCE or amount.neighbours[0] in ("the", "these", "all"))
 
 
 def _leeway(amount: Amount, bounds: Bounds, context: Context) -> Leeway:

@@ -14,6 +14,7 @@ from scoring.exact.quantities.rounding import Leeway, agrees, measures_the_same
 from scoring.exact.quantities.units import convert, unit_text
 from scoring.records import Kind
 from scoring.text.languages import base_language, language_of
+from scoring.text.numbers import has_decimal_comma
 from scoring.text.words import parse
 
 FORMS_TO_KEEP = (Form.FRACTION, Form.POWER, Form.COLON)
@@ -55,7 +56,8 @@ class Quantity:
         ends = dict.fromkeys(f"{float(end):.12g}" for end in bounds or (value.number.value,))
         if self.amount.form is Form.FRACTION and not bounds:
             ends = {str(value.number.value): None}
-        return f"{' to '.join(ends)} {unit_text(value.unit)}".strip()
+        mark = "," if has_decimal_comma(self.context.language) else "."
+        return f"{' to '.join(ends).replace('.', mark)} {unit_text(value.unit)}".strip()
 
     @property
     def options(self) -> set[str]:
