@@ -62,7 +62,11 @@ class Checked:
 
     @property
     def is_all_right(self) -> bool:
-        return all(each.verdict is Verdict.RIGHT for each in self.outcomes)
+        return all(
+            each.verdict is Verdict.RIGHT
+            or (each.verdict is Verdict.UNSTATED and piece.part.kind is Kind.TERM)
+            for each, piece in zip(self.outcomes, self.wording.pieces, strict=True)
+        )
 
     @property
     def matches(self) -> list[tuple[Span, Span]]:
@@ -138,6 +142,8 @@ def _has_rival(piece: Piece, span: Span, wording: ExactWording, rest: str, answe
             continue
         verdict = piece.part.check(rest[words[0].start : words[-1].end]).verdict
         is_short = len(content) <= GUESSES and not any(word.stem in wording.accepted for word in content)
-        if verdict is Verdict.WRONG or (verdict is Verdict.MISSING and is_name and is_short):
+        if verdict is Verdict.WRONG or (
+            verdict in (Verdict.MISSING, Verdict.UNSTATED) and is_name and is_short
+        ):
             return True
     return is_name and wording.earning_points == 1 and spare_items(wording, answer) >= GUESSES

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from scoring.exact import code, expressions, quantities
+from scoring.exact import code, expressions, quantities, terms
 from scoring.exact.parts import Context, Part
 from scoring.records import Kind
 
@@ -14,6 +14,7 @@ FINDERS: tuple[tuple[Kind, Finder], ...] = (
     (Kind.CODE, code.parts_in),
     (Kind.EXPRESSION, expressions.parts_in),
     (Kind.QUANTITY, quantities.parts_in),
+    (Kind.TERM, terms.parts_in),
 )
 
 

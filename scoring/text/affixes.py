@@ -19,6 +19,11 @@ def has_telling_prefix(word: str) -> bool:
     return bool(_PREFIX.match(word))
 
 
+def names_a_compound(phrase: str) -> bool:
+    """As "carbon dioxide" and "sodium nitrate" do."""
+    return " " in phrase and phrase.removesuffix("s").endswith(("ide", "ate", "ite"))
+
+
 def differ_in_affix(word: str, term: str) -> bool:
     """As "hypotonic" and "hypertonic" do, or "heptyne" and "heptane". Their roots are not compared."""
     if len({*_PREFIX.findall(word), *_PREFIX.findall(term)}) == 2:

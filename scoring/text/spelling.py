@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from scoring.arrays import Floats
 from scoring.text.affixes import differ_in_affix
@@ -103,9 +103,10 @@ def _is_as_likely(word: str, rival: str, meant: str, language: Language) -> bool
         return False
     # Between two terms that students confuse, the sound is no guide: "meitosis".
     look_alike = len(meant) >= LONG_WORD and rival[-3:] == meant[-3:]
+    is_left_out = len(rival) <= len(word) < len(meant) and Indel.distance(word, meant) == 1
     if look_alike and (max(uses, meant_uses) < RARE or are_siblings(known, meant_known)):
-        return True
-    return sounds_further <= 0 and uses * FAR_RARER >= meant_uses
+        return not (is_left_out and sounds_further > 0)
+    return not is_left_out and sounds_further <= 0 and uses * FAR_RARER >= meant_uses
 
 
 def _letters(word: str) -> list[str]:

@@ -60,6 +60,13 @@ def senses_of(phrase: str) -> Senses:
     return tuple(_sense(int(number)) for number in words[at].removeprefix(start).split())
 
 
+@lru_cache(maxsize=20_000)
+def starts_a_phrase(word: str) -> bool:
+    words, start = _lines()[0], f"{word} ".encode(errors="replace")
+    at = bisect_left(words, start)
+    return at < len(words) and words[at].startswith(start)
+
+
 def are_synonyms(first: Senses, second: Senses) -> bool:
     return not {sense.number for sense in first}.isdisjoint(sense.number for sense in second)
 

@@ -1,0 +1,174 @@
+"""Splits a text into the things that it mentions: its content words, with "carbon dioxide" as one."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from scoring.exact.clauses import Span, clauses
+from scoring.exact.parts import Context
+from scoring.text.languages import Language, language_of
+from scoring.text.thesaurus import LONGEST_PHRASE, NOUNS, Senses, starts_a_phrase
+from scoring.text.word_list import senses
+from scoring.text.words import Text, Word, parse
+
+# What an answer wraps round a term: "I think it is called ...".
+_FRAME = "answer believe call definitely kind known mean name probably say term think type use word"
+_DENIAL_REACH = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    words: tuple[Word, ...]
+    language: Language
+    clause: int = 0
+    is_denied: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.words if word.is_content)
+
+    @property
+    def senses(self) -> Senses:
+        return senses(self.text, self.language)
+
+    @property
+    def is_term(self) -> bool:
+        """Listed as a noun, and not words that stand together by chance, as "all clear" may."""
+        known, head = self.senses, senses(self.words[-1].text, self.language)
+        is_noun = bool(known) and all(sense.field in NOUNS for sense in known)
+        return is_noun and (known[0].is_name or 3 * sum(sense.field in NOUNS for sense in head) >= len(head))
+
+    @property
+    def span(self) -> Span:
+        return self.words[0].start, self.words[-1].end
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    raw: str
+    text: Text
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        found = []
+        for number, clause in enumerate(clauses(self.text)):
+            at = 0
+            while at < len(clause):
+                words = self._phrase(clause[at : at + LONGEST_PHRASE])
+                if words[0].is_content and not words[0].negates:
+                    is_denied = any(word.negates for word in clause[max(at - _DENIAL_REACH, 0) : at])
+                    found.append(Mention(words, self.text.language, number, is_denied))
+                at += len(words)
+        return found
+
+    @cached_property
+    def by_clause(self) -> dict[int, list[Mention]]:
+        grouped: dict[int, list[Mention]] = {}
+        for mention in self.mentions:
+            grouped.setdefault(mention.clause, []).append(mention)
+        return grouped
+
+    def typed(self, word: Word) -> str:
+        return self.raw[word.start : word.end]
+
+    def beside(self, mention: Mention) -> tuple[frozenset[str], frozenset[str]]:
+        """The stems of the mentions before and after it in its clause."""
+        start, end = mention.span
+        clause = self.by_clause.get(mention.clause, [])
+        before = [each.stems for each in clause if each.span[1] <= start]
+        after = [each.stems for each in clause if each.span[0] >= end]
+        return before[-1] if before else frozenset(), after[0] if after else frozenset()
+
+    def around(self, mention: Mention) -> frozenset[str]:
+        """The other stems of its clause."""
+        clause = self.by_clause.get(mention.clause, [])
+        return frozenset[str]().union(*(each.stems for each in clause)) - mention.stems
+
+    def _phrase(self, words: list[Word]) -> tuple[Word, ...]:
+        language = self.text.language
+        if language.code == "en" and words[0].is_content and starts_a_phrase(language.respell(words[0].text)):
+            for length in range(len(words), 1, -1):
+                phrase = Mention(tuple(words[:length]), language)
+                if all(are_joined(*pair) for pair in pairwise(phrase.words)) and phrase.is_term:
+                    return phrase.words
+        return (words[0],)
+
+
+# Each of a question's parts reads the same answer in turn.
+@lru_cache(maxsize=16)
+def passage(raw: str, language: Language) -> Passage:
+    words: list[Word] = []
+    for word in parse(raw, language).words:
+        last = words[-1] if words else None
+        if last and last.text == "non" and language.code == "en" and are_joined(last, word):
+            words[-1] = replace(word, start=last.start, text=f"non{word.text}", stem=f"non{word.stem}")
+        elif (
+            last
+            and len(last.text) == 1
+            and raw[last.start : last.end + 1].istitle()
+            and _is_initial(last, raw)
+        ):
+            # The full stop of "Franklin D. Roosevelt" ends no sentence.
+            words[-1] = replace(last, trailing=" ", is_content=True)
+            words.append(replace(word, sentence=last.sentence))
+        else:
+            words.append(replace(word, sentence=last.sentence) if last and "." not in last.trailing else word)
+    return Passage(raw, Text(tuple(words), language))
+
+
+def _is_initial(word: Word, raw: str) -> bool:
+    return raw[word.end : word.end + 1] == "." and raw[word.end + 1 : word.end + 3].strip()[:1].isupper()
+
+
+def are_joined(first: Word, second: Word) -> bool:
+    """With nothing between them but a space or a hyphen."""
+    return first.trailing in (" ", "-") and second.start - first.end <= 2
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A wording, with the words that tell nothing when an answer has them."""
+
+    wording: Passage
+    context: Context
+
+    @property
+    def language(self) -> Language:
+        return self.wording.text.language
+
+    @cached_property
+    def prompt(self) -> Passage:
+        return passage(self.context.prompt, self.language)
+
+    @cached_property
+    def given(self) -> frozenset[str]:
+        """The stems of the question, and of the words that frame any answer."""
+        return self.prompt.text.stems | self.frame
+
+    @cached_property
+    def frame(self) -> frozenset[str]:
+        return frozenset(map(self.language.stem, _FRAME.split()))
+
+    @cached_property
+    def others(self) -> Passage:
+        return passage(".\n".join(self.context.others), self.language)
+
+    def new_words(self, text: Passage) -> list[Word]:
+        return [w for w in text.text.words if w.is_content and not w.negates and w.stem not in self.given]
+
+    def is_all_of_wording(self, span: Span) -> bool:
+        """The wording adds nothing else to the question."""
+        return all(span[0] <= word.start < span[1] or word.is_aside for word in self.new_words(self.wording))
+
+    def is_all_of(self, answer: Passage, span: Span) -> bool:
+        """The answer adds nothing else to the question and the wording."""
+        written = self.wording.text.stems
+        return all(span[0] <= word.start < span[1] or word.stem in written for word in self.new_words(answer))
+
+
+def setting_of(wording: str, context: Context) -> Setting:
+    return Setting(passage(wording, language_of(context.language)), context)

@@ -1,0 +1,142 @@
+"""Whether a word of the answer is the teacher's term, another way to say it, or a rival to it."""
+
+from enum import IntEnum
+from functools import lru_cache
+from os.path import commonprefix
+
+from rapidfuzz.distance import OSA
+
+from scoring.text.affixes import differ_in_affix, is_negative_of
+from scoring.text.languages import Language
+from scoring.text.spelling import MOST_EDITS, SHORTEST, is_misspelt, is_same_word, is_slip, rivals
+from scoring.text.thesaurus import NOUNS, Field, Senses, are_akin, are_opposites, are_siblings, are_synonyms
+from scoring.text.word_list import commonness, lemma, senses
+
+# A word that is used less than this has a narrow meaning. "Artery" is just under it.
+TECHNICAL = 5000
+# The share of their letters that two words have in common.
+ALIKE = 0.6
+SOMEWHAT_ALIKE = 0.5
+
+
+class Rivalry(IntEnum):
+    """The stronger it is, the less else it takes to show that a word stands in the term's place."""
+
+    NONE = 0
+    DISTANT = 1
+    """Another substance, organ or person, or a word that looks a little like it."""
+    SIBLING = 2
+    """Another of the same kind: "vein" for "artery"."""
+    OPPOSITE = 3
+    """This one is right if the rest of the sentence is turned round too."""
+    LOOK_ALIKE = 4
+
+
+@lru_cache(maxsize=20_000)
+def is_form_of(word: str, term: str, language: Language) -> bool:
+    """The term itself, in any inflection or spelling, or with a plain slip."""
+    word, term = word.removesuffix("'s"), term.removesuffix("'s")
+    if _dictionary_form(word, language) == _dictionary_form(term, language):
+        return True
+    if OSA.distance(word, term, score_cutoff=MOST_EDITS) > MOST_EDITS:
+        return False
+    if word.removesuffix("s") == term.removesuffix("s") and len(term) > SHORTEST:
+        return True
+    known = set(senses(word, language))
+    is_variant = OSA.distance(word, term) == 1 and bool(known) and known <= set(senses(term, language))
+    return is_variant or is_slip(word, term, language)
+
+
+def is_same_thing(said: str, term: str, language: Language) -> bool:
+    """As "windpipe" and "trachea" are. Not "speed" and "velocity", which a subject may tell apart."""
+    first, second = _main_senses(said, term, language)
+    return are_synonyms(first, second) and first[0].is_natural
+
+
+def is_technical(term: str, language: Language) -> bool:
+    return language.code == "en" and all(commonness(word, language) < TECHNICAL for word in term.split()[:1])
+
+
+def is_specific(term: str, language: Language) -> bool:
+    """It names one thing, where an everyday word is one way among many to put an idea."""
+    known = senses(term, language)
+    if known and known[0].field == Field.FEELING:
+        return False
+    # Nouns are listed first even where they are the rarer use, as of "down".
+    is_thing = bool(known) and known[0].is_natural and 2 * sum(s.field in NOUNS for s in known) >= len(known)
+    return is_thing or is_technical(term, language) or (bool(known) and " " in term)
+
+
+@lru_cache(maxsize=50_000)
+def rivalry(said: str, term: str, language: Language) -> Rivalry:
+    if is_form_of(said, term, language):
+        return Rivalry.NONE
+    known, wanted = senses(said, language), senses(term, language)
+    stems = language.stem(said), language.stem(term)
+    likeness = OSA.normalized_similarity(*stems)
+    # A long prefix only narrows a term: "evapotranspiration".
+    if are_synonyms(known, wanted) or (said.endswith(term) and len(said) > len(term) + SHORTEST):
+        return Rivalry.NONE
+    if are_opposites(known, wanted) or is_negative_of(*stems):
+        return Rivalry.OPPOSITE
+    if not known and is_misspelt(said, language):
+        return _of_unlisted(said, term, language) if likeness >= SOMEWHAT_ALIKE else Rivalry.NONE
+    if likeness >= ALIKE and differ_in_affix(said, term) and not _is_derived(said, term, language):
+        return Rivalry.OPPOSITE if said[-SHORTEST:] == term[-SHORTEST:] else Rivalry.LOOK_ALIKE
+    if are_akin(known, wanted) or _is_derived(said, term, language):
+        return Rivalry.NONE
+    return _of_unrelated(said, term, likeness, language)
+
+
+def _of_unrelated(said: str, term: str, likeness: float, language: Language) -> Rivalry:
+    known, wanted = senses(said, language), senses(term, language)
+    are_specific = is_specific(said, language) and is_specific(term, language)
+    is_word = " " not in said + term and min(len(said), len(term)) >= SHORTEST
+    if is_word and likeness >= ALIKE and are_specific:
+        return Rivalry.LOOK_ALIKE
+    share_a_word = known and wanted and " " in said and " " in term and set(said.split()) & set(term.split())
+    if are_specific and (share_a_word or are_siblings(known[:2], wanted[:2])):
+        return Rivalry.SIBLING
+    are_natural = are_specific and known and wanted and known[0].is_natural and wanted[0].is_natural
+    if (are_natural and known[0].field == wanted[0].field) or OSA.distance(said, term) == 1:
+        return Rivalry.DISTANT
+    return (
+        Rivalry.DISTANT
+        if is_word and likeness >= (SOMEWHAT_ALIKE if are_specific else ALIKE)
+        else Rivalry.NONE
+    )
+
+
+def _of_unlisted(said: str, term: str, language: Language) -> Rivalry:
+    """A misspelling is a rival if a word that it may stand for is one."""
+    if " " in term or len(said) < SHORTEST or _is_derived(said, term, language):
+        return Rivalry.NONE
+    if differ_in_affix(said, term):
+        return Rivalry.LOOK_ALIKE
+    near = (each for each in rivals(said, term, language) if OSA.distance(each, said) <= 1 + (len(said) > 7))
+    return max(
+        (rivalry(each, term, language) for each in near if senses(each, language)), default=Rivalry.NONE
+    )
+
+
+def _is_derived(said: str, term: str, language: Language) -> bool:
+    """The same idea as another part of speech: "osmotic" for "osmosis". Not "organ" for "organism"."""
+    first, second = _main_senses(said, term, language)
+    if first and second and first[0].field in NOUNS and second[0].field in NOUNS:
+        is_action = said.endswith(("ing", "ed")) or term.endswith(("ing", "ed"))
+        return is_action and is_same_word(said, term, language)
+    if is_same_word(said, term, language):
+        return True
+    shared = len(commonprefix([said, term]))  # noqa: RUF071
+    is_linked = are_akin(senses(said, language), senses(term, language))
+    return shared >= max(SHORTEST, min(len(said), len(term)) - 3) and (
+        is_linked or not differ_in_affix(said, term)
+    )
+
+
+def _main_senses(first: str, second: str, language: Language) -> tuple[Senses, Senses]:
+    return senses(first, language)[:1], senses(second, language)[:1]
+
+
+def _dictionary_form(word: str, language: Language) -> str:
+    return language.respell(lemma(word, language))
