@@ -20,7 +20,9 @@ LONGEST_LABEL = 2
 _ORDER_ASKED = re.compile(r"(?<!any )\border\b(?! to)|\b(?:sequence|arrange|rank|sort|respectively)\b", re.I)
 _PAIR = re.compile(r"\([-−\d. ]{1,12}(?:,[-−\d. ]{1,12}){1,2}\)")
 _CLAIMS = re.compile(r"(?:\b(?:is|are|be|stays?|remains?|reads?)(?: \w+)?|=) $")
-_FILLERS = "answer approximately approx roughly around equal equals = ≈ call write use get give take type"
+_FILLERS = (
+    "answer approximately approx roughly around equal equals = ≈ call write use get give take type units"
+)
 _FILLER = frozenset(_FILLERS.split())
 
 

@@ -41,10 +41,10 @@ _DIGITS = (
 )
 UNSIGNED = (
     rf"(?:\d{{1,6}} ?{_VULGAR}|{_VULGAR}|\d{{1,6}} \d{{1,3}}[/⁄]\d{{1,3}}\b|\d{{1,2}}{_POWER}"
-    rf"|{_DIGITS}(?: ?[/⁄] ?{_DIGITS}(?![\d^])|e[-−+]?\d{{1,2}}\b"
-    rf"| {{0,8}}[x×*·] {{0,8}}10(?:{_POWER}|[-−]\d\d?\b))?"
+    rf"|{_DIGITS}(?: ?[/⁄] ?{_DIGITS}(?![\d^])|e[-−+]?\d{{1,2}}(?!\d)"
+    rf"| {{0,8}}[x×*·] {{0,8}}10(?:{_POWER}|[-−–]\d\d?(?!\d)))?"
     rf"{_AND_SHARE}?{_SCALE}{{0,2}}"
-    rf"|(?:{_TO_99}[- ]{_SHARE}|a (?:third|quarter|fifth|tenth)\b(?! (?!of\b)\w)|quarter(?= of)"
+    rf"|(?:{_TO_99}[- ]{_SHARE}|a (?:half|third|quarter|fifth|tenth)\b(?! (?!of\b)\w)|quarter(?= of)"
     rf"|half\b(?![- ]li[fv]e)(?: a{_SCALE})?)"
     rf"|(?:{_TO_99}|a(?= {_SCALE}))(?:{_SCALE}{{1,2}},?(?: and)? {_TO_99}(?![- ]{_SHARE})){{0,6}}"
     rf"(?: point(?: (?:{_DIGIT})\b){{1,12}}|{_AND_SHARE})?{_SCALE}{{0,2}})"

@@ -111,6 +111,7 @@ _OPERAND_AFTER = re.compile(
     r"|(?:divided|multiplied) by)|[a-zA-Zα-ω]| ?(?:π|pi\b|√|sqrt)|\(\w"
 )
 _ENDING = re.compile(r"(?:st|nd|rd|th|(?<=\d{3}0)'?s)\b")
+_CHARGE = re.compile(r"[-−](?:[.,)]|$| (?:charge|ion))")
 _ARTICLE = re.compile(r" (?:of )?an?(?= [a-z]{3})")
 _SCALE = re.compile(r"[kKmM]\b")
 _SCALES = {"k": 1000, "m": 10**6}
@@ -120,6 +121,8 @@ _SUMS = {
     ("hour", "minute"),
     ("minute", "second"),
     ("foot", "inch"),
+    ("dollar", "dollar_cent"),
+    ("GBP", "penny"),
     ("meter", "centimeter"),
     ("kilogram", "gram"),
 }
@@ -145,7 +148,7 @@ def _words(language: str) -> tuple[re.Pattern[str], dict[str, Fraction | int]]:
         words |= _PASSING | {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
     pattern = (
         # Not inside a word, save in Chinese and Japanese, and in "3x4" and "2h30".
-        r"(?:(?<![^\W\u3040-\u9fff])|(?<=\d[xh])|(?<=\d x))(?<!\d[.,])"
+        r"(?:(?<![^\W\u3040-\u9fff])|(?<=\d[xh])|(?<=\d x)|(?<=pH))(?<!\d[.,])"
         r"(?:(?P<colon>\d{1,4}(?:\.\d{1,3})?(?: ?: ?\d{1,4}(?:\.\d{1,3})?){1,5}(?!\d))"
         rf"|{UNSIGNED}|(?P<word>{'|'.join(sorted(words, reverse=True)) or '(?!)'})\b)"
     )
@@ -170,6 +173,8 @@ def _amount(match: re.Match[str], number: Number, text: str, language: str) -> A
     start, written = match.start(), match[0]
     currency = re.search(r"(?:[£$€¥₹]|\bAD) ?$", text[max(start - 3, 0) : start])
     signs, start = _signs(text, start - len(currency[0] if currency else ""))
+    if _CHARGE.match(text, match.end()) and len(written) == 1:
+        signs = (-1,)
     ending = _ENDING.match(text, match.end())
     is_ordinal = bool(ending) or written.lower() in _ORDINALS.split()
     if is_ordinal or written.lower() in _PASSING:

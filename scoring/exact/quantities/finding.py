@@ -8,7 +8,7 @@ from fractions import Fraction
 from scoring.exact.clauses import blanked
 from scoring.exact.parts import Context
 from scoring.exact.quantities.amounts import CLOCK, RATIO, Amount, Form, Role, amounts_in
-from scoring.exact.quantities.quantity import EQUALS, FORMS_TO_KEEP, Quantity
+from scoring.exact.quantities.quantity import ABOUT, EQUALS, FORMS_TO_KEEP, RANGE_LINK, Quantity
 from scoring.exact.quantities.rounding import Bounds, Leeway, agrees, measures_the_same
 from scoring.exact.quantities.units import PERCENT, Unit, convert, read_unit
 from scoring.text.languages import language_of
@@ -19,7 +19,6 @@ SENTENCE = 4
 LONG_SENTENCE = 12
 SMALL_COUNT = 12
 
-_ABOUT = re.compile(r"(?i)(?:\b(?:about|around|approx\w*|roughly|nearly|almost|circa|etwa|ca?)\.?|[~≈]) *$")
 _EXAMPLE = re.compile(r"(?i)\b(?:e\.?g\b|for (?:example|instance)|such as)[^;]*$")
 _PLACES = re.compile(r"(?i)decimal place|\b\d ?(?:d\.?p|s\.?f)\b|\bsig\w*\.? fig|to the nearest|\bround \d")
 _REWRITING = re.compile(r"(?i)\b(?:convert|change|express|write|round|as an?|wandle)\b")
@@ -28,7 +27,6 @@ _FORM_ASKED = re.compile(
 )
 _UNIT_ASKED = re.compile(r"(?i)\b(?:in|into|to|many|en|viele)(?= [^\W\d]| [°%])")
 _BOTH_ENDS = re.compile(r"(?i)\b(?:range|interval|between wh|limits|dates)")
-_RANGE_LINK = re.compile(r" ?[-−–—] ?| (?:to|bis|à) ")
 
 
 def parts_in(wording: str, context: Context) -> list[Quantity]:
@@ -101,7 +99,7 @@ def _range(first: Amount, link: str, second: Amount, context: Context) -> Bounds
         margin *= abs(start) / 100 if second.value.unit == PERCENT != first.value.unit else 1
         return start - margin, start + margin
     is_between = link == " and " and first.before.lower().endswith("between ")
-    if not is_between and (not _RANGE_LINK.fullmatch(link) or first.before.lower().endswith("from ")):
+    if not is_between and (not RANGE_LINK.fullmatch(link) or first.before.lower().endswith("from ")):
         return None
     end = convert(second.value.number.value, second.value.unit, first.value.unit)
     if end is None or (end <= start and start >= 0) or first.is_year or _BOTH_ENDS.search(context.prompt):
@@ -176,4 +174,4 @@ def _leeway(amount: Amount, bounds: Bounds, context: Context) -> Leeway:
         bounds = (low - margin, high + margin)
     elif not bounds and _PLACES.search(context.prompt):
         bounds = (value, value)
-    return Leeway(bounds, bool(_ABOUT.search(amount.before)), rule.needs_unit)
+    return Leeway(bounds, bool(ABOUT.search(amount.before)), rule.needs_unit)

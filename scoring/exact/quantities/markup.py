@@ -18,7 +18,11 @@ _LATEX: tuple[Change, ...] = (
     (r"\\([a-zA-Z]+|[%$])", lambda m: _COMMANDS.get(m[1], m[1]).rjust(len(m[0]))),
     (r"\\[,;! ()\[\]]", lambda _: ""),
 )
-_LISTS: tuple[Change, ...] = (
+_WAYS_OF_WRITING: tuple[Change, ...] = (
+    (
+        r" (?:times|x) (?:10|ten) to the (?:power (?:of )?)?(-?\d\d?)(?:th|rd|nd|st)?\b",
+        lambda m: f"x10^{m[1]}",
+    ),
     (r"(?<![\d.,])\d{1,4}(?:,\d{1,2}){2,}(?!,?\d)", lambda m: m[0].replace(",", ";")),
     (r"\b\d\d?/\d\d?/\d{4}\b", lambda m: m[0].replace("/", "#")),  # A date.
     (r"\b[01]{4}(?: [01]{4}){1,7}\b", lambda m: m[0].replace(" ", "")),  # Binary, in fours.
@@ -33,7 +37,7 @@ _PAIRS: Change = (
 
 def without_markup(text: str, language: str) -> str:
     changes = [*_LATEX] if "\\" in text or "$" in text else []
-    for pattern, change in (*changes, *_LISTS, *([] if has_decimal_comma(language) else [_PAIRS])):
+    for pattern, change in (*changes, *_WAYS_OF_WRITING, *([] if has_decimal_comma(language) else [_PAIRS])):
         text = _changed(text, pattern, change)
     return text
 

@@ -17,15 +17,19 @@ from scoring.text.languages import base_language, language_of
 from scoring.text.numbers import has_decimal_comma
 from scoring.text.words import parse
 
+WIDE = Fraction(1, 4)
 FORMS_TO_KEEP = (Form.FRACTION, Form.POWER, Form.COLON)
 EQUALS = re.compile(r" *[=≈] *")
-_BOUND = re.compile(r"(?i)(?:\b(?:(?:more|less|fewer|greater) than|under|at (?:least|most))|[<>≤≥≠]=?|!=) *$")
+RANGE_LINK = re.compile(r" ?[-−–—] ?| (?:to|bis|à) ")
+ABOUT = re.compile(r"(?i)(?:\b(?:about|around|approx\w*|roughly|nearly|almost|circa|etwa|ca?)\.?|[~≈]) *$")
+_BOUND = re.compile(
+    r"(?i)(?:\b(?:(?:more|less|fewer|greater) than|under|above|below|at (?:least|most))|[<>≤≥≠]=?|!=) *$"
+)
 _LIST_LINK = re.compile(r"(?i)[,;/?–-]?(?:to|and|(?:or)?(?:maybe|perhaps|possibly)?)")
 _CONCLUDES = re.compile(
     r"(?i)(?:[=≈] *|\b(?:so|therefore|thus|hence|answer|actually|mean|wait)\b[^\d.;]{0,25})$"
 )
 _EXPLAINS = re.compile(r"(?i)\b(?:because|since|as|check\w*|if|when|where|from|which|not)\b|\(")
-_STATES = re.compile(r"(?i)(?:\b(?:is|are|was|were|in)(?: about)?|[=:]) *$")
 _CLAUSE_BREAK = re.compile(r"[,;.]\s|\n|\b(?:and|but|while|whereas|so|because)\b")
 
 
@@ -82,6 +86,8 @@ class Quantity:
         stated = [each for each in right if each.role is not Role.OPERAND or not self.is_only]
         if not stated:
             return self._without_it(others, answer)
+        if self._narrows_the_range(stated, answer):
+            return Outcome(Verdict.WRONG, (stated[0].span[0], stated[1].span[1]))
         last = max(stated, key=lambda each: (each.role is Role.STATED, each.span))
         rival = next((each for each in others if self._overrides(each, last, answer)), None)
         return Outcome(Verdict.WRONG, rival.span) if rival else Outcome(Verdict.RIGHT, last.span)
@@ -89,6 +95,16 @@ class Quantity:
     @cached_property
     def _glue(self) -> frozenset[str]:
         return frozenset(word.removesuffix("s") for word in language_of(self.context.language).glue) | {""}
+
+    @cached_property
+    def _counts_things(self) -> bool:
+        """ "4 tablets" is not "4 mg"."""
+        noun = re.match(r" ([a-z]+)s\b", self.amount.after)
+        return (
+            bool(noun)
+            and self.amount.neighbours[1] not in (*self._glue, "unit", "time")
+            and self.amount.value.number.step >= 1
+        )
 
     def _is_given(self, amount: Amount) -> bool:
         return _is_among(amount, amounts_in(self.context.prompt, self.context.language))
@@ -111,7 +127,10 @@ class Quantity:
             values = tuple(
                 v for v in values if not v.unit or convert(Fraction(1), v.unit, wanted.value.unit) == 1
             )
-        return any(agrees(own, value, self.leeway) for own in wanted.values for value in values)
+        if given.value.unit and not wanted.value.unit and self._counts_things:
+            return False
+        leeway = self.leeway._replace(is_rough=True) if ABOUT.search(given.before) else self.leeway
+        return any(agrees(own, value, leeway) for own in wanted.values for value in values)
 
     def _is_named_by(self, label: Amount) -> bool:
         """ "Group 7" answers "Which group?", and "14th" is 14 in a date, but "step 2" is no count."""
@@ -134,7 +153,17 @@ class Quantity:
             return False
         if _LIST_LINK.fullmatch(joiner := "".join(link.split())):
             return self._is_choice(first, joiner.lower(), second, right)
-        return self.is_the_answer and other is second and self._replaces(other, link, right, answer)
+        if (
+            self.is_only
+            and other is second
+            and _CONCLUDES.search(other.before)
+            and not _EXPLAINS.search(link)
+        ):
+            is_result = self._subject(right, answer) & self.topic and not self._is_given(right)
+            return not is_result and not self._is_given(other)
+        if other is first and (self._is_given(other) or _CONCLUDES.search(right.before)):
+            return False
+        return self.is_the_answer and self._is_the_one_asked_for(other, right, answer)
 
     def _competes(self, other: Amount, right: Amount) -> bool:
         """Whether the two could answer the same question. "2 atria" is no rival to "4 chambers"."""
@@ -154,20 +183,33 @@ class Quantity:
             return self.is_only and second.neighbours[1] in ("", "or", "and", first.neighbours[1])
         return self.is_the_answer
 
-    def _replaces(self, later: Amount, link: str, right: Amount, answer: str) -> bool:
-        """Whether the right amount was only on the way to a later one, or was said of something else."""
-        own, theirs = self._subject(right, answer), self._subject(later, answer)
-        if self.is_only and _CONCLUDES.search(later.before) and not _EXPLAINS.search(link):
-            return not self._is_given(later) and (self._is_given(right) or not own & self.topic)
-        # "The war began in 1945 and ended in 1950", where its end was asked for.
-        return bool(
-            own - self.topic and theirs - own and theirs <= self.topic and _STATES.search(later.before)
-        )
+    def _is_the_one_asked_for(self, other: Amount, right: Amount, answer: str) -> bool:
+        """As 1950 is in "the war began in 1945 and ended in 1950", where its end was asked for."""
+        own, theirs = self._subject(right, answer), self._subject(other, answer)
+        return bool(own - self.topic) and own & self.topic < theirs <= self.topic
 
     def _subject(self, amount: Amount, answer: str) -> frozenset[str]:
-        clause = _CLAUSE_BREAK.split(answer[max(amount.span[0] - 80, 0) : amount.span[0]])[-1]
+        """The stems that say what it is of: those of its clause before it, or else after it."""
+        start, end = amount.span
+        before = _CLAUSE_BREAK.split(answer[max(start - 80, 0) : start])[-1]
+        clause = before if before.strip() else _CLAUSE_BREAK.split(answer[end : end + 80])[0]
         words = parse(clause, language_of(self.context.language)).words
         return frozenset(word.stem for word in words if word.is_content and word.text.isalpha())
+
+    def _narrows_the_range(self, right: Sequence[Amount], answer: str) -> bool:
+        """A wide range is a fact to be known, such as a normal pulse. A narrow one allows for error."""
+        if not self.leeway.bounds or len(right) != 2 or self.context.rule.tolerance is not None:
+            return False
+        (low, high), (first, second) = self.leeway.bounds, right
+        if high - low <= WIDE * abs(high) or not RANGE_LINK.fullmatch(answer[first.span[1] : second.span[0]]):
+            return False
+        ends = [
+            convert(
+                each.value.number.value, each.value.unit or self.amount.value.unit, self.amount.value.unit
+            )
+            for each in right
+        ]
+        return ends != [low, high]
 
     def _without_it(self, others: Sequence[Amount], answer: str) -> Outcome:
         for other in reversed(others):

@@ -52,9 +52,10 @@ _METRIC = (
 )
 # Pint's name or names, then the spellings. One with several names is whichever fits.
 _OTHERS = (
-    "minute min mins minute; hour h hr hrs hour; day day; week wk week; month month; year yr yrs year; "
+    "minute min mins minute; hour h hr hrs hour; day day; week wk week; month month; year y yr yrs year; "
     "decade decade; century century centuries; inch in inch inches; foot ft foot feet; yard yd yard; "
-    "mile mi mile; light_year ly lightyear; acre acre; hectare ha hectare; metric_ton t tonne ton; "
+    "mile mi mile; light_year ly lightyear; angstrom Å angstrom; "
+    "acre acre; hectare ha hectare; metric_ton t tonne ton; "
     "kilogram kilo kgs; gram gm gms; microgram mcg; kilometer kms; centimeter cms; milliliter mls cc; "
     "pound lb lbs; pound|GBP pound; ounce oz ounce; stone stone; pint pint; gallon gallon; "
     "atmosphere atm atmosphere; mmHg mmHg; psi psi; horsepower hp horsepower; decibels dB decibel; "
@@ -83,7 +84,7 @@ _POWERS = {"square": 2, "sq": 2, "squared": 2, "cubic": 3, "cubed": 3}
 _PLAIN = str.maketrans("⁻−–¹²³⁴", "---1234", "^*(){} ")
 _FACTOR = re.compile(
     r"(?P<link> {0,2}/ {0,2}\(?| (?:per|pro|par|por) (?!cent\b)"
-    r"| (?:an?|each|every) (?=sec|min|hour|day|week|month|year)|[·⋅*.-]| {0,12})"
+    r"| (?:an?|each|every) (?=sec|min|hour|day|week|month|year)|[·⋅*.-]| {0,20})"
     r"(?:(?P<before>square|sq|cubic)\.? )?"
     r"(?P<name>(?:(?:[°º]|deg(?:rees?)?|grad|o(?=C)) {0,12})(?:[CFK]|celsius|centigrade|fahrenheit|kelvin)\b"
     r"|per ?cent\b|light[- ]years?|mm Hg|B\.C\.?|A\.D\.?|[%％٪°º℃℉£$€¥₹¢]|[^\W\d_¹²³⁴]{1,24})"
@@ -127,7 +128,7 @@ def _meanings(match: re.Match[str], text: str, language: str, is_first: bool) ->
     link, name, written = match["link"], match["name"], (match["power"] or "").translate(_PLAIN).lower()
     power = _POWERS.get(written or (match["before"] or "").lower()) or int(written or 1)
     after = text[match.end() : match.end() + 2]
-    if name in ("a", "in", "IN", "t", "b") and link and re.match(r" \w", after):
+    if name in ("a", "in", "IN", "t", "b", "y") and link and re.match(r" \w", after):
         return []
     # After the first, a space or a stop may as well begin the rest of the sentence.
     is_joined = link.strip() not in ("", ".", "-") or power < 0 or after.startswith("/")

@@ -100,6 +100,7 @@ def test_units(prompt, point, answer, is_right):
     ("", "3 x 10^8 m/s", "300,000 km/s|2.998e8 m/s|299792458 m/s|3*10**8", "3 x 10^-8 m/s|3.4 x 10^8|3"),
     ("", "2/3", "0.67|0.667|two thirds|4/6|⅔|\\frac{2}{3}|66.7%|2 out of 3", "0.66|0.7|3/2|2/0"),
     ("", "1 3/4", "7/4|1.75|1¾|one and three quarters|one point seven five", "3/4|13/4"),
+    ("", "500 nm", "5e-7m|5 times 10 to the -7 m|5000 angstroms", "500 mm"),
     ("", "256", "2^8|2⁸", "2^7|255"),
     ("", "3:1", "3 : 1|6:2|3 to 1", "1:3|3:2|3:1:1"),
     ("", "9:3:3:1", "9 : 3 : 3 : 1", "9:3:3:2|3:1"),
@@ -140,6 +141,16 @@ def test_numbers(prompt, point, answer, is_right):
     ("Find the speed.", "v = 100/20 = 5 m/s", "", "100 m/s|4 m/s"),
     ("Put 0.5, 0.05 and 5 in order.", "0.05, 0.5, 5", "0.05 0.5 5", "0.5, 0.05, 5"),
     ("Where do the lines cross?", "(3, 4)", "(3,4)|x = 3, y = 4", "(4, 3)"),
+    (
+        "What share of air is nitrogen?",
+        "About 78% of air is nitrogen",
+        "roughly 80%|21% oxygen and 78% nitrogen",
+        "78% oxygen and 21% nitrogen|Nitrogen is 21% and oxygen is 78%",
+    ),
+    ("How many tablets?", "4 tablets", "four tabs", "4 mg"),
+    ("What is a normal pulse?", "60 to 100 bpm", "60–100/min|between 60 and 100", "60-80 bpm|60-120"),
+    ("What is the charge on an oxide ion?", "-2", "2-|minus two", "2+|2"),
+    ("What is the pH of water?", "7", "pH7|It is 7 at 25 °C", "below 7|between 6 and 7"),
     ("Which is larger, 0.5 or 0.45?", "0.5", "0.5|0.5 is larger than 0.45", "0.45|0.5 or 0.45"),
 )
 def test_the_answer_among_several_numbers(prompt, point, answer, is_right):
