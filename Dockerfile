@@ -8,7 +8,9 @@ COPY . .
 RUN pip install --requirement requirements.txt .
 
 # The models are part of the image, so a container needs no internet.
-ARG LANGUAGES=en
+# SCORING=quick leaves out the large ones.
+ARG LANGUAGES=en SCORING=auto
+ENV MARKALIGN_SCORING=$SCORING
 RUN for language in $LANGUAGES; do \
         HF_HOME=/tmp/hub markalign models --language "$language" --into /opt/models || exit 1; \
     done && rm -r /tmp/hub \

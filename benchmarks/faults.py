@@ -19,7 +19,7 @@ from benchmarks.drills.machine_faults import MachineFaults
 from benchmarks.drills.people import Crowd, Story, Student, Teacher
 from benchmarks.drills.report import Report, drill
 from benchmarks.drills.school import PLATFORMS, Classroom, connect, open_classroom
-from benchmarks.drills.stored import read_stored, undelivered, unscored
+from benchmarks.drills.stored import read_stored, undelivered, unsettled
 from benchmarks.drills.waiting import GaveUpError, sleep_until, wait_until
 from coursework.tables import Passback
 from sandbox import PracticeLMS
@@ -50,7 +50,7 @@ CLASS_SIZE = 12
 QUESTIONS = 2
 SECONDS_BETWEEN_CHANGES = 0.3
 PATIENCE_SECONDS = 300
-SETTLING_SECONDS = 420
+SETTLING_SECONDS = 900
 
 
 @drill
@@ -153,7 +153,7 @@ def settle(
 
     def catch_up() -> None:
         def idle() -> bool:
-            return not unscored(install.services) and not undelivered(install.services, stories)
+            return not unsettled(install.services) and not undelivered(install.services, stories)
 
         try:
             wait_until(idle, SETTLING_SECONDS, "answers to be scored and grades sent", pause=1)

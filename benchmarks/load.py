@@ -14,7 +14,7 @@ from benchmarks.drills.install import Install, cpu_seconds, family, peak_megabyt
 from benchmarks.drills.people import TYPING_SECONDS, Crowd, Story, Student
 from benchmarks.drills.report import Report, drill, percentile
 from benchmarks.drills.school import PLATFORMS, connect, open_classroom
-from benchmarks.drills.stored import count_answers, read_stored, undelivered, unscored
+from benchmarks.drills.stored import count_answers, read_stored, undelivered, unscored, unsettled
 from benchmarks.drills.waiting import wait_until
 from coursework.tables import Answer, Passback
 from sandbox import PracticeLMS
@@ -24,7 +24,7 @@ QUESTIONS = 5
 SUBMIT_P95_SECONDS = 0.3
 # The last student to arrive has this long, beyond their typing, to be served.
 SLACK_SECONDS = 2.5
-DRAIN_SECONDS = 900
+DRAIN_SECONDS = 3_600
 IMPORTED_QUESTIONS = 10
 PRACTICE_TRIES = 5
 HELD_UP_SECONDS = 5
@@ -82,6 +82,8 @@ def rush(report: Report, install: Install, sites: list[Site], seed: int, student
     report.figure("answers waiting when it ended", f"{left:,} of {handed_in * QUESTIONS:,}")
     wait_until(lambda: not unscored(install.services), DRAIN_SECONDS, "scoring", pause=1)
     scored = time.monotonic()
+    wait_until(lambda: not unsettled(install.services), DRAIN_SECONDS, "the close reading", pause=1)
+    report.figure("close reading done", f"{time.monotonic() - ended:.0f} s later")
     wait_until(lambda: not undelivered(install.services, stories), DRAIN_SECONDS, "grades", pause=1)
     report.figure(
         "queue drained", f"scored {scored - ended:.0f} s later, sent {time.monotonic() - ended:.0f} s"
@@ -121,7 +123,7 @@ def import_beside_practice(report: Report, install: Install, site: Site, student
 def _cpu(install: Install) -> dict[str, float]:
     worker = install.workers[0]
     spent = {"web": cpu_seconds(install.web), "worker": sum(worker.cpu_times()[:2])}
-    spent["its model process"] = cpu_seconds(worker) - spent["worker"]
+    spent["its model processes"] = cpu_seconds(worker) - spent["worker"]
     spent |= {"PostgreSQL": cpu_seconds(install.cluster.process)} if install.cluster else {}
     return spent | {"students and LMS": time.process_time()}
 

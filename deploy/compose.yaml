@@ -2,7 +2,10 @@
 name: markalign
 
 x-markalign: &markalign
-  build: ..
+  build:
+    context: ..
+    args:
+      SCORING: ${MARKALIGN_SCORING:-auto}
   restart: unless-stopped
   stop_grace_period: 70s
   depends_on:
@@ -27,6 +30,8 @@ services:
   worker:
     <<: *markalign
     command: [worker]
+    # Past this, the kernel ends a process that holds models, and the worker starts another.
+    mem_limit: 3g
 
   database:
     image: postgres:17

@@ -15,6 +15,7 @@ import psutil
 from benchmarks.drills.client import Client, FailedError
 from benchmarks.drills.postgres import Cluster
 from benchmarks.drills.waiting import free_port, wait_until
+from coursework.proposals.stages import last_stage
 from jobs.services import Services
 from runtime.settings import Settings
 from scoring.models import pretrained
@@ -138,11 +139,13 @@ def running(database: str, workers: int, log: Path | None, own_models: bool = Fa
             cluster = Cluster(folder / "postgresql", pipe)
             stack.callback(cluster.stop)
             cluster.start()
-        sources = {model.name: pretrained.locate(model) for model in pretrained.needed(["en"])}
-        for name, source in sources.items() if own_models else ():
-            shutil.copytree(source, folder / "models" / name)
         install = Install(folder, log, pipe, cluster, folder / "models" if own_models else None)
         stack.callback(install.stop)
+        # MARKALIGN_SCORING is inherited, so that a drill can be run either way.
+        for model in pretrained.needed(["en"], last_stage(install.services.settings)):
+            source = pretrained.locate(model)
+            if own_models:
+                shutil.copytree(source, folder / "models" / model.name)
         install.start(workers)
         yield install
 

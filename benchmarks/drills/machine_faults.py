@@ -17,6 +17,7 @@ from benchmarks.drills.install import Install, family, kill
 from benchmarks.drills.people import Crowd
 from benchmarks.drills.postgres import FAST, IMMEDIATE
 from benchmarks.drills.waiting import GaveUpError, wait_until
+from coursework.proposals.stages import last_stage
 from coursework.tables import Answer, Proposal
 from sandbox.site import Site
 from scoring.models import pretrained
@@ -93,7 +94,7 @@ class MachineFaults:
     def corrupt_model(self) -> bool:
         """The file stays damaged until a restarted worker has refused it, or has scored with it."""
         assert self.install.models_dir, "only a private copy may be damaged"
-        model = self.chance.choice(pretrained.needed(["en"]))
+        model = self.chance.choice(pretrained.needed(["en"], last_stage(self.install.services.settings)))
         path = self.install.models_dir / model.name / "model.safetensors"
         healthy = path.rename(path.with_suffix(".healthy"))
         _write_damaged(healthy, path, cut_short=self.struck["corrupt_model"] % 2 == 1)
@@ -113,7 +114,7 @@ class MachineFaults:
 
     def misread(self) -> list[str]:
         """Breaches for answers that a damaged model read otherwise than a healthy one does."""
-        scorer, wrong = Scorer(), []
+        scorer, wrong = Scorer(last_stage=last_stage(self.install.services.settings)), []
         query = select(Answer, Proposal.reading).join(Answer.proposal)
         query = query.where(Answer.id.in_(self._scored_while_damaged)).limit(READINGS_CHECKED)
         with self.install.services.session() as session:

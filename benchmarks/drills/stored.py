@@ -74,6 +74,11 @@ def unscored(services: Services) -> int:
     return count_answers(services, Answer.unscored)
 
 
+def unsettled(services: Services) -> int:
+    """Answers that await any stage of scoring."""
+    return count_answers(services, Answer.unscored | Answer.awaited_stage.is_not(None))
+
+
 def undelivered(services: Services, stories: Collection[Story]) -> int:
     """Grades and readings of the gradebook that are still to come. A locked grade may wait for ever."""
     locked = {(story.room.activity_id, story.person.sub) for story in stories if story.locked}

@@ -108,7 +108,8 @@ def next_cards() -> dict[str, Any]:
         "progress": render_template("desk/progress.html", **state),
         "end": "" if shown else render_template("desk/end.html", **state),
         "learning": bool(unmarked and unmarked.awaits_scorer),
-        "reading": wait.answers > 0,
+        # Asking again renews the marker's reservations, so it must not go on for ever.
+        "reading": wait.answers > 0 and not wait.has_stopped,
     }
 
 

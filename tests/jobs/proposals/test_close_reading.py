@@ -50,12 +50,12 @@ def test_a_quick_proposal_comes_first_and_the_provisional_grade_waits(world, clo
     assert student.get("/answer/scored").json == {"ready": False}
     assert "Software proposed this" not in student.get("/answer").text
     for page in ("/class", "/desk"):
-        assert "2 answers are still being read closely" in teacher.browser.get(page).text
+        assert "2 answers are waiting for the close reading" in teacher.browser.get(page).text
     world.work()
     assert owed(world) == [(Stage.PROVISIONAL, 2), (Stage.SUBMITTED, None)]
     assert doubtful.answers[0].proposal.flags == ["reversed"]
     assert "Software proposed this" in student.get("/answer").text
-    assert "read closely" not in teacher.browser.get("/class").text
+    assert "close reading" not in teacher.browser.get("/class").text
 
 
 def test_a_mark_given_meanwhile_stands_and_its_grade_waits_no_longer(world):

@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psutil
@@ -99,6 +100,20 @@ def test_a_model_process_that_was_killed_while_idle_is_replaced_unnoticed(fragil
         assert os.sched_getscheduler(process.pid) == os.SCHED_IDLE
     process.kill()
     os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    assert len(examined(fragile, RIGHT)) == 1
+
+
+def test_a_stage_that_is_stuck_and_then_dies_holds_up_no_other(fragile, tmp_path):
+    before = set(psutil.Process().children())
+    with ThreadPoolExecutor(1) as lane:
+        stuck = lane.submit(fragile.examine, PLANTS, ["hang"], [{}], Stage.CLOSE)
+        until((tmp_path / "hung").exists)
+        (process,) = set(psutil.Process().children()) - before
+        try:
+            assert len(examined(fragile, RIGHT)) == 1
+        finally:
+            process.kill()
+        assert isinstance(stuck.exception(), ModelProcessError)
     assert len(examined(fragile, RIGHT)) == 1
 
 

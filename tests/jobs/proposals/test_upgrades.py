@@ -8,10 +8,12 @@ from sqlalchemy import select
 from coursework.authoring.adoption import adopt_alternative
 from coursework.authoring.schemes import revise_scheme
 from coursework.launching.course_copies import copy_into
-from coursework.tables import Delivery, Passback, Role
+from coursework.privacy.export import person_records
+from coursework.tables import Delivery, Passback, Proposal, Role
 from runtime.queue import Job, Lane
 from scoring import scorer as scorer_module
 from scoring.findings import JudgeName, from_bytes
+from tests.commands.operating import run
 from tests.jobs.proposals.close_judge import FakeCloseJudge, judges_run, restart
 from tests.world import HALF, RIGHT, WRONG
 
@@ -126,19 +128,19 @@ def test_new_answers_are_scored_ahead_of_an_upgrades_work(world, activity, upgra
 def test_only_a_judge_that_is_new_or_has_changed_runs_again(world, scorer, activity, upgrade, monkeypatch):
     answer = world.submit(activity, HALF).answers[0]
     world.work()
-    run, close = judges_run(scorer, monkeypatch), FakeCloseJudge()
+    ran, close = judges_run(scorer, monkeypatch), FakeCloseJudge()
     upgrade()
     world.work()
-    assert (run, answer.proposal.model_version) == ([], world.worker.proposer.version)
+    assert (ran, answer.proposal.model_version) == ([], world.worker.proposer.version)
     restart(world, scorer, close)
     world.work()
-    assert (run, close.read) == ([], [HALF])
+    assert (ran, close.read) == ([], [HALF])
     monkeypatch.setattr(next(j for j in scorer.judges if j.name == JudgeName.FLAGGING), "revision", "later")
     restart(world, scorer, close)
     world.work()
-    assert (run, close.read) == ([JudgeName.FLAGGING], [HALF])
+    assert (ran, close.read) == ([JudgeName.FLAGGING], [HALF])
     reweigh(world, answer.question, 1, 3)
-    assert (run, close.read, answer.proposal.mark) == ([JudgeName.FLAGGING], [HALF], 3)
+    assert (ran, close.read, answer.proposal.mark) == ([JudgeName.FLAGGING], [HALF], 3)
 
 
 def test_findings_that_cannot_be_opened_are_made_again(world, activity, upgrade):
@@ -155,8 +157,8 @@ def test_a_copy_learns_from_the_originals_stored_findings(world, scorer, activit
     mark(HALF, [0, 0])
     with world.change(copy := world.activity(questions=())) as change:
         copy_into(change, activity)
-    run = judges_run(scorer, monkeypatch)
-    assert (taught(world, copy.questions[0]), run) == ({HALF: 0}, [])
+    ran = judges_run(scorer, monkeypatch)
+    assert (taught(world, copy.questions[0]), ran) == ({HALF: 0}, [])
 
 
 def test_marks_are_taught_as_their_points_would_total_under_todays_weights(world, activity, mark):
@@ -200,3 +202,14 @@ def test_a_correction_that_a_new_wording_has_no_bearing_on_still_teaches(world, 
         adopt_alternative(change, question, question.scheme.scheme[0].id, OTHER_WORDS)
     world.work()
     assert taught(world, question) == {RIGHT: 1}
+
+
+def test_findings_are_exported_and_erased_with_their_student(world, settings, activity):
+    work = world.submit(activity, HALF)
+    world.work()
+    stored, email = work.answers[0].proposal.findings, work.member.email
+    (record,) = (r for r in person_records(world.session, [work.member_id]) if r["record"] == "proposals")
+    assert record["findings"] == stored
+    assert run(settings, "privacy", "erase", "--person", email, "--yes")[0] == 0
+    world.refresh()
+    assert world.session.scalars(select(Proposal.findings)).all() == []
