@@ -1,7 +1,7 @@
 """What each exact part is to its wording: the whole of it, a needed piece, or incidental."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -9,7 +9,7 @@ from scoring.exact.clauses import AND, OR, clauses, within
 from scoring.exact.parts import Context, Part, Verdict
 from scoring.exact.source_numbers import numbers_in_source
 from scoring.exact.understanding import understand
-from scoring.records import Exactness, Kind, Question
+from scoring.records import Exactness, Kind, Point, Question
 from scoring.text.languages import language_of
 from scoring.text.words import Text, Word, parse
 
@@ -60,25 +60,17 @@ class ExactWording:
 def point_wordings(question: Question) -> list[list[ExactWording]]:
     """For each of the question's points."""
     language, points = language_of(question.language), question.points
-    prompt = parse(question.prompt, language)
     earning = [point for point in points if point.weight >= 0]
     accepted = frozenset[str]().union(*(parse(text, language).stems for p in earning for text in p.wordings))
-    read = []
-    for point in points:
-        others = tuple(text for other in earning if other is not point for text in other.wordings)
-        context = Context(question.prompt, question.language, point.exact, others)
-        is_source = question.is_marked_against_source and point is points[0]
-        read.append(
-            [
-                replace(
-                    _source(question) if is_source else _read(text, context, prompt),
-                    accepted=accepted,
-                    earning_points=len(earning),
-                    is_misconception=point.weight < 0,
-                )
-                for text in point.wordings
-            ]
-        )
+    read = [
+        [
+            replace(
+                wording, accepted=accepted, earning_points=len(earning), is_misconception=point.weight < 0
+            )
+            for wording in wordings_of(point, question)
+        ]
+        for point in points
+    ]
     return [
         [
             _set_against(wording, [each for others in read if others is not own for each in others])
@@ -86,6 +78,19 @@ def point_wordings(question: Question) -> list[list[ExactWording]]:
         ]
         for own in read
     ]
+
+
+def wordings_of(point: Point, question: Question) -> Iterator[ExactWording]:
+    """Those of one of `question.points`, each read only when it is asked for."""
+    if question.is_marked_against_source and point is question.points[0]:
+        yield _source(question)
+        return
+    earning = (other for other in question.points if other.weight >= 0 and other is not point)
+    others = tuple(text for other in earning for text in other.wordings)
+    context = Context(question.prompt, question.language, point.exact, others)
+    prompt = parse(question.prompt, language_of(question.language))
+    for text in point.wordings:
+        yield _read(text, context, prompt)
 
 
 def model_answer(text: str, question: Question) -> ExactWording:

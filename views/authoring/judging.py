@@ -1,8 +1,9 @@
 """What the editor says of how each point will be judged. It asks the exact judge's own reader."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from time import thread_time
 from typing import TYPE_CHECKING
 
 from flask import get_template_attribute
@@ -19,6 +20,9 @@ from views.authoring.question_form import QuestionForm
 if TYPE_CHECKING:
     from scoring.exact.wordings import ExactWording
 
+# Of the processor's time. An ordinary scheme needs a hundredth of it, once the readers have loaded.
+MOST_SECONDS = 4
+
 
 @dataclass(frozen=True)
 class Judging:
@@ -30,19 +34,29 @@ class Judging:
 
 def judging_of(form: QuestionForm) -> dict[str, Judging]:
     """By point id. The model answers have an entry only while answers are marked against them."""
-    from scoring.exact.wordings import point_wordings  # Its libraries are slow to import.
-
     typed = {row.id: row.exact for row in form.rows}
     found = dict.fromkeys(typed, Judging(_("How it is judged")))
     if scheme := _scheme_so_far(form):
         keys = [MODEL_ANSWERS] * (len(scheme.points) - len(scheme.scheme)) + [p.id for p in scheme.scheme]
-        for key, point, wordings in zip(keys, scheme.points, point_wordings(scheme), strict=True):
+        for key, point, wordings in zip(keys, scheme.points, _read_in_time(scheme), strict=True):
             found[key] = _judging(point, wordings, typed.get(key, form.exact), form.language)
     return found
 
 
+def _read_in_time(scheme: Scheme) -> Iterator[list["ExactWording"]]:
+    """For each point, as many of its wordings as there is time for."""
+    from scoring.exact.wordings import wordings_of  # Slow to import, and only the editor needs it.
+
+    ends = thread_time() + MOST_SECONDS
+    for point in scheme.points:
+        unread, read = wordings_of(point, scheme), []
+        while thread_time() < ends and (wording := next(unread, None)):
+            read.append(wording)
+        yield read
+
+
 def _scheme_so_far(form: QuestionForm) -> Scheme | None:
-    """None while nothing earns marks. Text too long to save is not read either, which bounds the work."""
+    """None while nothing earns marks. What is too long to save is not read either."""
     # A point's marks may be half typed, and only their sign matters here.
     points = tuple(row.point(Decimal(1), form.language) for row in form.rows if row.text)
     references = tuple(filter(None, form.references))
@@ -69,11 +83,12 @@ def _judging(
     point: Point, wordings: Sequence["ExactWording"], typed: ExactnessForm, language: str
 ) -> Judging:
     parts = [piece.part for wording in wordings for piece in wording.pieces if piece.is_needed]
-    if not parts and point.exact.kind in (None, Kind.MEANING):
+    is_cut_short = len(wordings) < len(point.wordings)
+    if not parts and not is_cut_short and point.exact.kind in (None, Kind.MEANING):
         return Judging(_("Judged by meaning"))
     options = tuple(sorted({option for part in parts for option in _options(part)}))
     lines = get_template_attribute("authoring/judging_lines.html", "lines")
-    html = lines(wordings, point.exact, options, typed.has_wrong_tolerance(language))
+    html = lines(wordings, point.exact, options, typed.has_wrong_tolerance(language), is_cut_short)
     return Judging(_("Change how it is judged"), html.strip(), options)
 
 

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from io import BytesIO
+from itertools import count
 
 import pytest
 from markupsafe import Markup
@@ -10,6 +11,7 @@ from coursework.authoring.limits import MAX_POINT
 from scoring.records import Exactness, Kind, Point, Question
 from tests.views.authoring.steps import Tab
 from tests.world import PLANTS, RIGHT
+from views.authoring import judging
 from views.authoring.exactness_form import MODEL_ANSWERS
 
 STRICT = Exactness(kind=Kind.QUANTITY, tolerance=Decimal("2.5"), is_percent=True, needs_unit=True)
@@ -48,6 +50,8 @@ def said(found):
             "Quantity: 0.75 This form is required.",
             "needs_form tolerance",
         ),
+        ({"text": "2x+3"}, "Expression: 2x + 3", "needs_form"),
+        ({"text": "i <= n", "judged_as": "code"}, "Code: i <= n", ""),
         ({"text": "42", "needs_unit": "yes"}, "Quantity: 42", "tolerance"),
         (
             {"text": "42", "tolerance": "a bit"},
@@ -102,6 +106,12 @@ def test_model_answers_are_explained_only_while_they_are_marked_against(world):
 )
 def test_a_scheme_that_could_not_be_saved_is_not_read(world, typed):
     assert check(world, {"point": "p"} | typed)["p"]["html"] == ""
+
+
+def test_reading_stops_when_its_time_is_up(world, monkeypatch):
+    monkeypatch.setattr(judging, "thread_time", count(step=judging.MOST_SECONDS * 0.6).__next__)
+    found = check(world, {"point": ["p", "q"], "text-p": "5 MW", "text-q": "3 kg"})
+    assert (said(found["p"]), "too long to show" in said(found["q"])) == ("Quantity: 5 megawatt", True)
 
 
 def test_changes_are_saved_and_can_be_taken_back(world):
