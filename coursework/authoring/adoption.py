@@ -10,6 +10,7 @@ from coursework.changes import Change
 from coursework.errors import ForbiddenError, OvertakenError, RefusedError
 from coursework.tables import Question, Role, Scheme
 from scoring import records
+from scoring.exact.parts import Context, Verdict
 
 
 def adopt_alternative(change: Change, question: Question, point_id: str, phrase: str) -> None:
@@ -53,9 +54,19 @@ def _new_wording(change: Change, scheme: records.Question, phrase: str) -> str:
     phrase = " ".join(phrase.replace("\0", "").split())
     if not phrase:
         raise RefusedError(_("Give the phrase to add."))
-    if any(text.casefold() == phrase.casefold() for p in scheme.points for text in p.wordings):
+    if any(_is_same(phrase, text, scheme) for point in scheme.points for text in point.wordings):
         raise RefusedError(_("The scheme already has that wording."))
     return phrase
+
+
+def _is_same(phrase: str, wording: str, scheme: records.Question) -> bool:
+    """Case makes no difference, except where it does to the exact judge, as in 5 mW and 5 MW."""
+    if phrase == wording or phrase.casefold() != wording.casefold():
+        return phrase == wording
+    from scoring.exact.understanding import understand  # Slow to import, and seldom needed here.
+
+    parts = understand(wording, Context(scheme.prompt, scheme.language, records.Exactness()))
+    return all(part.check(phrase).verdict is Verdict.RIGHT for part in parts)
 
 
 def _revise(change: Change, question: Question, **fields: object) -> None:

@@ -37,6 +37,11 @@ def test_a_wording_that_earns_marks_cannot_also_lose_them(world):
         adopt(world, adopt_misconception, "it releases OXYGEN")
 
 
+def test_a_unit_in_another_case_is_another_wording(world):
+    power = Question(id="", prompt="Output?", max_score=1, references=["5 MW"])
+    assert adopt(world, adopt_misconception, "5 mW", question=power).scheme.scheme[0].text == "5 mW"
+
+
 def test_an_assistant_cannot_change_the_scheme(world):
     with pytest.raises(ForbiddenError):
         adopt(world, adopt_alternative, "absorbs CO2", role=Role.ASSISTANT)

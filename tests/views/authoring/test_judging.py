@@ -47,10 +47,10 @@ def said(found):
         ({"text": "5 mW", "tolerance": "10%"}, "Quantity: 4.5 to 5.5 milliwatt", "needs_unit tolerance"),
         (
             {"text": "3/4", "needs_form": "yes"},
-            "Quantity: 0.75 This form is required.",
+            "Quantity: 3/4 This form is required.",
             "needs_form tolerance",
         ),
-        ({"text": "2x+3"}, "Expression: 2x + 3", "needs_form"),
+        ({"text": "2x+3"}, "Expression: 2·x + 3", "needs_form"),
         ({"text": "i <= n", "judged_as": "code"}, "Code: i <= n", ""),
         ({"text": "42", "needs_unit": "yes"}, "Quantity: 42", "tolerance"),
         (
