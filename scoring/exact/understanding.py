@@ -8,8 +8,8 @@ from scoring.records import Kind
 
 Finder = Callable[[str, Context], Sequence[Part]]
 
-# Where two read the very same characters, the earlier wins: "3/4" is a quantity before it is an expression.
-PRECEDENCE = (Kind.CODE, Kind.QUANTITY, Kind.TERM, Kind.EXPRESSION)
+# Where two read the very same characters, the earlier wins: "5m" is no length after "Simplify 2m + 3m".
+PRECEDENCE = (Kind.CODE, Kind.EXPRESSION, Kind.QUANTITY, Kind.TERM)
 FINDERS: tuple[tuple[Kind, Finder], ...] = (
     (Kind.CODE, code.parts_in),
     (Kind.EXPRESSION, expressions.parts_in),

@@ -14,14 +14,7 @@ from scoring.exact.parts import Outcome, Verdict
 
 _INTEGRAL = r"integr|anti-?deriv|primitiv|stammfunktion|∫|\\int"
 _ISOLATED = r"subject|rearrange|solve|isolate|transpose|express \S+ in terms|form\W+[a-z] ?=|slope.intercept"
-_CONCLUDING = re.compile(
-    r"^\s*$|\b(so|therefore|hence|thus|answer|gives?|giving|get|becomes|simplif\w+|actually|mean|final\w*"
-    r"|which is|then)\b|=>|->|[⇒→∴]|\\(Rightarrow|implies|therefore)",
-    re.IGNORECASE,
-)
-_ASIDE = re.compile(
-    r"\b(check\w*|because|since|as|where|using|with|when|if|at|of|from|by)\W*$", re.IGNORECASE
-)
+_SOURCE = re.compile(r"\b(?:as|if|at|of|from|by)\W*$", re.IGNORECASE)
 _CONSTANTS = frozenset("CcKkA")
 
 
@@ -46,15 +39,30 @@ class Formula:
                 return Outcome(Verdict.WRONG, each.span)
         return Outcome(Verdict.RIGHT, statements[at].span)
 
+    def is_attempt(self, statement: Statement) -> bool:
+        """It is made of the same letters, so it is this one misstated, and no other."""
+        is_formula = len(self.wanted.letters) > 2
+        return (
+            is_formula
+            and statement.letters in (self.wanted.letters, self.wanted.value.letters)
+            and statement.value.kind != "letter"
+        )
+
     def _likeness(self, statement: Statement) -> bool:
         return not statement.sides or bool(statement.letters & self.wanted.letters)
 
     def _replaces(self, later: Statement, right: Statement) -> bool:
         if later.link == "or":
             return True
-        if not later.sides or _ASIDE.search(later.lead) or not self._is_about_the_same(later):
+        if (
+            not later.sides
+            or later.is_aside
+            or _SOURCE.search(later.lead)
+            or not self._is_about_the_same(later)
+        ):
             return False
-        return bool(_CONCLUDING.search(later.lead) or (later.subject and later.subject == right.subject))
+        is_listed = later.link == "," and not later.relations and not right.relations
+        return later.is_concluded or is_listed or bool(later.subject and later.subject == right.subject)
 
     def _is_about_the_same(self, later: Statement) -> bool:
         if self._is_bare_equation or (later.relations and not later.subject):

@@ -35,6 +35,9 @@ class Region:
                 return Outcome(Verdict.UNREADABLE, span)
         return Outcome(Verdict.WRONG, span)
 
+    def is_attempt(self, statement: Statement) -> bool:
+        return statement.is_inequality and _forms(statement) == _forms(self.wanted[0])
+
     @property
     def _letters(self) -> frozenset[str]:
         return frozenset(letter for each in self.wanted for letter in each.letters)

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from scoring.exact.algebra.polynomials import have_same_zeros, sign_changes
 from scoring.exact.algebra.statements import Statement
-from scoring.exact.algebra.trees import Node, UnreadableError, difference, minus, substituted
-from scoring.exact.algebra.values import are_equal, exactly, is_real, ratio, value_at
+from scoring.exact.algebra.trees import Node, UnreadableError, difference, minus, number, substituted
+from scoring.exact.algebra.values import are_equal, differ_by_constant, exactly, is_real, ratio, value_at
 
 # Bounds are found in floating point, so a test at one allows this much.
 NEAR = 1e-11
@@ -21,6 +21,8 @@ def are_same_equation(first: Statement, second: Statement) -> bool:
     if first.letters != second.letters or not first.relations or not second.relations:
         return False
     one, other = (difference(each.sides[0], each.sides[-1]) for each in (first, second))
+    if differ_by_constant(one, number(0)):
+        return are_equal(one, other)
     if ratio(one, other) is not None or have_same_zeros(one, other):
         return True
     # Squaring both sides, or taking logarithms, is beyond fractions of polynomials.

@@ -1,7 +1,7 @@
 """Tells the mathematics in a text from the prose around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -38,6 +38,9 @@ class Notation:
     is_answer: bool = False
     """Then `letters` has all of the teacher's, and operators may be said in words."""
 
+    def expects(self, letters: Iterable[str]) -> bool:
+        return set(letters) <= {"e", *(name[0] for name in self.letters)}
+
 
 def runs_in(text: str, notation: Notation) -> Iterator[list[Token]]:
     """Each stretch of tokens with no prose in it. Many are no more than a number or a letter."""
@@ -54,6 +57,10 @@ def runs_in(text: str, notation: Notation) -> Iterator[list[Token]]:
     yield from _trimmed(run)
 
 
+def letters_of(runs: list[list[Token]]) -> frozenset[str]:
+    return frozenset(token.text for run in runs for token in run if token.kind == "letter")
+
+
 def _starts_afresh(run: list[Token], token: Token, depth: int) -> bool:
     """After a label such as "b)" or "(ii)"."""
     if not token.is_spaced or run[-1].kind != "close" or len(run) > 3:
@@ -63,6 +70,11 @@ def _starts_afresh(run: list[Token], token: Token, depth: int) -> bool:
 
 def _trimmed(run: list[Token]) -> Iterator[list[Token]]:
     """Without the punctuation of the sentence around it."""
+    # A remark in brackets may start with algebra and go on in words.
+    opened = [at for at, token in enumerate(run) if token.kind == "open" and token.is_spaced]
+    is_remark = opened and opened[-1] > 0 and all(token.kind != "close" for token in run[opened[-1] :])
+    if is_remark and run[opened[-1] - 1].kind in OPERAND_ENDS:
+        run = run[: opened[-1]]
     start, end = 0, len(run)
     unclosed = sum((token.kind == "open") - (token.kind == "close") for token in run)
     while start < end:
@@ -84,7 +96,11 @@ def _is_exclaimed(run: list[Token]) -> bool:
     return (
         len(run) < 2
         or run[-2].text == "!"
-        or not (run[-2].text in ("n", "r", "k") or any(token.text == "!" for token in run[:-2]))
+        or not (
+            run[-2].text in ("n", "r", "k")
+            or run[-1].end - run[-1].start > 1
+            or any(token.text == "!" for token in run[:-2])
+        )
     )
 
 
@@ -102,6 +118,8 @@ def _without_words(tokens: list[Token], notation: Notation) -> list[Token]:
             found.append(token._replace(kind="word", text=before.text))
         elif before.kind == "letter" and token.kind in ("lowered", "number") and not token.is_spaced:
             found[-1:] = _with_digits(before, token, after, notation)
+        elif before.text.lower() in ("answer", "ans") and token.text == "-" and after.is_spaced:
+            found.append(token._replace(kind="stop"))
         elif token.kind == "word":
             found += _word(token, found[-2:], after, notation)
         else:
@@ -147,6 +165,8 @@ def _word(word: Token, earlier: list[Token], after: Token, notation: Notation) -
         return [word]
     if _is_unit(word, earlier, notation):
         return [word]
+    if text == "delta" and "Δ" in notation.letters:
+        text = "Delta"
     if named := NAMES.get(text) or NAMES.get(text.lower()):
         return [word._replace(kind=named[0], text=named[1])]
     pieces = [(found.start(), NAMES.get(found[0], ("letter", found[0]))) for found in _PIECE.finditer(text)]
@@ -159,7 +179,7 @@ def _word(word: Token, earlier: list[Token], after: Token, notation: Notation) -
 
 
 def _is_unit(word: Token, earlier: list[Token], notation: Notation) -> bool:
-    if word.text not in UNITS or earlier[-1].kind not in OPERAND_ENDS or set(word.text) <= notation.letters:
+    if word.text not in UNITS or earlier[-1].kind not in OPERAND_ENDS or notation.expects(word.text):
         return False
     if word.text == "sec":
         return earlier[-1].kind == "number" and word.is_spaced and not notation.letters & set("xθ")
@@ -171,9 +191,7 @@ def _is_unit(word: Token, earlier: list[Token], notation: Notation) -> bool:
 
 def _is_product(word: Token, letters: list[str], before: Token, after: Token, notation: Notation) -> bool:
     text, language = word.text, language_of(notation.language)
-    is_expected = all(
-        any(name[0] == letter for name in notation.letters) or letter == "e" for letter in letters
-    )
+    is_expected = notation.expects(letters)
     is_led = before.kind in (*_JOINS, "function") or (before.kind in OPERAND_ENDS and not word.is_spaced)
     is_followed = after.kind in (*_JOINS, "lowered") or (after.kind == "number" and not after.is_spaced)
     if len(text) == 1:
@@ -184,7 +202,7 @@ def _is_product(word: Token, letters: list[str], before: Token, after: Token, no
         is_joined = (is_led and after.kind != "word") or (is_followed and after.text not in "-±=<>≤≥")
         is_short = len(text) == 2 and text not in _SHORT_WORDS and not notation.is_answer
         return (is_expected and (is_joined or is_led)) or (is_short and is_joined)
-    if not (is_expected or len(letters) <= 4):
+    if not (is_expected or len(letters) <= (3 if text.istitle() else 4)):
         return False
     if is_led or is_followed:
         return is_expected or len(text) == 2 or not _is_real_word(text, notation)

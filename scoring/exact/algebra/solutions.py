@@ -33,8 +33,14 @@ class Solutions:
 
     def find(self, statements: list[Statement]) -> Outcome:
         groups = [found for group in linked(statements) if (found := list(self._offered(group)))]
-        named = [group for group in groups if any(each.subject for each in group)]
-        groups = named or groups
+        # The numbers of the working count only where nothing is plainer.
+        for is_plainer in (
+            self.is_attempt,
+            lambda each: each.subject,
+            lambda each: not each.is_aside,
+            _is_announced,
+        ):
+            groups = [group for group in groups if any(map(is_plainer, group))] or groups
         if not groups:
             unread = [each for each in statements if not each.sides]
             tried = unread or [each for each in statements if each.relations]
@@ -47,10 +53,18 @@ class Solutions:
                 return Outcome(Verdict.RIGHT, (offered[0].span[0], offered[-1].span[1]))
         return Outcome(Verdict.WRONG, (groups[-1][0].span[0], groups[-1][-1].span[1]))
 
+    def is_attempt(self, statement: Statement) -> bool:
+        return statement.subject is not None and statement.subject == self.wanted.subject
+
     def _offered(self, group: list[Statement]) -> Iterator[Statement]:
         subject = None
         for each in self._as_points(group):
-            if not each.sides or each.is_inequality or _is_working(each):
+            if (
+                not each.sides
+                or each.is_inequality
+                or _is_working(each)
+                or _is_another(each, self.wanted, group)
+            ):
                 continue
             subject = each.subject or subject
             is_rejected = _REJECTED.match(each.tail) or _REJECTING.search(each.lead)
@@ -139,6 +153,23 @@ def is_near(answer: Node, wanted: Node, asked: Asked) -> bool:
         return False
     coarsest = max(decimals, key=lambda each: int(each.exponent))
     return len(coarsest.digits) >= 3 and bool(abs(given - true) <= 0.5000001 * 10 ** int(coarsest.exponent))
+
+
+def _is_announced(statement: Statement) -> bool:
+    is_first = statement.span[0] == 0 and not statement.relations and not statement.tail.startswith(". ")
+    return is_first or bool(
+        statement.subject or re.search(r"\b(?:answer|so|or)\b", statement.lead, re.IGNORECASE)
+    )
+
+
+def _is_another(statement: Statement, wanted: Statement, group: list[Statement]) -> bool:
+    """As the c of "m = 3 and c = 5"."""
+    subjects = [each.subject for each in group if each.sides]
+    return (
+        statement.subject not in (None, wanted.subject)
+        and wanted.subject is not None
+        and wanted.subject in subjects
+    )
 
 
 def _is_working(statement: Statement) -> bool:

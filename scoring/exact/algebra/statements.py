@@ -13,6 +13,13 @@ UNNAMED = "…"
 """Stands for the letter that "less than 10" and [2, 5) leave out."""
 _OR = r"or|oder|ou|o|of|∪|\\cup|U|u|\|\|"
 _AND = r"and|und|et|y|e|en|&&?"
+_CONCLUDING = re.compile(
+    r"\n|\b(?:so|therefore|hence|thus|answer|gives?|giving|get|becomes|simplif\w+|actually|mean|final\w*"
+    r"|which is|then)\b|=>|->|[⇒→∴]|\\(?:Rightarrow|implies|therefore)",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\b(?:check\w*:?|because|since|where|using|let|when|with)(?!\w)", re.IGNORECASE)
+_ASIDE_ENDS = re.compile(r"[,;.\n]|\b(?:so|therefore|hence|thus|answer|gives|get|is)\b|[⇒∴]", re.IGNORECASE)
 _DELIMITERS = re.compile(r"\$|\\[()\[\],;]|\\(?:text|q?quad)|[{}]")
 
 
@@ -26,7 +33,13 @@ class Statement:
     """The text since the statement before."""
     tail: str = ""
     """The next few characters."""
+    is_aside: bool = False
+    """It gives a reason or a check, after a word such as "because"."""
     other_reading: "Statement | None" = None
+
+    @property
+    def is_concluded(self) -> bool:
+        return not self.is_aside and bool(_CONCLUDING.search(self.lead))
 
     @property
     def readings(self) -> list["Statement"]:
@@ -85,7 +98,9 @@ def statements_of(text: str, runs: list[list[Token]]) -> list[Statement]:
     for run in runs:
         start, end = run[0].start, run[-1].end
         lead = text[max(found[-1].span[1] if found else 0, start - 60) : start]
-        unread = Statement((), (), (start, end), lead, text[end : end + 30])
+        *earlier, latest = _ASIDE.split(lead)
+        is_aside = bool(earlier or (found and found[-1].is_aside)) and not _ASIDE_ENDS.search(latest)
+        unread = Statement((), (), (start, end), lead, text[end : end + 30], is_aside)
         try:
             statement = _read(run, unread, False)
             if any(token.text == "/" for token in run) and (other := _read(run, unread, True)) != statement:

@@ -20,10 +20,10 @@ class Task(Enum):
         r"fa[ck]tori[sz]|^factor\b|\bfactor (?:the|fully|completely|out|\W|\d|\w\b)|product of|ontbind"
     )
     RESHAPE = (
-        r"complet\w+ the square|in the form|(?:vertex|square) form|partial fractions|as a (?:single|power)"
+        r"complet\w+ the square|in the form|(?:vertex|square) form|partial fractions|as a (?:single )?power"
     )
     EXPAND = r"expand|expansion|multiply out|remove the brackets|d[ée]velopp|ausmultipl|desarroll|svilupp"
-    SIMPLIFY = r"simpl[ie]f|simplest|lowest terms|rationali[sz]e|collect|vereinfach|semplific|vereenvoudig"
+    SIMPLIFY = r"simpl[ie]f|simplest|lowest terms|as a single|rationali[sz]e|collect|vereinfach|semplific|vereenvoudig"
 
 
 def task_of(prompt: str) -> Task | None:
@@ -101,6 +101,11 @@ def _undone(tree: Node) -> Iterator[str]:
             kinds = [tuple(sorted(form(f) for f in term.factors if not _is_numeric(f))) for term in node.args]
             yield from ["like terms"] * (len(kinds) - len(set(kinds)))
             yield from ("bracket in a sum" for term in node.args if _bracketed(term))
+            yield from (
+                "fraction in a sum"
+                for term in node.args
+                if any(f.kind == "inverse" and f.letters for f in term.factors)
+            )
         elif node.kind == "product":
             yield from _undone_in_product(node)
         elif node.kind == "power" and node.args[0].unsigned.kind in ("number", "product", "power"):

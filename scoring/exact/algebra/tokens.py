@@ -77,7 +77,12 @@ _SPOKEN = {
     "plus": "+",
     "minus|negative|take away": "-",
     "times|multiplied by": "*",
-    "divided by|over": "/",
+    "divided by|over|per unit": "/",
+    "degrees?": "°",
+    "factorial": "!",
+    "(?:the )?sine(?: of)?": "sin",
+    "(?:the )?cosine(?: of)?": "cos",
+    "(?:the )?natural log(?:arithm)?(?: of)?": "ln",
     "(?:raised )?to the power(?: of)?": "^",
     "squared": "^ 2",
     "cubed": "^ 3",
@@ -141,7 +146,7 @@ def _pattern(has_comma: bool, is_spoken: bool) -> re.Pattern[str]:
             rf"|(?:[fgh]{{1,2}}(?:\^-1|\^\{{-1\}}|\^\(-1\)|⁻¹)?|{_LETTER})\(-?\w\)(?= *=)|[fg]\([a-z]\)"
         ),
         "root": r"\\sqrt\[\w\]",
-        "fraction": r"[¼-¾⅐-⅞]|\\[dt]?frac ?[0-9]{2}",
+        "fraction": r"[¼-¾⅐-⅞]|\\[dt]?frac ?[0-9][0-9a-z]",
         "number": rf"{commas}|(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)",
         "raised": "[⁰¹²³⁴-⁹⁺⁻ⁿˣ]+",
         "lowered": _LOWERED,
@@ -162,11 +167,13 @@ def _read(found: re.Match[str], has_comma: bool) -> list[tuple[str, str]]:
         case "spoken":
             return _signs(next(sign for words, sign in _SPOKEN.items() if _is_said(words, text)).split())
         case "derivative" | "name":
-            return [("function" if re.match(r"[d∂]\d?/", plain) else "letter", re.sub("[′’]", "'", plain))]
+            return [("function" if re.match(r"[d∂]\d?/", plain) else "letter", _one_spelling(plain))]
         case "log" | "root":
             return [("function", f"log_{plain.partition('log')[2]}" if "log" in text else f"root_{text[-2]}")]
         case "fraction":
-            return _signs(["(", *"/".join(re.findall("10(?!$)|[0-9]", plain)[:2]), ")"])
+            return _signs(
+                ["(", *"/".join(re.findall(r"(?<=⁄)10|[0-9a-z]", plain.removeprefix("\\tfrac"))), ")"]
+            )
         case "number":
             return [("number", plain.replace(",", "." if has_comma else ""))]
         case "raised":
@@ -178,9 +185,20 @@ def _read(found: re.Match[str], has_comma: bool) -> list[tuple[str, str]]:
     return [(found.lastgroup or "stop", plain)]
 
 
+def _one_spelling(name: str) -> str:
+    for pattern, spelling in (
+        ("[′’]", "'"),
+        (r"and|\\cap|(?<=[A-Z])n", "∩"),
+        (r"or|\\cup|(?<=[A-Z])[uU]", "∪"),
+    ):
+        name = re.sub(pattern, spelling, name)
+    return name
+
+
 def _is_said(words: str, text: str) -> bool:
     return bool(re.match(f"(?:{words})(?: x)?$", f"{text} x", re.IGNORECASE))
 
 
 def _signs(texts: list[str]) -> list[tuple[str, str]]:
-    return [_SPELLINGS.get(text, ("number" if text.isdigit() else "letter", text)) for text in texts]
+    others = [NAMES.get(text, ("number" if text.isdigit() else "letter", text)) for text in texts]
+    return list(map(_SPELLINGS.get, texts, others))

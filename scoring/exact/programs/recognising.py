@@ -9,14 +9,17 @@ from scoring.text.languages import Language
 
 Span = tuple[int, int]
 
-ABOUT_CODE = re.compile(
-    r"\b(?:python|java(?:script)?|typescript|php|ruby|kotlin|matlab|sql"
-    r"|html|css|bash|shell|linux|unix|git|excel"
-    r"|spreadsheet|(?:pseudo-?)?code|coding|program(?:s|ming)?|regex\w*"
-    r"|regular expression|array|boolean|operator"
-    r"|command|syntax|(?:for|while|do)[- ]loop|if[- ]statement|the loop"
-    r"|string|declar\w+|assign\w*|increment\w*)\b"
-    r"|\bC(?:\+\+|#)|\b[Ii]n (?-i:C|R)\b|`",
+_ABOUT_CODE = re.compile(
+    r"\b(?:python|java(?:script)?|typescript|php|kotlin|matlab|sql|html|css|bash|linux|unix|git|spreadsheet"
+    r"|pseudo-?code|programming|regex\w*|regular expression|(?:for|while|if)[- ](?:loop|statement)|operator"
+    r"|(?:line of|the|write|this) code|(?:which|what|the|a) command\b(?! economy|er| word))\b"
+    r"|(?-i:\bC\+\+|\bC#|\b[Ii]n [CR]\b|\bExcel\b)|`",
+    re.IGNORECASE,
+)
+# A string may hold a pendulum, and a shell electrons, so it takes two of these.
+_HINTS = re.compile(
+    r"\b(array|list|string|variable|statement|assign|declar|increment|loop|program|code|command|shell|terminal"
+    r"|file|director|query|table|database|pointer|method|integer|boolean)",
     re.IGNORECASE,
 )
 SQL = re.compile(
@@ -42,9 +45,9 @@ REGEX = re.compile(r"\\[dwsbDWS](?![a-z]{2})|\[\^?(?:\w-\w)+[^\]\s]*\]|^\^\S+\$$
 MARKUP = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?: [^<>]*=[^<>]*)? ?/?>")
 FORMULA = re.compile(r"=\s?(?:[A-Za-z]{2,}\(|\$?[A-Z]\$?\d)")
 _KEYWORDS_LIST = (
-    "for in of if then else elif endif while do to def function return class"
+    "for in if then else elif endif while do to def function return class"
     " extends import from as with try except "
-    "catch raise throw lambda not and or is del int long float double char"
+    "catch raise throw lambda not and or del int long float double char"
     " bool boolean string void let var const "
     "new public private static final struct print echo include mod div"
 )
@@ -54,158 +57,155 @@ _MATHS = r"(?:a|arc)?(?:sin|cos|tan|sec|csc|cot|cosec)h?|ln|log\d*|exp|sqrt|abs|
 _SURELY = re.compile(
     # A call, but not "cell(s)", "iron(III)", "Ca(OH)2" or "sin(x)".
     rf"(?<![\w\\])(?!(?:{_MATHS})\()(?:[a-z_]\w{{2,}}|[A-Z][a-z]{{2,}}\w*"
-    rf"|\w+\.\w+)\((?!(?:e?s|l|g|aq|[IV]+|OH)\))"
-    r"|\b[a-z_]\w*\[[^\]]*\]|\w(?:\+\+|--)(?!\w)(?<![A-Z]\+\+)(?<![A-Z][a-z]\+\+)|(?<!\w)\+\+[a-z]"
+    rf"|\w+\.\w+)\((?!(?:e?s|l|g|aq|[A-Z][A-Z]+|[IV])\))"
+    r"|\b[a-z_]\w*\[(?!e?s\](?!\S))[^\]]*\]"
+    r"|\w(?:\+\+|--)(?!\w)(?<![A-Z]\+\+)(?<![A-Z][a-z]\+\+)|(?<!\w)\+\+[a-z]"
     r"|==(?!>)|!=|&&|\|\||[-+*/%]=(?!>)|:=|\w::\w|\b[a-z]{2,}_\w+ ?[=<>]|\b[a-z]{2,}[A-Z][a-z]{2,}\w* ?[=<>]"
-    r"|^#include|\{[^{}]*:[^{}]*;\s*\}|^[a-z-]+: ?[#\w]+;$"
+    r"|\b([a-z]\w*) ?= ?\1 ?[-+*/] ?\w+$|^#include|\{[^{}]*:[^{}]*;\s*\}|^[a-z-]+: ?[#\w]+;$"
 )
 _LIKELY = re.compile(
-    r"[=<>%*\[{#$+]|\w\(|\w\w\.[a-z]\w|[a-z]_[a-z]|;$|^(?:import|from \w+ import|return) \w+$|^[a-z].*:$"
+    r"[=<\[{]|(?<!-)>|[a-z] ?[%*/+] ?(?:[a-z]\b|\d)|[a-z]{2}\(|[a-z]_[a-z]|;$"
+    r"|^(?:import|from \w+ import|return) \w+$|^(?:else|try|except \w+):$"
 )
+# Such as &x, #menu, -r and items.length.
+_MARKED_NAME = re.compile(r"(?<!\S)(?:[&*#$@!.]|--?)[a-zA-Z_]\w*|\b[a-zA-Z]\w*\.[a-zA-Z]\w{2,}")
+_OPENING = re.compile(r"\b(?:for \w+ in|def|int|float|char|String|let|var|const) $")
+_VERBS = "use uses using used write type call run enter set put add then operator sign symbol keyword"
+_DECLARATION = re.compile(r"[A-Z]\w+(?:<.*>|\[\])? [a-z]\w* ?=[^=]")
 
 
 def code_in(wording: str, prompt: str, language: Language) -> list[Span]:
     if quoted := [found.span(found.lastindex or 0) for found in _QUOTED.finditer(wording)]:
         return quoted
-    is_expected = bool(ABOUT_CODE.search(prompt))
-    whole = trimmed(wording)
-    text = wording[slice(*whole)]
-    if text and len(text) <= 5 and not re.search(r"[\w°√∞]", text) and (is_expected or text.strip(".?!…-")):
-        return [whole]
-    if _is_one_command(text, is_expected):
-        return [whole]
-    found = SQL.search(text)
-    if found and re.match(r"[A-Z]+\s", found[0]) and (is_expected or found[0].startswith("SELECT")):
-        return [_query(wording, whole[0] + found.start(), whole[1])]
-    if not (
-        _SURELY.search(text)
-        or (is_expected and (_LIKELY.search(text) or MARKUP.search(text) or REGEX.search(text)))
-    ):
+    is_expected = bool(_ABOUT_CODE.search(prompt)) or len(set(_HINTS.findall(prompt.lower()))) > 1
+    start, end = trimmed(wording)
+    text = wording[start:end]
+    if re.fullmatch(r"[^\w°√∞]{1,5}", text) and (is_expected or text.strip(".?!…-")):
+        return [(start, end)]
+    if _is_one_line(text, is_expected):
+        return [(start, end)]
+    if command := _query(text, is_expected) or _command(text, is_expected):
+        return [(start + command[0], start + command[1])]
+    if not (is_expected or _SURELY.search(text)):
         return []
-    tokens = [token for token in tokens_of(wording) if token.start < whole[1]]
-    stretches = list(_stretches(tokens))
-    if _is_statement(wording, stretches, language):
-        return [whole]
-    return [span for stretch in stretches for span in _embedded(wording, stretch, is_expected, language)]
+    prose = {word for word in language.glue if len(word) > 1 and word != "this"} | set(_VERBS.split())
+    stretches = list(_stretches([token for token in tokens_of(wording) if token.start < end], prose))
+    if stretches and _is_statement(wording, stretches, prose) and _looks_like_code(text, is_expected):
+        return [(start, end)]
+    return [span for stretch in stretches if (span := _embedded(wording, stretch, is_expected))]
 
 
 def trimmed(wording: str) -> Span:
     """Without a sentence's full stop."""
     text = wording.rstrip()
-    return len(wording) - len(wording.lstrip()), len(text) - bool(re.search(r"[\w)\]\"'+=]\.$", text))
+    return len(wording) - len(wording.lstrip()), len(text) - bool(re.search(r"[^\s.\\]\.$", text))
 
 
-def _is_one_command(text: str, is_expected: bool) -> bool:
-    """A line for a shell, a query, a pattern, markup or a spreadsheet's formula."""
-    is_one_word = not re.search(r"[a-z]{2} [a-z]{2}", text)
-    if SHELL.match(text):
-        has_flag = bool(re.match(r"(?:\S+ ){1,3}--?[A-Za-z]", text))
-        return has_flag or (
-            is_expected
-            and not re.search(r" (?:the|an?|is|to|of|and|\w+s the) ", re.sub(r"[\"'].*", "", text))
-        )
-    if SQL.match(text):
-        return (
-            is_expected and not re.search(r" (?:the|a|to) ", text)
-            if text[0].islower() or text[1].islower()
-            else True
-        )
-    is_pattern = REGEX.search(text) and is_one_word and (is_expected or "$" not in text[:1] + text[1:-1])
-    return bool(
-        FORMULA.match(text)
-        or (MARKUP.match(text) and text.endswith(">"))
-        or (is_pattern and (is_expected or "{" not in text))
-    )
+def _is_one_line(text: str, is_expected: bool) -> bool:
+    """A pattern, markup or a spreadsheet's formula, with no words around it."""
+    is_pattern = REGEX.search(text) and not re.search(r"[a-z]{2} |\s[a-z]{2}", text)
+    could_be_latex = "{" in text or text.startswith("$")
+    is_markup = MARKUP.match(text) and text.endswith(">")
+    return bool(FORMULA.match(text) or is_markup or (is_pattern and (is_expected or not could_be_latex)))
 
 
-def _query(wording: str, start: int, end: int) -> Span:
-    """Up to the first two words in a row that are not SQL's."""
-    words = list(re.finditer(r"'[^']*'|\"[^\"]*\"|\S+", wording[start:end]))
+def _query(text: str, is_expected: bool) -> Span | None:
+    """Up to the first word that follows a name and is not SQL's."""
+    if not (found := SQL.search(text)):
+        return None
+    is_in_capitals = found[0][:3].isupper() and (is_expected or found[0].startswith("SELECT"))
+    is_in_small = is_expected and not found.start() and not re.search(r"(?i) (?:the|a|to|it|each) ", text)
+    if not (is_in_capitals or is_in_small):
+        return None
+    words = list(re.compile(r"(?:'[^']*'|\"[^\"]*\"|\S)+").finditer(text, found.start()))
     for word, after in pairwise(words):
-        is_name = word[0].lower() not in SQL_WORDS or word[0].lower() in ("by", "asc", "desc")
-        if is_name and word[0][-1] not in ",=<>(" and re.fullmatch("[a-z]+", after[0]) and word[0] != "BY":
-            return start, start + word.end()
-    return start, end
+        is_name = word[0].lower() not in SQL_WORDS - {"asc", "desc", "null"} and word[0][-1] not in ",=<>(+-/"
+        is_prose = re.fullmatch("[a-z]{2,}", after[0]) and (is_in_capitals or after[0] not in SQL_WORDS)
+        if is_name and is_prose and word.end() >= found.end() and not text.endswith(";"):
+            return found.start(), word.end()
+    return found.start(), len(text)
 
 
-def _stretches(tokens: list[Token]) -> Iterator[list[Token]]:
-    """Split where a space alone, or a sentence's punctuation, stands between two words."""
+def _command(text: str, is_expected: bool) -> Span | None:
+    """A line for a shell, up to the words that explain it."""
+    found = SHELL.search(text)
+    if not found or text[: found.start()].lower().strip() not in ("", "the command is", *_VERBS.split()):
+        return None
+    line = re.compile(r"(?:'[^']*'|\"[^\"]*\"|(?! (?:the|an?|is|to|of|and|in|which|\w+s (?:the|all|an?)) ).)+")
+    command = line.match(text, found.start())
+    if not command or " " not in command[0]:
+        return None
+    return command.span() if is_expected or re.search(" --?[A-Za-z]", command[0]) else None
+
+
+def _looks_like_code(text: str, is_expected: bool) -> bool:
+    is_likely = is_expected and any(each.search(text) for each in (_LIKELY, _MARKED_NAME, REGEX))
+    return bool(is_likely or _SURELY.search(text))
+
+
+def _stretches(tokens: list[Token], prose: set[str]) -> Iterator[list[Token]]:
+    """Split at each space that code would not have outside brackets and quotes."""
     stretch: list[Token] = []
     depth, is_quoted = 0, False
     for at, token in enumerate(tokens):
-        last = stretch[-1] if stretch else None
-        is_after_operand = last is not None and (last.is_word or last.text in (*')]}".,;:?', "++", "--"))
-        if (
-            is_after_operand
-            and token.is_spaced
-            and depth <= 0
-            and not is_quoted
-            and (token.is_word or token.text in '("')
-        ):
+        if stretch and token.is_spaced and depth <= 0 and not is_quoted and _is_gap(tokens, at, prose):
             yield stretch
             stretch = []
         stretch.append(token)
         depth += (token.text in "([{") - (token.text in ")]}")
-        is_apostrophe = (
-            not is_quoted
-            and not token.is_spaced
-            and tokens[at - 1].is_word
-            and tokens[at - 1].text not in "rf"
-        )
-        is_quoted ^= token.text == QUOTE and not is_apostrophe
+        is_apostrophe = not token.is_spaced and tokens[at - 1].is_word and tokens[at - 1].text not in "rf"
+        is_quoted ^= token.text == QUOTE and (is_quoted or not is_apostrophe)
     if stretch:
         yield stretch
 
 
-def _is_statement(wording: str, stretches: list[list[Token]], language: Language) -> bool:
+def _is_gap(tokens: list[Token], at: int, prose: set[str]) -> bool:
+    before, token = tokens[at - 1 : at + 1]
+    if before.text.lower() in prose or token.text.lower() in prose:
+        return True
+    if before.text in OPERATORS:
+        # The operator of "use == here" is only spoken of.
+        is_mentioned = before.is_spaced and (at == 1 or tokens[at - 2].text.lower() in prose)
+        return is_mentioned or before.text in ("++", "--")
+    is_prefix = at + 1 == len(tokens) or (not tokens[at + 1].is_spaced and len(before.text) > 1)
+    return token.is_word or token.text in '("' or (before.is_word and is_prefix and token.text not in "={:;")
+
+
+def _is_statement(wording: str, stretches: list[list[Token]], prose: set[str]) -> bool:
     """All of it is code: only keywords and the ends of lines stand between its stretches."""
-    first, last = stretches[0][0], stretches[-1][-1]
-    if first.text in OPERATORS - set("!*&-") - {"++", "--"} or last.text in OPERATORS - {"++", "--", ">"}:
+    first = stretches[0][0].text
+    if first.lower() in prose and first not in KEYWORDS and not first.isupper():
         return False
-    if any(_is_mention(stretch, at, language) for stretch in stretches for at in range(len(stretch))):
+    if any(len(stretch) == 1 and stretch[0].text in OPERATORS for stretch in stretches):
         return False
-    if len(stretches) > 1 and first.text.istitle() and first.text.lower() in KEYWORDS - {"string"}:
-        return False
+    is_declaration = bool(_DECLARATION.match(wording.strip()))
     return all(
-        {one[-1].text.lower(), other[0].text.lower()} & KEYWORDS
-        or one[-1].text in ";}]"
-        or (one[-1].text in ",:)" and len(other) > 1 and max(len(one), len(other)) > 2)
+        {one[-1].text, one[-1].text.isupper() and one[-1].text.lower(), other[0].text.lower()} & KEYWORDS
+        or (one[-1].text, other[0].text) in (("is", "None"), ("is", "not"))
+        or other[0].text == "is"
+        or one[-1].text in ";{}"
+        or (one[-1].text in ",:)]" and len(other) > 1 and max(len(one), len(other)) > 2)
         or "\n" in wording[one[-1].end : other[0].start]
+        or (is_declaration and one is stretches[0])
         for one, other in pairwise(stretches)
     )
 
 
-def _is_mention(stretch: list[Token], at: int, language: Language) -> bool:
-    """An operator that a sentence speaks of, as in "use the == operator"."""
-    token, beside = stretch[at], [each.text.lower() for each in stretch[max(at - 1, 0) : at + 2]]
-    prose = {word for word in language.glue if len(word) > 1} | {
-        "use",
-        "uses",
-        "using",
-        "operator",
-        "sign",
-        "symbol",
-    }
-    return token.text in OPERATORS and token.is_spaced and bool(prose & set(beside) - {"this"})
-
-
-def _embedded(wording: str, stretch: list[Token], is_expected: bool, language: Language) -> Iterator[Span]:
-    while stretch and (
-        stretch[-1].text in ".,;:?" or (stretch[-1].text == ")" and all(t.text != "(" for t in stretch))
-    ):
-        stretch = stretch[:-1]
-    if not stretch:
-        return
-    text = wording[stretch[0].start : stretch[-1].end]
-    is_among_words = bool(re.fullmatch(r"(?:[A-Za-z]{2,} )?\W{1,3}(?: [A-Za-z]{2,})?", text))
-    if is_among_words or any(_is_mention(stretch, at, language) for at in range(len(stretch))):
-        for token in stretch:
-            is_sure = token.text in COMPOUND_OPERATORS and token.text not in ("->", "=>", "--", "//")
-            is_named = re.match(r" (?:operator|sign|symbol)", wording[token.end :]) and not token.is_word
-            if token.is_spaced and (is_sure or (is_expected and is_named)):
-                yield token.start, token.end
-    elif _SURELY.search(text) or (is_expected and (MARKUP.fullmatch(text) or REGEX.search(text))):
-        is_aside = (
-            stretch[0].text == "(" and stretch[-1].text == ")" and re.search(r"[a-z]{2} [a-z]{2}", text)
-        )
-        yield from [] if is_aside else [(stretch[0].start, stretch[-1].end)]
+def _embedded(wording: str, stretch: list[Token], is_expected: bool) -> Span | None:
+    """The code in one stretch of a sentence."""
+    start, end = stretch[0].start, stretch[-1].end
+    text = wording[start:end]
+    text = text.rstrip(".,;:?") or text[0]
+    if text.count(")") > text.count("("):
+        text = text.removesuffix(")")
+    if text in COMPOUND_OPERATORS:
+        is_code = is_expected or text not in ("->", "=>", "--", "//")
+    elif not re.search(r"\w", text):
+        is_code = is_expected and len(text) <= 2 and text not in ("-", "&", "(")
+    elif re.search(r"[a-z]{2} [a-z]{2}", re.sub(r"[\"'].*[\"']", "", text)) or text[0] == "(":
+        is_code = False
+    else:
+        is_between_words = re.fullmatch(r"[A-Za-z]{3,} [-+=<>/] [A-Za-z]{3,}", text)
+        is_code = _looks_like_code(text, is_expected) and not is_between_words
+    opening = _OPENING.search(wording, max(start - 30, 0), start)
+    return (opening.start() if opening else start, start + len(text)) if is_code else None
