@@ -8,6 +8,7 @@ from scoring.exact.algebra.formulae import Formula
 from scoring.exact.algebra.names import Glossary, glossaries_of, glossary_for, in_letters
 from scoring.exact.algebra.recognising import ABOUT_ALGEBRA, Recogniser
 from scoring.exact.algebra.runs import OPERAND_STARTS, Notation, letters_of, runs_in
+from scoring.exact.algebra.solutions import Solutions
 from scoring.exact.algebra.statements import Statement, linked, statements_of
 from scoring.exact.algebra.targets import Target, targets_of
 from scoring.exact.parts import Context, Outcome, Part, Verdict
@@ -27,7 +28,7 @@ class Expression:
     notation: Notation
     glossary: Glossary
     is_optional: bool = False
-    """It is a step of the teacher's working, a reason, or words that an answer may put in its own way."""
+    """It is the teacher's reason or method, or words that an answer may put in its own way."""
     kind: Kind = Kind.EXPRESSION
 
     def check(self, answer: str) -> Outcome:
@@ -104,7 +105,8 @@ def parts_in(wording: str, context: Context) -> list[Part]:
         for each in statements
         if not each.sides and each.span[0] in starts and (is_chosen or "\\" in wording[slice(*each.span)])
     ]
-    return sorted([*_expressions(statements, starts, asked, notation), *unread], key=lambda part: part.span)
+    parts: list[Part] = [*_expressions(statements, starts, asked, notation), *unread]
+    return sorted(parts, key=lambda part: part.span)
 
 
 def _readable(text: str, notation: Notation) -> list[Statement]:
@@ -115,23 +117,36 @@ def _readable(text: str, notation: Notation) -> list[Statement]:
 
 def _expressions(
     statements: list[Statement], starts: set[int], asked: Asked, notation: Notation
-) -> list[Part]:
+) -> list[Expression]:
     """`starts` are those of the statements that are surely algebra."""
     sure = [each for each in statements if each.sides and each.span[0] in starts]
-    parts: list[Part] = []
+    parts: list[Expression] = []
     for group in linked([each for each in statements if each.sides]):
-        rest = [each for each in sure if each not in group]
+        rest = [
+            each
+            for each in sure
+            if each.span > group[-1].span or not (each in group or group[0].is_concluded)
+        ]
         for members, target in targets_of(group, replace(asked, elsewhere=(*asked.elsewhere, *rest))):
             if not any(each in sure for each in members):
                 continue
             span = (members[0].span[0], members[-1].span[1])
             shown = members[0].shown + "".join(f" {each.link} {each.shown}" for each in members[1:])
-            is_step = any(each.span > span and each.is_concluded for each in rest)
+            # The teacher's working is a part of the result that it leads to.
+            while members[0].is_concluded and parts and _is_working(parts[-1], target):
+                span = (parts.pop().span[0], span[1])
             is_formula = isinstance(target, Formula) and len(members[0].letters) > 1
             glossary = glossary_for(members[0].letters) if is_formula else {}
-            is_optional = is_step or members[0].is_aside
+            is_optional = members[0].is_aside or (
+                is_formula and any(each.span > span and each.is_concluded for each in statements)
+            )
             parts.append(Expression(span, shown.replace(" ,", ","), target, notation, glossary, is_optional))
     return parts
+
+
+def _is_working(part: Expression, result: Target) -> bool:
+    """Unlike the first half of "x = 2, so y = 3"."""
+    return not (isinstance(part.target, Solutions) and isinstance(result, Solutions))
 
 
 def _in_words(wording: str, context: Context) -> FormulaInWords | None:

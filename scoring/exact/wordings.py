@@ -18,6 +18,12 @@ _STRICTEST = Exactness(tolerance=Decimal(0), needs_unit=True, needs_form=True)
 # In a clause with more words than this beside the part, only the question's words say what it is of.
 LONGEST_LABEL = 2
 _ORDER_ASKED = re.compile(r"(?<!any )\border\b(?! to)|\b(?:sequence|arrange|rank|sort|respectively)\b", re.I)
+_ASKS_TO_WRITE = re.compile(
+    r"\b(?:how (?:do|would|can) you|write|give|state|find|which|what is|solve|simplify|expand|factori[sz]e"
+    r"|differentiate|integrate)\b",
+    re.IGNORECASE,
+)
+_ASKS_WHY = re.compile(r"\b(?:explain|why|describe|justify|reason|wrong|error|bug|mistake|difference)", re.I)
 _PAIR = re.compile(r"\([-−\d. ]{1,12}(?:,[-−\d. ]{1,12}){1,2}\)")
 _CLAIMS = re.compile(r"(?:\b(?:is|are|be|stays?|remains?|reads?)(?: \w+)?|=) $")
 _FILLERS = (
@@ -115,6 +121,7 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
     stated = [word for word in rest if word.is_content and not word.is_aside and word.text not in _FILLER]
     given = prompt.stems - _choices(prompt.words)
     is_whole = all(word.stem in given and not word.negates for word in stated)
+    is_whole |= _is_asked_for(main, stated, context.prompt)
     needed = [part for part in main if _is_claimed(part, text) or not _is_given(part, context)]
     if not needed:
         # Either the question offered it as a choice, or the point lies in the words around it.
@@ -138,6 +145,13 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
         offers_a_choice=any(word.text in OR for word in rest) and not is_whole,
         given=prompt.stems,
     )
+
+
+def _is_asked_for(parts: Sequence[Part], stated: Sequence[Word], prompt: str) -> bool:
+    """Where a question wants code or a formula, a few words around it only present it."""
+    is_written = len(parts) == 1 and parts[0].kind in (Kind.CODE, Kind.EXPRESSION)
+    is_brief = len(stated) <= 2 * LONGEST_LABEL and not any(word.negates for word in stated)
+    return is_written and is_brief and bool(_ASKS_TO_WRITE.search(prompt)) and not _ASKS_WHY.search(prompt)
 
 
 def _is_given(part: Part, context: Context) -> bool:

@@ -12,8 +12,9 @@ import numpy as np
 from scoring.exact.algebra.trees import Node, UnreadableError, form
 
 # The most terms that a polynomial of some degrees could have, which is what a common divisor costs.
-MOST_TERMS = 3000
-HIGHEST_DEGREE = 24
+MOST_TERMS = 1500
+MOST_WRITTEN_TERMS = 40
+HIGHEST_DEGREE = 12
 MOST_UNKNOWNS = 12
 LARGEST_BITS = 300
 
@@ -94,6 +95,7 @@ def _combined(operation: Any, fractions: list[Any]) -> Any:
             max(degrees) > HIGHEST_DEGREE
             or prod(d + 1 for d in degrees) > MOST_TERMS
             or largest > 2**LARGEST_BITS
+            or any(len(half) > MOST_WRITTEN_TERMS for each in halves for half in each)
         ):
             raise UnreadableError
         return operation(first, second)

@@ -44,6 +44,8 @@ class Recogniser:
         signs = {after.text for before, after in pairwise(run) if before.kind in OPERAND_ENDS}
         is_latex = any(found.start() <= run[0].start < found.end() for found in _LATEX.finditer(self.wording))
         is_asked = is_latex or bool(ABOUT_ALGEBRA.search(self.prompt))
+        if any(token.kind == "unknown" for token in run):
+            return is_latex or "{" in text
         if any(token.kind in ("function", "constant") and token.text != "frac" for token in run):
             # Unlike "log 5" or "π bond".
             is_plain = len(run) > 1 and (

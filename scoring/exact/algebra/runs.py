@@ -200,7 +200,7 @@ def _is_product(word: Token, letters: list[str], before: Token, after: Token, no
     if text.lower() in language.glue or text in _SHORT_WORDS:
         # "at" is a product in "u + at", but not in "= at most 3" or "at -3".
         is_joined = (is_led and after.kind != "word") or (is_followed and after.text not in "-±=<>≤≥")
-        is_short = len(text) == 2 and text not in _SHORT_WORDS and not notation.is_answer
+        is_short = text in ("at", "as", "am", "an", "by") and not notation.is_answer
         return (is_expected and (is_joined or is_led)) or (is_short and is_joined)
     if not (is_expected or len(letters) <= (3 if text.istitle() else 4)):
         return False

@@ -100,6 +100,7 @@ def statements_of(text: str, runs: list[list[Token]]) -> list[Statement]:
         lead = text[max(found[-1].span[1] if found else 0, start - 60) : start]
         *earlier, latest = _ASIDE.split(lead)
         is_aside = bool(earlier or (found and found[-1].is_aside)) and not _ASIDE_ENDS.search(latest)
+        is_aside |= bool(found and re.search(r" \([^()]*$", text[max(start - 60, 0) : start]))
         unread = Statement((), (), (start, end), lead, text[end : end + 30], is_aside)
         try:
             statement = _read(run, unread, False)
@@ -156,6 +157,9 @@ def _read(run: list[Token], unread: Statement, is_other_reading: bool) -> Statem
         sides, relations = sides[:-1], relations[:-1]
     if len(sides) > MOST_SIDES:
         raise UnreadableError
+    # Working that the grammar lacks, such as a limit, does not hide the result.
+    while relations[:1] == ["="] and any(token.kind == "unknown" for token in sides[0]):
+        sides, relations = sides[1:], relations[1:]
     trees = [parse(side, is_other_reading) for side in sides]
     if set(relations) <= {"="}:
         constants = {

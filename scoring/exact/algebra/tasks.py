@@ -23,7 +23,10 @@ class Task(Enum):
         r"complet\w+ the square|in the form|(?:vertex|square) form|partial fractions|as a (?:single )?power"
     )
     EXPAND = r"expand|expansion|multiply out|remove the brackets|d[ée]velopp|ausmultipl|desarroll|svilupp"
-    SIMPLIFY = r"simpl[ie]f|simplest|lowest terms|as a single|rationali[sz]e|collect|vereinfach|semplific|vereenvoudig"
+    SIMPLIFY = (
+        r"simpl[ie]f|simplest|lowest terms|as a single|rationali[sz]e|collect"
+        r"|vereinfach|semplific|vereenvoudig"
+    )
 
 
 def task_of(prompt: str) -> Task | None:

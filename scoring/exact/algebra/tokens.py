@@ -140,6 +140,10 @@ def _pattern(has_comma: bool, is_spoken: bool) -> re.Pattern[str]:
             rf"(?:\\d?frac\{{ *)?[d∂]{_ORDER} ?{_LETTER}? ?"
             rf"(?:/|\}}\{{) *[d∂] ?{_LETTER}{_ORDER}(?:(?<!\}}) *\}})?"
         ),
+        "unknown": (
+            r"\\begin\{[a-zA-Z]*matrix\}[^$]{0,300}?\\end\{\w+\}"
+            r"|\\int_[^=$]{1,80}?d[a-z]\b|\\(?:sum|prod|lim)(?: ?[_^](?:\{[^{}]{1,20}\}|\w)){1,2}"
+        ),
         "log": rf"\\?log(?:{_LOWERED}|(?:2|10)(?=\())",
         "name": (
             rf"{_LETTER}['′’]{{1,3}}(?![a-z]{{2}}|[sdm]\b)(?:\(\w\))?|[PE]\([A-Z][^()]{{0,12}}\)"

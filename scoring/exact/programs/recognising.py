@@ -18,7 +18,8 @@ _ABOUT_CODE = re.compile(
 )
 # A string may hold a pendulum, and a shell electrons, so it takes two of these.
 _HINTS = re.compile(
-    r"\b(array|list|string|variable|statement|assign|declar|increment|loop|program|code|command|shell|terminal"
+    r"\b(array|list|string|variable|statement|assign|declar|increment|loop"
+    r"|program|code|command|shell|terminal"
     r"|file|director|query|table|database|pointer|method|integer|boolean)",
     re.IGNORECASE,
 )
@@ -64,7 +65,8 @@ _SURELY = re.compile(
     r"|\b([a-z]\w*) ?= ?\1 ?[-+*/] ?\w+$|^#include|\{[^{}]*:[^{}]*;\s*\}|^[a-z-]+: ?[#\w]+;$"
 )
 _LIKELY = re.compile(
-    r"[=<\[{]|(?<!-)>|[a-z] ?[%*/+] ?(?:[a-z]\b|\d)|[a-z]{2}\(|[a-z]_[a-z]|;$"
+    r"[=<\[{←]|(?<!-)>|\w->\w|[a-z] ?(?:[%*+]|/ ) ?(?:[a-z]\b|\d)|[a-z]{2}\(| is (?:not )?None"
+    r"|[a-z]_[a-z]|;$"
     r"|^(?:import|from \w+ import|return) \w+$|^(?:else|try|except \w+):$"
 )
 # Such as &x, #menu, -r and items.length.
@@ -82,7 +84,7 @@ def code_in(wording: str, prompt: str, language: Language) -> list[Span]:
     text = wording[start:end]
     if re.fullmatch(r"[^\w°√∞]{1,5}", text) and (is_expected or text.strip(".?!…-")):
         return [(start, end)]
-    if _is_one_line(text, is_expected):
+    if _is_one_line(text, is_expected) or (is_expected and re.fullmatch(r"[a-z-]+: ?[^;]+;", text)):
         return [(start, end)]
     if command := _query(text, is_expected) or _command(text, is_expected):
         return [(start + command[0], start + command[1])]
@@ -111,7 +113,8 @@ def _is_one_line(text: str, is_expected: bool) -> bool:
 
 def _query(text: str, is_expected: bool) -> Span | None:
     """Up to the first word that follows a name and is not SQL's."""
-    if not (found := SQL.search(text)):
+    found = SQL.search(text)
+    if not found or re.match(r" (?:is|are|clause|keyword|to|and|\w+s the)\b", text[found.end() :]):
         return None
     is_in_capitals = found[0][:3].isupper() and (is_expected or found[0].startswith("SELECT"))
     is_in_small = is_expected and not found.start() and not re.search(r"(?i) (?:the|a|to|it|each) ", text)
@@ -131,7 +134,9 @@ def _command(text: str, is_expected: bool) -> Span | None:
     found = SHELL.search(text)
     if not found or text[: found.start()].lower().strip() not in ("", "the command is", *_VERBS.split()):
         return None
-    line = re.compile(r"(?:'[^']*'|\"[^\"]*\"|(?! (?:the|an?|is|to|of|and|in|which|\w+s (?:the|all|an?)) ).)+")
+    line = re.compile(
+        r"(?:'[^']*'|\"[^\"]*\"|(?! (?:the|an?|is|to|of|and|in|which|\w+s (?:the|all|an?)) ).)+"
+    )
     command = line.match(text, found.start())
     if not command or " " not in command[0]:
         return None
@@ -166,7 +171,13 @@ def _is_gap(tokens: list[Token], at: int, prose: set[str]) -> bool:
     if before.text in OPERATORS:
         # The operator of "use == here" is only spoken of.
         is_mentioned = before.is_spaced and (at == 1 or tokens[at - 2].text.lower() in prose)
-        return is_mentioned or before.text in ("++", "--")
+        return (
+            is_mentioned
+            or before.text in ("++", "--")
+            or (token.is_word and not before.is_spaced and before.text != "=")
+        )
+    if token.text in OPERATORS and at + 1 < len(tokens) and tokens[at + 1].text in prose - KEYWORDS | {"to"}:
+        return True
     is_prefix = at + 1 == len(tokens) or (not tokens[at + 1].is_spaced and len(before.text) > 1)
     return token.is_word or token.text in '("' or (before.is_word and is_prefix and token.text not in "={:;")
 
@@ -183,7 +194,8 @@ def _is_statement(wording: str, stretches: list[list[Token]], prose: set[str]) -
         {one[-1].text, one[-1].text.isupper() and one[-1].text.lower(), other[0].text.lower()} & KEYWORDS
         or (one[-1].text, other[0].text) in (("is", "None"), ("is", "not"))
         or other[0].text == "is"
-        or one[-1].text in ";{}"
+        or one[-1].text in ";{}←"
+        or (one[-1].text in ",?:" and len(other[0].text) == 1 and other[0].text not in prose)
         or (one[-1].text in ",:)]" and len(other) > 1 and max(len(one), len(other)) > 2)
         or "\n" in wording[one[-1].end : other[0].start]
         or (is_declaration and one is stretches[0])
@@ -205,7 +217,9 @@ def _embedded(wording: str, stretch: list[Token], is_expected: bool) -> Span | N
     elif re.search(r"[a-z]{2} [a-z]{2}", re.sub(r"[\"'].*[\"']", "", text)) or text[0] == "(":
         is_code = False
     else:
-        is_between_words = re.fullmatch(r"[A-Za-z]{3,} [-+=<>/] [A-Za-z]{3,}", text)
+        is_between_words = re.fullmatch(
+            r"[A-Za-z]{3,} [-+=<>/] (?:[A-Za-z]{3,}|an?)|(?!print)[a-z]{4,}\((?:s|[A-Z]{2,})\)", text
+        )
         is_code = _looks_like_code(text, is_expected) and not is_between_words
     opening = _OPENING.search(wording, max(start - 30, 0), start)
     return (opening.start() if opening else start, start + len(text)) if is_code else None

@@ -13,7 +13,7 @@ OPERATORS = frozenset((*COMPOUND_OPERATORS, *"=<>+-*/%&|^~!≤≥≠×÷"))
 _TOKEN = re.compile(rf"\d+\.\d+|\w+|{'|'.join(map(re.escape, COMPOUND_OPERATORS))}|[^\s`]")
 # What phones and word processors make of quotes and hyphens.
 _PLAIN = str.maketrans(dict.fromkeys("'‘’“”„", QUOTE) | dict.fromkeys("–−", "-"))
-_FLAGS = re.compile(r"(?: +-[A-Za-z]{1,6}\b)+")
+_FLAGS = re.compile(r"(?: {1,3}-[A-Za-z]{1,6}\b)+")
 
 
 class Token(NamedTuple):
