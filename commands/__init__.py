@@ -12,6 +12,7 @@ SUMMARIES = {
     "doctor": "Check the install, and say how to mend it.",
     "evaluate": "Measure a method against human marks.",
     "keys": "List and rotate the tool's signing keys, or change its secret key.",
+    "language-model": "Check the connected language model on labelled answers, and set its say.",
     "lms": "Connect, list and disconnect learning platforms.",
     "migrate": "Create or upgrade the database's tables.",
     "models": "Download the scoring models, and print where they are.",
@@ -31,7 +32,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUMMARIES:
             return None
-        command: click.Command = getattr(import_module(f"commands.{cmd_name}"), cmd_name)
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(import_module(f"commands.{name}"), name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -87,6 +87,7 @@ def _running_tool(
             secret_key=SecretStr(secrets.token_urlsafe(32)),
             data_dir=Path(data),
             database_url=None,
+            language_model_url=None,
             scoring=scoring,
         )
         services = Services(settings)

@@ -21,6 +21,9 @@ from jobs.backoff import Backoff
 from jobs.class_list import read_class_list
 from jobs.housekeeping import tidy
 from jobs.imports.job import run_import
+from jobs.language_model.asking import ask_about_one
+from jobs.language_model.checks import CheckedModel
+from jobs.language_model.client import LanguageModelClient
 from jobs.passback.turn import deliver
 from jobs.proposals import scoring, trials, upgrades
 from jobs.proposals.model_process import ModelProcess
@@ -35,12 +38,20 @@ from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
-THREADS = {Lane.SCORING: 1, Lane.CLOSE_READING: 1, Lane.LMS: 4, Lane.CHORES: 1}
-POLL_SECONDS = {Lane.SCORING: 0.05, Lane.CLOSE_READING: 0.05, Lane.LMS: 0.4, Lane.CHORES: 0.3}
+THREADS = {Lane.SCORING: 1, Lane.CLOSE_READING: 1, Lane.LANGUAGE_MODEL: 1, Lane.LMS: 4, Lane.CHORES: 1}
+POLL_SECONDS = {
+    Lane.SCORING: 0.05,
+    Lane.CLOSE_READING: 0.05,
+    Lane.LANGUAGE_MODEL: 0.3,
+    Lane.LMS: 0.4,
+    Lane.CHORES: 0.3,
+}
 GATHER_SECONDS = 1.0
 SWEEP_SECONDS = 5.0
 TIDY_SECONDS = 3600
 CHECK_SECONDS = 60
+# Longer than a turn of the local models, which may have begun before the language model changed.
+OUTDATED_TURN_SECONDS = 15
 PAUSE_AFTER_FAILURE_SECONDS = 2
 SLOW_JOBS = {job: stage for stage, jobs in SLOW_STAGES.items() for job in jobs}
 TRIAL_JOBS = {job: stage for stage, jobs in trials.JOBS.items() for job in jobs}
@@ -52,7 +63,11 @@ class Worker:
         settings = services.settings
         self.proposer = Proposer(scorer or Scorer(settings.models_dir, last_stage=last_stage(settings)))
         self._checked: set[Stage] = set()
+        self._language_model = (
+            CheckedModel(LanguageModelClient(settings)) if settings.language_model_url else None
+        )
         self._has_looked_for_outdated = False
+        self._looks_for_outdated_until = 0.0
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._backoff = Backoff()
         self._recent: TTLCache[tuple[str, int], None] = TTLCache(1_000, 2 * GATHER_SECONDS, time.monotonic)
@@ -60,10 +75,11 @@ class Worker:
         self.stopping = threading.Event()
         self._consumers: list[Consumer] = []
         self._threads: list[threading.Thread] = []
+        self._asking_threads: list[threading.Thread] = []
         services.queue.handler = self.run
 
     def run(self, job: Job, row_id: int) -> None:
-        proposer = self.proposer
+        proposer = self._current_proposer()
         handlers: dict[Job, Callable[[Session], None]] = {
             Job.PRACTISE: lambda session: scoring.score(session, proposer, row_id),
             Job.SCORE: lambda session: scoring.score(session, proposer, row_id),
@@ -74,7 +90,9 @@ class Worker:
             Job.LEARN: lambda session: scoring.learn(session, proposer, row_id),
         }
         with self.services.session() as session:
-            if job in SLOW_JOBS:
+            if SLOW_JOBS.get(job) is Stage.LANGUAGE_MODEL:
+                ask_about_one(session, proposer, row_id, job)
+            elif job in SLOW_JOBS:
                 scoring.read_further(session, proposer, row_id, SLOW_JOBS[job], job)
             elif job in TRIAL_JOBS:
                 trials.run_trial(session, proposer, row_id, TRIAL_JOBS[job])
@@ -91,7 +109,9 @@ class Worker:
         self._repeat(self.beat, heartbeats.BEAT_SECONDS)
         self._repeat(tidy, TIDY_SECONDS)
         self._repeat(self.forget_expired, TIDY_SECONDS)
-        for thread in self._threads:
+        if self._language_model:
+            self._asking_threads.append(self._timer(self.watch_language_model, CHECK_SECONDS))
+        for thread in (*self._threads, *self._asking_threads):
             thread.start()
 
     def stop(self) -> None:
@@ -101,6 +121,9 @@ class Worker:
             consumer.stop()
         for thread in self._threads:
             thread.join()
+        # A slow language model must not hold up a restart. What it was asked is still owed.
+        for thread in self._asking_threads:
+            thread.join(PAUSE_AFTER_FAILURE_SECONDS + 1)
         with suppress(DBAPIError), self.services.session() as session:
             heartbeats.sign_off(session, self._name)
 
@@ -113,10 +136,23 @@ class Worker:
     def check_stages(self) -> None:
         """Load each stage's models at the start, and again for as long as the stage has stopped."""
         reader = self.proposer.reader
-        for stage in reader.stages:
+        for stage in (stage for stage in reader.stages if stage < Stage.LANGUAGE_MODEL):
             if (stage not in self._checked or stage in reader.stopped) and not self.stopping.is_set():
                 reader.check(stage)
                 self._checked.add(stage)
+
+    def watch_language_model(self, session: Session) -> None:
+        """Check one that is new. One that has failed is sent no answer until it replies to a sample."""
+        if (model := self._language_model) is None:
+            return
+        reader = self._current_proposer().reader
+        try:
+            if Stage.LANGUAGE_MODEL in reader.stopped:
+                model.client.probe()
+                reader.stopped.discard(Stage.LANGUAGE_MODEL)
+            model.check(session, reader, self.stopping)
+        except ModelError as error:
+            log.warning("the language model is not in use: %s", error)
 
     def let_grades_gather(self, task: Task) -> None:
         """In a rush every hand-in asks for a turn at the gradebook, and each turn takes the write lock."""
@@ -141,13 +177,26 @@ class Worker:
             self._backoff.succeeded(key)
 
     def sweep(self, session: Session) -> None:
-        if not self._has_looked_for_outdated:
-            upgrades.reread_after_upgrade(session, self.proposer)
+        proposer = self._current_proposer()
+        if not self._has_looked_for_outdated or time.monotonic() < self._looks_for_outdated_until:
+            upgrades.reread_after_upgrade(session, proposer)
             self._has_looked_for_outdated = True
         sweep(self.services)
 
     def beat(self, session: Session) -> None:
-        heartbeats.beat(session, self._name, len(self._backoff), self.proposer.reader.stopped.copy())
+        reader = self._current_proposer().reader
+        asked = self.services.settings.language_model_name if reader.language_model else None
+        heartbeats.beat(session, self._name, len(self._backoff), reader.stopped.copy(), asked)
+
+    def _current_proposer(self) -> Proposer:
+        """With the language model, from the moment that any worker or command finds it has earned a say."""
+        if self._language_model:
+            with self.services.session() as session:
+                proposer = self.proposer.with_language_model(self._language_model.judge(session))
+            if proposer is not self.proposer:
+                self.proposer, self._has_looked_for_outdated = proposer, False
+                self._looks_for_outdated_until = time.monotonic() + OUTDATED_TURN_SECONDS
+        return self.proposer
 
     def _consume(self, lane: Lane) -> None:
         huey = self.services.queue.lanes[lane]
@@ -156,9 +205,13 @@ class Worker:
         consumer = Consumer(huey, THREADS[lane], initial_delay=pause, max_delay=pause)
         self._consumers.append(consumer)
         # `Consumer.start` would take over the process's signals, and fail outside the main thread.
-        self._threads += [thread for _, thread in consumer.worker_threads]
+        threads = self._asking_threads if lane is Lane.LANGUAGE_MODEL else self._threads
+        threads += [thread for _, thread in consumer.worker_threads]
 
     def _repeat(self, step: Callable[[Session], object], seconds: float) -> None:
+        self._threads.append(self._timer(step, seconds))
+
+    def _timer(self, step: Callable[[Session], object], seconds: float) -> threading.Thread:
         """Huey's periodic tasks run at most once a minute, and wait in a queue for any one worker."""
 
         def loop() -> None:
@@ -170,4 +223,4 @@ class Worker:
                     log.exception("background work failed, and will be tried again")
                 self.stopping.wait(seconds)
 
-        self._threads.append(threading.Thread(target=loop, daemon=True))
+        return threading.Thread(target=loop, daemon=True)

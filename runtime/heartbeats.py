@@ -19,13 +19,24 @@ class Heartbeat(Base):
     seen_at: Mapped[datetime]
     failing_jobs: Mapped[int]
     stopped_stages: Mapped[list[int]] = mapped_column(JSON, server_default="[]", doc="Stages of scoring.")
+    language_model: Mapped[str | None] = mapped_column(doc="The name of one that it sends answers to.")
 
 
-def beat(session: Session, worker: str, failing_jobs: int, stopped_stages: Iterable[int] = ()) -> None:
+def beat(
+    session: Session,
+    worker: str,
+    failing_jobs: int,
+    stopped_stages: Iterable[int] = (),
+    language_model: str | None = None,
+) -> None:
     with transaction(session):
         session.merge(
             Heartbeat(
-                worker=worker, seen_at=now(), failing_jobs=failing_jobs, stopped_stages=sorted(stopped_stages)
+                worker=worker,
+                seen_at=now(),
+                failing_jobs=failing_jobs,
+                stopped_stages=sorted(stopped_stages),
+                language_model=language_model,
             )
         )
 

@@ -27,6 +27,7 @@ class Lane(StrEnum):
 
     SCORING = "scoring"
     CLOSE_READING = "close-reading"
+    LANGUAGE_MODEL = "language-model"
     LMS = "lms"
     CHORES = "chores"
 
@@ -45,6 +46,10 @@ class Job(Enum):
     PREVIEW_CLOSELY = ("trial", Lane.CLOSE_READING, 2)
     READ_CLOSELY = ("activity", Lane.CLOSE_READING, 1)
     READ_MARKED_CLOSELY = ("activity", Lane.CLOSE_READING, 0)
+    ASK_ABOUT_TRIAL = ("trial", Lane.LANGUAGE_MODEL, 4)
+    ASK_ABOUT_PRACTICE = ("activity", Lane.LANGUAGE_MODEL, 3)
+    ASK_ABOUT_UNMARKED = ("activity", Lane.LANGUAGE_MODEL, 1)
+    ASK_ABOUT_MARKED = ("activity", Lane.LANGUAGE_MODEL, 0)
     READ_CLASS_LIST = ("course", Lane.LMS, 2)
     DELIVER = ("activity", Lane.LMS, 1)
     IMPORT = ("import", Lane.CHORES, 1)

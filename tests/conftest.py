@@ -19,6 +19,7 @@ from runtime.settings import Settings
 from scoring.findings import Stage
 from scoring.models.pretrained import download
 from scoring.scorer import Scorer
+from tests.language_models import ModelServer
 from tests.live import Live
 from tests.world import World
 
@@ -140,3 +141,10 @@ def page(chromium):
     yield page
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def model_server():
+    """A pretend language model's server, on loopback."""
+    with ModelServer() as server:
+        yield server

@@ -13,4 +13,4 @@ def test_a_generated_page_is_up_to_date(name):
 
 def test_the_manual_lists_exactly_the_commands_that_exist():
     manual = (FOLDER / "commands.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"^## `markalign (\w+)", manual, re.MULTILINE)) == set(SUMMARIES)
+    assert set(re.findall(r"^## `markalign ([\w-]+)", manual, re.MULTILINE)) == set(SUMMARIES)

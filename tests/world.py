@@ -126,7 +126,7 @@ class World(Maker):
         for services in (self.services, self.app.extensions["markalign"]):
             services.close()
 
-    def work(self, lanes=(Lane.SCORING, Lane.CLOSE_READING, Lane.CHORES)):
+    def work(self, lanes=(Lane.SCORING, Lane.CLOSE_READING, Lane.LANGUAGE_MODEL, Lane.CHORES)):
         """Run queued tasks until none is left, letting their errors through."""
         queues = [self.services.queue.lanes[lane] for lane in lanes]
         while tasks := [huey.dequeue() for huey in queues if huey.pending_count()]:

@@ -8,6 +8,7 @@ import click
 import requests
 from sqlalchemy import func, select
 
+from commands.helpers.language_model_check import described
 from commands.helpers.startup import (
     WITHOUT_CLOSE_READING,
     database_exists,
@@ -17,6 +18,8 @@ from commands.helpers.startup import (
 from coursework.proposals.stages import last_stage
 from coursework.tables import Question
 from jobs.backlog import backlog
+from jobs.language_model.checks import CheckedModel
+from jobs.language_model.client import LanguageModelClient
 from jobs.proposals.reader import sample_question
 from jobs.services import Services
 from lti.addresses import KEYS_PATH
@@ -27,6 +30,7 @@ from runtime.database import now
 from runtime.schema import NewerSchemaError, is_current
 from runtime.settings import Settings
 from scoring.findings import Stage
+from scoring.language_model.request import LanguageModelError
 from scoring.models import pretrained
 from scoring.scorer import Scorer
 from scoring.text.languages import base_language
@@ -64,6 +68,8 @@ class InstallChecks:
         yield "Public address", no_key or self._address(kid)
         yield "Clock", self._clock()
         yield "Workers", self._workers()
+        if self.settings.language_model_url:
+            yield self._language_model()
         if not platforms:
             yield (
                 "LMSs",
@@ -123,6 +129,25 @@ class InstallChecks:
         except pretrained.ModelError as error:
             return [str(error)]
         return []
+
+    def _language_model(self) -> tuple[str, list[str]]:
+        model = CheckedModel(LanguageModelClient(self.settings))
+        with self.services.session() as session:
+            standing = model.standing(session)
+        name = f"Language model {model.client.name}"
+        try:
+            model.client.probe()
+        except LanguageModelError as error:
+            return name, [f"{error} Marking goes on without it."]
+        if standing is None:
+            return name, [
+                "It has no say until a worker has checked it, or you run `markalign language-model`."
+            ]
+        if not standing.say:
+            return name, [
+                f"{described(standing)} Connect a better one, or unset MARKALIGN_LANGUAGE_MODEL_URL."
+            ]
+        return f"{name}, which starts with {standing.say:.0%} of its full say", []
 
     def _address(self, kid: str | None) -> list[str]:
         url = self.settings.public_url + KEYS_PATH

@@ -38,8 +38,8 @@ def practice_feedback(viewer: Viewer, submission: Submission) -> dict[int, Pract
     shown = {answer: proposal for answer in submission.answers if (proposal := marks.proposal(answer))}
     if viewer.activity.passback is not Passback.PRACTICE or len(shown) < len(submission.answers):
         return None
-    is_quick = any(answer.awaits_close_reading for answer in shown)
-    if is_quick and keeps_watcher_waiting(viewer.session, submission.submitted_at):
+    awaited = {answer.awaited_stage for answer in shown}
+    if any(keeps_watcher_waiting(viewer.session, submission.submitted_at, stage) for stage in awaited):
         return None
     return {answer.question_id: _feedback(answer, proposal) for answer, proposal in shown.items()}
 

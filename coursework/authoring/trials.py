@@ -58,10 +58,9 @@ def trial_in(viewer: Viewer, trial_id: int) -> Trial:
     return found(viewer.session.scalar(query))
 
 
-def awaits_close_reading(session: Session, trial: Trial) -> bool:
+def awaits_slow_stage(session: Session, trial: Trial) -> bool:
     """Whether to keep a typed answer's quick result back."""
-    is_quick = trial.awaited_stage is not None and not trial.finished
-    return is_quick and keeps_watcher_waiting(session, trial.created_at)
+    return not trial.finished and keeps_watcher_waiting(session, trial.created_at, trial.awaited_stage)
 
 
 def is_unanswered(session: Session, trial: Trial) -> bool:

@@ -18,6 +18,8 @@ from scoring.findings import Stage
 LAST_STAGES = {"auto": Stage.CLOSE, "quick": Stage.QUICK}
 # Whoever is watching for a result gets the quick one after this long.
 WATCHERS_WAIT = timedelta(seconds=20)
+# A slow language model would cost every try this long, and nothing else ever waits for one.
+LANGUAGE_MODEL_WAIT = timedelta(seconds=8)
 
 
 class StageJobs(NamedTuple):
@@ -31,7 +33,10 @@ class StageJobs(NamedTuple):
     """The rest, which are read only to learn from."""
 
 
-SLOW_STAGES = {Stage.CLOSE: StageJobs(Job.PRACTISE_CLOSELY, Job.READ_CLOSELY, Job.READ_MARKED_CLOSELY)}
+SLOW_STAGES = {
+    Stage.CLOSE: StageJobs(Job.PRACTISE_CLOSELY, Job.READ_CLOSELY, Job.READ_MARKED_CLOSELY),
+    Stage.LANGUAGE_MODEL: StageJobs(Job.ASK_ABOUT_PRACTICE, Job.ASK_ABOUT_UNMARKED, Job.ASK_ABOUT_MARKED),
+}
 
 
 class Wait(NamedTuple):
@@ -58,6 +63,7 @@ def close_reading_wait(viewer: Viewer, question: Question | None = None) -> Wait
     return Wait(answers, answers > 0 and has_stopped(viewer.session))
 
 
-def keeps_watcher_waiting(session: Session, since: datetime) -> bool:
-    """Whether someone who has been watching for a result `since` then should wait for the close reading."""
-    return now() - since < WATCHERS_WAIT and not has_stopped(session)
+def keeps_watcher_waiting(session: Session, since: datetime, awaited: int | None) -> bool:
+    """Whether someone who has been watching for a result `since` then should wait for the `awaited` stage."""
+    longest = LANGUAGE_MODEL_WAIT if awaited == Stage.LANGUAGE_MODEL else WATCHERS_WAIT
+    return awaited is not None and now() - since < longest and not has_stopped(session, Stage(awaited))

@@ -17,4 +17,5 @@ from coursework.tables.deliveries import (
 from coursework.tables.desk import Reservation, Sample, SampleItem
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
+from coursework.tables.language_models import LanguageModelCheck
 from coursework.tables.people import Course, Member, Role, Visit

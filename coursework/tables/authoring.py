@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from coursework.tables.activities import Scheme
 from coursework.tables.columns import owner, owning_activity
 from runtime.database import Base, now
+from scoring.findings import Stage
 
 
 class UnfinishedQuestion(Base):
@@ -51,3 +52,7 @@ class Trial(Base):
     @property
     def scheme(self) -> Scheme:
         return Scheme.model_validate({**self.content, "id": self.question_id or 0})
+
+    @property
+    def awaits_language_model(self) -> bool:
+        return self.awaited_stage == Stage.LANGUAGE_MODEL

@@ -13,6 +13,7 @@ from jobs.proposals.model_process import ModelProcess
 from jobs.proposals.reader import Reader
 from scoring import records
 from scoring.findings import Stage
+from scoring.language_model.judge import LanguageModelJudge
 from scoring.learning.strictness import Strictness
 from scoring.proposing import propose, strictness_of
 from scoring.reading import Reading
@@ -46,10 +47,18 @@ class TaughtScheme:
 
 
 class Proposer:
-    def __init__(self, scorer: Scorer | ModelProcess) -> None:
-        self.reader = Reader(scorer)
-        self.version = scorer.version
+    def __init__(
+        self, scorer: Scorer | ModelProcess, language_model: LanguageModelJudge | None = None
+    ) -> None:
+        self.reader = Reader(scorer, language_model)
+        self.version = f"{scorer.version}-{language_model.revision}" if language_model else scorer.version
         self.read_one = lru_cache(maxsize=REMEMBERED_READINGS)(self._read)
+
+    def with_language_model(self, judge: LanguageModelJudge | None) -> "Proposer":
+        """This one, unless the judge differs. A turn that is under way keeps the proposer it began with."""
+        other = Proposer(self.reader.scorer, judge)
+        other.reader.stopped = self.reader.stopped
+        return self if other.version == self.version else other
 
     def taught(
         self,

@@ -10,6 +10,7 @@ from scoring import records
 from scoring.findings import Findings, Stage, from_bytes
 from scoring.flags import Flag
 from scoring.judges.panel import current
+from scoring.language_model.judge import LanguageModelJudge
 from scoring.models.pretrained import ModelError
 from scoring.reading import Reading
 from scoring.scorer import Scorer
@@ -32,9 +33,13 @@ class Examined:
 
 
 class Reader:
-    def __init__(self, scorer: Scorer | ModelProcess) -> None:
+    def __init__(
+        self, scorer: Scorer | ModelProcess, language_model: LanguageModelJudge | None = None
+    ) -> None:
         self.scorer = scorer
-        self.stages = sorted({judge.stage for judge in scorer.judges})
+        self.language_model = language_model
+        self.judges = [*scorer.judges, *([language_model] if language_model else [])]
+        self.stages = sorted({judge.stage for judge in self.judges})
         self.stopped: set[Stage] = set()
 
     def read(
@@ -45,7 +50,7 @@ class Reader:
         until: Stage = Stage.QUICK,
     ) -> list[Examined]:
         """Runs only the judges that owe a finding. An answer that one fails on holds up no other."""
-        examined = [Examined(_opened(each), Reading.of_nothing(0, ()), Stage.QUICK) for each in stored]
+        examined = [Examined(opened(each), Reading.of_nothing(0, ()), Stage.QUICK) for each in stored]
         for stage in (stage for stage in self.stages if stage <= until):
             places = [at for at, each in enumerate(examined) if each.awaited_stage is stage]
             try:
@@ -98,7 +103,7 @@ class Reader:
     def _read_sample(self, language: str, until: Stage) -> None:
         found: list[Findings] = [{} for _ in SAMPLE_ANSWERS]
         for stage in (stage for stage in self.stages if stage <= until):
-            found = self.scorer.examine(sample_question(language), SAMPLE_ANSWERS, found, stage)
+            found = self._ask_judges(sample_question(language), SAMPLE_ANSWERS, found, stage)
             self.stopped.discard(stage)
 
     def _examine(
@@ -106,23 +111,32 @@ class Reader:
     ) -> list[Examined]:
         found = list(earlier)
         if owing := [at for at, findings in enumerate(found) if self._is_owed(stage, scheme, findings)]:
-            new = self.scorer.examine(scheme, [texts[at] for at in owing], [found[at] for at in owing], stage)
+            new = self._ask_judges(scheme, [texts[at] for at in owing], [found[at] for at in owing], stage)
             self.stopped.discard(stage)
             for at, findings in zip(owing, new, strict=True):
                 found[at] = findings
         return [self._weighed(stage, scheme, findings) for findings in found]
 
+    def _ask_judges(
+        self, scheme: records.Question, texts: Sequence[str], earlier: Sequence[Findings], stage: Stage
+    ) -> list[Findings]:
+        """The language model is asked from this process, as it needs none of the local models."""
+        if (judge := self.language_model) and stage is judge.stage:
+            pairs = zip(texts, earlier, strict=True)
+            return [{**found, judge.name: judge.finding_for(scheme, text, found)} for text, found in pairs]
+        return self.scorer.examine(scheme, texts, earlier, stage)
+
     def _weighed(self, done: Stage, scheme: records.Question, findings: Findings) -> Examined:
-        reading = weigh(scheme, current(self.scorer.judges, scheme, findings))
+        reading = weigh(scheme, current(self.judges, scheme, findings))
         later = (stage for stage in self.stages if stage > done and self._is_owed(stage, scheme, findings))
         return Examined(findings, reading, next(later, None))
 
     def _is_owed(self, stage: Stage, scheme: records.Question, findings: Findings) -> bool:
         """Nobody waits for a slow judge that wants to read nothing."""
-        sound = current(self.scorer.judges, scheme, findings)
+        sound = current(self.judges, scheme, findings)
         return any(
             judge.is_owed(scheme, sound) and (stage is Stage.QUICK or judge.wanted(scheme, sound))
-            for judge in self.scorer.judges
+            for judge in self.judges
             if judge.stage is stage
         )
 
@@ -138,7 +152,7 @@ def sample_question(language: str) -> records.Question:
     )
 
 
-def _opened(stored: bytes | None) -> Findings:
+def opened(stored: bytes | None) -> Findings:
     """Findings in a shape that this version does not know are made again."""
     try:
         return from_bytes(stored) if stored else {}

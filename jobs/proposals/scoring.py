@@ -16,12 +16,13 @@ from coursework.current_work import current_answers
 from coursework.lookups import WITH_MARKINGS
 from coursework.marking.identical import mark_like_identical
 from coursework.passback.deliveries import owe_grades
-from coursework.proposals.stages import SLOW_STAGES
+from coursework.proposals.language_model import is_worth_sending
 from coursework.proposals.waking import teach_scorer, wake_scorer
 from coursework.tables import Activity, Answer, Passback, Proposal, Question
 from jobs.proposals.proposer import Proposer, stored_findings
 from jobs.proposals.reader import UNREADABLE, Examined
-from jobs.proposals.slow_stages import awaiting, wake_slow_stages
+from jobs.proposals.shared_verdicts import with_shared_verdicts
+from jobs.proposals.slow_stages import awaiting_job, wake_slow_stages
 from runtime.queue import Job
 from scoring import records
 from scoring.findings import Stage, to_bytes
@@ -52,10 +53,7 @@ def score(session: Session, proposer: Proposer, activity_id: int) -> None:
 def read_further(session: Session, proposer: Proposer, activity_id: int, stage: Stage, job: Job) -> None:
     """One turn of a slow stage."""
     if activity := session.get(Activity, activity_id):
-        jobs, owed = SLOW_STAGES[stage], awaiting(stage, job)
-        if job is jobs.backlog:
-            owed |= awaiting(stage, jobs.marked)
-        take_turn(session, proposer, activity, owed, stage)
+        take_turn(session, proposer, activity, awaiting_job(stage, job), stage)
 
 
 def take_turn(
@@ -82,6 +80,7 @@ def take_turn(
     for question_id, read in _read_for_a_turn(session, proposer, questions, waiting, until).items():
         question, taught = questions[question_id], proposer.taught(session, questions[question_id])
         results = taught.propose([answer.text for answer in read], [each.reading for each in read.values()])
+        is_sent = proposer.reader.language_model is not None and is_worth_sending(session, question)
         for (answer, examined), result in zip(read.items(), results, strict=True):
             fields = _fields(result, answer.looks_cut) | {
                 "version": question.version,
@@ -90,7 +89,8 @@ def take_turn(
                 "reading": examined.reading.to_bytes(),
                 "findings": to_bytes(examined.findings),
             }
-            made[answer.id] = _Made(fields, examined.awaited_stage, _state(answer))
+            is_done = examined.awaited_stage is Stage.LANGUAGE_MODEL and not is_sent
+            made[answer.id] = _Made(fields, None if is_done else examined.awaited_stage, _state(answer))
     _store(session, activity, made)
     return True
 
@@ -151,7 +151,9 @@ def _read_for_a_turn(
         scheme, texts = questions[question_id].scheme, list(by_text)
         for start in range(0, len(texts), together):
             some = texts[start : start + together]
-            found = proposer.reader.read(scheme, some, [stored[by_text[text][0]] for text in some], until)
+            firsts = [by_text[text][0] for text in some]
+            earlier = [with_shared_verdicts(session, proposer.reader, each, stored[each]) for each in firsts]
+            found = proposer.reader.read(scheme, some, earlier, until)
             for text, examined in zip(some, found, strict=True):
                 read[question_id] |= dict.fromkeys(by_text[text], examined)
             if time.monotonic() > ends:

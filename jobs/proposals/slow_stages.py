@@ -22,6 +22,12 @@ def awaiting(stage: Stage, job: Job) -> ColumnElement[bool]:
     return waits & (~Answer.decision.has() if job is jobs.backlog else Answer.decision.has())
 
 
+def awaiting_job(stage: Stage, job: Job) -> ColumnElement[bool]:
+    """The answers that the job may read. One for a backlog reads the marked answers too."""
+    jobs, owed = SLOW_STAGES[stage], awaiting(stage, job)
+    return owed | awaiting(stage, jobs.marked) if job is jobs.backlog else owed
+
+
 def owed() -> dict[Job, Select[int]]:
     """For each job of each slow stage, the activities that it has work in."""
     found = {}

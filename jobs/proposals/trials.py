@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from coursework.authoring.schemes import scores_alike
 from coursework.current_work import current_answers
 from coursework.proposals.marked_answers import decided_answers, inherited_answers
+from coursework.proposals.stages import LANGUAGE_MODEL_WAIT
 from coursework.tables import Answer, Proposal, Question, Scheme, Trial
 from jobs.proposals.proposer import Proposer, TaughtScheme, stored_findings
 from jobs.proposals.scoring import TURN_ANSWERS, TURN_SECONDS
@@ -27,14 +28,19 @@ log = logging.getLogger(__name__)
 MARKED_WHILE_TYPING = 20
 # Nobody is still watching by then.
 PREVIEW_GIVES_UP = timedelta(minutes=30)
-JOBS = {Stage.QUICK: (Job.TRY, Job.PREVIEW), Stage.CLOSE: (Job.TRY_CLOSELY, Job.PREVIEW_CLOSELY)}
+# For a typed answer, and for a preview. No preview sends a whole class to the language model.
+JOBS = {
+    Stage.QUICK: (Job.TRY, Job.PREVIEW),
+    Stage.CLOSE: (Job.TRY_CLOSELY, Job.PREVIEW_CLOSELY),
+    Stage.LANGUAGE_MODEL: (Job.ASK_ABOUT_TRIAL,),
+}
 
 
 def owed() -> dict[Job, Select[int]]:
     return {
         job: select(Trial.id).where(~Trial.finished, kind, _is_at(stage))
         for stage, jobs in JOBS.items()
-        for job, kind in zip(jobs, (Trial.text.is_not(None), Trial.text.is_(None)), strict=True)
+        for job, kind in zip(jobs, (Trial.text.is_not(None), Trial.text.is_(None)), strict=False)
     }
 
 
@@ -52,8 +58,7 @@ def run_trial(session: Session, proposer: Proposer, trial_id: int, stage: Stage 
         # Its author is watching, and is better served by a message, or by the quick result, than by a retry.
         log.exception("trial %s failed", trial_id)
         outcome = {"finished": True, "failed": trial.result is None}
-    typed, preview = JOBS[outcome.get("awaited_stage") or stage]
-    following = preview if trial.text is None else typed
+    following = JOBS[outcome.get("awaited_stage") or stage][1 if trial.text is None else 0]
     with transaction(session):
         session.execute(update(Trial).where(Trial.id.in_(same)).values(outcome))
         if not outcome["finished"]:
@@ -65,6 +70,9 @@ def _is_at(stage: Stage) -> ColumnElement[bool]:
 
 
 def _try_typed(session: Session, proposer: Proposer, trial: Trial, stage: Stage) -> dict[str, Any]:
+    if stage is Stage.LANGUAGE_MODEL and now() - trial.created_at > LANGUAGE_MODEL_WAIT:
+        # Its author has been shown the local models' result.
+        return {"finished": True}
     scheme, texts = trial.scheme, [trial.text or ""]
     if question := session.get(Question, trial.question_id or 0):
         draft = None if scores_alike(question.scheme, scheme) else scheme
@@ -73,7 +81,7 @@ def _try_typed(session: Session, proposer: Proposer, trial: Trial, stage: Stage)
         taught = TaughtScheme(scheme, [], [], 0, [])
     (examined,) = proposer.reader.read(scheme, texts, [None], stage)
     (result,) = taught.propose(texts, [examined.reading])
-    awaited = examined.awaited_stage if examined.awaited_stage in JOBS else None
+    awaited = examined.awaited_stage
     finished = awaited is None or awaited in proposer.reader.stopped
     return {"finished": finished, "awaited_stage": awaited, "result": result.model_dump(mode="json")}
 

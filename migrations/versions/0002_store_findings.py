@@ -1,4 +1,4 @@
-"""Store each answer's findings, and what awaits the close reading.
+"""Store each answer's findings, what awaits a slow stage, and language models' checks.
 
 A worker fills them in, when it finds that another scorer made the proposals.
 """
@@ -19,3 +19,12 @@ def upgrade() -> None:
         "assignments", sa.Column("outdated", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
     op.add_column("heartbeats", sa.Column("stopped_stages", sa.JSON(), server_default="[]", nullable=False))
+    op.add_column("heartbeats", sa.Column("language_model", sa.Text(), nullable=True))
+    op.create_table(
+        "language_model_checks",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("standing", sa.JSON(), nullable=False),
+        sa.Column("checked_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_language_model_checks")),
+        sqlite_autoincrement=True,
+    )

@@ -29,25 +29,27 @@ class LanguageModelJudge(Judge):
         return open_points(question, findings) if self._standing.say else []
 
     def examine(self, case: Case) -> Finding:
+        return self.finding_for(case.question, case.text, case.findings)
+
+    def finding_for(self, question: Question, text: str, findings: Findings) -> Finding:
         """Raises `LanguageModelError`. A reply of nonsense is a finding like any other, with no verdicts."""
-        if not self.wanted(case.question, case.findings):
-            return Finding()
-        if known := self.recalled(case.question, case.text, case.text, case.findings):
+        if not self.wanted(question, findings):
+            return Finding(version=self.version(question))
+        if known := self.recalled(question, text, text, findings):
             return known
-        basis = self._basis(case.question, case.text)
+        basis = self._basis(question, text)
         points = (
-            PointFinding({"verdict": each.value}, spans_of(each.quotation, case.text), basis)
+            PointFinding({"verdict": each.value}, spans_of(each.quotation, text), basis)
             if each
             else PointFinding({}, basis=basis)
-            for each in verdicts_on(self._ask, case.question, case.text)
+            for each in verdicts_on(self._ask, question, text)
         )
-        return Finding(tuple(points), self._standing.as_values())
+        return Finding(tuple(points), self._standing.as_values(), version=self.version(question))
 
     def recalled(self, question: Question, text: str, other: str, findings: Findings) -> Finding | None:
         """The verdicts among `other`'s findings, if this model gave them to the same request."""
-        earlier, basis = findings.get(self.name, Finding()), self._basis(question, text)
-        points = [point for point in earlier.points if point and point.basis == basis]
-        if not points:
+        points = [point for point in findings.get(self.name, Finding()).points if point]
+        if not points or points[0].basis != self._basis(question, text):
             return None
         moved = (
             replace(point, spans=tuple(span for a, b in point.spans for span in spans_of(other[a:b], text)))

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from coursework.authoring import questions, settings
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import question_in
+from coursework.proposals.language_model import language_model_use
 from coursework.tables import Passback, Role
 from views.authoring.settings_form import SettingsForm
 from views.common.access import allow
@@ -86,6 +87,7 @@ def _page(form: SettingsForm, **more: object) -> str:
     activity = visitor().activity
     return render_template(
         "authoring/setup.html",
+        language_model=language_model_use(viewer()),
         form=form,
         total=settings.total_marks(activity),
         answer_counts=questions.answer_counts(viewer()),

@@ -7,6 +7,7 @@ from flask_babel import gettext as _
 from coursework.authoring import trials
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found, question_in
+from coursework.proposals.language_model import language_model_use
 from coursework.tables import Role, Trial
 from scoring.records import Result
 from views.authoring.editor import editor, refused
@@ -52,7 +53,7 @@ def progress(trial_id: int) -> Response:
                 "if it goes on, tell your administrator."
             )
         )
-    if trial.result is None or trials.awaits_close_reading(db(), trial):
+    if trial.result is None or trials.awaits_slow_stage(db(), trial):
         if trials.is_unanswered(db(), trial):
             raise RefusedError(
                 _(
@@ -113,4 +114,5 @@ def _moves(trial: Trial) -> str:
         trial=trial,
         preview=trials.preview_of(viewer(), trial),
         unanswered=trials.is_unanswered(db(), trial),
+        language_model=language_model_use(viewer()),
     )

@@ -14,6 +14,7 @@ from coursework.desk.saving import MarkedCard, RowId
 from coursework.errors import RefusedError
 from coursework.marking import ticks
 from coursework.marking.approval import ready_count
+from coursework.proposals.language_model import language_model_use
 from coursework.proposals.stages import close_reading_wait
 from coursework.tables import Passback
 from views.common.access import STAFF, allow
@@ -58,6 +59,7 @@ def start() -> str:
         resume=progress.where_to_resume(viewer(), questions),
         ready=ready_count(viewer()),
         wait=close_reading_wait(viewer()),
+        language_model=language_model_use(viewer()),
     )
 
 

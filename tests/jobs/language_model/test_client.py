@@ -8,25 +8,23 @@ from werkzeug import Response
 from jobs.language_model.client import MAX_BYTES, LanguageModelClient
 from runtime.settings import LanguageModelSettings
 from scoring.language_model.request import LanguageModelError
-from tests.language_models import PATH, ModelServer
+from tests.language_models import PATH
 
 KEY = "sk-very-secret"
 
 
-@pytest.fixture
-def server():
-    with ModelServer() as server:
-        yield server
+def client_of(model_server, **settings):
+    return LanguageModelClient(LanguageModelSettings(**model_server.settings, **settings))
 
 
-def client_of(server, **settings):
-    return LanguageModelClient(LanguageModelSettings(**server.settings, **settings))
-
-
-def test_it_names_the_model_and_sends_the_key_only_if_there_is_one(server):
-    server.serve(lambda request: f"I am {request['model']}")
-    assert client_of(server, language_model_key=KEY).ask({}) == client_of(server).ask({}) == "I am pretend"
-    assert [each.headers.get("Authorization") for each in server.requests] == [f"Bearer {KEY}", None]
+def test_it_names_the_model_and_sends_the_key_only_if_there_is_one(model_server):
+    model_server.serve(lambda request: f"I am {request['model']}")
+    assert (
+        client_of(model_server, language_model_key=KEY).ask({})
+        == client_of(model_server).ask({})
+        == "I am pretend"
+    )
+    assert [each.headers.get("Authorization") for each in model_server.requests] == [f"Bearer {KEY}", None]
 
 
 @pytest.mark.parametrize(
@@ -44,27 +42,29 @@ def test_it_names_the_model_and_sends_the_key_only_if_there_is_one(server):
         pytest.param(200, " " * (MAX_BYTES + 1), "far too long", id="huge"),
     ],
 )
-def test_a_failure_says_what_to_check_and_repeats_nothing(server, status, body, advice):
-    server.say(PATH, body, status, {"Location": f"{server.url}/elsewhere"})
+def test_a_failure_says_what_to_check_and_repeats_nothing(model_server, status, body, advice):
+    model_server.say(PATH, body, status, {"Location": f"{model_server.url}/elsewhere"})
     with pytest.raises(LanguageModelError, match=advice) as caught:
-        client_of(server, language_model_key=KEY).ask({})
+        client_of(model_server, language_model_key=KEY).ask({})
     assert KEY not in "".join(traceback.format_exception(caught.value))
-    assert {each.path for each in server.requests} == {PATH}
+    assert {each.path for each in model_server.requests} == {PATH}
 
 
 @pytest.mark.parametrize("status", [400, 500])
-def test_a_request_that_a_working_server_cannot_manage_gets_an_empty_reply(server, status):
-    server.serve(lambda request: "fine")
-    usual = server.routes[PATH]
-    server.routes[PATH] = lambda request: Response(status=status) if "odd" in request.json else usual(request)
-    assert client_of(server).ask({"odd": True}) == ""
+def test_a_request_that_a_working_server_cannot_manage_gets_an_empty_reply(model_server, status):
+    model_server.serve(lambda request: "fine")
+    usual = model_server.routes[PATH]
+    model_server.routes[PATH] = lambda request: (
+        Response(status=status) if "odd" in request.json else usual(request)
+    )
+    assert client_of(model_server).ask({"odd": True}) == ""
 
 
-def test_it_gives_up_on_a_slow_model(server):
+def test_it_gives_up_on_a_slow_model(model_server):
     done = threading.Event()
-    server.routes[PATH] = lambda request: done.wait(30) and Response()
+    model_server.routes[PATH] = lambda request: done.wait(30) and Response()
     with pytest.raises(LanguageModelError, match="more than 1 seconds"):
-        client_of(server, language_model_seconds=1).ask({})
+        client_of(model_server, language_model_seconds=1).ask({})
     done.set()
 
 
