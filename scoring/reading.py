@@ -56,7 +56,7 @@ class Reading:
         """Raises ValueError for bytes that `to_bytes` did not write."""
         credits, evidence, flags, traits, *later = json.loads(bytes(data[VECTOR_SIZE:]).decode())
         # A reading that an earlier release stored lacks the later fields.
-        wholes, opinion, *_ = *later, (), None
+        wholes, opinion, *_ = [*later, (), None]
         opinion = _opinion(*opinion) if opinion else None
         vector = bytes(data[:VECTOR_SIZE])
         return cls(

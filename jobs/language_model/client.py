@@ -53,7 +53,7 @@ class LanguageModelClient:
         sample = labelled_answers()[0]
         if not self._send(request_for(sample.question, sample.text)):
             raise LanguageModelError(
-                "The language model's server refused a sample request, or its reply was empty. It must accept "
+                "The language model's server refused a sample, or its reply was empty. It must accept "
                 "`response_format` with a JSON schema, `temperature`, `seed` and `max_tokens`. See its log."
             )
 
