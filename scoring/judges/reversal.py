@@ -7,6 +7,7 @@ import numpy as np
 from scoring.alignment.vecalign import CLEAR_MATCH, Alignment
 from scoring.findings import Finding, JudgeName, PointFinding
 from scoring.flags import Flag
+from scoring.judges import roles
 from scoring.judges.case import Case
 from scoring.judges.judge import Judge, rounded
 from scoring.text.languages import ARTICLES
@@ -16,12 +17,8 @@ from scoring.text.words import Word
 CLOSE_WORDING = 0.8
 _DENIALS = frozenset(("false", "untrue", "incorrect", "wrong", "myth"))
 _CLAUSE_OPENERS = frozenset(("but", "because", "so", "since", "whereas", "while", "and", "aber", "sondern"))
-# Words that leave the sense alone when their two sides change places.
-_JOINERS = frozenset(("and", "or", "+", "*", "und", "oder", "و"))
-_SYMMETRIC = _JOINERS | {"is", "are", "with", "=", "ist"}
 # A question that compares two things names them on either side of one of these.
 _CONTRASTS = frozenset(("and", "or", "vs", "versus", "from", "than", "und", "oder"))
-_TURNS = frozenset(("by", "of", "from"))
 
 
 class ReversalJudge(Judge):
@@ -118,60 +115,7 @@ def is_negated(alignment: Alignment) -> bool:
 
 
 def swaps_roles(alignment: Alignment) -> bool:
-    """As in "the earth orbits the moon" for "the moon orbits the earth"."""
-    if alignment.word_recall < CLOSE_WORDING:
-        return False
-    wanted, said = (
-        [word.stem for word in words if word.text not in ARTICLES or word.is_content]
-        for words in (alignment.wording.embedded.text.words, alignment.passage)
-    )
-    if _TURNS.intersection(wanted) != _TURNS.intersection(said):
-        return False
-    content = alignment.wording.embedded.text.stems
-    listed = _beside(_JOINERS, alignment.wording.embedded.text.words, reach=1)
-    equated = [
-        {a, b} for a, link, b in zip(wanted, wanted[1:], wanted[2:], strict=False) if link in _SYMMETRIC
-    ]
-    holders = dict(zip(_slots(said), said, strict=True))
-    moves = {
-        (stem, holders[slot])
-        for slot, stem in zip(_slots(wanted), wanted, strict=True)
-        if slot in holders and holders[slot] != stem and stem in content
-    }
-    if any((b, a) in moves and not {a, b} <= listed and {a, b} not in equated for a, b in moves):
-        return True
-    listed = _beside(_SYMMETRIC, alignment.wording.embedded.text.words, reach=2)
-    return alignment.wording.is_sentence and _turns_about_a_word(wanted, said, content, listed)
-
-
-def _slots(stems: list[str]) -> list[tuple[str, str]]:
-    return list(zip(["", *stems], [*stems[1:], ""], strict=False))
-
-
-def _beside(links: frozenset[str], words: Sequence[Word], reach: int) -> set[str]:
-    """Words beside one of `links` or a comma, whose order is free."""
-    stems: set[str] = set()
-    words = [word for word in words if word.is_content or word.text not in ARTICLES]
-    for place, word in enumerate(words):
-        if word.text in links or "," in word.trailing:
-            stems.update(near.stem for near in words[max(place - reach, 0) : place + reach + 1])
-    return stems
-
-
-def _turns_about_a_word(
-    wanted: list[str], said: list[str], content: frozenset[str], listed: set[str]
-) -> bool:
-    """Whole phrases change sides, as in "carbon dioxide turns into oxygen"."""
-    if sorted(wanted) != sorted(said):
-        return False
-    for place, pivot in enumerate(wanted):
-        if pivot in listed or wanted.count(pivot) > 1:
-            continue
-        other = said.index(pivot)
-        before, after = set(wanted[:place]) & content, set(wanted[place + 1 :]) & content
-        if (before - after) & set(said[other + 1 :]) and (after - before) & set(said[:other]):
-            return True
-    return False
+    return alignment.word_recall >= CLOSE_WORDING and roles.are_swapped(alignment)
 
 
 def changes_subject(alignment: Alignment) -> bool:

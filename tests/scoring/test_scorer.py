@@ -84,6 +84,7 @@ def test_right_answers_earn_full_marks_unflagged(mark, question, text):
         (ICE, "Liquid water is less dense than ice."),
         (ICE, "Because it is cold"),
         (ORBIT, "The sun orbits the earth."),
+        (ORBIT, "I think that the sun orbits the earth. It takes a year."),
         (PITCH, "If the note is wound up, the peg will get sharper."),
         (CELL, "15 V"),
         (CELL, "1.5 mV"),
