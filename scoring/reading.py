@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,9 +54,9 @@ class Reading:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Raises ValueError for bytes that `to_bytes` did not write."""
-        credits, evidence, flags, traits, *later = json.loads(bytes(data[VECTOR_SIZE:]).decode())
+        stored: list[Any] = [*json.loads(bytes(data[VECTOR_SIZE:]).decode()), (), None]
         # A reading that an earlier release stored lacks the later fields.
-        wholes, opinion, *_ = [*later, (), None]
+        credits, evidence, flags, traits, wholes, opinion = stored[:6]
         opinion = _opinion(*opinion) if opinion else None
         vector = bytes(data[:VECTOR_SIZE])
         return cls(

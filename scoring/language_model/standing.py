@@ -13,7 +13,7 @@ from scoring.weights import chance
 VERDICT_PRIOR = (0.0, 4.0)
 # A model's gain in deviance is discounted by this much for luck: 2.5 standard errors, squared.
 LUCK = 6.25
-# Less counts as none. A model that guesses reaches it in about one check in 500.
+# Less counts as none.
 LEAST_SAY = 0.25
 
 Line = tuple[float, float, float]
@@ -47,8 +47,7 @@ class Standing(Record):
     def earned_on(cls, checked: Sequence[CheckedPoint]) -> Self:
         usable = [point for point in checked if point.verdict is not None]
         labels, credits, wholes, verdicts = np.array(usable, dtype=np.float64).reshape(-1, 4).T
-        credit, gain = _line(labels, credits, verdicts)
-        say = 1 - LUCK / max(gain, LUCK)
+        credit, say = _line(labels, credits, verdicts)
         return cls(
             say=round(say, 3) if say >= LEAST_SAY else 0,
             credit=credit,
@@ -79,7 +78,10 @@ def with_verdict(line: Line, local: float, verdict: float) -> float:
 
 
 def _line(labels: Doubles, local: Doubles, verdicts: Doubles) -> tuple[Line, float]:
-    """With how much better it fits than the local judges alone. Wrong verdicts are not turned round."""
+    """With the say that it earns: the root of the share of the local judges' misfit that it removes.
+
+    Verdicts that are reliably wrong are not turned round.
+    """
     odds, mean = log_odds(local), verdicts.sum() / max(len(verdicts), 1)
     # Centred, so that a verdict which never varies cannot stand in for the constant.
     fit = regress(labels, odds, (verdicts - mean, VERDICT_PRIOR))
@@ -87,4 +89,5 @@ def _line(labels: Doubles, local: Doubles, verdicts: Doubles) -> tuple[Line, flo
     if weight <= 0:
         return (0, 1, 0), 0
     line = round(constant + weight * (0.5 - mean), 3), round(max(slope, 0), 3), round(weight, 3)
-    return line, regress(labels, odds).deviance - fit.deviance
+    misfit = regress(labels, odds).deviance
+    return line, (max(misfit - fit.deviance - LUCK, 0) / misfit) ** 0.5
