@@ -12,9 +12,11 @@ function showJudging(control, judging) {
   const offer = (element, applies) => (element.hidden = !applies && !element.matches(":focus-within, :has([aria-invalid])"));
   offer(control, judging);
   for (const option of control.querySelectorAll("[data-option]")) offer(option, judging?.options.includes(option.dataset.option));
-  if (judging) control.querySelector("[data-label]").textContent = judging.label;
+  if (!judging) return;
+  control.querySelector("[data-label]").textContent = judging.label;
+  control.querySelector("[data-note]").textContent = judging.note;
   const lines = control.querySelector("[role=status]");
-  const fresh = Object.assign(document.createElement("div"), { innerHTML: judging?.html ?? "" });
+  const fresh = Object.assign(document.createElement("div"), { innerHTML: judging.html });
   // A screen reader would say it again if it were replaced by the same words.
   if (fresh.innerHTML !== lines.innerHTML) lines.replaceChildren(...fresh.childNodes);
 }

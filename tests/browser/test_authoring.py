@@ -37,7 +37,7 @@ def test_writing_trying_and_opening_a_question(live, page):
     page.keyboard.type("It eats the soil")
     frame.locator("#trial_answer").fill(RIGHT)
     expect(frame.locator("[data-tried] mark").first).to_be_visible(timeout=PATIENCE)
-    frame.locator(".point-editor summary").first.click()
+    frame.locator(".point-editor summary", has_text="Other wordings").first.click()
     assert_accessible(page, frame)
 
     page.context.set_offline(True)
@@ -168,6 +168,7 @@ def test_seeing_and_changing_how_points_are_judged_on_a_slow_connection(live, pa
     expect(first.get_by_label("The unit is required")).to_be_focused()
 
     second.locator("summary").click()
+    expect(second.get_by_text("in place of: oxygen")).to_be_visible()
     expect(second.get_by_label("Tolerance")).to_be_hidden()
     second.get_by_label("Judge it").select_option(label="as a quantity")
     expect(second.get_by_role("status")).to_contain_text("No quantity can be read")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from time import thread_time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from flask import get_template_attribute
 from flask_babel import gettext as _
@@ -12,15 +12,15 @@ from flask_babel import gettext as _
 from coursework.authoring.limits import refuse_excess
 from coursework.errors import RefusedError
 from coursework.tables import Scheme
-from scoring.exact.parts import Part
-from scoring.records import Kind, Point
+from scoring.exact.parts import Context, Part, Verdict
+from scoring.records import Exactness, Kind, Point
 from views.authoring.exactness_form import MODEL_ANSWERS, ExactnessForm
 from views.authoring.question_form import QuestionForm
 
 if TYPE_CHECKING:
     from scoring.exact.wordings import ExactWording
 
-# Of the processor's time. An ordinary scheme needs a hundredth of it, once the readers have loaded.
+# Of the processor's time. An ordinary scheme needs a hundredth of it.
 MOST_SECONDS = 4
 
 
@@ -30,6 +30,15 @@ class Judging:
     html: str = ""
     options: tuple[str, ...] = ()
     """The fields of `Exactness`, beside its kind, that would make a difference."""
+    note: str = ""
+    """Shown only once the control is opened."""
+
+
+class Reading(NamedTuple):
+    wording: "ExactWording"
+    parts: list[Part]
+    passing_terms: list[Part]
+    """Those that an answer need not use. Most sentences hold one, so listing them would crowd the page."""
 
 
 def judging_of(form: QuestionForm) -> dict[str, Judging]:
@@ -45,8 +54,11 @@ def judging_of(form: QuestionForm) -> dict[str, Judging]:
 
 def _read_in_time(scheme: Scheme) -> Iterator[list["ExactWording"]]:
     """For each point, as many of its wordings as there is time for."""
-    from scoring.exact.wordings import wordings_of  # Slow to import, and only the editor needs it.
+    from scoring.exact.understanding import understand  # Slow to import, and only the editor needs them.
+    from scoring.exact.wordings import wordings_of
 
+    # The word lists and units load on first use, which must not count against the scheme.
+    understand("2 kg of oxygen", Context("", scheme.language, Exactness()))
     ends = thread_time() + MOST_SECONDS
     for point in scheme.points:
         unread, read = wordings_of(point, scheme), []
@@ -82,14 +94,27 @@ def _scheme_so_far(form: QuestionForm) -> Scheme | None:
 def _judging(
     point: Point, wordings: Sequence["ExactWording"], typed: ExactnessForm, language: str
 ) -> Judging:
-    parts = [piece.part for wording in wordings for piece in wording.pieces if piece.is_needed]
+    readings = [_reading(wording) for wording in wordings]
+    parts = [part for reading in readings for part in reading.parts]
+    terms = ", ".join(dict.fromkeys(term.shown for reading in readings for term in reading.passing_terms))
+    note = terms and _("An answer is wrong if it puts a different term in place of: %(terms)s", terms=terms)
     is_cut_short = len(wordings) < len(point.wordings)
     if not parts and not is_cut_short and point.exact.kind in (None, Kind.MEANING):
-        return Judging(_("Judged by meaning"))
+        return Judging(_("Judged by meaning"), note=note)
     options = tuple(sorted({option for part in parts for option in _options(part)}))
     lines = get_template_attribute("authoring/judging_lines.html", "lines")
-    html = lines(wordings, point.exact, options, typed.has_wrong_tolerance(language), is_cut_short)
-    return Judging(_("Change how it is judged"), html.strip(), options)
+    html = lines(readings, point.exact, options, typed.has_wrong_tolerance(language), is_cut_short)
+    return Judging(_("Change how it is judged"), html.strip(), options, note)
+
+
+def _reading(wording: "ExactWording") -> Reading:
+    needed = [piece.part for piece in wording.pieces if piece.is_needed]
+    passing = [
+        part for part in needed if part.kind is Kind.TERM and part.check("").verdict is Verdict.UNSTATED
+    ]
+    if wording.is_whole and len(passing) == len(needed):
+        passing = []
+    return Reading(wording, [part for part in needed if part not in passing], passing)
 
 
 def _options(part: Part) -> set[str]:

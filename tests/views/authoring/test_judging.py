@@ -50,6 +50,8 @@ def said(found):
             "Quantity: 3/4 This form is required.",
             "needs_form tolerance",
         ),
+        ({"text": "Abduction"}, "Exact term: Abduction", ""),
+        ({"text": "The output is 5 MW"}, "Quantity: 5 megawatt", "needs_unit tolerance"),
         ({"text": "2x+3"}, "Expression: 2·x + 3", "needs_form"),
         ({"text": "i <= n", "judged_as": "code"}, "Code: i <= n", ""),
         ({"text": "42", "needs_unit": "yes"}, "Quantity: 42", "tolerance"),
@@ -83,12 +85,17 @@ def test_the_editor_says_what_was_understood_and_offers_what_applies(world, type
 
 
 @pytest.mark.parametrize(
-    "typed", [{"text-p": "The water moves into the cell"}, {"text-p": "5 MW", "judged_as-p": "meaning"}]
+    ("typed", "terms"),
+    [
+        ({"text-p": "It gets bigger and then it goes away"}, ""),
+        ({"text-p": "The plant slowly gives out oxygen"}, "oxygen"),
+        ({"text-p": "5 MW", "judged_as-p": "meaning"}, ""),
+    ],
 )
-def test_a_point_judged_by_meaning_gets_no_lines_or_options(world, typed):
-    assert check(world, {"point": "p"} | typed) == {
-        "p": {"label": "Judged by meaning", "html": "", "options": []}
-    }
+def test_a_point_judged_by_meaning_gets_no_lines_or_options(world, typed, terms):
+    found = check(world, {"point": "p"} | typed)["p"]
+    assert (found["label"], found["html"], found["options"]) == ("Judged by meaning", "", [])
+    assert found["note"].partition(": ")[2] == terms
 
 
 def test_model_answers_are_explained_only_while_they_are_marked_against(world):
