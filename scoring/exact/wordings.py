@@ -127,7 +127,8 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
         # Either the question offered it as a choice, or the point lies in the words around it.
         is_choice = is_whole and bool(main) and (not stated or len(main) == 1)
         needed, is_whole = (main, not stated or main[0].kind is not Kind.TERM) if is_choice else ([], False)
-    elif any(part not in needed and _is_offered(part, text, prompt) for part in main):
+    elif any(len(needed) > 1 or _is_offered(part, text, prompt) for part in main if part not in needed):
+        # Which part goes with which of the question's things is a matter of meaning.
         is_whole = False
     inner = [
         word for word in written.words if needed and needed[0].span[0] <= word.start < needed[-1].span[0]

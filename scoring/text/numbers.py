@@ -60,7 +60,7 @@ class Number(NamedTuple):
     """What its last digit is worth. Nought for a fraction, which is exact."""
 
     def times(self, factor: Fraction | int) -> "Number":
-        return Number(self.value * factor, self.step * abs(factor))
+        return Number(self.value * factor, self.step * abs(Fraction(factor)))
 
 
 @cache

@@ -41,6 +41,10 @@ class Recogniser:
             or run[0].text in {*"*/^", *_RELATIONS} - {"="}
         ):
             return False
+        if re.fullmatch(r"[a-z]{2,}-\d", text) and not ABOUT_ALGEBRA.search(
+            self.prompt
+        ):  # "beta-2 receptors"
+            return False
         signs = {after.text for before, after in pairwise(run) if before.kind in OPERAND_ENDS}
         is_latex = any(found.start() <= run[0].start < found.end() for found in _LATEX.finditer(self.wording))
         is_asked = is_latex or bool(ABOUT_ALGEBRA.search(self.prompt))

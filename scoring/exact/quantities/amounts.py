@@ -86,7 +86,7 @@ _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first"
 )
-_PASSING = {
+_PASSING: dict[str, Fraction | int] = {
     **dict.fromkeys(("none", "nothing", "nil", "nought"), 0),
     **dict.fromkeys(("once", "single"), 1),
     **dict.fromkeys(("both", "twice", "double", "doubles", "doubled", "pair"), 2),
