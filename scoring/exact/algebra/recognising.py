@@ -13,6 +13,7 @@ ABOUT_ALGEBRA = re.compile(
     r"|\b(?:an|the) expression|\bsolve\b.*[=<>≤≥]|\b(?:equation|formula) for|inequality (?:for|to|that)",
     re.IGNORECASE,
 )
+_STANDARD_FORM = re.compile(r"\d ?(?:[x×*·]|\\times) ?10(?:\^[({]?[-−]?\d|[⁻⁰¹²³⁴-⁹])|\de[-+]?\d")
 _LATEX = re.compile(r"\$\$?(?!\s|\d[\d,.]*\b[^$\\^=]*\$\d)[^$]{1,500}\$|\\[(\[].{1,500}?\\[)\]]", re.DOTALL)
 _SPECIES = r"\d* ?(?:[A-Z][a-z]?[\d₀-₉]*|\([A-Za-z\d]+\)\d*|e)++(?:\^?\d?[-+⁺⁻²³]+(?![\w(]))?"
 _REACTION = re.compile(rf"{_SPECIES}(?: ?[+=] ?{_SPECIES})*")
@@ -44,6 +45,8 @@ class Recogniser:
         if re.fullmatch(r"[a-z]{2,}-\d", text) and not ABOUT_ALGEBRA.search(
             self.prompt
         ):  # "beta-2 receptors"
+            return False
+        if _STANDARD_FORM.search(text):
             return False
         signs = {after.text for before, after in pairwise(run) if before.kind in OPERAND_ENDS}
         is_latex = any(found.start() <= run[0].start < found.end() for found in _LATEX.finditer(self.wording))
