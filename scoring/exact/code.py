@@ -15,7 +15,7 @@ from scoring.exact.programs.recognising import (
     code_in,
     trimmed,
 )
-from scoring.exact.programs.tokens import OPERATORS, QUOTE, Token, tokens_of
+from scoring.exact.programs.tokens import OPERATORS, QUOTE, Token, tokens_of, without_needless_brackets
 from scoring.records import Kind
 from scoring.text.languages import language_of
 
@@ -84,7 +84,7 @@ class Code:
         return [texts, [_TYPED[texts[0]]]] if self.shown in _TYPED else [texts]
 
     def _tokens(self, text: str) -> list[Token]:
-        tokens = tokens_of(text, has_flags=bool(SHELL.match(self.shown)))
+        tokens = without_needless_brackets(tokens_of(text, has_flags=bool(SHELL.match(self.shown))))
         if MARKUP.match(self.shown):
             tokens = [t for t in tokens if not text.startswith("/>", t.start)]
         if self._is_sql:

@@ -90,7 +90,9 @@ def parts_in(wording: str, context: Context) -> list[Part]:
     if in_words := _in_words(wording, context):
         return [in_words]
     prompt_runs = list(runs_in(prompt, Notation(context.language)))[:MOST_STATEMENTS]
-    notation = Notation(context.language, letters_of(prompt_runs))
+    # A lone "mgh" is a product where a formula is asked for.
+    is_product = re.fullmatch("[A-Za-z]{2,4}" if is_chosen else "[^aeiou\\W\\dA-Z]{2,4}", wording)
+    notation = Notation(context.language, letters_of(prompt_runs).union(wording if is_product else ""))
     runs = list(runs_in(wording, notation))[:MOST_STATEMENTS]
     recogniser = Recogniser(wording, prompt, prompt_runs, is_chosen)
     starts = {run[0].start for run in runs if recogniser.is_algebra(run)}
@@ -128,7 +130,7 @@ def _expressions(
             if each.span > group[-1].span or not (each in group or group[0].is_concluded)
         ]
         for members, target in targets_of(group, replace(asked, elsewhere=(*asked.elsewhere, *rest))):
-            if not any(each in sure for each in members):
+            if not any(each.span[0] in starts for each in members):
                 continue
             span = (members[0].span[0], members[-1].span[1])
             shown = members[0].shown + "".join(f" {each.link} {each.shown}" for each in members[1:])

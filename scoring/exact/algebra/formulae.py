@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scoring.exact.algebra.asked import Asked, surely
+from scoring.exact.algebra.polynomials import have_same_zeros
 from scoring.exact.algebra.relations import are_same_equation
 from scoring.exact.algebra.statements import Statement
 from scoring.exact.algebra.tasks import Task, is_done, task_of
-from scoring.exact.algebra.trees import Node, UnreadableError, both_signs, form, joined, number
+from scoring.exact.algebra.trees import Node, UnreadableError, both_signs, difference, form, joined, number
 from scoring.exact.algebra.values import are_equal, differ_by_constant
 from scoring.exact.parts import Outcome, Verdict
 
@@ -110,11 +111,29 @@ class Formula:
         return not surely(are_equal, wanted.sides[0], wanted.sides[-1])
 
     @cached_property
+    def _is_identity(self) -> bool:
+        """It is asked for as a whole, and is not the working for an expression that the question gives."""
+        if self.wanted.subject or not self.wanted.relations or self._is_bare_equation:
+            return False
+        first = self.wanted.sides[0]
+        is_given = any(surely(are_equal, first, side) for each in self.asked.given for side in each.sides)
+        return not is_given and not first.has("d/dx", "d/dt")
+
+    def _states_identity(self, statement: Statement) -> bool:
+        wanted = self.wanted
+        if not statement.relations:
+            return bool(wanted.value.letters) and form(statement.value) == form(wanted.value)
+        one, other = (difference(each.sides[0], each.sides[-1]) for each in (statement, wanted))
+        return _forms(statement) == _forms(wanted) or have_same_zeros(one, other)
+
+    @cached_property
     def _needs_subject(self) -> bool:
         is_given = any(surely(are_same_equation, each, self.wanted) for each in self.asked.given)
         return is_given or self.asked.rule.needs_form or self.asked.says(_ISOLATED)
 
     def _is_right(self, statement: Statement) -> bool:
+        if self._is_identity:
+            return self._states_identity(statement)
         if self._is_bare_equation:
             return any(self._is_equation_right(each) for each in statement.equations)
         if self.asked.could_name(statement.subject, self.wanted) and self._gives_value(statement):

@@ -95,7 +95,7 @@ def _is_plainly_algebra(text: str, letters: frozenset[str], signs: set[str]) -> 
     has_small = any(not letter[0].isupper() or "(" in letter for letter in letters)
     if signs & _RELATIONS:
         return has_small or bool(signs & set("+-*/^") or re.search(r"\d|\b[A-Z] ?= ?[A-Z]{2}", text))
-    is_difference = "-" in signs and re.search(r"\d[a-z]|[a-z] [-−–] \d", text)
+    is_difference = "-" in signs and re.search(r"\d[a-z]|[a-z] [-−–] ?\d|[\d)]\([a-z]", text)
     is_fraction = "/" in signs and re.search(r"\d", text)
     return "^" in signs or (has_small and bool(signs & set("+*±!") or is_difference or is_fraction))
 
@@ -115,4 +115,5 @@ def _is_unit(text: str, run: list[Token]) -> bool:
         any(a.kind in OPERAND_ENDS and b.text in {"+", *_RELATIONS} for a, b in pairwise(run))
         or " - " in text
     )
-    return not is_sum and all(word in UNITS or set(word) <= UNITS for word in words)
+    is_compound = bool(re.search(r"[\d/^⁻]", text))
+    return not is_sum and all(word in UNITS or (is_compound and set(word) <= UNITS) for word in words)

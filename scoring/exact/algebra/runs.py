@@ -39,16 +39,20 @@ class Notation:
     """Then `letters` has all of the teacher's, and operators may be said in words."""
 
     def expects(self, letters: Iterable[str]) -> bool:
-        return set(letters) <= {"e", *(name[0] for name in self.letters)}
+        return set(letters) <= {
+            "e",
+            *(letter for name in self.letters for letter in name[: 1 + (name[0] == "Δ")]),
+        }
 
 
 def runs_in(text: str, notation: Notation) -> Iterator[list[Token]]:
     """Each stretch of tokens with no prose in it. Many are no more than a number or a letter."""
     run: list[Token] = []
     depth = 0
-    for token in _without_words(list(tokens_of(text, notation.language, notation.is_answer)), notation):
+    tokens = _without_words(list(tokens_of(text, notation.language, notation.is_answer)), notation)
+    for token, after in pairwise([*tokens, _NOTHING]):
         is_break = token.kind in ("word", "stop") or (token.kind == "comma" and depth <= 0)
-        if is_break or (run and _starts_afresh(run, token, depth)):
+        if is_break or (run and token.is_spaced and _starts_afresh(run, token, after, depth)):
             yield from _trimmed(run)
             run, depth = [], 0
         if not is_break:
@@ -61,9 +65,11 @@ def letters_of(runs: list[list[Token]]) -> frozenset[str]:
     return frozenset(token.text for run in runs for token in run if token.kind == "letter")
 
 
-def _starts_afresh(run: list[Token], token: Token, depth: int) -> bool:
-    """After a label such as "b)" or "(ii)"."""
-    if not token.is_spaced or run[-1].kind != "close" or len(run) > 3:
+def _starts_afresh(run: list[Token], token: Token, after: Token, depth: int) -> bool:
+    """After a label such as "b)", or at the second equation of "3x=15 x=5"."""
+    if token.kind == "letter" and after.kind == "relation" and run[-1].kind == "number":
+        return any(each.kind == "relation" for each in run[-4:])
+    if run[-1].kind != "close" or len(run) > 3:
         return False
     return depth < 0 or (len(run) == 3 and run[1].text in tuple("abcdi") and token.kind not in _JOINS)
 
@@ -124,7 +130,7 @@ def _without_words(tokens: list[Token], notation: Notation) -> list[Token]:
             found += _word(token, found[-2:], after, notation)
         else:
             found.append(token)
-    return _without_asides(_with_times(found, notation))
+    return _without_asides(_with_times(_with_changes(found), notation))
 
 
 def _continues_word(word: Token, token: Token, after: Token, before: Token) -> bool:
@@ -165,7 +171,7 @@ def _word(word: Token, earlier: list[Token], after: Token, notation: Notation) -
         return [word]
     if _is_unit(word, earlier, notation):
         return [word]
-    if text == "delta" and "Δ" in notation.letters:
+    if text == "delta" and notation.expects("Δ"):
         text = "Delta"
     if named := NAMES.get(text) or NAMES.get(text.lower()):
         return [word._replace(kind=named[0], text=named[1])]
@@ -217,6 +223,16 @@ def _is_product(word: Token, letters: list[str], before: Token, after: Token, no
 def _is_real_word(text: str, notation: Notation) -> bool:
     is_spelt_as_one = text[1:].islower() and re.search("[aeiouy]", text.lower())
     return bool(is_spelt_as_one) and is_word(text.lower(), language_of(notation.language))
+
+
+def _with_changes(tokens: list[Token]) -> list[Token]:
+    """ΔT is one letter."""
+    found = tokens[:1]
+    for token in tokens[1:]:
+        if found[-1].text == "Δ" and token.kind == "letter":
+            token = found.pop()._replace(text=f"Δ{token.text}", end=token.end)
+        found.append(token)
+    return found
 
 
 def _without_asides(tokens: list[Token]) -> list[Token]:

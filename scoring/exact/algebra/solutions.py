@@ -54,7 +54,7 @@ class Solutions:
         return Outcome(Verdict.WRONG, (groups[-1][0].span[0], groups[-1][-1].span[1]))
 
     def is_attempt(self, statement: Statement) -> bool:
-        return statement.subject is not None and statement.subject == self.wanted.subject
+        return bool(statement.sides and statement.subject) and statement.subject == self.wanted.subject
 
     def _offered(self, group: list[Statement]) -> Iterator[Statement]:
         subject = None

@@ -93,9 +93,12 @@ _SPOKEN = {
     "(?:is |must be )?(?:(?:less|smaller|lower) than|below)": "<",
     "(?:is |must be )?(?:(?:greater|more|bigger|larger|higher) than|above)": ">",
     "equals|is equal to": "=",
+    r"(?:is|must be)(?= -?[0-9.]+ or (?:more|greater|over|above))": "≥",
+    r"(?:is|must be)(?= -?[0-9.]+ or (?:less|fewer|under|below))": "≤",
     "(?:a )?half(?= [a-z(])": "( 1 / 2 )",
     **{word: str(at) for at, word in enumerate(_DIGITS.split())},
 }
+_SAID = rf"(?i:\b(?:{'|'.join(f'({words})' for words in _SPOKEN)})\b)"
 _LETTER = "[A-Za-zΑ-Ωα-ωµ]"
 _LOWERED = r"_\{\w{1,9}\}|_[0-9]{1,3}|_[A-Za-z]{1,5}\b|_[A-Za-z]|[₀-₉ₐ-ₜ]{1,3}"
 # "(2,3)" is a pair in every language.
@@ -104,6 +107,7 @@ _THOUSANDS = r"(?<!\()[1-9][0-9]{0,2}(?:,[0-9]{3})+\b"
 _ORDER = r"(?:\^?\{?[23²³]\}?)?"
 _LAYOUT = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|q?quad|boxed)(?![a-zA-Z])|\\[,;:! ]|&(?==)")
 _UPRIGHT = re.compile(r"(\\(?:text|textrm|mathrm|mathbf|mathit|operatorname|vec)\{)([^{}]{0,40})\}")
+_BOLD = re.compile(r"(?<!\S)\*\*(?=\S)(.{1,200}?)\*\*(?![\w(])")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -111,6 +115,7 @@ def tokens_of(text: str, language: str, is_spoken: bool = False) -> Iterator[Tok
     """With `is_spoken`, "plus" and "squared" are operators. Letters in a row are still one word."""
     # Every replacement keeps the length, so that spans point into the text as it was written.
     text = _UPRIGHT.sub(lambda found: f"{' ' * len(found[1])}{found[2]} ", text.translate(_FULL_WIDTH))
+    text = _BOLD.sub(r"  \1  ", text)
     text = _LAYOUT.sub(lambda found: "\0" * len(found[0]), text)
     has_comma, end, is_command = _has_decimal_comma(language), 0, False
     for found in _pattern(has_comma, is_spoken).finditer(text):
@@ -135,7 +140,7 @@ def _pattern(has_comma: bool, is_spoken: bool) -> re.Pattern[str]:
     signs = sorted(_SPELLINGS, key=len, reverse=True)
     commas = _DECIMAL_COMMA if has_comma else _THOUSANDS
     kinds = {
-        "spoken": rf"(?i:\b(?:{'|'.join(_SPOKEN)})\b)" if is_spoken else "(?!)",
+        "spoken": _SAID if is_spoken else "(?!)",
         "derivative": (
             rf"(?:\\d?frac\{{ *)?[d∂]{_ORDER} ?{_LETTER}? ?"
             rf"(?:/|\}}\{{) *[d∂] ?{_LETTER}{_ORDER}(?:(?<!\}}) *\}})?"
@@ -169,7 +174,8 @@ def _read(found: re.Match[str], has_comma: bool) -> list[tuple[str, str]]:
     plain = re.sub(r"\\d?frac|[\s{}_^]", "", unicodedata.normalize("NFKC", text).replace("}{", "/"))
     match found.lastgroup:
         case "spoken":
-            return _signs(next(sign for words, sign in _SPOKEN.items() if _is_said(words, text)).split())
+            said = found.groups()[1 : len(_SPOKEN) + 1]
+            return _signs(list(_SPOKEN.values())[said.index(text)].split())
         case "derivative" | "name":
             return [("function" if re.match(r"[d∂]\d?/", plain) else "letter", _one_spelling(plain))]
         case "log" | "root":
@@ -197,10 +203,6 @@ def _one_spelling(name: str) -> str:
     ):
         name = re.sub(pattern, spelling, name)
     return name
-
-
-def _is_said(words: str, text: str) -> bool:
-    return bool(re.match(f"(?:{words})(?: x)?$", f"{text} x", re.IGNORECASE))
 
 
 def _signs(texts: list[str]) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from scoring.exact.algebra.asked import surely
 from scoring.exact.algebra.runs import Notation, runs_in
@@ -37,9 +38,12 @@ class Growth:
     def check(self, answer: str) -> Outcome:
         found = [(each.span(), each[1]) for each in _ANSWERED.finditer(answer)] or list(_in_words(answer))
         orders = [(span, _order(text)) for span, text in found[:MOST_READ]]
-        for span, order in orders:
-            if order and surely(_is_multiple, order, self.order):
-                return Outcome(Verdict.RIGHT, span)
+        right = [span for span, order in orders if order and surely(_is_multiple, order, self.order)]
+        for (one, _), (other, _) in pairwise(orders):
+            if (one in right) != (other in right) and answer[one[1] : other[0]].strip(" ,") in ("or", "/"):
+                return Outcome(Verdict.WRONG, (one[0], other[1]))
+        if right:
+            return Outcome(Verdict.RIGHT, right[0])
         if not orders:
             return Outcome(Verdict.MISSING)
         return Outcome(Verdict.WRONG if orders[0][1] else Verdict.UNREADABLE, orders[0][0])

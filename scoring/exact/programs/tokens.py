@@ -13,6 +13,8 @@ OPERATORS = frozenset((*COMPOUND_OPERATORS, *"=<>+-*/%&|^~!≤≥≠×÷"))
 _TOKEN = re.compile(rf"\d+\.\d+|\w+|{'|'.join(map(re.escape, COMPOUND_OPERATORS))}|[^\s`]")
 # What phones and word processors make of quotes and hyphens.
 _PLAIN = str.maketrans(dict.fromkeys("'‘’“”„", QUOTE) | dict.fromkeys("–−", "-"))
+_LEVELS = ("|| or OR", "&& and AND", "== != === !== < > <= >=", "+ -", "* / // %", "**", "! not NOT")
+_BINDING = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _FLAGS = re.compile(r"(?: {1,3}-[A-Za-z]{1,6}\b)+")
 
 
@@ -39,6 +41,30 @@ def tokens_of(text: str, has_flags: bool = False) -> list[Token]:
         )
         for found in pattern.finditer(text)
     ]
+
+
+def without_needless_brackets(tokens: list[Token]) -> list[Token]:
+    """As those of "(a > 0) && (b > 0)", which hold only what binds more tightly than what is beside them."""
+    needless: set[int] = set()
+    opening = None
+    for at, token in enumerate(tokens):
+        if token.text == "(":
+            opening = at
+        elif token.text == ")" and opening is not None:
+            before = tokens[opening - 1].text if opening else "="
+            inside = [
+                _BINDING.get(each.text, -1)
+                for each in tokens[opening + 1 : at]
+                if each.text in _BINDING or not each.is_word
+            ]
+            beside = [
+                _BINDING.get(text, -1) for text in (before, *(each.text for each in tokens[at + 1 : at + 2]))
+            ]
+            is_grouping = before in _BINDING or before in ("=", "(", "if", "while", "return")
+            if is_grouping and 0 <= max(beside) < min(inside, default=-1):
+                needless |= {opening, at}
+            opening = None
+    return [token for at, token in enumerate(tokens) if at not in needless]
 
 
 def _spelling(text: str) -> str:
