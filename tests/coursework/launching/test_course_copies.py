@@ -6,6 +6,7 @@ from sqlalchemy import select
 from coursework.authoring.schemes import revise_scheme
 from coursework.tables import Activity, Submission
 from sandbox import Browser
+from scoring.records import Exactness, Point
 from tests.views.authoring.steps import PROMPT, write_question
 from tests.world import PLANTS, RIGHT
 
@@ -73,6 +74,17 @@ def test_copies_and_their_copies_are_independent_and_hold_no_answers(live, cours
     assert (prompts(original), prompts(third)) == ([PROMPT], ["Changed in the copy?"])
     assert len({original.id, second.id, third.id}) == 3
     assert live.session.scalars(select(Submission.activity_id)).all() == [original.id]
+
+
+def test_a_copy_keeps_how_points_are_judged(live, course, teacher):
+    lms_activity = deep_linked(course, teacher)
+    original, rule = opened(live, lms_activity, teacher), Exactness(tolerance=2, needs_unit=True)
+    with live.change(original) as change:
+        scheme = PLANTS.model_copy(update={"scheme": (Point(text="5 MW", exact=rule),)})
+        revise_scheme(change, original.questions[0], scheme)
+    (copy,) = course.copy().activities
+    (question,) = opened(live, copy, copy.course.enrol("Other Teacher", "teacher")).questions
+    assert question.scheme.scheme[0].exact == rule
 
 
 def test_an_activity_that_nobody_has_opened_can_be_copied(live, course, teacher):
