@@ -1,6 +1,6 @@
 """The loaded models for one family of languages, with a cache of their outputs."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -38,10 +38,20 @@ class LoadedModels:
     def __init__(self, language: str, models_dir: Path | None, cache: OutputCache) -> None:
         self._encoder = Encoder(language, models_dir)
         is_english = pretrained.ENTAILMENT in pretrained.needed([language])
-        entailment = EntailmentModel(models_dir) if is_english else None
+        self._models_dir, self._loading = models_dir, Lock()
         by_encoder = partial(hashkey, pretrained.encoder_for(language).name)
         self.embed = cached(cache.texts, key=by_encoder, lock=cache.lock)(self._embed)
-        self.infer = cached(cache.inferences, lock=cache.lock)(entailment.infer) if entailment else None
+        self.infer = cached(cache.inferences, lock=cache.lock)(self._infer) if is_english else None
+
+    @cached_property
+    def _entailment(self) -> EntailmentModel:
+        """On first use, since the close reading's process needs the memory and never asks for it."""
+        return EntailmentModel(self._models_dir)
+
+    def _infer(self, passage: str, point: str) -> Inference:
+        with self._loading:
+            model = self._entailment
+        return model.infer(passage, point)
 
     def _embed(self, text: str, language: Language, in_full: bool = False) -> Embedded:
         return self._encoder.embed(parse(text, language), in_full)
