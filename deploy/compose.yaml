@@ -31,7 +31,7 @@ services:
     <<: *markalign
     command: [worker]
     # Past this, the kernel ends a process that holds models, and the worker starts another.
-    mem_limit: 3g
+    mem_limit: 4g
 
   database:
     image: postgres:17

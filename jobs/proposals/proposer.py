@@ -57,7 +57,7 @@ class Proposer:
     def with_language_model(self, judge: LanguageModelJudge | None) -> "Proposer":
         """This one, unless the judge differs. A turn that is under way keeps the proposer it began with."""
         other = Proposer(self.reader.scorer, judge)
-        other.reader.stopped = self.reader.stopped
+        other.reader.stopped, other.reader.stopped_in = self.reader.stopped, self.reader.stopped_in
         return self if other.version == self.version else other
 
     def taught(

@@ -11,7 +11,7 @@ from scoring.findings import Findings, Stage, from_bytes
 from scoring.flags import Flag
 from scoring.judges.panel import current
 from scoring.language_model.judge import LanguageModelJudge
-from scoring.models.pretrained import ModelError
+from scoring.models.pretrained import ModelError, encoder_for
 from scoring.reading import Reading
 from scoring.scorer import Scorer
 from scoring.weighing import weigh
@@ -41,6 +41,7 @@ class Reader:
         self.judges = [*scorer.judges, *([language_model] if language_model else [])]
         self.stages = sorted({judge.stage for judge in self.judges})
         self.stopped: set[Stage] = set()
+        self.stopped_in: dict[Stage, str] = {}
 
     def read(
         self,
@@ -59,15 +60,16 @@ class Reader:
                 )
             except Exception:
                 self.stopped.add(stage)
+                self.stopped_in[stage] = scheme.models_language
                 raise
             for at, each in zip(places, found, strict=True):
                 examined[at] = each
         return examined
 
     def check(self, stage: Stage) -> None:
-        """Load the stage's English models, so that nobody waits for them, and note whether it works."""
+        """Load the stage's models, so that nobody waits for them, and note whether it works."""
         try:
-            self._read_sample("en", stage)
+            self._read_sample(self.stopped_in.get(stage, "en"), stage)
         except Exception as error:
             # Grades must still be sent, and the other stages must still run.
             self.stopped.add(stage)
@@ -88,7 +90,7 @@ class Reader:
         """An answer is blamed only if it fails again and again, by itself, in a stage that just worked."""
         for _ in range(TRIES_ALONE):
             # If this fails, the fault is the scorer's, and the answer waits until that is mended.
-            self._read_sample(scheme.language, stage)
+            self._read_sample(scheme.models_language, stage)
             try:
                 return self._examine(stage, scheme, [text], [earlier.findings])[0]
             except ModelError:
@@ -104,7 +106,13 @@ class Reader:
         found: list[Findings] = [{} for _ in SAMPLE_ANSWERS]
         for stage in (stage for stage in self.stages if stage <= until):
             found = self._ask_judges(sample_question(language), SAMPLE_ANSWERS, found, stage)
+            self._note_success(stage, language)
+
+    def _note_success(self, stage: Stage, language: str) -> None:
+        """That the English model works says nothing of the one for other languages."""
+        if encoder_for(self.stopped_in.get(stage, language)) is encoder_for(language):
             self.stopped.discard(stage)
+            self.stopped_in.pop(stage, None)
 
     def _examine(
         self, stage: Stage, scheme: records.Question, texts: Sequence[str], earlier: Sequence[Findings]
@@ -112,7 +120,7 @@ class Reader:
         found = list(earlier)
         if owing := [at for at, findings in enumerate(found) if self._is_owed(stage, scheme, findings)]:
             new = self._ask_judges(scheme, [texts[at] for at in owing], [found[at] for at in owing], stage)
-            self.stopped.discard(stage)
+            self._note_success(stage, scheme.models_language)
             for at, findings in zip(owing, new, strict=True):
                 found[at] = findings
         return [self._weighed(stage, scheme, findings) for findings in found]

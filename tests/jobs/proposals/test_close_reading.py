@@ -183,6 +183,18 @@ def test_a_stopped_close_reading_is_seen_by_all_and_loses_nothing(world, setting
     assert owed(world) == [(Stage.PROVISIONAL, 2)]
 
 
+def test_a_model_that_is_missing_for_one_language_is_not_hidden_by_anothers(world, scorer, close):
+    reader, close.fault, close.fails_on = world.worker.proposer.reader, ModelError("It is missing."), "melts"
+    reader.scorer.models_for = lambda _language: scorer.models_for("en")  # Spares loading a second encoder.
+    with pytest.raises(ModelError):
+        reader.read(sample_question("de"), ["It melts."], [None], close.stage)
+    reader.read(sample_question("en"), ["It thaws."], [None], close.stage)
+    assert reader.stopped == {close.stage}
+    close.fault = None
+    world.worker.check_stages()
+    assert reader.stopped == set()
+
+
 def test_an_answer_that_breaks_the_close_reading_keeps_its_quick_proposal_and_goes_to_a_person(world, close):
     activity, close.fault, close.fails_on = world.activity(), MemoryError(), "Poison"
     bad, good = (world.submit(activity, text).answers[0] for text in (f"{RIGHT} Poison.", RIGHT))
