@@ -15,14 +15,12 @@ class Field(IntEnum):
     """WordNet's numbers for some of its fields. Nouns have 3 to 28."""
 
     RELATIONAL_ADJECTIVE = 1
+    ADVERB = 2
     ANIMAL = 5
     BODY = 8
     FEELING = 12
-    PLACE = 15
-    NATURAL_OBJECT = 17
     PERSON = 18
     PLANT = 20
-    SHAPE = 25
     SUBSTANCE = 27
 
 
@@ -78,6 +76,10 @@ def are_akin(first: Senses, second: Senses) -> bool:
         for senses, others in ((first, second), (second, first))
         for sense in senses
     )
+
+
+def is_kind_of(sense: Sense, kinds: Senses) -> bool:
+    return not _with_ancestors(sense.number).isdisjoint(each.number for each in kinds)
 
 
 def are_opposites(first: Senses, second: Senses) -> bool:

@@ -1,7 +1,7 @@
 """Terms, names, symbols and the forms of words."""
 
 from scoring.exact.parts import Context, Part
-from scoring.exact.terms import numbered_names, symbols, word_forms, words
+from scoring.exact.terms import numbered_names, organic_names, phrases, symbols, word_forms
 from scoring.exact.terms.mentions import setting_of
 
 # In a longer wording, one term is too small a share of the point to decide it.
@@ -13,9 +13,10 @@ def parts_in(wording: str, context: Context) -> list[Part]:
     equations = symbols.equations_in(setting)
     if equations or len(setting.wording.text.words) > LONGEST_WORDING:
         return equations
-    found = [*symbols.parts_in(setting), *numbered_names.parts_in(setting)] or word_forms.parts_in(setting)
+    found = [part for kind in (symbols, numbered_names, organic_names) for part in kind.parts_in(setting)]
+    found = found or word_forms.parts_in(setting)
     return found + [
         term
-        for term in words.parts_in(setting)
+        for term in phrases.parts_in(setting)
         if not any(term.span[0] < part.span[1] and part.span[0] < term.span[1] for part in found)
     ]

@@ -1,5 +1,6 @@
 """Splits a text into the things that it mentions: its content words, with "carbon dioxide" as one."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -13,6 +14,11 @@ from scoring.text.words import Text, Word, parse
 
 # What an answer wraps round a term: "I think it is called ...".
 _FRAME = "answer believe call definitely kind known mean name probably say term think type use word"
+_ASKS_FOR_A_NAME = re.compile(
+    r"^(?!.*\b(?:why|how|explain|describe|suggest|reasons?|advantages?|one way)\b)"
+    r".*\b(?:what|which|who|where|name|called|term|known as)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 _DENIAL_REACH = 3
 
 
@@ -29,7 +35,7 @@ class Mention:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return frozenset(word.stem for word in self.words if word.is_content)
+        return frozenset(word.stem for word in self.words if word.is_content or len(self.words) == 1)
 
     @property
     def senses(self) -> Senses:
@@ -59,7 +65,7 @@ class Passage:
             at = 0
             while at < len(clause):
                 words = self._phrase(clause[at : at + LONGEST_PHRASE])
-                if words[0].is_content and not words[0].negates:
+                if (words[0].is_content or len(self.text.words) == 1) and not words[0].negates:
                     is_denied = any(word.negates for word in clause[max(at - _DENIAL_REACH, 0) : at])
                     found.append(Mention(words, self.text.language, number, is_denied))
                 at += len(words)
@@ -156,6 +162,11 @@ class Setting:
     @cached_property
     def others(self) -> Passage:
         return passage(".\n".join(self.context.others), self.language)
+
+    @cached_property
+    def asks_for_a_name(self) -> bool:
+        """For one thing, by its name."""
+        return not self.context.others and bool(_ASKS_FOR_A_NAME.search(self.context.prompt))
 
     def new_words(self, text: Passage) -> list[Word]:
         return [w for w in text.text.words if w.is_content and not w.negates and w.stem not in self.given]

@@ -8,15 +8,28 @@ from rapidfuzz.distance import OSA
 
 from scoring.text.affixes import differ_in_affix, is_negative_of
 from scoring.text.languages import Language
+from scoring.text.sounds import sound_of, unaccented
 from scoring.text.spelling import MOST_EDITS, SHORTEST, is_misspelt, is_same_word, is_slip, rivals
-from scoring.text.thesaurus import NOUNS, Field, Senses, are_akin, are_opposites, are_siblings, are_synonyms
-from scoring.text.word_list import commonness, lemma, senses
+from scoring.text.thesaurus import (
+    NOUNS,
+    VERBS,
+    Field,
+    Senses,
+    are_akin,
+    are_opposites,
+    are_siblings,
+    are_synonyms,
+    is_kind_of,
+)
+from scoring.text.word_list import commonness, has_word_list, lemma, senses
 
 # A word that is used less than this has a narrow meaning. "Artery" is just under it.
 TECHNICAL = 5000
 # The share of their letters that two words have in common.
 ALIKE = 0.6
 SOMEWHAT_ALIKE = 0.5
+SOUND_ALIKE = 0.7
+LONGEST_ENDING = 3
 
 
 class Rivalry(IntEnum):
@@ -54,7 +67,26 @@ def is_same_thing(said: str, term: str, language: Language) -> bool:
 
 
 def is_technical(term: str, language: Language) -> bool:
-    return language.code == "en" and all(commonness(word, language) < TECHNICAL for word in term.split()[:1])
+    return language.code == "en" and commonness(term.partition(" ")[0], language) < TECHNICAL
+
+
+def is_modifier(word: str, language: Language) -> bool:
+    """It can say what kind of thing a noun is."""
+    known = senses(word, language)
+    return bool(known) and known[0].field not in (*VERBS, Field.ADVERB) and lemma(word, language) == word
+
+
+def is_other_term(said: str, term: str, language: Language) -> bool:
+    """Both are terms, and this one is another thing or only the general kind: "migration" for "emigration"."""
+    if not (is_specific(said, language) and is_specific(term, language)) or _is_derived(said, term, language):
+        return False
+    known, wanted = senses(said, language), senses(term, language)
+    if not known:
+        is_far = OSA.normalized_similarity(sound_of(said, language), sound_of(term, language)) < SOUND_ALIKE
+        return is_far and said.isalpha() and len(said) > SHORTEST and said not in term and term not in said
+    if are_synonyms(known, wanted) or not wanted:
+        return False
+    return is_kind_of(wanted[0], known) or not are_akin(known[:2], wanted[:2])
 
 
 def is_specific(term: str, language: Language) -> bool:
@@ -69,7 +101,8 @@ def is_specific(term: str, language: Language) -> bool:
 
 @lru_cache(maxsize=50_000)
 def rivalry(said: str, term: str, language: Language) -> Rivalry:
-    if is_form_of(said, term, language):
+    # Without a word list, nothing tells a slip from another word.
+    if is_form_of(said, term, language) or not has_word_list(language):
         return Rivalry.NONE
     known, wanted = senses(said, language), senses(term, language)
     stems = language.stem(said), language.stem(term)
@@ -128,10 +161,11 @@ def _is_derived(said: str, term: str, language: Language) -> bool:
     if is_same_word(said, term, language):
         return True
     shared = len(commonprefix([said, term]))  # noqa: RUF071
-    is_linked = are_akin(senses(said, language), senses(term, language))
-    return shared >= max(SHORTEST, min(len(said), len(term)) - 3) and (
-        is_linked or not differ_in_affix(said, term)
-    )
+    if shared < max(SHORTEST, min(len(said), len(term)) - LONGEST_ENDING):
+        return False
+    if first and second:
+        return are_akin(senses(said, language), senses(term, language)) or OSA.distance(said, term) > 1
+    return not differ_in_affix(said, term)
 
 
 def _main_senses(first: str, second: str, language: Language) -> tuple[Senses, Senses]:
@@ -139,4 +173,5 @@ def _main_senses(first: str, second: str, language: Language) -> tuple[Senses, S
 
 
 def _dictionary_form(word: str, language: Language) -> str:
-    return language.respell(lemma(word, language))
+    form = language.respell(lemma(word, language))
+    return unaccented(form) if language.code == "en" else form

@@ -141,7 +141,7 @@ class Symbol:
             senses(text.lower(), language), senses(self.text.lower(), language)
         ):
             return False
-        return is_all or (is_near and len(self.text) > 1)
+        return self.setting.is_all_of(said, span) or (is_near and len(self.text) > 1)
 
     def _spelt_out(self, said: Passage) -> Iterator[Span]:
         """Where the answer has its name, unless the question gave that or asked for the symbol."""
