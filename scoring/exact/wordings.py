@@ -130,6 +130,8 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
     elif any(len(needed) > 1 or _is_offered(part, text, prompt) for part in main if part not in needed):
         # Which part goes with which of the question's things is a matter of meaning.
         is_whole = False
+    # Which of several terms is said of what is a matter of meaning.
+    is_whole &= not stated or sum(part.kind is Kind.TERM for part in needed) <= 1
     inner = [
         word for word in written.words if needed and needed[0].span[0] <= word.start < needed[-1].span[0]
     ]

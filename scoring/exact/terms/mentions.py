@@ -19,7 +19,10 @@ _ASKS_FOR_A_NAME = re.compile(
     r".*\b(?:what|which|who|where|name|called|term|known as)\b",
     re.IGNORECASE | re.DOTALL,
 )
+_INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")
 _DENIAL_REACH = 3
+# Initials join sentences, which must stay short.
+MOST_WITH_INITIALS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,26 +111,25 @@ class Passage:
 @lru_cache(maxsize=16)
 def passage(raw: str, language: Language) -> Passage:
     words: list[Word] = []
+    joined = 0
     for word in parse(raw, language).words:
         last = words[-1] if words else None
         if last and last.text == "non" and language.code == "en" and are_joined(last, word):
             words[-1] = replace(word, start=last.start, text=f"non{word.text}", stem=f"non{word.stem}")
-        elif (
+            words[-1].sentence = last.sentence
+            continue
+        # The full stop of "Franklin D. Roosevelt" ends no sentence.
+        if (
             last
             and len(last.text) == 1
-            and raw[last.start : last.end + 1].istitle()
-            and _is_initial(last, raw)
+            and len(words) < MOST_WITH_INITIALS
+            and _INITIAL.match(raw, last.start)
         ):
-            # The full stop of "Franklin D. Roosevelt" ends no sentence.
-            words[-1] = replace(last, trailing=" ", is_content=True)
-            words.append(replace(word, sentence=last.sentence))
-        else:
-            words.append(replace(word, sentence=last.sentence) if last and "." not in last.trailing else word)
+            last.trailing, last.is_content = " ", True
+            joined = word.sentence - last.sentence
+        word.sentence -= joined
+        words.append(word)
     return Passage(raw, Text(tuple(words), language))
-
-
-def _is_initial(word: Word, raw: str) -> bool:
-    return raw[word.end : word.end + 1] == "." and raw[word.end + 1 : word.end + 3].strip()[:1].isupper()
 
 
 def are_joined(first: Word, second: Word) -> bool:
@@ -135,7 +137,7 @@ def are_joined(first: Word, second: Word) -> bool:
     return first.trailing in (" ", "-") and second.start - first.end <= 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Setting:
     """A wording, with the words that tell nothing when an answer has them."""
 
@@ -177,8 +179,13 @@ class Setting:
 
     def is_all_of(self, answer: Passage, span: Span) -> bool:
         """The answer adds nothing else to the question and the wording."""
-        written = self.wording.text.stems
-        return all(span[0] <= word.start < span[1] or word.stem in written for word in self.new_words(answer))
+        added = _added(answer, self)
+        return not added or (span[0] <= added[0].start and added[-1].start < span[1])
+
+
+@lru_cache(maxsize=16)
+def _added(answer: Passage, setting: Setting) -> list[Word]:
+    return [word for word in setting.new_words(answer) if word.stem not in setting.wording.text.stems]
 
 
 def setting_of(wording: str, context: Context) -> Setting:

@@ -5,11 +5,18 @@ from itertools import pairwise
 from scoring.exact.clauses import Span
 from scoring.exact.terms.mentions import Mention, Passage
 from scoring.exact.terms.names import is_other_name
-from scoring.exact.terms.rivals import Rivalry, is_modifier, is_other_term, is_technical, rivalry
+from scoring.exact.terms.rivals import (
+    Rivalry,
+    is_homophone,
+    is_modifier,
+    is_other_term,
+    is_technical,
+    rivalry,
+)
 from scoring.exact.terms.wanted import TELLING_TITLES, Wanted
 from scoring.text.affixes import names_a_compound
 from scoring.text.thesaurus import are_akin, are_synonyms
-from scoring.text.word_list import senses
+from scoring.text.word_list import lemma, senses
 from scoring.text.words import Word
 
 # An answer with no more words of its own than this is naming something.
@@ -47,8 +54,12 @@ def falls_short(said: Passage, wanted: Wanted) -> bool:
     if setting.is_all_of(said, (0, 0)) and _is_a_piece(said, wanted):
         return True
     new = [each for each in said.mentions if not each.stems <= setting.given]
-    is_asked = setting.asks_for_a_name and len(new) == 1 and not new[0].stems <= wanted.mention.stems
-    return is_asked and is_other_term(new[0].text, wanted.text, setting.language)
+    if len(new) != 1 or new[0].stems & wanted.mention.stems or not setting.asks_for_a_name:
+        return False
+    # "It is glucagon" gives a name. "The bulb will light" makes a statement.
+    mentions = setting.wording.mentions
+    is_named = len(mentions) <= FEW_WORDS and mentions[-1].span[1] == wanted.mention.span[1]
+    return is_named and is_other_term(new[0].text, wanted.text, setting.language)
 
 
 def _is_a_piece(said: Passage, wanted: Wanted) -> bool:
@@ -82,6 +93,8 @@ def _rivalry(mention: Mention, wanted: Wanted) -> Rivalry:
     is_narrower = len(mention.words) > len(wanted.words) and wanted.mention.stems <= mention.stems
     if is_narrower and not (names_a_compound(mention.text) or wanted.is_name):
         return Rivalry.NONE
+    if not wanted.is_alone and is_homophone(mention.text, wanted.text, mention.language):
+        return Rivalry.NONE
     forms = [wanted.text, *([wanted.short_form.text] if wanted.short_form and not wanted.is_person else [])]
     return max(rivalry(mention.text, form, mention.language) for form in forms)
 
@@ -104,7 +117,8 @@ def _stands_in(rival: Mention, strength: Rivalry, said: Passage, wanted: Wanted,
     if has_term or rival.stems <= wording.text.stems - wanted.mention.stems:
         is_swapped = has_term and not rival.stems & wording.around(wanted.mention)
         return is_swapped and strength >= Rivalry.SIBLING and agreeing > 0 and _fit(rival, said, wanted) > 1
-    is_given, is_only = rival.stems <= setting.given, len(said.mentions) == 1
+    is_choice = wanted.mention.stems <= setting.given and strength >= Rivalry.OPPOSITE
+    is_given, is_only = rival.stems <= setting.given and not is_choice, len(said.mentions) == 1
     if setting.is_all_of(said, rival.span) and (is_only or not is_given):
         is_in_place = (is_only or agreeing > 0) and not rival.stems & wording.text.stems
         return wanted.is_alone or strength >= Rivalry.SIBLING or is_in_place
@@ -150,5 +164,6 @@ def _replaces(other: Word, word: Word, said: Passage, wanted: Wanted) -> bool:
     if word.stem in setting.given or are_akin(senses(other.text, language), senses(word.text, language)):
         return False
     # "Manchester encoding" is another kind. "Using encoding" is no kind at all.
-    is_marked = is_technical(other.text, language) or setting.is_all_of(said, (other.start, other.end))
-    return is_marked and is_modifier(other.text, language)
+    is_all = setting.is_all_of(said, (other.start, other.end))
+    is_plain = is_modifier(other.text, language) or (is_all and lemma(other.text, language) == other.text)
+    return is_plain and bool(senses(other.text, language)) and (is_all or is_technical(other.text, language))

@@ -66,6 +66,15 @@ def is_same_thing(said: str, term: str, language: Language) -> bool:
     return are_synonyms(first, second) and first[0].is_natural
 
 
+def is_homophone(said: str, term: str, language: Language) -> bool:
+    """It sounds the same and is from another field, so that in a sentence it is a slip: "mussels"."""
+    first, second = _main_senses(said, term, language)
+    is_apart = (
+        bool(first and second) and first[0].field != second[0].field and not is_technical(term, language)
+    )
+    return is_apart and OSA.distance(sound_of(said, language), sound_of(term, language)) <= 1
+
+
 def is_technical(term: str, language: Language) -> bool:
     return language.code == "en" and commonness(term.partition(" ")[0], language) < TECHNICAL
 
@@ -77,14 +86,25 @@ def is_modifier(word: str, language: Language) -> bool:
 
 
 def is_other_term(said: str, term: str, language: Language) -> bool:
-    """Both are terms, and this one is another thing or only the general kind: "migration" for "emigration"."""
-    if not (is_specific(said, language) and is_specific(term, language)) or _is_derived(said, term, language):
+    """It names another thing, or only the general kind: "migration" for "emigration"."""
+    if not is_specific(term, language) or _is_derived(said, term, language):
         return False
     known, wanted = senses(said, language), senses(term, language)
     if not known:
         is_far = OSA.normalized_similarity(sound_of(said, language), sound_of(term, language)) < SOUND_ALIKE
-        return is_far and said.isalpha() and len(said) > SHORTEST and said not in term and term not in said
-    if are_synonyms(known, wanted) or not wanted:
+        return (
+            is_far
+            and is_specific(said, language)
+            and said.isalpha()
+            and len(said) > SHORTEST
+            and said not in term
+            and term not in said
+        )
+    if (
+        not wanted
+        or are_synonyms(known, wanted)
+        or not (is_specific(said, language) or known[0].field in NOUNS)
+    ):
         return False
     return is_kind_of(wanted[0], known) or not are_akin(known[:2], wanted[:2])
 
@@ -164,7 +184,8 @@ def _is_derived(said: str, term: str, language: Language) -> bool:
     if shared < max(SHORTEST, min(len(said), len(term)) - LONGEST_ENDING):
         return False
     if first and second:
-        return are_akin(senses(said, language), senses(term, language)) or OSA.distance(said, term) > 1
+        is_one_letter_apart = len(said) == len(term) and OSA.distance(said, term) == 1
+        return not is_one_letter_apart or are_akin(senses(said, language), senses(term, language))
     return not differ_in_affix(said, term)
 
 
