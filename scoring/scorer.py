@@ -16,6 +16,7 @@ from scoring.models.loaded import LoadedModels, OutputCache
 from scoring.proposing import propose_together
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result
+from scoring.text.caches import forget_texts
 from scoring.threads import in_parallel
 from scoring.weighing import weigh
 from scoring.weights import WEIGHTS_FILE
@@ -116,6 +117,7 @@ class Scorer:
     def forget(self) -> None:
         """Empties the caches of texts and of what was worked out from them."""
         self._cache.clear()
+        forget_texts()
 
     def models_for(self, language: str) -> LoadedModels:
         model = pretrained.encoder_for(language)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from scoring.text.american import american
+from scoring.text.caches import text_cache
 
 # For each language: NLTK's name for it, the words that only hold a sentence together, and its negations.
 # Words such as "before", "more" and "all" can be the whole point of an answer, so they are not glue.
@@ -111,7 +112,7 @@ def _language(code: str) -> Language:
         return Language(code, frozenset(), frozenset(), str)
     name, glue, negations = _LISTS[code]
     respell = american if code == "en" else str
-    stem = lru_cache(maxsize=20_000)(partial(_stem, name, respell))
+    stem = text_cache(maxsize=20_000)(partial(_stem, name, respell))
     closing, joining = (frozenset(words.get(code, "").split()) for words in (_CLOSING, _JOINING))
     return Language(
         code, frozenset(glue.split()), frozenset(negations.split()), stem, respell, closing, joining

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
+from scoring.text.caches import text_cache
 from scoring.text.languages import Language
 
 _ENGLISH = [
@@ -32,7 +32,7 @@ def undoubled(word: str) -> str:
     return _DOUBLED.sub(r"\1", word)
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def sound_of(word: str, language: Language) -> str:
     word = unaccented(word)
     for spelling, sound in _ENGLISH if language.code == "en" else ():

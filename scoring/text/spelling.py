@@ -1,13 +1,13 @@
 """Reads a misspelling as the scheme's word, but never turns one real word into another."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from scoring.arrays import Floats
 from scoring.text.affixes import differ_in_affix
+from scoring.text.caches import text_cache
 from scoring.text.languages import Language
 from scoring.text.sounds import sound_of, undoubled
 from scoring.text.thesaurus import are_akin, are_siblings, share_a_field
@@ -41,7 +41,7 @@ def mend(words: Iterable[str], wanted: list[str], language: Language) -> dict[st
     return mended
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def is_slip(word: str, meant: str, language: Language) -> bool:
     """Whether `word` is no word itself, and can only have been an attempt at `meant`."""
     return could_be_slip(word, meant, language) and not rivals(word, meant, language)

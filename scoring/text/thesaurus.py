@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from scoring.text.caches import text_cache
+
 FILE = Path(__file__).with_name("thesaurus.txt.xz")
 LONGEST_PHRASE = 3
 
@@ -58,7 +60,7 @@ def senses_of(phrase: str) -> Senses:
     return tuple(_sense(int(number)) for number in words[at].removeprefix(start).split())
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def starts_a_phrase(word: str) -> bool:
     words, start = _lines()[0], f"{word} ".encode(errors="replace")
     at = bisect_left(words, start)

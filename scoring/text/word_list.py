@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from scoring.text.caches import text_cache
 from scoring.text.languages import Language
 from scoring.text.thesaurus import Senses, senses_of
 
@@ -23,7 +24,7 @@ def has_word_list(language: Language) -> bool:
     return _has_lemmas(language.code) or bool(_counts(language.code))
 
 
-@lru_cache(maxsize=50_000)
+@text_cache(maxsize=50_000)
 def is_word(word: str, language: Language) -> bool:
     """`word` is in lower case."""
     forms = {word, word.removesuffix("'s"), language.respell(word)}
@@ -32,7 +33,7 @@ def is_word(word: str, language: Language) -> bool:
     return any(_count(form, language) or _has_lemma(form, language) for form in forms)
 
 
-@lru_cache(maxsize=50_000)
+@text_cache(maxsize=50_000)
 def lemma(word: str, language: Language) -> str:
     """The form that a dictionary gives, such as "nucleus" for "nuclei"."""
     import simplemma
@@ -42,7 +43,7 @@ def lemma(word: str, language: Language) -> str:
     return simplemma.lemmatize(word, language.code, low_memory=True).lower()
 
 
-@lru_cache(maxsize=50_000)
+@text_cache(maxsize=50_000)
 def senses(phrase: str, language: Language) -> Senses:
     """In any spelling or inflection. Only English has any."""
     if language.code != "en":

@@ -1,13 +1,14 @@
 """Parses tokens into trees. Nothing that a person typed is ever run."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from scoring.exact.algebra.runs import OPERAND_ENDS, OPERAND_STARTS
 from scoring.exact.algebra.tokens import Token
 from scoring.exact.algebra.trees import Node, UnreadableError, joined, minus, number
+from scoring.text.caches import text_cache
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -63,7 +64,7 @@ def parse(tokens: Sequence[Token], is_other_reading: bool = False) -> Node:
     return _parse(" ".join(_spelt(_with_mixed_numbers(list(tokens)))), is_other_reading)
 
 
-@lru_cache(maxsize=4096)
+@text_cache(maxsize=4096)
 def _parse(text: str, is_other_reading: bool) -> Node:
     from lark import LarkError
 

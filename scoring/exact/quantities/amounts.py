@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from scoring.exact.quantities.markup import without_markup
 from scoring.exact.quantities.units import CURRENCIES, Unit, convert, read_unit
+from scoring.text.caches import text_cache
 from scoring.text.languages import base_language
 from scoring.text.numbers import UNSIGNED, Number, read_number
 
@@ -128,7 +129,7 @@ _SUMS = {
 }
 
 
-@lru_cache(maxsize=64)
+@text_cache(maxsize=64)
 def amounts_in(text: str, language: str) -> tuple[Amount, ...]:
     """In order. With `MOST_AMOUNTS` of them, the rest of the text is left unread."""
     text = without_markup(text, language)

@@ -27,7 +27,7 @@ _PIECE = re.compile(r"([A-Z][a-z]?|\(|\))(\d*)")
 
 
 class Species(NamedTuple):
-    count: Fraction
+    amount: Fraction
     formula: str
     state: str
 

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from scoring.exact.clauses import Span, clauses
 from scoring.exact.parts import Context
+from scoring.text.caches import text_cache
 from scoring.text.languages import Language, language_of
 from scoring.text.thesaurus import LONGEST_PHRASE, NOUNS, Senses, starts_a_phrase
 from scoring.text.word_list import senses
@@ -108,7 +109,7 @@ class Passage:
 
 
 # Each of a question's parts reads the same answer in turn.
-@lru_cache(maxsize=16)
+@text_cache(maxsize=16)
 def passage(raw: str, language: Language) -> Passage:
     words: list[Word] = []
     joined = 0
@@ -183,7 +184,7 @@ class Setting:
         return not added or (span[0] <= added[0].start and added[-1].start < span[1])
 
 
-@lru_cache(maxsize=16)
+@text_cache(maxsize=16)
 def _added(answer: Passage, setting: Setting) -> list[Word]:
     return [word for word in setting.new_words(answer) if word.stem not in setting.wording.text.stems]
 

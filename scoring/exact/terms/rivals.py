@@ -1,12 +1,12 @@
 """Whether a word of the answer is the teacher's term, another way to say it, or a rival to it."""
 
 from enum import IntEnum
-from functools import lru_cache
 from os.path import commonprefix
 
 from rapidfuzz.distance import OSA
 
 from scoring.text.affixes import differ_in_affix, is_negative_of
+from scoring.text.caches import text_cache
 from scoring.text.languages import Language
 from scoring.text.sounds import sound_of, unaccented
 from scoring.text.spelling import MOST_EDITS, SHORTEST, is_misspelt, is_same_word, is_slip, rivals
@@ -45,7 +45,7 @@ class Rivalry(IntEnum):
     LOOK_ALIKE = 4
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def is_form_of(word: str, term: str, language: Language) -> bool:
     """The term itself, in any inflection or spelling, or with a plain slip."""
     word, term = word.removesuffix("'s"), term.removesuffix("'s")
@@ -119,7 +119,7 @@ def is_specific(term: str, language: Language) -> bool:
     return is_thing or is_technical(term, language) or (bool(known) and " " in term)
 
 
-@lru_cache(maxsize=50_000)
+@text_cache(maxsize=50_000)
 def rivalry(said: str, term: str, language: Language) -> Rivalry:
     # Without a word list, nothing tells a slip from another word.
     if is_form_of(said, term, language) or not has_word_list(language):

@@ -181,7 +181,7 @@ class Equation:
                 same = [other for other in said if other.formula in (each.formula, each.formula.lower())]
                 if len(wanted) != len(said) or not same or len({each.state, same[0].state} - {""}) > 1:
                     return Verdict.WRONG
-                factors.add(same[0].count / each.count)
+                factors.add(same[0].amount / each.amount)
         return Verdict.RIGHT if len(factors) == 1 and all(factors) else Verdict.WRONG
 
 
@@ -222,7 +222,7 @@ def _equations(text: str, any_case: bool) -> Iterator[tuple[tuple[list[Species],
         elements = [{element for each in side for element in each or ()} for side in found]
         # "V = IR" is no reaction: both sides of one have the same elements.
         is_reaction = (
-            all(map(all, found)) and elements[0] == elements[1] and all(each.count for each in left + right)
+            all(map(all, found)) and elements[0] == elements[1] and all(each.amount for each in left + right)
         )
         if len(left + right) > 2 and (any_case or is_reaction):
             yield (left, right), match.span()

@@ -1,3 +1,4 @@
+import weakref
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from scoring.exact.checking import check
 from scoring.exact.limits import UNREADABLE, CreditRange
 from scoring.exact.parts import Context, Verdict
 from scoring.exact.terms import parts_in
+from scoring.exact.terms.mentions import passage
 from scoring.exact.wordings import point_wordings
 from scoring.records import Answer, Exactness, Kind, Point, Question
 from scoring.text.languages import language_of
@@ -179,3 +181,11 @@ def test_a_formula_is_itself_however_it_is_typed_and_no_other(atoms):
     subscripts = formula.translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
     assert {part.check(f"It is {each}.").verdict for each in (subscripts, formula.lower())} == {Verdict.RIGHT}
     assert part.check(f"It is {formula}1.").verdict is Verdict.WRONG
+
+
+def test_a_scorer_that_forgets_keeps_no_answer(scorer):
+    marks(scorer, question_of("Which division?", "meiosis"), ["mitosis"])
+    kept = weakref.ref(passage("mitosis", language_of("en")))
+    assert kept()
+    scorer.forget()
+    assert not kept()
