@@ -1,5 +1,6 @@
 import pytest
 
+from scoring.exact.limits import credit_range
 from scoring.flags import Flag
 from scoring.judges.case import Case
 from scoring.records import Answer, Exactness, Kind, Point, Question
@@ -71,3 +72,10 @@ def test_a_point_judged_by_meaning_has_no_exact_finding(scorer):
 def test_the_models_read_an_equal_value_as_the_wording_has_it(scorer):
     (alignment,) = Case(scorer.prepare(FOG), "After half a kilometre, it is gone.").alignments
     assert alignment.passage_text == "After 500 m, it is gone."
+
+
+def test_terms_said_of_two_things_do_not_settle_a_point(scorer):
+    prompt = "Compare the Petrarchan and Shakespearean sonnet."
+    question = asking(prompt, "Petrarchan has an octave; Shakespearean has quatrains")
+    (found,) = scorer.examine(question, ["Shakespearean has an octave; Petrarchan has quatrains"])
+    assert credit_range(found["exact"].points[0]).least == 0
