@@ -132,8 +132,6 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
         is_whole = False
     # Which of several terms is said of what is a matter of meaning.
     is_whole &= not stated or sum(part.kind is Kind.TERM for part in needed) <= 1
-    elif sum(part.kind is Kind.TERM for part in needed) > 1 and len({word.sentence for word in stated}) > 1:
-        is_whole = False
     inner = [
         word for word in written.words if needed and needed[0].span[0] <= word.start < needed[-1].span[0]
     ]
