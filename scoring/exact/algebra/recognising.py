@@ -42,11 +42,8 @@ class Recogniser:
             or run[0].text in {*"*/^", *_RELATIONS} - {"="}
         ):
             return False
-        if re.fullmatch(r"[a-z]{2,}-\d", text) and not ABOUT_ALGEBRA.search(
-            self.prompt
-        ):  # "beta-2 receptors"
-            return False
-        if _STANDARD_FORM.search(text):
+        is_name = re.fullmatch(r"[a-z]{2,}-\d", text) and not ABOUT_ALGEBRA.search(self.prompt)  # "beta-2"
+        if is_name or _STANDARD_FORM.search(text):
             return False
         signs = {after.text for before, after in pairwise(run) if before.kind in OPERAND_ENDS}
         is_latex = any(found.start() <= run[0].start < found.end() for found in _LATEX.finditer(self.wording))
