@@ -6,16 +6,9 @@ from functools import cached_property
 
 from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.programs.growth import Growth, growths_in
-from scoring.exact.programs.recognising import (
-    FORMULA,
-    MARKUP,
-    SHELL,
-    SQL,
-    SQL_WORDS,
-    code_in,
-    trimmed,
-)
-from scoring.exact.programs.tokens import OPERATORS, QUOTE, Token, tokens_of, without_needless_brackets
+from scoring.exact.programs.neighbours import PUNCTUATION, Place
+from scoring.exact.programs.recognising import FORMULA, MARKUP, SHELL, SQL, code_in, trimmed
+from scoring.exact.programs.tokens import QUOTE, Token, tokens_of, without_needless_brackets
 from scoring.records import Kind
 from scoring.text.languages import language_of
 
@@ -37,8 +30,6 @@ _NAMES = {
     "[ ]": "square brackets",
     "{ }": "curly (?:brackets|braces)|braces",
 }
-_CHOICE = re.compile(r"[\s`'\",]*\bor\b(?: maybe)?[\s`'\"]*", re.IGNORECASE)
-_PUNCTUATION = frozenset(".,:;!?-")
 
 
 @dataclass(frozen=True)
@@ -50,13 +41,12 @@ class Code:
 
     def check(self, answer: str) -> Outcome:
         tokens = self._tokens(answer)
-        places = [place for spelling in self._spellings for place in self._places(spelling, tokens)]
-        spans = [(tokens[start].start, tokens[end - 1].end) for start, end in places]
-        for (start, end), span in zip(places, spans, strict=True):
-            if self._stands_alone(tokens, start, end, answer):
-                return Outcome(Verdict.RIGHT, span)
-        if spans:
-            return Outcome(Verdict.WRONG, spans[0])
+        places = [Place(answer, tokens, *at) for each in self._spellings for at in self._places(each, tokens)]
+        for place in places:
+            if place.is_chosen_sign() if self._is_sign else place.is_whole(self._is_sql):
+                return Outcome(Verdict.RIGHT, place.span)
+        if places:
+            return Outcome(Verdict.WRONG, places[0].span)
         name = _NAMES.get(" ".join(self._spellings[0]))
         if rivals := self._rivals(tokens):
             return Outcome(Verdict.WRONG, (rivals[0].start, rivals[-1].end))
@@ -108,85 +98,19 @@ class Code:
         starts = [joined.count(" ", 0, each.start()) - 1 for each in found]
         return [(start, start + len(spelling)) for start in starts]
 
-    def _stands_alone(self, tokens: list[Token], start: int, end: int, answer: str) -> bool:
-        """It is not a piece of some longer code, nor one of two guesses."""
-        before, after = tokens[max(start - 3, 0) : start], tokens[end : end + 3]
-        if self._is_sign:
-            is_prose = tokens[start].text in _PUNCTUATION and before and before[-1].is_word
-            is_guess = any(
-                other.text in OPERATORS
-                and _CHOICE.fullmatch(
-                    answer[min(other.end, tokens[end - 1].end) : max(other.start, tokens[start].start)]
-                )
-                for other in before + after
-            )
-            is_joined = any(
-                sign.text in OPERATORS and sign.text not in "-!" and not touching.is_spaced
-                for sign, touching in [
-                    *zip(before[-1:], [tokens[start]], strict=False),
-                    *zip(after[:1], after[:1], strict=True),
-                ]
-            )
-            return not (is_guess or is_joined or (is_prose and not tokens[start].is_spaced))
-        if end - start == 1:
-            return True
-        return not (before and self._leads_in(before, tokens[start])) and not (
-            after and self._goes_on(after, tokens[end - 1], answer)
-        )
-
-    def _leads_in(self, before: list[Token], first: Token) -> bool:
-        last = before[-1]
-        if last.text in ("(", "[") and len(before) > 1 and before[-2].text in ("!", "not"):
-            return True
-        if last.text in ("=", "=>", "->", "/") or (
-            last.text in "-*>$" and first.is_spaced and (len(before) == 1 or len(before[-2].text) > 1)
-        ):
-            return False
-        return last.text in OPERATORS or (last.text in ".\\$#" and not first.is_spaced and first.text != ".")
-
-    def _goes_on(self, after: list[Token], last: Token, answer: str) -> bool:
-        first = after[0]
-        if self._is_sql and first.text.lower() in SQL_WORDS - {"is", "in", "as", "on", "not"}:
-            return (
-                first.text.lower() not in ("and", "or") or first.text.isupper() or after[-1].text in OPERATORS
-            )
-        if "\n" in answer[last.end : first.start] or (len(after) == 1 and first.text in "/!.?"):
-            return first.text == "?" and "\\" in self.shown
-        if first.text in ("and", "or"):
-            return after[-1].text in OPERATORS
-        if first.text in ("//", "#", "->", "=>", "/") or (
-            first.text == "-"
-            and after[-1].is_word
-            and len(after[1].text) > 1
-            and after[1].text.isalpha()
-            and after[1].is_spaced
-        ):
-            return (
-                first.text == "/" and "\\" not in self.shown and (first.is_spaced or after[1].text.isdigit())
-            )
-        is_attached = not first.is_spaced and (
-            first.text in "([$\\"
-            or (first.text == "{" and last.text != ")")
-            or (first.text == "." and not after[1].is_spaced)
-        )
-        return first.text in OPERATORS or is_attached or first.text[0] == "-"
-
     def _rivals(self, tokens: list[Token]) -> list[Token]:
         """The tokens that seem to stand in its place."""
         signs = [
             t
             for t in tokens
-            if not t.is_word and t.text != QUOTE and (t.is_spaced or t.text not in _PUNCTUATION)
+            if not t.is_word and t.text != QUOTE and (t.is_spaced or t.text not in PUNCTUATION)
         ]
         if self._is_sign:
             return [token for token in signs if token.text not in "()"][:1]
         own = {text.lower() for text in self._spellings[0] if text[0].isalnum()}
         shared = [token for token in tokens if token.text.lower() in own]
-        return (
-            sorted(shared + signs, key=lambda token: token.start)
-            if signs or 2 * len(shared) > len(own)
-            else []
-        )
+        is_attempt = signs or 2 * len(shared) > len(own)
+        return sorted(shared + signs, key=lambda token: token.start) if is_attempt else []
 
 
 def parts_in(wording: str, context: Context) -> list[Code | Growth]:

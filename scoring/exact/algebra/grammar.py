@@ -83,7 +83,7 @@ def _parser() -> "Lark":
 
 
 def _with_mixed_numbers(tokens: list[Token]) -> list[Token]:
-    """ "2 1/2" and "2½" are sums."""
+    """Both "2 1/2" and "2½" are sums."""
     shape = "".join("9" if token.kind == "number" else token.text[0] for token in tokens)
     is_one_sign = len(tokens) > 1 and tokens[-1].start == tokens[-5:][0].start
     if shape.lstrip("-") == "99/9" or (shape.lstrip("-") == "9(9/9)" and is_one_sign):

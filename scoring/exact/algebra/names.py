@@ -66,7 +66,7 @@ def glossaries_of(wording: str) -> Iterator[Glossary]:
         return
     names = dict(_named(name.lower()) for name in found.groups() if name)
     choices = [letters for letters in product(*names.values()) if len(set(letters)) == len(letters)]
-    for letters in islice(choices or ["pqrs"], MOST_GLOSSARIES):
+    for letters in islice(choices or [tuple("pqrs")], MOST_GLOSSARIES):
         yield dict(zip(names, letters, strict=False))
 
 

@@ -27,9 +27,8 @@ class Region:
         # A scheme's points may be steps of the working, and otherwise the last word counts.
         for group in reversed(finished if self.asked.elsewhere else finished[-1:]):
             span = (group[0].span[0], group[-1].span[1])
-            parts = [[each] for each in group] if self.asked.elsewhere else []
             try:
-                if any(are_same_region(each, self._renamed(each)) for each in (group, *parts)):
+                if self._is_right(group):
                     return Outcome(Verdict.RIGHT, span)
             except UnreadableError:
                 return Outcome(Verdict.UNREADABLE, span)
@@ -42,22 +41,21 @@ class Region:
     def _letters(self) -> frozenset[str]:
         return frozenset(letter for each in self.wanted for letter in each.letters)
 
-    def _renamed(self, answer: list[Statement]) -> list[Statement]:
-        """An interval has no letter of its own, so it takes the answer's."""
-        return [_named(each, min(answer[0].letters)) for each in self.wanted]
+    def _is_right(self, group: list[Statement]) -> bool:
+        # An interval has no letter of its own, so it takes the answer's.
+        wanted = [_named(each, min(group[0].letters)) for each in self.wanted]
+        alone = [are_same_region([each], wanted) for each in group]
+        if any(alone):
+            # Otherwise it is one of two guesses, as in "x > 3 or x ≥ 3".
+            return all(alone) or bool(self.asked.elsewhere)
+        return are_same_region(group, wanted)
 
     def _offered(self, group: list[Statement]) -> list[Statement]:
         letter = min(self._letters)
         found = [_named(as_inequality(each, letter), letter) for each in group if each.sides]
         # A range is written with y or with f(x).
-        found = [
-            _named(each, letter, name)
-            if len(self._letters) == 1
-            and (name := min(each.letters, default=""))
-            and {name, letter} <= {"y", "f(x)", "g(x)"}
-            else each
-            for each in found
-        ]
+        if self._letters <= {"y", "f(x)"}:
+            found = [_named(_named(each, letter, "y"), letter, "f(x)") for each in found]
         is_own = self._letters == {UNNAMED}
         return [
             each

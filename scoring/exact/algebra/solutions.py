@@ -13,6 +13,9 @@ from scoring.exact.algebra.values import are_equal, exactly
 from scoring.exact.parts import Outcome, Verdict
 
 AXES = "xyz"
+FEWEST_FIGURES = 3
+# So that a value at the very edge is not lost to floating point.
+_SLACK = 1 + 1e-9
 _EXACT = r"\bexact|surd|in terms of|fraction"
 _REJECTED = re.compile(
     r"\W*(?:(?:which )?is )?(?:reject|discard|ignore|impossible|invalid"
@@ -57,32 +60,27 @@ class Solutions:
         return bool(statement.sides and statement.subject) and statement.subject == self.wanted.subject
 
     def _offered(self, group: list[Statement]) -> Iterator[Statement]:
-        subject = None
+        subject, is_named = None, any(map(self.is_attempt, group))
         for each in self._as_points(group):
-            if (
-                not each.sides
-                or each.is_inequality
-                or _is_working(each)
-                or _is_another(each, self.wanted, group)
-            ):
+            if not each.sides or each.is_inequality or _is_working(each):
                 continue
             subject = each.subject or subject
             is_rejected = _REJECTED.match(each.tail) or _REJECTING.search(each.lead)
             if is_rejected or not each.value.letters <= self.wanted.value.letters:
                 continue
-            if (
-                subject
-                and subject.partition("_")[0] == self.wanted.subject
-                and subject not in self.asked.letters
-            ):
-                subject = self.wanted.subject
-            if self.asked.could_name(subject, self.wanted) and subject not in set(self.unknowns) - {
-                self.wanted.subject
-            }:
+            if self._is_own(subject, is_named):
                 yield from self._unpacked(each)
 
+    def _is_own(self, subject: str | None, is_named: bool) -> bool:
+        """`is_named` where the teacher's own letter stands beside it, as in "m = 3 and c = 5"."""
+        if subject is None or subject == self.wanted.subject:
+            return True
+        if subject.partition("_")[0] == self.wanted.subject and subject not in self.asked.letters:
+            return True
+        return not is_named and subject not in self.unknowns and self.asked.could_name(subject, self.wanted)
+
     def _as_points(self, group: list[Statement]) -> list[Statement]:
-        """ "x = 2, y = 3" as (2, 3), where a point is wanted."""
+        """Reads "x = 2, y = 3" as (2, 3), where a point is wanted."""
         if self.values[0].kind != "list":
             return group
         size = len(self.values[0].args)
@@ -129,46 +127,35 @@ class Solutions:
                 self.wanted.subject and not self.asked.rule.needs_form and not wanted.has("function")
             )
             return bool(is_any_form) or self.asked.is_finished(answer, wanted)
-        return is_near(answer, wanted, self.asked)
+        return _is_near(answer, wanted, self.asked)
 
 
-def is_near(answer: Node, wanted: Node, asked: Asked) -> bool:
+def _is_near(answer: Node, wanted: Node, asked: Asked) -> bool:
     """Within the teacher's tolerance, or else one is the other correctly rounded."""
     given, true = exactly(answer), exactly(wanted)
     if given is None or true is None or asked.rule.needs_form:
         return False
     if (tolerance := asked.rule.tolerance) is not None:
-        return bool(
-            abs(given - true)
-            <= float(tolerance) * (abs(true) / 100 if asked.rule.is_percent else 1) * (1 + 1e-9)
-        )
+        allowed = float(tolerance) * (abs(true) / 100 if asked.rule.is_percent else 1)
+        return bool(abs(given - true) <= allowed * _SLACK)
     if asked.says(_EXACT) or task_of(asked.prompt):
         return False
     decimals = [
         Decimal(each.unsigned.text).as_tuple() for each in (answer, wanted) if "." in each.unsigned.text
     ]
-    if len(decimals) == 2 and len(decimals[0].digits) > len(decimals[1].digits) < 3:
+    if len(decimals) == 2 and len(decimals[0].digits) > len(decimals[1].digits) < FEWEST_FIGURES:
         return False
     if not decimals or (answer.unsigned.kind == wanted.unsigned.kind == "number" and len(decimals) == 1):
         return False
     coarsest = max(decimals, key=lambda each: int(each.exponent))
-    return len(coarsest.digits) >= 3 and bool(abs(given - true) <= 0.5000001 * 10 ** int(coarsest.exponent))
+    allowed = 0.5 * 10 ** int(coarsest.exponent)
+    return len(coarsest.digits) >= FEWEST_FIGURES and bool(abs(given - true) <= allowed * _SLACK)
 
 
 def _is_announced(statement: Statement) -> bool:
     is_first = statement.span[0] == 0 and not statement.relations and not statement.tail.startswith(". ")
     return is_first or bool(
         statement.subject or re.search(r"\b(?:answer|so|or)\b", statement.lead, re.IGNORECASE)
-    )
-
-
-def _is_another(statement: Statement, wanted: Statement, group: list[Statement]) -> bool:
-    """As the c of "m = 3 and c = 5"."""
-    subjects = [each.subject for each in group if each.sides]
-    return (
-        statement.subject not in (None, wanted.subject)
-        and wanted.subject is not None
-        and wanted.subject in subjects
     )
 
 

@@ -81,7 +81,7 @@ class Statement:
 
     @property
     def link(self) -> str | None:
-        """ "or", "and" or "," where nothing else stands between it and the statement before."""
+        """Gives "or", "and" or "," where nothing else stands between it and the statement before."""
         lead = _DELIMITERS.sub("", self.lead).strip()
         if re.fullmatch(rf"[,;]? *(?:{_OR}|OR)(?: maybe| possibly| perhaps)?", lead):
             return "or"
