@@ -36,12 +36,13 @@ class Recogniser:
         is_whole = not re.search(r"\w", self.wording[: run[0].start] + self.wording[run[-1].end :])
         if self.is_chosen and (is_whole or len(run) > 1):
             return True
-        if (
-            self._is_chemistry(text)
-            or run[0].kind == "postfix"
-            or run[0].text in {*"*/^", *_RELATIONS} - {"="}
-        ):
+        is_in_word = run[0].kind != "relation" and self.wording[: run[0].start][-1:].isalpha()
+        is_fragment = run[0].kind == "postfix" or run[0].text in {*"*/^", *_RELATIONS} - {"="}
+        if is_fragment or is_in_word or self._is_chemistry(text.lstrip("= ")):
             return False
+        return self._has_algebra(run, text, is_whole)
+
+    def _has_algebra(self, run: list[Token], text: str, is_whole: bool) -> bool:
         is_name = re.fullmatch(r"[a-z]{2,}-\d", text) and not ABOUT_ALGEBRA.search(self.prompt)  # "beta-2"
         if is_name or _STANDARD_FORM.search(text):
             return False

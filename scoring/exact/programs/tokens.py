@@ -10,9 +10,9 @@ _COMPOUNDS = (
 )
 COMPOUND_OPERATORS = _COMPOUNDS.split()
 OPERATORS = frozenset((*COMPOUND_OPERATORS, *"=<>+-*/%&|^~!≤≥≠×÷"))
-_TOKEN = re.compile(rf"\d+\.\d+|\w+|{'|'.join(map(re.escape, COMPOUND_OPERATORS))}|[^\s`]")
-# What phones and word processors make of quotes and hyphens.
-_PLAIN = str.maketrans(dict.fromkeys("'‘’“”„", QUOTE) | dict.fromkeys("–−", "-"))
+_TOKEN = re.compile(rf"\d+\.\d+|\w+|{'|'.join(map(re.escape, COMPOUND_OPERATORS))}|\S")
+# What phones and word processors make of quotes and hyphens. Backticks only mark code out.
+_PLAIN = str.maketrans(dict.fromkeys("'‘’“”„", QUOTE) | dict.fromkeys("–−", "-") | {"`": " "})
 _LEVELS = ("|| or OR", "&& and AND", "== != === !== < > <= >=", "+ -", "* / // %", "**", "! not NOT")
 _BINDING = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _FLAGS = re.compile(r"(?: {1,3}-[A-Za-z]{1,6}\b)+")

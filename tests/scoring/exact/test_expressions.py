@@ -137,7 +137,7 @@ def test_the_teacher_can_choose_the_kind():
 PROSE = (
     "a;I;x-ray;and/or;km/h;bulb A;1914-18;fewer workers = better"
     " pay;vitamin B-12;9.8 m/s²;kg m^-3;I/O devices;"
-    "2H2 + O2 -> 2H2O;C + O2 = CO2;Fe^3+;Ca(OH)2;iron(III) oxide;cell(s)"
+    "2H2 + O2 -> 2H2O;CuO + H2SO4 = CuSO4 + H2O;Fe^3+;Ca(OH)2;iron(III) oxide;cell(s)"
     " divide;NaCl(aq);pH < 7;C++ is compiled;"
     "3D shape;the 1990s;Aa x Aa;A + B antigens;the y-intercept;original sin (Genesis 3);R v Brown [1994];"
     "s 2(1) of the Act;$5 to $10;supply > demand;acid + base = salt + water;select the best from the list;"
