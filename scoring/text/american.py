@@ -2,6 +2,8 @@
 
 import re
 
+from scoring.text.caches import text_cache
+
 _OUR = (
     "arb|ard|arm|behavi|cand|clam|col|endeav|fav|ferv|flav|harb|hon|hum|lab|neighb|od|parl|rig|rum|savi"
     "|splend|tum|val|vap|vig"
@@ -36,6 +38,7 @@ _COMPILED = [(re.compile(british), spelling) for british, spelling in _RULES.ite
 _ANY = re.compile("|".join(_RULES))
 
 
+@text_cache(maxsize=20_000)
 def american(word: str) -> str:
     """`word` is in lower case."""
     if _ANY.search(word):

@@ -7,8 +7,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from scoring.text.caches import text_cache
-
 FILE = Path(__file__).with_name("thesaurus.txt.xz")
 LONGEST_PHRASE = 3
 
@@ -60,9 +58,8 @@ def senses_of(phrase: str) -> Senses:
     return tuple(_sense(int(number)) for number in words[at].removeprefix(start).split())
 
 
-@text_cache(maxsize=20_000)
-def starts_a_phrase(word: str) -> bool:
-    words, start = _lines()[0], f"{word} ".encode(errors="replace")
+def starts_a_phrase(letters: str) -> bool:
+    words, start = _lines()[0], letters.encode(errors="replace")
     at = bisect_left(words, start)
     return at < len(words) and words[at].startswith(start)
 
@@ -105,7 +102,7 @@ def _with_ancestors(number: int) -> frozenset[int]:
     return frozenset(found)
 
 
-@lru_cache(maxsize=5_000)
+@lru_cache(maxsize=10_000)
 def _sense(number: int) -> Sense:
     field, is_name, *links = _lines()[1][number].split(b",")
     parents, akin, opposites = (frozenset(number + int(step) for step in each.split()) for each in links)

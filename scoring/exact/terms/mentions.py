@@ -48,9 +48,11 @@ class Mention:
     @property
     def is_term(self) -> bool:
         """Listed as a noun, and not words that stand together by chance, as "all clear" may."""
-        known, head = self.senses, senses(self.words[-1].text, self.language)
-        is_noun = bool(known) and all(sense.field in NOUNS for sense in known)
-        return is_noun and (known[0].is_name or 3 * sum(sense.field in NOUNS for sense in head) >= len(head))
+        known = self.senses
+        if not known or any(sense.field not in NOUNS for sense in known):
+            return False
+        head = senses(self.words[-1].text, self.language)
+        return known[0].is_name or 3 * sum(sense.field in NOUNS for sense in head) >= len(head)
 
     @property
     def span(self) -> Span:
@@ -100,7 +102,11 @@ class Passage:
 
     def _phrase(self, words: list[Word]) -> tuple[Word, ...]:
         language = self.text.language
-        if language.code == "en" and words[0].is_content and starts_a_phrase(language.respell(words[0].text)):
+        # The second word may be inflected, so only its first letters are used.
+        start = " ".join(
+            language.respell(word.text)[: 3 if at else None] for at, word in enumerate(words[:2])
+        )
+        if language.code == "en" and words[0].is_content and starts_a_phrase(start):
             for length in range(len(words), 1, -1):
                 phrase = Mention(tuple(words[:length]), language)
                 if all(are_joined(*pair) for pair in pairwise(phrase.words)) and phrase.is_term:

@@ -27,23 +27,15 @@ MOST_READ = 400
 
 def rival_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Span | None:
     """Where the answer has `found` the term too, only a rival that has changed places with it."""
-    if found and wanted.is_alone:
-        return None
-    if not found:
-        if any(_is_synonym(each, wanted) for each in said.mentions[:MOST_READ]):
-            return None
-        if changed := _changed_word(said, wanted):
-            return changed
-    best = max((_fit(each, said, wanted) for each in found), default=-1)
-    for each in said.mentions[:MOST_READ]:
-        strength = _rivalry(each, wanted)
-        if (
-            strength
-            and _fit(each, said, wanted) > best
-            and _stands_in(each, strength, said, wanted, bool(found))
-        ):
-            return each.span
-    return None
+    if found:
+        best = max(_fit(each, said, wanted) for each in found)
+        return None if wanted.is_alone else _rival_mention(said, wanted, best + 1, has_term=True)
+    rival = _changed_word(said, wanted) or _rival_mention(
+        said, wanted, int(not wanted.is_alone), has_term=False
+    )
+    return (
+        rival if rival and not any(_is_synonym(each, wanted) for each in said.mentions[:MOST_READ]) else None
+    )
 
 
 def falls_short(said: Passage, wanted: Wanted) -> bool:
@@ -84,6 +76,15 @@ def _is_a_piece(said: Passage, wanted: Wanted) -> bool:
 def _is_synonym(mention: Mention, wanted: Wanted) -> bool:
     is_new = not mention.stems <= wanted.setting.given | wanted.mention.stems
     return is_new and are_synonyms(mention.senses, wanted.senses)
+
+
+def _rival_mention(said: Passage, wanted: Wanted, least_fit: int, has_term: bool) -> Span | None:
+    for each in said.mentions[:MOST_READ]:
+        is_all = not has_term and wanted.setting.is_all_of(said, each.span)
+        strength = _rivalry(each, wanted) if is_all or _fit(each, said, wanted) >= least_fit else Rivalry.NONE
+        if strength and _stands_in(each, strength, said, wanted, has_term):
+            return each.span
+    return None
 
 
 def _rivalry(mention: Mention, wanted: Wanted) -> Rivalry:

@@ -109,6 +109,7 @@ def is_other_term(said: str, term: str, language: Language) -> bool:
     return is_kind_of(wanted[0], known) or not are_akin(known[:2], wanted[:2])
 
 
+@text_cache(maxsize=20_000)
 def is_specific(term: str, language: Language) -> bool:
     """It names one thing, where an everyday word is one way among many to put an idea."""
     known = senses(term, language)
@@ -136,9 +137,12 @@ def rivalry(said: str, term: str, language: Language) -> Rivalry:
         return _of_unlisted(said, term, language) if likeness >= SOMEWHAT_ALIKE else Rivalry.NONE
     if likeness >= ALIKE and differ_in_affix(said, term) and not _is_derived(said, term, language):
         return Rivalry.OPPOSITE if said[-SHORTEST:] == term[-SHORTEST:] else Rivalry.LOOK_ALIKE
-    if are_akin(known, wanted) or _is_derived(said, term, language):
-        return Rivalry.NONE
-    return _of_unrelated(said, term, likeness, language)
+    strength = _of_unrelated(said, term, likeness, language)
+    return (
+        Rivalry.NONE
+        if strength and (are_akin(known, wanted) or _is_derived(said, term, language))
+        else strength
+    )
 
 
 def _of_unrelated(said: str, term: str, likeness: float, language: Language) -> Rivalry:
@@ -193,6 +197,7 @@ def _main_senses(first: str, second: str, language: Language) -> tuple[Senses, S
     return senses(first, language)[:1], senses(second, language)[:1]
 
 
+@text_cache(maxsize=20_000)
 def _dictionary_form(word: str, language: Language) -> str:
     form = language.respell(lemma(word, language))
     return unaccented(form) if language.code == "en" else form

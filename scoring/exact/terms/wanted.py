@@ -125,5 +125,7 @@ class Wanted:
         # "Give the scientific name of the windpipe."
         if mention.stems <= self.setting.given or self.is_chosen:
             return False
+        if not self.senses or not self.senses[0].is_natural:
+            return False
         is_short_word = len(mention.text) <= 2 and mention.text.isalpha()
         return not is_short_word and is_same_thing(element_of(mention.text), self.text, mention.language)
