@@ -4,6 +4,7 @@ import pytest
 
 from commands import SUMMARIES
 from docs.generate import FOLDER, pages
+from scoring.records import Answer, Question
 
 
 @pytest.mark.parametrize("name", ["commands.md", "settings.md"])
@@ -14,3 +15,19 @@ def test_a_generated_page_is_up_to_date(name):
 def test_the_manual_lists_exactly_the_commands_that_exist():
     manual = (FOLDER / "commands.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^## `markalign ([\w-]+)", manual, re.MULTILINE)) == set(SUMMARIES)
+
+
+def examples_of_exact_answers():
+    rows = (FOLDER / "exact-answers.md").read_text(encoding="utf-8").splitlines()
+    for question, *cells in (
+        row.strip("| ").split(" | ") for row in rows if row.startswith("|") and "`" in row
+    ):
+        (point,), right, wrong = (re.findall("`(.+?)`", cell) for cell in cells)
+        yield pytest.param(question, point, dict.fromkeys(right, 1) | dict.fromkeys(wrong, 0), id=point)
+
+
+@pytest.mark.parametrize(("prompt", "point", "marks"), list(examples_of_exact_answers()))
+def test_the_manuals_exact_answers_get_the_marks_that_it_says(scorer, prompt, point, marks):
+    question = Question(id="q", prompt=prompt, max_score=1, references=(point,))
+    results = scorer.score([question], [Answer(id=text, question="q", text=text) for text in marks])
+    assert {result.id: result.proposed for result in results} == marks
