@@ -146,4 +146,4 @@ def _has_rival(piece: Piece, span: Span, wording: ExactWording, rest: str, answe
             verdict in (Verdict.MISSING, Verdict.UNSTATED) and is_name and is_short
         ):
             return True
-    return is_name and wording.earning_points == 1 and spare_items(wording, answer) >= GUESSES
+    return is_name and wording.earning_points == 1 and spare_items(wording, span, answer) >= GUESSES

@@ -79,10 +79,11 @@ def alternatives(span: Span, answer: Text) -> Iterator[list[Word]]:
             yield found
 
 
-def spare_items(wording: ExactWording, answer: Text) -> int:
+def spare_items(wording: ExactWording, right: Span, answer: Text) -> int:
     """In an answer that is only a list, how many items the scheme does not have."""
     items = [[word for word in clause if word.is_content] for clause in clauses(answer)]
     if any(len(item) > LONGEST_ITEM for item in items):
         return 0
     known = wording.accepted | wording.given
-    return sum(bool(item) and not any(word.stem in known or word.negates for word in item) for item in items)
+    others = (item for item in items if item and not any(within(word, right) for word in item))
+    return sum(not any(word.stem in known or word.negates for word in item) for item in others)

@@ -12,7 +12,7 @@ from scoring.exact.terms.rivals import is_modifier, is_specific
 from scoring.exact.terms.wanted import Wanted
 from scoring.records import Kind
 from scoring.text.affixes import has_telling_prefix
-from scoring.text.thesaurus import NOUNS, VERBS, Field, senses_of
+from scoring.text.thesaurus import NOUNS, VERBS, Field
 from scoring.text.word_list import commonness, lemma, senses
 from scoring.text.words import Word
 
@@ -120,5 +120,5 @@ def _is_term(mention: Mention) -> bool:
             is_specific(text, mention.language) and len(text) >= SHORTEST_UNLISTED
         )
     is_thing = known[0].field in (*NOUNS, Field.RELATIONAL_ADJECTIVE) and not text.endswith("ed")
-    has_opposite = known[0].field not in VERBS and known == senses_of(text) and bool(known[0].opposites)
+    has_opposite = any(sense.opposites for sense in known)
     return (is_thing or has_opposite) and is_specific(text, mention.language)

@@ -48,6 +48,9 @@ def falls_short(said: Passage, wanted: Wanted) -> bool:
     new = [each for each in said.mentions if not each.stems <= setting.given]
     if len(new) != 1 or new[0].stems & wanted.mention.stems or not setting.asks_for_a_name:
         return False
+    # Half of "short-sightedness" says nothing.
+    if said.raw[: new[0].span[0]].endswith("-"):
+        return False
     # "It is glucagon" gives a name. "The bulb will light" makes a statement.
     mentions = setting.wording.mentions
     is_named = len(mentions) <= FEW_WORDS and mentions[-1].span[1] == wanted.mention.span[1]
@@ -70,7 +73,9 @@ def _is_a_piece(said: Passage, wanted: Wanted) -> bool:
         # "Everest" is Mount Everest, and "Africa" is not South Africa.
         is_listed = bool(known and wanted.senses) and wanted.mention.words[-2].is_content
         return is_listed and not are_synonyms(known, wanted.senses)
-    return not are_synonyms(known[:1], wanted.senses)
+    return not are_synonyms(
+        known if is_technical(head.text, wanted.setting.language) else known[:1], wanted.senses
+    )
 
 
 def _is_synonym(mention: Mention, wanted: Wanted) -> bool:

@@ -155,7 +155,8 @@ def _of_unrelated(said: str, term: str, likeness: float, language: Language) -> 
     if are_specific and (share_a_word or are_siblings(known[:2], wanted[:2])):
         return Rivalry.SIBLING
     are_natural = are_specific and known and wanted and known[0].is_natural and wanted[0].is_natural
-    if (are_natural and known[0].field == wanted[0].field) or OSA.distance(said, term) == 1:
+    is_of_a_kind = are_natural and (known[0].field == wanted[0].field or is_technical(term, language))
+    if (is_of_a_kind and known[0].is_name == wanted[0].is_name) or OSA.distance(said, term) == 1:
         return Rivalry.DISTANT
     return (
         Rivalry.DISTANT

@@ -34,6 +34,8 @@ _AMBIGUOUS = frozenset(("co", "cs", "hf"))
 LONGEST_ABBREVIATION = 5
 # A word in capitals that is used more than this is being stressed.
 COMMON = 20_000
+# Alone, a short one is a name all the same: "AND".
+LONGEST_GATE = 3
 
 
 @dataclass(frozen=True)
@@ -201,7 +203,7 @@ def parts_in(setting: Setting) -> list[Part]:
         for text, span in tokens
         if not wording.raw[span[0] - 1 : span[0]].isdigit()
         if _is_symbol(text, setting)
-        or (is_only and len(text) == 1 and text.isupper())
+        or (is_only and len(text) <= LONGEST_GATE and text.isupper())
         or (
             text in ELEMENTS
             and len(text) > 1

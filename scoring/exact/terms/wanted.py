@@ -10,6 +10,7 @@ from scoring.exact.terms.chemistry import element_of
 from scoring.exact.terms.mentions import Mention, Passage, Setting, are_joined
 from scoring.exact.terms.rivals import is_form_of, is_same_thing, is_specific
 from scoring.records import Kind
+from scoring.text.spelling import could_be_slip
 from scoring.text.thesaurus import Senses, are_akin
 from scoring.text.word_list import senses
 from scoring.text.words import Word
@@ -43,6 +44,8 @@ class Wanted:
         first, last = self.words[0], self.words[-1]
         if first is not last and self.is_person:
             return None if first.text in TELLING_TITLES or last.stem in self.setting.given else last
+        if len(self.words) == 2 and self.mention.words[1].text == "of":
+            return last if first.stem in self.setting.given else None
         return first if len(self.words) == 2 and last.stem in self.setting.given else None
 
     @cached_property
@@ -67,7 +70,16 @@ class Wanted:
         return self.is_chosen or len(self.words) > 1 or is_specific(self.text, self.setting.language)
 
     def matches(self, said: Word, wanted: Word) -> bool:
-        return is_form_of(said.text, wanted.text, self.setting.language)
+        language = self.setting.language
+        # No word list holds enough names to say what else a misspelt one might be.
+        is_slip = self._has_capital(wanted) and could_be_slip(said.text, wanted.text, language)
+        return is_slip or is_form_of(said.text, wanted.text, language)
+
+    def _has_capital(self, word: Word) -> bool:
+        """As one word of several: "Richter scale"."""
+        return len(self.words) > 1 and (
+            self.is_name or (word.start > 0 and self.setting.wording.typed(word).istitle())
+        )
 
     def lacking_in(self, said: Passage) -> list[Word]:
         return [word for word in self.words if not any(self.matches(each, word) for each in said.text.words)]
