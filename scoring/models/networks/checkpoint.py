@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from scoring.arrays import Floats
@@ -29,8 +30,15 @@ class Checkpoint:
         header_size = int.from_bytes(os.pread(self._file, 8, 0), "little")
         table = json.loads(os.pread(self._file, header_size, 8))[f"{prefix}embeddings.word_embeddings.weight"]
         self._table_start = 8 + header_size + table["data_offsets"][0]
-        self._row_size = 4 * table["shape"][1]
+        self._type = np.dtype({"F16": "<f2", "F32": "<f4"}[table["dtype"]])
+        self._row_size = self._type.itemsize * table["shape"][1]
+
+    def tensor(self, name: str) -> Floats:
+        # Opened each time, as a file that stays mapped counts towards the process's memory.
+        with safe_open(self.path, framework="numpy") as file:
+            is_head = name.startswith(("pooler.", "classifier."))
+            return np.asarray(file.get_tensor(name if is_head else self.prefix + name), dtype=np.float32)
 
     def embed(self, ids: Sequence[int]) -> Floats:
         rows = [os.pread(self._file, self._row_size, self._table_start + at * self._row_size) for at in ids]
-        return np.frombuffer(b"".join(rows), dtype="<f4").reshape(len(ids), -1)
+        return np.frombuffer(b"".join(rows), dtype=self._type).reshape(len(ids), -1).astype(np.float32)

@@ -1,8 +1,8 @@
-"""DeBERTa v3 (He, Gao and Chen 2021), the shape of the entailment model."""
+"""DeBERTa v3 (He, Gao and Chen 2021), the shape of the entailment models."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,53 +12,32 @@ from scoring.arrays import Floats
 from scoring.models.networks.checkpoint import Checkpoint
 from scoring.models.networks.graph import FUSED, Graph
 
-# Word order is plainest to a linear probe part-way up.
-SYNTAX_LAYER = 5
-
-
-class States(NamedTuple):
-    logits: Floats
-    final: Floats
-    """Every token's last vector."""
-    syntax: Floats
-    """Every token's vector at `SYNTAX_LAYER`."""
-
 
 class Deberta:
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, depths: Sequence[float]) -> None:
+        """`depths` are the layers to give out, as shares of the way up."""
         self._checkpoint = checkpoint
         graph = Graph(checkpoint)
-        self._pooler, self._classifier = (
-            (graph.tensors.get_tensor(f"{name}.weight"), graph.tensors.get_tensor(f"{name}.bias"))
-            for name in ("pooler.dense", "classifier")
-        )
-        distances = _distance_vectors(graph)
+        table = graph.tensor("encoder.rel_embeddings.weight")
+        table = (table - table.mean(axis=1, keepdims=True)) / table.std(axis=1, keepdims=True)
+        distances = table * graph.tensor("encoder.LayerNorm.weight") + graph.tensor("encoder.LayerNorm.bias")
         layers = [graph.norm("embedded", "embeddings.LayerNorm")]
-        for number in range(graph.config["num_hidden_layers"]):
+        for number in range(count := graph.config["num_hidden_layers"]):
             name, source = f"encoder.layer.{number}", layers[-1]
             attended = _attention(graph, source, f"{name}.attention.self", distances)
             layers.append(graph.after_attention(source, attended, name))
+        opening = graph.node("Gather", layers[-1], np.array([0]), axis=1)
+        pooled = graph.node("Gelu", graph.linear(opening, "pooler.dense"), domain=FUSED)
+        outputs = [graph.linear(pooled, "classifier"), *(layers[round(depth * count)] for depth in depths)]
         whole_numbers = dict.fromkeys(("nearest", "furthest", "buckets", "buckets_back"), TensorProto.INT64)
-        inputs = {"embedded": TensorProto.FLOAT, **whole_numbers}
-        self._session = graph.session(inputs, [layers[-1], layers[SYNTAX_LAYER]])
+        self._session = graph.session({"embedded": TensorProto.FLOAT, **whole_numbers}, outputs)
 
-    def __call__(self, ids: Sequence[int]) -> States:
+    def __call__(self, ids: Sequence[int]) -> list[Floats]:
+        """One row of logits, and then every token's vector at each depth."""
         config = self._checkpoint.config
         inputs = _buckets(len(ids), config["position_buckets"], config["max_position_embeddings"])
-        final, syntax = self._session.run(None, {"embedded": self._checkpoint.embed(ids)[None], **inputs})
-        pooled = self._pooler[0] @ final[0, 0] + self._pooler[1]
-        gelu = 0.5 * pooled * (1 + np.tanh(0.7978846 * (pooled + 0.044715 * pooled**3)))
-        return States(self._classifier[0] @ gelu + self._classifier[1], final[0], syntax[0])
-
-
-def _distance_vectors(graph: Graph) -> Floats:
-    table = graph.tensor("encoder.rel_embeddings.weight")
-    centred = table - table.mean(axis=1, keepdims=True)
-    scaled = centred / np.sqrt(centred.var(axis=1, keepdims=True) + graph.config["layer_norm_eps"])
-    vectors: Floats = scaled * graph.tensor("encoder.LayerNorm.weight") + graph.tensor(
-        "encoder.LayerNorm.bias"
-    )
-    return vectors
+        outputs = self._session.run(None, {"embedded": self._checkpoint.embed(ids)[None], **inputs})
+        return [output[0] for output in outputs]
 
 
 def _attention(graph: Graph, source: str, name: str, distances: Floats) -> str:
