@@ -1,80 +1,120 @@
-"""Weighs what the judges found into the credit for one point. Loads no model."""
+"""Weighs what the judges found into the chances that one point is made. Loads no model."""
 
-from typing import NamedTuple
+from statistics import fmean
+from typing import NamedTuple, Self
 
 from scoring.exact.limits import credit_range
 from scoring.findings import Findings, JudgeName, point_finding
+from scoring.flags import Flag
 from scoring.records import Question
-from scoring.weights import chance, shipped
+from scoring.weights import LanguageWeights, Regressions, chance, shipped
 
 VERBATIM = 0.995
+LIKELIEST = 0.98
 REFUTED = 0.15
+# A point less likely than this to be even partly made goes to no slower judge.
 HOPELESS = 0.12
+# Nor does one whose exact parts leave its credit less room than this.
+NARROW = 0.25
+MODEL_ANSWERS_SAY = 0.3
+
+Values = dict[str, float]
+
+
+class Chances(NamedTuple):
+    partly: float = 0
+    """That the point is made at least in part."""
+    wholly: float = 0
+
+    def within(self, least: float, most: float) -> Self:
+        return type(self)(*(min(max(each, least), most) for each in self))
 
 
 class Estimate(NamedTuple):
-    credit: float
+    chances: Chances
+    values: Values
     jumble: float = 0
     lost_to_reversal: bool = False
-    values: dict[str, float] = {}  # noqa: RUF012
 
 
-def _values(findings: Findings, at: int) -> dict[str, float]:
-    judges = (JudgeName.ALIGNMENT, JudgeName.REVERSAL, JudgeName.ENTAILMENT)
-    return {k: v for j in judges if (f := point_finding(findings, j, at)) for k, v in f.values.items()}
+class _Heard(NamedTuple):
+    values: Values
+    judges: list[JudgeName]
+    """Those whose values these are, in order."""
+    awaited: JudgeName | None = None
+    """The next, if it has something to add."""
 
 
-def _first(question: Question, values: dict[str, float]) -> float:
-    fitted = shipped().english if question.is_english else shipped().multilingual
-    return (fitted.part if "own_recall" in values else fitted.credit).odds(values)
+def wanted_from(judge: JudgeName, question: Question, findings: Findings) -> list[int]:
+    """The points on which this judge can change the mark or the confidence."""
+    fitted = shipped().of(question)
+    each = (_hear(fitted, findings, at) for at in range(len(question.points)))
+    return [at for at, heard in enumerate(each) if judge is heard.awaited or judge in heard.judges]
 
 
-def worth_entailing(question: Question, findings: Findings) -> list[int]:
-    if not question.is_english:
-        return []
-    each = [_values(findings, at) for at in range(len(question.points))]
-    return [
-        at
-        for at, v in enumerate(each)
-        if "recall" in v and not v["verbatim"] and chance(_first(question, v)) > HOPELESS
-    ]
-
-
-def worth_close_reading(question: Question, findings: Findings) -> list[int]:
-    return worth_entailing(question, findings)
-
-
-def estimate(question: Question, findings: Findings, at: int) -> Estimate:
-    found = _estimate(question, findings, at)
-    least, most = credit_range(point_finding(findings, JudgeName.EXACT, at))
-    return found._replace(credit=min(max(found.credit, least), most))
-
-
-def _estimate(question: Question, findings: Findings, at: int) -> Estimate:
-    values, point = _values(findings, at), question.points[at]
-    if "recall" not in values:
-        return Estimate(0)
+def estimate(question: Question, findings: Findings, at: int, fitted: LanguageWeights) -> Estimate:
+    values, judges, _ = _hear(fitted, findings, at)
+    limits = credit_range(point_finding(findings, JudgeName.EXACT, at))
+    if not values:
+        return Estimate(Chances().within(*limits), values)
     if values["verbatim"]:
-        return Estimate(VERBATIM, values=values | {"entailment": 1})
-    plain = shipped().english if question.is_english else shipped().multilingual
-    odds = _first(question, values)
-    jumble = plain.jumble.odds(values) if "glue" in values else -99
-    if "entailment" in values:
-        fitted = shipped().english_entailment
-        closer = (
-            fitted.part.odds(values)
-            if "own_recall" in values
-            else fitted.credit.odds(values) + values["meaning"]
-        )
-        odds = 0.25 * odds + 0.75 * closer
-        jumble = fitted.jumble.odds(values) + values["grammar"] if "glue" in values else -99
-    whole = findings[JudgeName.ALIGNMENT].values
-    if point.weight < 0:
-        unsaid = max(0.0, 0.65 - values["best_new"])
-        odds = -4 if values["denied"] else 2 * odds - 2 * (1 - values.get("entailment", 0.5)) - 20 * unsaid
+        return Estimate(Chances(VERBATIM, VERBATIM).within(*limits), values | {"entailment": 1})
+    odds, whole = _odds(fitted.after[judges[-1]], values), findings[JudgeName.ALIGNMENT].values
+    is_misconception = question.points[at].weight < 0
+    if is_misconception:
+        odds = [_misconception_odds(fmean(odds), values)] * 2
     elif "recall" in whole:
-        odds += 0.3 * plain.credit.odds(whole)
-    credit = min(chance(odds), 0.98)
-    refuted = values["reversed"] or (values.get("contradiction", 0) > 0.98 and values["word_recall"] > 0.3)
-    lost = bool(values["reversed"]) and credit > 0.5 and point.weight > 0
-    return Estimate(min(credit, REFUTED) if refuted else credit, chance(jumble), lost, values)
+        beside = _odds(fitted.after[JudgeName.ALIGNMENT], dict(whole))
+        odds = [own + MODEL_ANSWERS_SAY * other for own, other in zip(odds, beside, strict=True)]
+    chances = Chances(chance(max(odds)), chance(odds[1])).within(0, LIKELIEST)
+    jumble = [found for judge in judges if (found := fitted.after[judge].jumble)][-1]
+    return Estimate(
+        chances.within(0, REFUTED if _is_refuted(values) else 1).within(*limits),
+        values,
+        chance(jumble.odds(values)) if "glue" in values else 0,
+        bool(values["reversed"]) and fmean(chances) > 0.5 and not is_misconception,
+    )
+
+
+def is_open(findings: Findings, at: int) -> bool:
+    """Whether the point is a matter of meaning, which no verbatim match or exact part has settled."""
+    aligned = point_finding(findings, JudgeName.ALIGNMENT, at)
+    if not aligned or aligned.values["verbatim"] or findings[JudgeName.ALIGNMENT].values.get("verbatim"):
+        return False
+    least, most = credit_range(point_finding(findings, JudgeName.EXACT, at))
+    return most - least > NARROW and Flag.COPIED_QUESTION not in findings[JudgeName.FLAGGING].flags
+
+
+def values_of(findings: Findings, at: int, *judges: JudgeName) -> Values:
+    found = (point_finding(findings, judge, at) for judge in judges)
+    return {name: value for each in found if each for name, value in each.values.items()}
+
+
+def _hear(fitted: LanguageWeights, findings: Findings, at: int) -> _Heard:
+    """A finding that today's weights would not have asked for is left out, so equal answers stay equal."""
+    first, *later = fitted.after
+    values, judges = values_of(findings, at, first, JudgeName.REVERSAL), [first]
+    for judge in later if is_open(findings, at) else ():
+        if chance(_odds(fitted.after[judges[-1]], values)[0]) < HOPELESS:
+            break
+        if not (more := values_of(findings, at, judge)):
+            return _Heard(values, judges, judge)
+        values, judges = values | more, [*judges, judge]
+    return _Heard(values, judges)
+
+
+def _odds(fitted: Regressions, values: Values) -> list[float]:
+    return [each.odds(values) for each in (fitted.among_others if "own_recall" in values else fitted.alone)]
+
+
+def _misconception_odds(odds: float, values: Values) -> float:
+    """No fit set has misconceptions. A penalty needs firmer evidence than a mark, and its own words."""
+    if values["denied"]:
+        return -4
+    entailed = values.get("close_entailment", values.get("entailment", 0.5))
+    return 2 * odds - 2 * (1 - entailed) - 20 * max(0.0, 0.65 - values["best_new"])
+
+
+def _is_refuted(values: Values) -> bool:
+    contradiction = values.get("close_contradiction", values.get("contradiction", 0))
+    return bool(values["reversed"]) or (contradiction > 0.98 and values["word_recall"] > 0.3)

@@ -1,41 +1,39 @@
 """From the judges' findings to a reading. Loads no model, so new weights need no answer read again."""
 
-from scoring.credit import REFUTED, VERBATIM, Estimate, estimate, worth_close_reading
+from statistics import fmean
+
+from scoring.credit import REFUTED, VERBATIM, Chances, Estimate, estimate
 from scoring.findings import Findings, JudgeName, Spans, point_finding
 from scoring.flags import EARN_NOTHING, Flag
 from scoring.language_model.opinion import with_opinion
 from scoring.reading import Reading
 from scoring.records import Question
+from scoring.weights import LanguageWeights, shipped
 
 JUMBLED = 0.5
 
 
-def weigh(question: Question, findings: Findings) -> Reading:
+def weigh(question: Question, findings: Findings, fitted: LanguageWeights | None = None) -> Reading:
     """`findings` must hold at least the quick stage's, and none that is out of date."""
     aligned, places = findings[JudgeName.ALIGNMENT], range(len(question.points))
     if EARN_NOTHING.intersection(aligned.flags):
         return Reading.of_nothing(len(places), aligned.flags)
-    estimates = [estimate(question, findings, at) for at in places]
+    estimates = [estimate(question, findings, at, fitted or shipped().of(question)) for at in places]
     flags = {flag for finding in findings.values() for flag in finding.flags} | _flags_from(estimates)
-    credits = [each.credit for each in estimates]
+    chances = [each.chances for each in estimates]
     if aligned.values.get("verbatim"):
-        credits, flags = [VERBATIM * (point.weight >= 0) for point in question.points], set()
+        chances, flags = [Chances(*[VERBATIM * (point.weight >= 0)] * 2) for point in question.points], set()
     elif Flag.COPIED_QUESTION in flags:
-        credits = [min(credit, REFUTED) for credit in credits]
+        chances = [each.within(0, REFUTED) for each in chances]
     local = Reading(
-        credits=tuple(round(credit, 3) for credit in credits),
+        credits=tuple(round(fmean(each), 3) for each in chances),
+        wholes=tuple(round(each.wholly, 3) for each in chances),
         evidence=tuple(_evidence(findings, at) for at in places),
         flags=tuple(flag.value for flag in Flag if flag in flags),
         traits=_traits(question, estimates, aligned.values["answer_length"]),
         vector=aligned.vector,
     )
     return with_opinion(question, findings, local)
-
-
-def awaits_close_reading(question: Question, findings: Findings) -> bool:
-    """Whether the close reading could still change the mark or the confidence."""
-    wanted = worth_close_reading(question, findings)
-    return not all(point_finding(findings, JudgeName.CLOSE_READING, at) for at in wanted)
 
 
 def _evidence(findings: Findings, at: int) -> Spans:
@@ -51,9 +49,7 @@ def _evidence(findings: Findings, at: int) -> Spans:
 
 def _flags_from(estimates: list[Estimate]) -> set[str]:
     flags: set[str] = set()
-    if sum(each.jumble * each.credit for each in estimates) > JUMBLED * sum(
-        each.credit for each in estimates
-    ):
+    if sum((each.jumble - JUMBLED) * each.chances.partly for each in estimates) > 0:
         flags.add(Flag.KEYWORD_LIST)
     if any(each.lost_to_reversal for each in estimates):
         flags.add(Flag.REVERSED)

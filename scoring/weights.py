@@ -1,4 +1,4 @@
-"""The fitted numbers. `python -m benchmarks.fit` writes them, from the two SemEval-2013 training sets."""
+"""The fitted numbers, which `python -m benchmarks.fit` writes."""
 
 import math
 from collections.abc import Mapping
@@ -8,36 +8,53 @@ from pathlib import Path
 import numpy as np
 
 from scoring.arrays import Floats
-from scoring.records import Record
+from scoring.findings import JudgeName
+from scoring.records import Question, Record
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+class Probe(Record):
+    """Reads one number from a model's hidden vector."""
+
+    hidden: str
+    bias: float
+    weights: tuple[float, ...]
+
+    @cached_property
+    def _vector(self) -> Floats:
+        return np.array(self.weights, dtype=np.float32)
+
+    def read(self, hidden: Mapping[str, Floats]) -> float:
+        return self.bias + float(self._vector @ hidden[self.hidden])
 
 
 class Logistic(Record):
     bias: float
     named: dict[str, float]
-    probe: tuple[float, ...] = ()
-    """Weights on a model's hidden vector."""
 
-    @cached_property
-    def vector(self) -> Floats:
-        return np.array(self.probe, dtype=np.float32)
-
-    def odds(self, features: Mapping[str, float], hidden: Floats | None = None) -> float:
+    def odds(self, values: Mapping[str, float]) -> float:
         """The log odds."""
-        total = self.bias + sum(weight * features[name] for name, weight in self.named.items())
-        return total if hidden is None else total + float(self.vector @ hidden)
+        return self.bias + sum(weight * values[name] for name, weight in self.named.items())
 
 
 class Regressions(Record):
-    """Fitted for one set of models."""
+    """They weigh the values of one judge and of those before it."""
 
-    credit: Logistic
-    """For a point that is the whole answer."""
-    part: Logistic
-    """For one point among several."""
-    jumble: Logistic
+    alone: tuple[Logistic, Logistic]
+    """Whether a point that is the whole answer is made at least partly, and whether wholly."""
+    among_others: tuple[Logistic, Logistic]
+    """The same for one point among several."""
+    jumble: Logistic | None = None
     """Whether a passage's words were listed or shuffled."""
+
+
+class LanguageWeights(Record):
+    """For the models of one family of languages."""
+
+    probes: dict[JudgeName, dict[str, Probe]]
+    after: dict[JudgeName, Regressions]
+    """By the last judge to have read the point, in the order in which they read."""
 
 
 class LearningParameters(Record):
@@ -61,10 +78,12 @@ class LearningParameters(Record):
 
 class Weights(Record):
     credit: str
-    english: Regressions
-    english_entailment: Regressions
-    multilingual: Regressions
+    english: LanguageWeights
+    multilingual: LanguageWeights
     learning: LearningParameters = LearningParameters()
+
+    def of(self, question: Question) -> LanguageWeights:
+        return self.english if question.is_english else self.multilingual
 
 
 @cache

@@ -137,10 +137,9 @@ class Alignment:
             chosen.append(index)
             covered = np.maximum(covered, self.by_sentence[index])
 
-    @cached_property
-    def passage_text(self) -> str:
+    def text_of(self, passage: list[Word]) -> str:
         """With slips mended and right exact parts spelt as in the wording, for a model to see as equal."""
-        words = list(self.passage)
+        words = list(passage)
         for wanted, said in self.exact.matches:
             places = [place for place, word in enumerate(words) if within(word, said)]
             theirs = [word for word in self.wording.embedded.text.words if within(word, wanted)]

@@ -32,9 +32,13 @@ class PreparedQuestion:
         return self._load_models()
 
     @cached_property
+    def asked(self) -> str:
+        """The prompt without the source text, whose words would otherwise count as given by the question."""
+        return self.question.prompt.replace(self.question.source.strip(), "")
+
+    @cached_property
     def prompt(self) -> Embedded:
-        """Without the source text, whose words would otherwise count as given by the question."""
-        return self.embed(self.question.prompt.replace(self.question.source.strip(), ""))
+        return self.embed(self.asked)
 
     @cached_property
     def source(self) -> SourceText | None:

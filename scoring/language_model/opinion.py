@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from scoring.credit import NARROW
 from scoring.exact.limits import credit_range
 from scoring.findings import Findings, JudgeName, point_finding
 from scoring.flags import EARN_NOTHING, Flag
@@ -11,7 +12,6 @@ from scoring.records import Question
 
 # Such an answer may be an attempt to steer a model, so the local judges alone mark it.
 NOT_HEARD = EARN_NOTHING | {Flag.ADDRESSES_MARKER, Flag.COPIED_QUESTION, Flag.KEYWORD_LIST}
-NARROW = 0.25
 
 
 def open_points(question: Question, findings: Findings) -> list[int]:

@@ -1,6 +1,8 @@
 """The loaded models for one family of languages, with a cache of their outputs."""
 
-from functools import cached_property, partial
+import ctypes
+import platform
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -16,8 +18,8 @@ from scoring.text.words import parse
 
 # About 130 MB: a thousand answers of 100 words.
 CACHED_WORDS = 110_000
-# About 35 MB.
-CACHED_INFERENCES = 5_000
+# At most 40 MB.
+CACHED_INFERENCES = 3_000
 
 
 class OutputCache:
@@ -35,23 +37,31 @@ class OutputCache:
 
 
 class LoadedModels:
+    """The entailment models load on first use, so a process holds only those of the stages that it runs."""
+
     def __init__(self, language: str, models_dir: Path | None, cache: OutputCache) -> None:
         self._encoder = Encoder(language, models_dir)
-        is_english = pretrained.ENTAILMENT in pretrained.needed([language])
-        self._models_dir, self._loading = models_dir, Lock()
+        self._models_dir = models_dir
+        self._entailment: dict[pretrained.PretrainedModel, EntailmentModel] = {}
+        self._loading = Lock()
         by_encoder = partial(hashkey, pretrained.encoder_for(language).name)
         self.embed = cached(cache.texts, key=by_encoder, lock=cache.lock)(self._embed)
-        self.infer = cached(cache.inferences, lock=cache.lock)(self._infer) if is_english else None
+        infer = cached(cache.inferences, lock=cache.lock)(self._infer)
+        self.infer = partial(infer, pretrained.ENTAILMENT)
+        self.infer_closely = partial(infer, pretrained.close_reader_for(language))
 
-    @cached_property
-    def _entailment(self) -> EntailmentModel:
-        """On first use, since the close reading's process needs the memory and never asks for it."""
-        return EntailmentModel(self._models_dir)
-
-    def _infer(self, passage: str, point: str) -> Inference:
+    def _infer(self, model: pretrained.PretrainedModel, premise: str, hypothesis: str) -> Inference:
         with self._loading:
-            model = self._entailment
-        return model.infer(passage, point)
+            if model not in self._entailment:
+                self._entailment[model] = EntailmentModel(model, self._models_dir)
+                _release_freed_memory()
+        return self._entailment[model].infer(premise, hypothesis)
 
     def _embed(self, text: str, language: Language, in_full: bool = False) -> Embedded:
         return self._encoder.embed(parse(text, language), in_full)
+
+
+def _release_freed_memory() -> None:
+    """Loading frees as much as the model keeps, and glibc would hold on to it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

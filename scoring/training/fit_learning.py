@@ -1,16 +1,15 @@
 """Chooses how far a teacher's marks spread to other answers, by playing a teacher on the fit sets."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from random import Random
 
 import numpy as np
 
 from scoring.arrays import Doubles
-from scoring.evaluation.graded import GradedAnswer
 from scoring.learning.reading_table import ReadingTable
 from scoring.learning.teacher_model import TeacherModel
-from scoring.reading import Reading
-from scoring.records import Question
+from scoring.training.held_out import HeldOut
 from scoring.weights import LearningParameters
 
 # The fit sets were marked by one team, so they cannot show how teachers differ. Those two stay as set.
@@ -27,17 +26,16 @@ MARKS_GIVEN = (5, 15)
 ROUNDS = 2
 
 
-def fit_learning(
-    read: Sequence[tuple[Question, list[GradedAnswer], list[Reading]]], report: Callable[[str], None]
-) -> LearningParameters:
-    """`read` has each question, its graded answers, and readings by weights fitted without its topic."""
+def fit_learning(held_out: Sequence[HeldOut], report: Callable[[str], None]) -> LearningParameters:
+    """`held_out` has answers to questions of one point, a question at a time."""
     chance = Random(0)
     trials = []
-    for question, answers, readings in read:
+    for question, own in groupby(held_out, lambda each: each.example.question):
+        read = list(own)
         for marks in MARKS_GIVEN:
-            drawn = chance.sample(range(len(answers)), min(len(answers), 50))
-            golds = np.array([answers[index].gold_share(question) for index in drawn])
-            trials.append((ReadingTable.of(question, [readings[index] for index in drawn]), golds, marks))
+            drawn = chance.sample(read, min(len(read), 50))
+            golds = np.array([each.example.credits[0] for each in drawn])
+            trials.append((ReadingTable.of(question, [each.reading for each in drawn]), golds, marks))
     priors = np.concatenate([table.prior for table, _, _ in trials])
     golds = np.concatenate([golds for _, golds, _ in trials])
     dispersion = round(float(((golds - priors) ** 2).sum() / (priors * (1 - priors)).sum()), 3)

@@ -1,63 +1,53 @@
-"""Logistic regression, with its penalty chosen by cross-validation."""
+"""The two kinds of fit: a probe on a hidden vector, and a logistic regression on named values."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import solve
 from scipy.special import expit
 
-from scoring.arrays import Doubles
-from scoring.weights import Logistic
+from scoring.arrays import Doubles, Floats
+from scoring.weights import Logistic, Probe
 
-FOLDS = 6
-
-
-class FeatureTable(NamedTuple):
-    """A row for each example."""
-
-    names: list[str]
-    values: Doubles
-    """The named features, then any hidden vector."""
-    targets: Doubles
-    shares: Doubles
-    """How much each example counts."""
-    folds: NDArray[np.int64]
-    named_penalty: float
+FOLDS = 5
 
 
-def cross_validate(
-    table: FeatureTable, penalties: Sequence[float], report: Callable[[str], None]
-) -> list[Logistic]:
-    """With the penalty that cross-validates best: a model without each fold, then one on everything."""
-    attempts = []
-    for penalty in penalties:
-        models = [_regress(table, table.folds != fold, penalty) for fold in range(FOLDS)]
-        odds = [table.values @ np.r_[list(m.named.values()), m.probe] + m.bias for m in models]
-        squares = (expit(np.choose(table.folds, odds)) - table.targets) ** 2
-        report(f"penalty {penalty}: RMSE {np.sqrt(squares.mean()):.4f}")
-        attempts.append((np.average(squares, weights=table.shares), penalty, models))
-    _, penalty, models = min(attempts, key=lambda attempt: attempt[0])
-    return [*models, _regress(table, table.folds >= 0, penalty)]
+def fit_probes(
+    hidden: str, vectors: Floats, targets: Doubles, shares: Doubles, folds: NDArray[np.int64], penalty: float
+) -> list[Probe]:
+    """Ridge regression without each fold in turn, and then on everything. `shares` weigh the rows."""
+    centre, spread = np.average(vectors, 0, shares), vectors.std(axis=0) + 1e-9
+    middle, scale = float(np.average(targets, weights=shares)), np.sqrt(shares)
+    design, wanted = ((vectors - centre) / spread * scale[:, None]).astype(np.float32), (targets - middle) * scale
+    parts = [(design[folds == fold], wanted[folds == fold]) for fold in range(FOLDS)]
+    products = [(rows.T @ rows, its @ rows) for rows, its in parts]
+    probes = []
+    for left_out in range(FOLDS + 1):
+        squares, pulls = (sum(each) for each in zip(*products[:left_out], *products[left_out + 1 :], strict=True))
+        weights = _rounded(solve(squares + penalty * np.eye(len(centre)), pulls, assume_a="pos") / spread)
+        probes.append(Probe(hidden=hidden, bias=round(middle - float(centre @ weights), 4), weights=weights))
+    return probes
 
 
-def _regress(table: FeatureTable, keep: NDArray[np.bool_], probe_penalty: float) -> Logistic:
-    """Ridge logistic regression on standardised features, by Newton's method."""
-    values, targets, shares = table.values[keep], table.targets[keep], table.shares[keep]
+def fit_logistic(
+    names: Sequence[str], rows: Sequence[Mapping[str, float]], targets: Doubles, shares: Doubles, penalty: float
+) -> Logistic:
+    """Ridge logistic regression on standardised values, by Newton's method."""
+    values = np.array([[row[name] for name in names] for row in rows])
     centre, spread = values.mean(axis=0), values.std(axis=0) + 1e-9
-    design = np.c_[(values - centre) / spread, np.ones(len(values))].astype(np.float32)
-    named = len(table.names)
-    penalty = np.r_[[table.named_penalty] * named, [probe_penalty] * (values.shape[1] - named), 0]
-    weights = np.zeros(design.shape[1])
-    for _ in range(20):
-        chances = expit(design @ weights.astype(np.float32))
-        scaled = design * np.sqrt(shares * chances * (1 - chances)).astype(np.float32)[:, None]
-        slope = (shares * (chances - targets)).astype(np.float32) @ design + penalty * weights
-        step = np.linalg.solve(scaled.T @ scaled + np.diag(penalty), slope)
+    design = np.c_[(values - centre) / spread, np.ones(len(values))]
+    penalties, weights = np.r_[[penalty] * len(names), 0], np.zeros(len(names) + 1)
+    for _ in range(30):
+        chances = expit(design @ weights)
+        curvature = (design.T * shares * chances * (1 - chances)) @ design + np.diag(penalties)
+        step = np.linalg.solve(curvature, (shares * (chances - targets)) @ design + penalties * weights)
         weights -= step
-        if np.abs(step).max() < 1e-3:
+        if np.abs(step).max() < 1e-4:
             break
-    raw = weights[:-1] / spread
-    rounded = [float(f"{weight:.4g}") for weight in raw]
-    bias = round(float(weights[-1] - raw @ centre), 4)
-    return Logistic(bias=bias, named=dict(zip(table.names, rounded, strict=False)), probe=rounded[named:])
+    raw = _rounded(weights[:-1] / spread)
+    return Logistic(bias=round(float(weights[-1] - centre @ raw), 4), named=dict(zip(names, raw, strict=True)))
+
+
+def _rounded(weights: Doubles) -> list[float]:
+    return [float(f"{weight:.4g}") for weight in weights]

@@ -19,7 +19,7 @@ from scoring.models.networks.checkpoint import Checkpoint
 
 # Seven bits. With eight, processors without VNNI overflow a 16-bit sum and give different marks.
 LARGEST_WEIGHT = 63
-MOST_LAYERS_WITHOUT_OUTLIERS = 12
+WIDEST_WITHOUT_OUTLIERS = 384
 FUSED = "com.microsoft"
 
 
@@ -69,7 +69,7 @@ class Graph:
         mixed = self.norm(mixed, f"{layer}.attention.output.LayerNorm")
         wide = self.node("Gelu", self.linear(mixed, f"{layer}.intermediate.dense"), domain=FUSED)
         # With one scale for all tokens here, the large model's logits are off by 1.6 rather than 0.2.
-        has_outliers = self.config["num_hidden_layers"] > MOST_LAYERS_WITHOUT_OUTLIERS
+        has_outliers = self.config["hidden_size"] > WIDEST_WITHOUT_OUTLIERS
         narrow = self.linear(wide, f"{layer}.output.dense", by_token=has_outliers)
         return self.norm(self.node("Add", mixed, narrow), f"{layer}.output.LayerNorm")
 

@@ -71,7 +71,7 @@ def test_a_point_judged_by_meaning_has_no_exact_finding(scorer):
 
 def test_the_models_read_an_equal_value_as_the_wording_has_it(scorer):
     (alignment,) = Case(scorer.prepare(FOG), "After half a kilometre, it is gone.").alignments
-    assert alignment.passage_text == "After 500 m, it is gone."
+    assert alignment.text_of(alignment.passage) == "After 500 m, it is gone."
 
 
 def test_terms_said_of_two_things_do_not_settle_a_point(scorer):

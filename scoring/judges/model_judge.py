@@ -1,0 +1,55 @@
+"""What the two judges that run an entailment model have in common."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+
+from scoring.alignment.vecalign import Alignment
+from scoring.credit import wanted_from
+from scoring.findings import Finding, Findings, JudgeName, PointFinding
+from scoring.judges.case import Case
+from scoring.judges.judge import Judge, digest, rounded
+from scoring.models.entailment import Inference
+from scoring.records import Question
+from scoring.weights import Probe, shipped
+
+
+class ModelJudge(Judge):
+    """A subclass says what its model reads. Training calls the same methods, with probes of its own."""
+
+    name: JudgeName
+
+    def __init__(self) -> None:
+        probes = [each.probes.get(self.name) for each in (shipped().english, shipped().multilingual)]
+        self.revision = f"{self.revision}-{digest(probes)}"
+
+    @abstractmethod
+    def pair(self, case: Case, alignment: Alignment) -> tuple[str, str]:
+        """The premise and the hypothesis."""
+
+    @abstractmethod
+    def infer(self, case: Case, pair: tuple[str, str]) -> Inference: ...
+
+    def values(self, inference: Inference, probes: Mapping[str, Probe]) -> dict[str, float]:
+        return rounded(inference.values | {name: probe.read(inference.hidden) for name, probe in probes.items()})
+
+    def wanted(self, question: Question, findings: Findings) -> list[int]:
+        return wanted_from(self.name, question, findings)
+
+    def examine(self, case: Case) -> Finding:
+        earlier = case.findings.get(self.name, Finding())
+        known = {point.basis: point for point in earlier.points if point}
+        wanted = self.wanted(case.question, case.findings)
+        return Finding(
+            tuple(
+                self._read(case, alignment, known) if alignment and at in wanted else None
+                for at, alignment in enumerate(case.alignments)
+            )
+        )
+
+    def _read(self, case: Case, alignment: Alignment, known: Mapping[str, PointFinding]) -> PointFinding:
+        pair = self.pair(case, alignment)
+        basis = digest(self.revision, case.question.is_english, pair)
+        if basis in known:
+            return known[basis]
+        probes = shipped().of(case.question).probes[self.name]
+        return PointFinding(self.values(self.infer(case, pair), probes), basis=basis)
