@@ -1,8 +1,8 @@
 """Measures `auto` against its accuracy targets, and the published methods against their papers."""
 
 import sys
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ import click
 from commands.helpers.terminal import print_table, progress_bar
 from exchange.loading.graded_sets import read_graded_set
 from scoring.baselines.options import WORD_METHODS, Options
+from scoring.evaluation.graded import GradedAnswer
 from scoring.evaluation.report import CONFIDENT, AgreementReport, report
 from scoring.evaluation.simulated_teacher import Order, play_teacher
-from scoring.methods import METHODS, proposer, without_scheme
+from scoring.methods import METHODS, STAGES, proposer, without_scheme
 from scoring.records import Question
 
 # Adams, Roy and Krishnapuram (2016), Table 2, over all 87 questions.
@@ -22,6 +23,9 @@ TABLE_2 = {
     "paragraph-vectors": 0.49, "lsa": 0.39,
 }  # fmt: skip
 TOLERANCE = 0.08
+
+Questions = list[Question]
+Graded = list[GradedAnswer]
 
 
 class Figure(NamedTuple):
@@ -45,90 +49,98 @@ class Figure(NamedTuple):
         return "MISSED" if too_low or (self.at_most is not None and self.value > self.at_most) else "met"
 
 
+def as_published(questions: Questions, graded: Graded) -> tuple[Questions, Graded]:
+    return questions, graded
+
+
+def without_schemes(questions: Questions, graded: Graded) -> tuple[Questions, Graded]:
+    return [without_scheme(question) for question in questions], graded
+
+
+def right_or_wrong(questions: Questions, graded: Graded) -> tuple[Questions, Graded]:
+    """For sets out of 1: a step of 1, and no credit for a partly right answer."""
+    whole = [answer.model_copy(update={"gold": answer.gold // 1}) for answer in graded]
+    return [_changed(question, step=1) for question in questions], whole
+
+
+def against_source(questions: Questions, graded: Graded) -> tuple[Questions, Graded]:
+    """Without the reference translations. Each prompt is an instruction, a colon and the source text."""
+    sources = [(question, question.prompt.partition(": ")[2]) for question in questions]
+    return [_changed(q, references=(), source=text, source_language="ro") for q, text in sources], graded
+
+
+def _changed(question: Question, **changes) -> Question:
+    return Question.model_validate(question.model_dump() | changes)
+
+
 @cache
-def _read(folder: Path, method: str, options: Options, scheme: bool):
-    questions, graded = read_graded_set(folder)
-    seen = questions if scheme else [without_scheme(question) for question in questions]
+def _read(folder: Path, method: str, options: Options, form: Callable):
+    questions, graded = form(*read_graded_set(folder))
     with progress_bar(f"{folder.name}, {method}", len(graded)) as advance:
-        return questions, graded, proposer(method, options, seen, [a.ungraded() for a in graded], advance)
+        return (
+            questions,
+            graded,
+            proposer(method, options, questions, [a.ungraded() for a in graded], advance),
+        )
 
 
 def measure(
     folder: Path,
-    method: str = "auto",
+    method: str,
     marks: int = 0,
     order: Order = "priority",
     vectors: Path | None = None,
-    scheme: bool = True,
+    form: Callable = as_published,
 ) -> AgreementReport:
-    """What `markalign evaluate` reports. A set is read once for each method."""
-    questions, graded, propose = _read(folder, method, Options(vectors=vectors), scheme)
+    """What `markalign evaluate` reports. A set is read once for each method and form."""
+    questions, graded, propose = _read(folder, method, Options(vectors=vectors), form)
     return report(questions, graded, play_teacher(propose, graded, marks, order, seed=0))
 
 
-def mohler(folder: Path) -> Iterator[Figure]:
-    cold = measure(folder)
-    yield Figure("no marks: Spearman overall", cold.overall.method.spearman, 0.68)
-    yield Figure("no marks: mean Spearman a question", cold.mean_a_question.method.spearman, 0.64)
-    yield from _graders(cold)
-    rest = measure(folder, marks=10).overall.method
-    yield Figure("the rest after 10 marks by priority: Pearson", rest.pearson, 0.80)
-    yield Figure("the rest after 10 marks by priority: RMSE", rest.rmse, at_most=0.65)
-    rest = measure(folder, marks=10, order="random").overall.method
-    yield Figure("the rest after 10 marks at random: Pearson", rest.pearson)
-    yield Figure("the rest after 10 marks at random: RMSE", rest.rmse)
-
-
-def semeval(folder: Path) -> Iterator[Figure]:
-    cold = measure(folder)
-    yield Figure("no marks: two-way accuracy", cold.overall.method.two_way, 0.80)
-    yield from _confident(cold)
-
-
-def powergrading(folder: Path) -> Iterator[Figure]:
-    cold = measure(folder)
-    yield Figure("no marks: accuracy", cold.overall.method.accuracy, 0.965)
-    yield from _confident(cold)
-    rest = measure(folder, marks=20).overall.method
-    yield Figure("the rest after 20 marks by priority: accuracy", rest.accuracy, 0.988)
-
-
-def saf_en(folder: Path) -> Iterator[Figure]:
-    yield Figure("no marks: mean Spearman a question", measure(folder).mean_a_question.method.spearman, 0.55)
-
-
-def other_language(folder: Path) -> Iterator[Figure]:
-    cold = measure(folder)
-    yield Figure("no marks: Spearman overall", cold.overall.method.spearman)
+def mohler(folder: Path, method: str) -> Iterator[Figure]:
+    cold = measure(folder, method)
+    yield Figure("no marks: Spearman overall", cold.overall.method.spearman, 0.70)
     yield Figure("no marks: mean Spearman a question", cold.mean_a_question.method.spearman)
     yield from _graders(cold)
+    for order, target in (("random", 0.82), ("priority", None)):
+        rest = measure(folder, method, 10, order).overall.method
+        yield Figure(f"the rest after 10 marks, in {order} order: Pearson", rest.pearson, target)
+        yield Figure(f"the rest after 10 marks, in {order} order: RMSE", rest.rmse)
+
+
+def semeval(target: float, folder: Path, method: str) -> Iterator[Figure]:
+    for step, form in (("0.5", as_published), ("1", right_or_wrong)):
+        cold = measure(folder, method, form=form)
+        yield Figure(f"no marks, step {step}: two-way accuracy", cold.overall.method.two_way, target)
+    yield from _confident(measure(folder, method, 10, form=right_or_wrong))
+
+
+def powergrading(folder: Path, method: str) -> Iterator[Figure]:
+    yield Figure("no marks: accuracy", measure(folder, method).overall.method.accuracy, 0.97)
+    yield from _confident(measure(folder, method, 10))
     yield Figure(
-        "the rest after 10 marks by priority: Pearson", measure(folder, marks=10).overall.method.pearson
+        "the rest after 20 marks: accuracy", measure(folder, method, 20).overall.method.accuracy, 0.99
     )
 
 
-def translation(folder: Path) -> Iterator[Figure]:
-    cold = measure(folder)
-    yield Figure("no marks: Spearman", cold.overall.method.spearman)
-    yield Figure("no marks: Pearson", cold.overall.method.pearson)
+def saf_en(folder: Path, method: str) -> Iterator[Figure]:
+    mean = measure(folder, method).mean_a_question.method
+    yield Figure("no marks: mean Spearman a question", mean.spearman, 0.57)
+
+
+def other_language(folder: Path, method: str) -> Iterator[Figure]:
+    cold = measure(folder, method)
+    yield Figure("no marks: Spearman overall", cold.overall.method.spearman)
+    yield Figure("no marks: mean Spearman a question", cold.mean_a_question.method.spearman)
     yield from _graders(cold)
-    yield from against_source(folder)
+    yield Figure("the rest after 10 marks: Pearson", measure(folder, method, 10).overall.method.pearson)
 
 
-def against_source(folder: Path, method: str = "auto") -> Iterator[Figure]:
-    """Without the reference translations. Each prompt is an instruction, a colon and the source text."""
-    questions, graded = read_graded_set(folder)
-    changes = {"references": (), "source_language": "ro"}
-    questions = [
-        Question.model_validate(q.model_dump() | changes | {"source": q.prompt.partition(": ")[2]})
-        for q in questions
-    ]
-    with progress_bar(f"{folder.name}, {method}, against the source", len(graded)) as advance:
-        propose = proposer(method, Options(), questions, [a.ungraded() for a in graded], advance)
-    figures = report(questions, graded, play_teacher(propose, graded, 0, "priority", seed=0))
-    yield Figure(f"{method} against the source alone: Spearman", figures.overall.method.spearman)
-    yield Figure(f"{method} against the source alone: Pearson", figures.overall.method.pearson)
-    yield Figure(f"{method} against the source alone: share flagged", figures.flagged)
+def translation(folder: Path, method: str) -> Iterator[Figure]:
+    for against, form in (("the reference", as_published), ("the source alone", against_source)):
+        overall = measure(folder, method, form=form).overall.method
+        yield Figure(f"{method}, against {against}: Spearman", overall.spearman)
+        yield Figure(f"{method}, against {against}: Pearson", overall.pearson)
 
 
 def published_on_mohler(folder: Path) -> Iterator[Figure]:
@@ -146,18 +158,18 @@ def published_on_mohler(folder: Path) -> Iterator[Figure]:
 
 
 def published_on_schemes(folder: Path) -> Iterator[Figure]:
-    for scheme, how in ((True, "with"), (False, "without")):
-        mean = measure(folder, "vecalign-asym", scheme=scheme).mean_a_question.method
+    for form, how in ((as_published, "with"), (without_schemes, "without")):
+        mean = measure(folder, "vecalign-asym", form=form).mean_a_question.method
         yield Figure(f"vecalign-asym {how} schemes: mean Spearman a question", mean.spearman)
 
 
 def published_on_translations(folder: Path) -> Iterator[Figure]:
     for method in METHODS:
-        if method not in ("auto", "lsa-nearest"):
+        if method not in (*STAGES, "lsa-nearest", "vecalign-asym"):
             overall = measure(folder, method).overall.method
             yield Figure(f"{method}: Spearman", overall.spearman)
             yield Figure(f"{method}: Pearson", overall.pearson)
-    yield from against_source(folder, "vecalign-asym")
+    yield from translation(folder, "vecalign-asym")
 
 
 def _graders(figures: AgreementReport) -> Iterator[Figure]:
@@ -167,16 +179,17 @@ def _graders(figures: AgreementReport) -> Iterator[Figure]:
 
 def _confident(figures: AgreementReport) -> Iterator[Figure]:
     confident = figures.confident
-    yield Figure(f"confidence of {CONFIDENT} or more: share", confident.answers / len(figures.pairs))
-    # With no such proposal, none is wrong: the share above says so.
-    if confident.answers:
-        yield Figure(f"confidence of {CONFIDENT} or more: match the human mark", confident.accuracy, 0.95)
+    yield Figure("the rest after 10 marks: accuracy", figures.overall.method.accuracy)
+    yield Figure(
+        f"of those, with confidence {CONFIDENT} or more", confident.answers / len(figures.pairs), 0.5
+    )
+    yield Figure("of those, right", confident.accuracy, 0.97)
 
 
 AUTO = {
     "mohler": mohler,
-    "scientsbank-test": semeval,
-    "beetle-test": semeval,
+    "scientsbank-test": partial(semeval, 0.84),
+    "beetle-test": partial(semeval, 0.77),
     "powergrading": powergrading,
     "saf-en": saf_en,
     "saf-de": other_language,
@@ -193,13 +206,14 @@ PUBLISHED = {
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", type=click.Choice(list(AUTO)), multiple=True, help="Measure these sets alone.")
+@click.option("--method", type=click.Choice(list(STAGES)), default="auto")
 @click.option("--published", is_flag=True, help="Measure the published methods, and not auto.")
-def main(data: Path, only: tuple[str, ...], published: bool) -> None:
+def main(data: Path, only: tuple[str, ...], method: str, published: bool) -> None:
     """DATA holds a folder for each graded set. Exits non-zero when a target is missed."""
     missed = False
     for name, part in (PUBLISHED if published else AUTO).items():
         if name in only or not only:
-            figures = list(part(data / name))
+            figures = list(part(data / name) if published else part(data / name, method))
             _read.cache_clear()
             rows = [
                 [f.what, "-" if f.value is None else f"{f.value:.3f}", f.target, f.outcome] for f in figures

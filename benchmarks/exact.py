@@ -11,12 +11,11 @@ from typing import NamedTuple
 import click
 
 from commands.helpers.terminal import print_table
-from scoring.findings import Stage
+from scoring.methods import STAGES
 from scoring.records import Answer, Question
 from scoring.scorer import Scorer
 
 CASES = Path(__file__).with_name("exact_cases.toml")
-STAGES = {"quick": Stage.QUICK, "auto": Stage.CLOSE}
 MOST_CREDITED = 0.02
 MOST_REFUSED = 0.05
 

@@ -13,7 +13,13 @@ from benchmarks.labelled import labelled_question
 from exchange.loading.graded_sets import read_graded_set
 from scoring.by_question import by_question
 from scoring.scorer import Scorer
-from scoring.training.examples import Example, jumble_examples, labelled_examples, marked_examples, scheme_examples
+from scoring.training.examples import (
+    Example,
+    jumble_examples,
+    labelled_examples,
+    marked_examples,
+    scheme_examples,
+)
 from scoring.training.fit_weights import fit_weights
 from scoring.training.made_up_answers import sources
 from scoring.weights import WEIGHTS_FILE

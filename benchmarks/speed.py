@@ -3,6 +3,7 @@
 import math
 import multiprocessing
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +23,8 @@ from benchmarks.workloads import Workload
 SETS = ("mohler", "saf-en")
 # Answers in a default run. The peers would need over half an hour for every answer and point of saf-en.
 ENCODED = {"mohler": 2500, "saf-en": 900}
-ENTAILED = {"mohler": 1200, "saf-en": 120}
+SCORED = {"quick": {"mohler": 1200, "saf-en": 120}, "auto": {"mohler": 300, "saf-en": 30}}
+STUDENTS = 300
 CLASS = 1000
 SMALL_FILE = 10_000
 DISTINCT_SHARE = 0.05
@@ -75,11 +78,22 @@ def encoding(run: Run) -> Iterator[Measurement]:
         yield ratio(f"{name}: encoding and alignment, to sentence-transformers", workload, *seconds, 2)
 
 
-def auto(run: Run) -> Iterator[Measurement]:
+def scoring(method: str, target: int, run: Run) -> Iterator[Measurement]:
     for name in SETS:
-        workload = run.sample(name, ENTAILED[name])
-        seconds = [in_new_process(side, workload) for side in (timed_runs.our_auto, timed_runs.peer_auto)]
-        yield ratio(f"{name}: all of auto, to sentence-transformers", workload, *seconds, 2)
+        workload = run.sample(name, SCORED[method][name])
+        sides = (timed_runs.our_scoring, timed_runs.peer_scoring)
+        seconds = [in_new_process(side, workload, method) for side in sides]
+        yield ratio(f"{name}: all of {method}, to sentence-transformers", workload, *seconds, target)
+
+
+def one_class(run: Run) -> Iterator[Measurement]:
+    workload = workloads.class_of(run.count(STUDENTS))
+    seconds, megabytes = score_file(workload, "auto")
+    what = f"{run.count(STUDENTS)} students' five answers, with three points each"
+    yield Measurement(what, f"{seconds:.0f} s, in {megabytes:.0f} MB", "300 s", seconds <= 300)
+    tries = in_new_process(timed_runs.our_single_answers, workloads.class_of(4))
+    measured = f"median {statistics.median(tries):.2f} s, longest {max(tries):.2f} s"
+    yield Measurement("one such answer by itself, as in practice", measured, "2 s", max(tries) <= 2)
 
 
 def vecalign(run: Run) -> Iterator[Measurement]:
@@ -109,11 +123,11 @@ def scale(run: Run) -> Iterator[Measurement]:
     (small, _), (large, peak) = (
         score_file(workloads.spliced(source, size * times, distinct * times)) for times in (1, 10)
     )
-    what = f"mohler: {size * 10:,} answers to {size:,}, {distinct / size:.0%} of each distinct"
+    what = f"mohler, quick: {size * 10:,} answers to {size:,}, {distinct / size:.0%} of each distinct"
     yield Measurement(
         what, f"{large / small:.2f}x ({large:.0f} s, {small:.0f} s)", "10x at most", large <= 10 * small
     )
-    long_answers = run.sample("saf-en", ENTAILED["saf-en"])
+    long_answers = run.sample("saf-en", SCORED["quick"]["saf-en"])
     for what, megabytes in (
         (f"mohler: peak memory for {size * 10:,} answers", peak),
         (f"saf-en: peak memory for {len(long_answers.answers):,} answers", score_file(long_answers)[1]),
@@ -121,13 +135,14 @@ def scale(run: Run) -> Iterator[Measurement]:
         yield Measurement(what, f"{megabytes:.0f} MB", "under 1 GB", megabytes < 1000)
 
 
-def score_file(workload: Workload) -> tuple[float, float]:
+def score_file(workload: Workload, method: str = "quick") -> tuple[float, float]:
     """Seconds and peak megabytes for `markalign score`, start-up included."""
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, "questions.jsonl"), Path(folder, "answers.jsonl")]
         for file, records in zip(files, workload, strict=True):
             file.write_text("".join(f"{record.model_dump_json()}\n" for record in records), encoding="utf-8")
         command = [Path(sys.executable).with_name("markalign"), "score", *files, "--format", "jsonl"]
+        command += ["--method", method]
         start = time.perf_counter()
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
         seconds = time.perf_counter() - start
@@ -136,7 +151,8 @@ def score_file(workload: Workload) -> tuple[float, float]:
     return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-PARTS = {part.__name__: part for part in (encoding, auto, vecalign, marking, scale)}
+PARTS = {part.__name__: part for part in (encoding, one_class, vecalign, marking, scale)}
+PARTS |= {"quick": partial(scoring, "quick", 2), "auto": partial(scoring, "auto", 4)}
 
 
 @click.command()

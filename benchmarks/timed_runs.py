@@ -30,10 +30,11 @@ def _wordings(question: Question) -> list[str]:
     return [text for point in question.points for text in point.wordings]
 
 
-def _warm_scorer():
+def _warm_scorer(method: str = "quick"):
+    from scoring.methods import STAGES
     from scoring.scorer import Scorer
 
-    scorer = Scorer()
+    scorer = Scorer(last_stage=STAGES[method])
     scorer.read(WARM_QUESTION, WARM_TEXTS)
     return scorer
 
@@ -43,9 +44,15 @@ def our_alignment(workload: Workload) -> float:
     return _seconds(lambda: [len(scorer.align(question, texts)) for question, texts in gathered])
 
 
-def our_auto(workload: Workload) -> float:
-    scorer = _warm_scorer()
+def our_scoring(workload: Workload, method: str) -> float:
+    scorer = _warm_scorer(method)
     return _seconds(lambda: list(scorer.score(*workload)))
+
+
+def our_single_answers(workload: Workload) -> list[float]:
+    """Each answer by itself, as a practice try comes."""
+    scorer, asked = _warm_scorer("auto"), {question.id: question for question in workload.questions}
+    return [_seconds(lambda a=a: list(scorer.score([asked[a.question]], [a]))) for a in workload.answers]
 
 
 def _peer_encoder():
@@ -62,21 +69,33 @@ def peer_encoding(workload: Workload) -> float:
     return _seconds(lambda: encoder.encode(texts))
 
 
-def peer_auto(workload: Workload) -> float:
-    """Encodes each answer and point once, and runs entailment once on each pair of them, sorted by length."""
+def peer_scoring(workload: Workload, method: str) -> float:
+    """Encodes each answer and point once, and runs each entailment model once on each pair of them.
+
+    The pairs are sorted by length, and the large model is given the same end of the prompt as ours is.
+    """
+    import torch
     from sentence_transformers import CrossEncoder
 
-    encoder = _peer_encoder()
-    entailment = CrossEncoder(
-        pretrained.ENTAILMENT.name, revision=pretrained.ENTAILMENT.revision, device="cpu"
-    )
-    entailment.predict([WARM_TEXTS])
-    pairs = [
-        (text, point.text) for q, texts in workload.texts_by_question for text in texts for point in q.points
+    from scoring.judges.close_reading import PROMPT_WORDS
+
+    rows = [
+        (" ".join(question.prompt.split()[-PROMPT_WORDS:]), text, point.text)
+        for question, texts in workload.texts_by_question
+        for text in texts
+        for point in question.points
     ]
-    pairs.sort(key=lambda pair: len(pair[0]) + len(pair[1]))
-    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-    return _seconds(lambda: (encoder.encode(texts), entailment.predict(pairs)))
+    pairs = {pretrained.ENTAILMENT: [row[1:] for row in rows]}
+    if method == "auto":
+        pairs[pretrained.CLOSE_ENGLISH] = [(f"Question: {q} Answer: {a}", f"Answer: {p}") for q, a, p in rows]
+    encoder, runs = _peer_encoder(), []
+    for model, its in pairs.items():
+        # The large model is published in float16, which a CPU runs far more slowly.
+        options = {"revision": model.revision, "device": "cpu", "model_kwargs": {"dtype": torch.float32}}
+        runs.append((CrossEncoder(model.name, **options), sorted(its, key=lambda pair: len("".join(pair)))))
+        runs[-1][0].predict([WARM_TEXTS])
+    texts = list(dict.fromkeys(text for row in rows for text in row[1:]))
+    return _seconds(lambda: (encoder.encode(texts), [model.predict(its) for model, its in runs]))
 
 
 def _word_vectors(workload: Workload, file: Path | None):

@@ -1,10 +1,12 @@
 """The answers that the speed benchmark times, drawn from a graded set."""
 
 import random
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.labelled import labelled_question
 from exchange.loading.graded_sets import read_graded_set
 from scoring.by_question import by_question
 from scoring.records import Answer, Question
@@ -50,6 +52,21 @@ def spliced(workload: Workload, size: int, distinct: int) -> Workload:
     drawn = pool + chance.choices(pool, k=size - distinct)
     answers = [Answer(id=str(number), question=name, text=text) for number, (text, name) in enumerate(drawn)]
     return Workload(workload.questions, answers)
+
+
+def class_of(students: int) -> Workload:
+    """Five questions of three points, from the invented examples. No two answers are the same."""
+    written = tomllib.loads(Path(__file__).with_name("points.toml").read_text(encoding="utf-8"))["check"]
+    five = [each for each in written if len(each["points"]) == 3][:5]
+    chance, questions, answers = random.Random(0), [], []
+    for number, each in enumerate(five):
+        question, examples = labelled_question(str(number), each)
+        texts, made = [example.text for example in examples], {}
+        while len(made) < students:
+            made[f"{chance.choice(texts)} {_splice(texts, chance)}"] = None
+        questions.append(question)
+        answers += [Answer(id=f"{number}.{at}", question=question.id, text=t) for at, t in enumerate(made)]
+    return Workload(questions, answers)
 
 
 def _splice(texts: Sequence[str], chance: random.Random) -> str:

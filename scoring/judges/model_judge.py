@@ -30,7 +30,9 @@ class ModelJudge(Judge):
     def infer(self, case: Case, pair: tuple[str, str]) -> Inference: ...
 
     def values(self, inference: Inference, probes: Mapping[str, Probe]) -> dict[str, float]:
-        return rounded(inference.values | {name: probe.read(inference.hidden) for name, probe in probes.items()})
+        return rounded(
+            inference.values | {name: probe.read(inference.hidden) for name, probe in probes.items()}
+        )
 
     def wanted(self, question: Question, findings: Findings) -> list[int]:
         return wanted_from(self.name, question, findings)

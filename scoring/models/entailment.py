@@ -38,11 +38,15 @@ class EntailmentModel:
             self.tokenizer.encode(text, add_special_tokens=False).ids[:longest]
             for text, longest in ((premise, LONGEST_PREMISE), (hypothesis, LONGEST_HYPOTHESIS))
         )
-        logits, grammar, meaning, top = self._network([self._opening, *first, self._closing, *second, self._closing])
+        logits, grammar, meaning, top = self._network(
+            [self._opening, *first, self._closing, *second, self._closing]
+        )
         chances, values = softmax(logits[0]), {}
         for label in ("entailment", "contradiction"):
             values[label] = float(chances[self._labels[label]])
-            values[f"{label}_odds"] = float(logits[0, self._labels[label]] - logits[0, self._labels["neutral"]])
+            values[f"{label}_odds"] = float(
+                logits[0, self._labels[label]] - logits[0, self._labels["neutral"]]
+            )
         split = len(first) + 1
         hidden = {
             "meaning": np.concatenate([top[0], meaning[split + 1 :].mean(axis=0)]),

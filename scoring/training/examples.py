@@ -99,5 +99,7 @@ def _joined_examples(joined: list[GradedQuestion], chance: Random) -> Iterator[E
     for _ in range(ANSWERS_A_SCHEME):
         drawn = [chance.choice(answers) if chance.random() < ATTEMPTED else None for _, answers in joined]
         text = " ".join(answer.text for answer in drawn if answer)
-        credits = (answer.gold_share(each) if answer else 0 for answer, (each, _) in zip(drawn, joined, strict=True))
+        credits = (
+            answer.gold_share(each) if answer else 0 for answer, (each, _) in zip(drawn, joined, strict=True)
+        )
         yield Example(question, text, Origin.JOINED, tuple(credits))

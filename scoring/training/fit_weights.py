@@ -50,7 +50,11 @@ class _Point(NamedTuple):
     def target(self, name: str) -> float | None:
         example = self.measured.example
         if name == "jumbled":
-            return example.jumbled if "glue" in values_of(self.measured.findings, self.at, JudgeName.ALIGNMENT) else None
+            return (
+                example.jumbled
+                if "glue" in values_of(self.measured.findings, self.at, JudgeName.ALIGNMENT)
+                else None
+            )
         credit = example.credits[self.at] if example.credits else None
         return None if credit is None else float(np.clip(2 * credit - (name == "wholly"), 0, 1))
 
@@ -77,9 +81,13 @@ def _fit_language(
     topics = Counter(topic(example.question) for example in examples)
     places = {name: place % FOLDS for place, (name, _) in enumerate(topics.most_common())}
     folds = [places[topic(example.question)] for example in examples]
-    points = [_Point(each, at, fold) for each, fold in zip(measured, folds, strict=True) for at in each.inferences]
+    points = [
+        _Point(each, at, fold) for each, fold in zip(measured, folds, strict=True) for at in each.inferences
+    ]
     probes = {judge: _fit_probes(judge.name, points) for judge in model_judges}
-    findings = {id(each): _with_models(each, probes, fold) for each, fold in zip(measured, folds, strict=True)}
+    findings = {
+        id(each): _with_models(each, probes, fold) for each, fold in zip(measured, folds, strict=True)
+    }
     order = [JudgeName.ALIGNMENT, *(judge.name for judge in model_judges)]
     rows = [(point, values_of(findings[id(point.measured)], point.at, *order)) for point in points]
 
@@ -117,30 +125,44 @@ def _with_models(measured: Measured, probes: dict[ModelJudge, list[dict[str, Pro
     findings = dict(measured.findings)
     for judge, its in probes.items():
         each = (measured.inferences.get(at, {}) for at in range(len(measured.example.question.points)))
-        found = (PointFinding(judge.values(i[judge.name], its[fold])) if judge.name in i else None for i in each)
+        found = (
+            PointFinding(judge.values(i[judge.name], its[fold])) if judge.name in i else None for i in each
+        )
         findings[judge.name] = Finding(tuple(found))
     return findings
 
 
 def _fit_regressions(judges: Sequence[JudgeName], rows: Sequence[tuple[_Point, Values]]) -> Regressions:
     def fit(target: str, names: Sequence[str], among_others: bool | None = None) -> Logistic:
-        kept = [r for r in rows if r[0].target(target) is not None and among_others in (None, "own_recall" in r[1])]
+        kept = [
+            r
+            for r in rows
+            if r[0].target(target) is not None and among_others in (None, "own_recall" in r[1])
+        ]
         points, values = zip(*kept, strict=True)
         return fit_logistic(names, values, *_targets_and_shares(target, points), PENALTY)
 
     added = [name for judge in judges for name in ADDED[judge]]
-    jumbles = {JudgeName.ALIGNMENT: WORD_ORDER, JudgeName.ENTAILMENT: (*WORD_ORDER, "jumbled")}.get(judges[-1])
+    jumbles = {JudgeName.ALIGNMENT: WORD_ORDER, JudgeName.ENTAILMENT: (*WORD_ORDER, "jumbled")}.get(
+        judges[-1]
+    )
     return Regressions(
         alone=[fit(level, [*ALONE, *added], among_others=False) for level in ("partly", "wholly")],
-        among_others=[fit(level, [*AMONG_OTHERS, *added], among_others=True) for level in ("partly", "wholly")],
+        among_others=[
+            fit(level, [*AMONG_OTHERS, *added], among_others=True) for level in ("partly", "wholly")
+        ],
         jumble=fit("jumbled", jumbles) if jumbles else None,
     )
 
 
 def _targets_and_shares(name: str, points: Sequence[_Point]) -> tuple[Doubles, Doubles]:
-    return np.array([p.target(name) for p in points], dtype=np.float64), np.array([p.share for p in points], dtype=np.float64)
+    return np.array([p.target(name) for p in points], dtype=np.float64), np.array(
+        [p.share for p in points], dtype=np.float64
+    )
 
 
-def _held_out(example: Example, findings: Findings, fitted: LanguageWeights, unheard: Sequence[JudgeName]) -> HeldOut:
+def _held_out(
+    example: Example, findings: Findings, fitted: LanguageWeights, unheard: Sequence[JudgeName]
+) -> HeldOut:
     heard = {name: finding for name, finding in findings.items() if name not in unheard}
     return HeldOut(example, weigh(example.question, heard, fitted))

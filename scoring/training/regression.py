@@ -19,19 +19,28 @@ def fit_probes(
     """Ridge regression without each fold in turn, and then on everything. `shares` weigh the rows."""
     centre, spread = np.average(vectors, 0, shares), vectors.std(axis=0) + 1e-9
     middle, scale = float(np.average(targets, weights=shares)), np.sqrt(shares)
-    design, wanted = ((vectors - centre) / spread * scale[:, None]).astype(np.float32), (targets - middle) * scale
+    design, wanted = (
+        ((vectors - centre) / spread * scale[:, None]).astype(np.float32),
+        (targets - middle) * scale,
+    )
     parts = [(design[folds == fold], wanted[folds == fold]) for fold in range(FOLDS)]
     products = [(rows.T @ rows, its @ rows) for rows, its in parts]
     probes = []
     for left_out in range(FOLDS + 1):
-        squares, pulls = (sum(each) for each in zip(*products[:left_out], *products[left_out + 1 :], strict=True))
+        squares, pulls = (
+            sum(each) for each in zip(*products[:left_out], *products[left_out + 1 :], strict=True)
+        )
         weights = _rounded(solve(squares + penalty * np.eye(len(centre)), pulls, assume_a="pos") / spread)
         probes.append(Probe(hidden=hidden, bias=round(middle - float(centre @ weights), 4), weights=weights))
     return probes
 
 
 def fit_logistic(
-    names: Sequence[str], rows: Sequence[Mapping[str, float]], targets: Doubles, shares: Doubles, penalty: float
+    names: Sequence[str],
+    rows: Sequence[Mapping[str, float]],
+    targets: Doubles,
+    shares: Doubles,
+    penalty: float,
 ) -> Logistic:
     """Ridge logistic regression on standardised values, by Newton's method."""
     values = np.array([[row[name] for name in names] for row in rows])
@@ -46,7 +55,9 @@ def fit_logistic(
         if np.abs(step).max() < 1e-4:
             break
     raw = _rounded(weights[:-1] / spread)
-    return Logistic(bias=round(float(weights[-1] - centre @ raw), 4), named=dict(zip(names, raw, strict=True)))
+    return Logistic(
+        bias=round(float(weights[-1] - centre @ raw), 4), named=dict(zip(names, raw, strict=True))
+    )
 
 
 def _rounded(weights: Doubles) -> list[float]:

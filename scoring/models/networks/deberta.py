@@ -47,12 +47,20 @@ def _attention(graph: Graph, source: str, name: str, distances: Floats) -> str:
 
     def by_distance(words: str, other: str, buckets: str) -> str:
         table = distances @ graph.tensor(f"{name}.{other}.weight").T + graph.tensor(f"{name}.{other}.bias")
-        in_reach = graph.node("Gather", (table * scale).reshape(-1, heads, width).swapaxes(0, 1), buckets, axis=1)
-        split = graph.node("Transpose", graph.node("Reshape", words, np.array([-1, heads, width])), perm=[1, 0, 2])
+        in_reach = graph.node(
+            "Gather", (table * scale).reshape(-1, heads, width).swapaxes(0, 1), buckets, axis=1
+        )
+        split = graph.node(
+            "Transpose", graph.node("Reshape", words, np.array([-1, heads, width])), perm=[1, 0, 2]
+        )
         scores = graph.node("FusedMatMul", split, in_reach, transB=1, domain=FUSED)
         # Read as rows that are one shorter, each token's scores slide along into the other tokens' order.
-        flat = graph.node("Slice", graph.node("Reshape", scores, np.array([heads, -1])), "start", "end", np.array([1]))
-        return graph.node("Slice", graph.node("Reshape", flat, "shape"), np.array([0]), "length", np.array([3]))
+        flat = graph.node(
+            "Slice", graph.node("Reshape", scores, np.array([heads, -1])), "start", "end", np.array([1])
+        )
+        return graph.node(
+            "Slice", graph.node("Reshape", flat, "shape"), np.array([0]), "length", np.array([3])
+        )
 
     forward, back = by_distance(query, "key_proj", "buckets"), by_distance(key, "query_proj", "buckets_back")
     bias = graph.node("Add", forward, graph.node("Transpose", back, perm=[0, 1, 3, 2]))

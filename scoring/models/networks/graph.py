@@ -38,7 +38,9 @@ class Graph:
             self._constants.append(numpy_helper.from_array(value, name))
             return name
         kind = helper.np_dtype_to_tensor_dtype(value.dtype)
-        self._constants.append(TensorProto(name=name, dims=value.shape, data_type=kind, data_location="EXTERNAL"))
+        self._constants.append(
+            TensorProto(name=name, dims=value.shape, data_type=kind, data_location="EXTERNAL")
+        )
         self._weights[name] = onnxruntime.OrtValue.ortvalue_from_numpy(np.ascontiguousarray(value))
         return name
 
@@ -56,7 +58,9 @@ class Graph:
         if not by_token:
             return self.node("DynamicQuantizeMatMul", source, rounded, scale, "", bias, domain=FUSED)
         size = self.node("ReduceMax", source, axes=[-1])
-        product = self.node("DynamicQuantizeMatMul", self.node("Div", source, size), rounded, scale, domain=FUSED)
+        product = self.node(
+            "DynamicQuantizeMatMul", self.node("Div", source, size), rounded, scale, domain=FUSED
+        )
         return self.node("Add", self.node("Mul", product, size), bias)
 
     def norm(self, source: str, name: str) -> str:
