@@ -1,0 +1,135 @@
+"""The close reading, with the real large model, and what is stored of each judge's work."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from scoring.findings import JudgeName, Stage, from_bytes, to_bytes
+from scoring.judges.case import LONGEST_ANSWER
+from scoring.judges.panel import local_judges
+from scoring.models import entailment
+from scoring.models.networks.deberta import Deberta
+from scoring.records import Answer, Point, Question
+from scoring.scorer import Scorer
+from scoring.weighing import weigh
+
+SWEAT = Question(
+    id="q",
+    prompt="Why does a cyclist feel cold when she stops after a hard climb?",
+    max_score=1,
+    references=["Sweat evaporates from her skin, which takes heat away from her body."],
+)
+CANALS = Question(
+    id="q",
+    prompt="Why did canals lose their trade after 1840?",
+    max_score=2,
+    scheme=[Point(text="Railways carried goods faster"), Point(text="Canals could freeze in winter")],
+)
+BOTH = "Trains were quicker at moving cargo. In cold months the canals iced over."
+
+
+@pytest.fixture(scope="module")
+def scorer():
+    return Scorer(threads=2)
+
+
+@pytest.fixture
+def asked(scorer, monkeypatch):
+    """The hypotheses that the large model reads."""
+    scorer.forget()
+    seen, infer = [], entailment.EntailmentModel.infer
+
+    def noting(model, premise, hypothesis):
+        seen.extend([hypothesis] * premise.startswith("Question: "))
+        return infer(model, premise, hypothesis)
+
+    monkeypatch.setattr(entailment.EntailmentModel, "infer", noting)
+    return seen
+
+
+def changed(question, **changes):
+    return Question.model_validate(question.model_dump() | changes)
+
+
+@pytest.mark.parametrize(
+    ("text", "with_halves", "right_or_wrong"),
+    [
+        ("the perspiration on her dries into the air and that draws warmth out of her", 1, 1),
+        ("Sweat evaporates from her skin.", Decimal("0.5"), 0),
+        ("Sweat freezes on her skin, which adds heat to her body.", 0, 0),
+    ],
+)
+def test_a_half_made_point_is_told_from_a_whole_one(scorer, text, with_halves, right_or_wrong):
+    answers = [Answer(id="a", question="q", text=text)]
+    marks = [next(scorer.score([changed(SWEAT, step=step)], answers)).proposed for step in ("0.5", "1")]
+    assert marks == [with_halves, right_or_wrong]
+
+
+def test_points_in_other_words_are_earned_and_the_subject_alone_is_not(scorer):
+    texts = [BOTH, "Trains were quicker at moving cargo.", "Canals carried goods in winter, as railways did."]
+    results = scorer.score([CANALS], [Answer(id=text, question="q", text=text) for text in texts])
+    assert [[point.awarded for point in result.points] for result in results] == [[1, 1], [1, 0], [0, 0]]
+
+
+def test_another_language_is_read_closely_too(scorer):
+    question = changed(SWEAT, language="de", prompt="Warum schwimmt Eis?", references=["Eis ist leichter als Wasser."])
+    texts = ["Weil gefrorenes Wasser weniger wiegt als flüssiges.", "Eis ist viel schwerer als Wasser."]
+    found = scorer.examine(question, texts)
+    assert all(each[JudgeName.CLOSE_READING].points[0] for each in found)
+    right, wrong = (weigh(question, each).wholes[0] for each in found)
+    assert right > 0.5 > wrong
+
+
+@pytest.mark.parametrize(
+    ("reference", "text"),
+    [("5 MW", "5 mW"), ("5 MW", "5000 kW"), (SWEAT.references[0],) * 2, (SWEAT.references[0], " ")],
+)
+def test_a_settled_point_is_not_read_closely(scorer, asked, reference, text):
+    scorer.read(changed(SWEAT, references=[reference]), [text])
+    assert asked == []
+
+
+def test_stored_findings_spare_every_point_but_the_one_edited(scorer, asked):
+    (found,) = scorer.examine(CANALS, [BOTH])
+    assert len(asked) == 2
+    scorer.forget()
+    reweighted = [{"text": point.text, "weight": 3 - at} for at, point in enumerate(CANALS.scheme)]
+    stored = [from_bytes(to_bytes(found))]
+    assert scorer.examine(changed(CANALS, scheme=reweighted, max_score=5), [BOTH], stored) == [found]
+    edited = changed(CANALS, scheme=[CANALS.scheme[0], Point(text="Ice blocked the canals")])
+    assert scorer.examine(edited, [BOTH], stored) == scorer.examine(edited, [BOTH])
+    assert asked[2:] == ["Answer: Ice blocked the canals."]
+
+
+def test_refitting_one_judge_reruns_no_other(scorer, monkeypatch):
+    (found,) = scorer.examine(CANALS, [BOTH])
+    ran, refitted = [], Scorer(judges=local_judges())
+    for judge in refitted.judges:
+        judge.revision += "+" * (judge.name is JudgeName.ENTAILMENT)
+        monkeypatch.setattr(judge, "examine", lambda _case, name=judge.name: ran.append(name) or found[name])
+    refitted.examine(CANALS, [BOTH], [found])
+    assert ran == [JudgeName.ENTAILMENT]
+
+
+def test_the_two_stages_apart_give_what_they_give_together(scorer):
+    quick = scorer.examine(CANALS, [BOTH], until=Stage.QUICK)
+    assert JudgeName.CLOSE_READING not in quick[0]
+    assert weigh(CANALS, quick[0]) == Scorer(last_stage=Stage.QUICK).read(CANALS, [BOTH])[0]
+    assert weigh(CANALS, scorer.examine(CANALS, [BOTH], quick)[0]) == scorer.read(CANALS, [BOTH])[0]
+
+
+def test_a_finding_that_would_not_be_asked_for_today_changes_nothing(scorer):
+    (unread,), (read,) = (scorer.examine(CANALS, [text]) for text in ("Railways carried goods faster", BOTH))
+    closely = replace(unread[JudgeName.CLOSE_READING], points=(read[JudgeName.CLOSE_READING].points[0], None))
+    assert weigh(CANALS, {**unread, JudgeName.CLOSE_READING: closely}).credits[0] == weigh(CANALS, unread).credits[0]
+
+
+def test_the_models_read_a_bounded_part_of_any_answer(scorer, monkeypatch):
+    scorer.forget()
+    lengths, run = [], Deberta.__call__
+    monkeypatch.setattr(Deberta, "__call__", lambda self, ids: lengths.append(len(ids)) or run(self, ids))
+    noise = " ".join(f"sweat evaporates heat skin {'qzxj' * 14}{n}" for n in range(700))
+    scorer.read(SWEAT, [noise[:LONGEST_ANSWER]])
+    assert 1 <= len(lengths) <= 2
+    assert max(lengths) <= entailment.LONGEST_PREMISE + entailment.LONGEST_HYPOTHESIS + 3
