@@ -12,8 +12,8 @@ from scoring.weights import LanguageWeights, Regressions, chance, shipped
 VERBATIM = 0.995
 LIKELIEST = 0.98
 REFUTED = 0.15
-# A point less likely than this to be even partly made goes to no slower judge.
-HOPELESS = 0.12
+# A point that is expected to earn less than this goes to no slower judge.
+HOPELESS = 0.15
 # Nor does one whose exact parts leave its credit less room than this.
 NARROW = 0.25
 MODEL_ANSWERS_SAY = 0.3
@@ -95,7 +95,7 @@ def _hear(fitted: LanguageWeights, findings: Findings, at: int) -> _Heard:
     first, *later = fitted.after
     values, judges = values_of(findings, at, first, JudgeName.REVERSAL), [first]
     for judge in later if is_open(findings, at) else ():
-        if chance(_odds(fitted.after[judges[-1]], values)[0]) < HOPELESS:
+        if fmean(map(chance, _odds(fitted.after[judges[-1]], values))) < HOPELESS:
             break
         if not (more := values_of(findings, at, judge)):
             return _Heard(values, judges, judge)

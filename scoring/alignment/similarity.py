@@ -7,6 +7,8 @@ import numpy as np
 from scoring.alignment.vecalign import Alignment
 from scoring.arrays import Floats, unit
 
+SHORT_POINT = 3
+
 
 def similarity_features(alignment: Alignment) -> dict[str, float]:
     """A feature named "new" leaves out what the question already gave."""
@@ -21,6 +23,8 @@ def similarity_features(alignment: Alignment) -> dict[str, float]:
     return {
         "recall": alignment.recall,
         "word_recall": alignment.word_recall,
+        # A point of a word or two is made by saying it, whatever else the answer lists.
+        "named": float(len(best) <= SHORT_POINT and alignment.same.any(axis=1).all()),
         "new_recall": float(best[new] @ wording.weights[new] / wording.weights[new].sum()),
         "best_new": float(best[new].max()),
         "precision": float(used @ said / said.sum()),

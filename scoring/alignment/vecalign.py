@@ -1,11 +1,11 @@
 """Vecalign-asym: each word of a point takes its best cosine among the answer's words."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from scoring.arrays import Floats
 from scoring.exact.checking import Checked

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from scoring.exact.clauses import Span, blanked, within
 from scoring.exact.limits import CreditRange, range_of

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.programs.growth import Growth, growths_in

@@ -1,7 +1,9 @@
 """One answer before the judges, with the alignments that several of them use."""
 
+import functools
 from collections.abc import Callable, Sequence
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from scoring.alignment.vecalign import Alignment, Wording, align
 from scoring.exact.checking import Checked, check
@@ -19,7 +21,7 @@ LONGEST_ANSWER = 50_000
 
 
 class PreparedQuestion:
-    """The teacher's texts, encoded on first use and shared by all the answers."""
+    """The teacher's texts, encoded on first use and shared by all the answers, whose threads wait for it."""
 
     def __init__(self, question: Question, load_models: Callable[[], LoadedModels]) -> None:
         self.question = question
@@ -27,24 +29,24 @@ class PreparedQuestion:
         self._load_models = load_models
         self._earning = [text for point in question.points if point.weight >= 0 for text in point.wordings]
 
-    @cached_property
+    @functools.cached_property
     def models(self) -> LoadedModels:
         return self._load_models()
 
-    @cached_property
+    @functools.cached_property
     def asked(self) -> str:
         """The prompt without the source text, whose words would otherwise count as given by the question."""
         return self.question.prompt.replace(self.question.source.strip(), "")
 
-    @cached_property
+    @functools.cached_property
     def prompt(self) -> Embedded:
         return self.embed(self.asked)
 
-    @cached_property
+    @functools.cached_property
     def source(self) -> SourceText | None:
         return SourceText(self.question) if self.question.source.strip() else None
 
-    @cached_property
+    @functools.cached_property
     def wordings(self) -> list[list[Wording]]:
         """For each point."""
         asked, points = self.prompt.text.stems, self.question.points
@@ -54,18 +56,18 @@ class PreparedQuestion:
             for point, wordings in zip(points, self.exact, strict=True)
         ]
 
-    @cached_property
+    @functools.cached_property
     def exact(self) -> list[list[ExactWording]]:
         """For each point."""
         return point_wordings(self.question)
 
-    @cached_property
+    @functools.cached_property
     def model_answers(self) -> list[Wording]:
         """Those that stand beside a scheme."""
         texts = [text for text in self.question.references if text not in self._earning]
         return self._prepare([model_answer(t, self.question) for t in texts], self.prompt.text.stems, False)
 
-    @cached_property
+    @functools.cached_property
     def known(self) -> Text:
         """Everything that the teacher wrote."""
         written = [self.prompt, *(w.embedded for each in (*self.wordings, self.model_answers) for w in each)]

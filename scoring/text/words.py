@@ -2,9 +2,9 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
 
 import regex
+from propcache.api import cached_property
 
 from scoring.text.languages import Language
 from scoring.text.line_breaks import runs_on

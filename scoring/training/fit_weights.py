@@ -24,8 +24,8 @@ from scoring.weighing import weigh
 from scoring.weights import LanguageWeights, Logistic, Probe, Regressions, Weights
 
 # The few of the alignment's values that carry over from one subject to another.
-ALONE = ("recall", "new_recall", "best_new", "new_precision", "new_cosine", "shortfall")
-AMONG_OTHERS = ("recall", "own_recall", "new_cosine")
+ALONE = ("recall", "named", "new_recall", "best_new", "new_precision", "new_cosine", "shortfall")
+AMONG_OTHERS = ("recall", "named", "own_recall", "new_cosine")
 WORD_ORDER = ("glue", "no_glue", "ends_in_glue", "commas", "broken_pairs", "kept_pairs", "disorder", "length")
 # What each model judge adds to them.
 ADDED = {

@@ -73,7 +73,9 @@ def test_points_in_other_words_are_earned_and_the_subject_alone_is_not(scorer):
 
 
 def test_another_language_is_read_closely_too(scorer):
-    question = changed(SWEAT, language="de", prompt="Warum schwimmt Eis?", references=["Eis ist leichter als Wasser."])
+    question = changed(
+        SWEAT, language="de", prompt="Warum schwimmt Eis?", references=["Eis ist leichter als Wasser."]
+    )
     texts = ["Weil gefrorenes Wasser weniger wiegt als flüssiges.", "Eis ist viel schwerer als Wasser."]
     found = scorer.examine(question, texts)
     assert all(each[JudgeName.CLOSE_READING].points[0] for each in found)
@@ -98,8 +100,9 @@ def test_stored_findings_spare_every_point_but_the_one_edited(scorer, asked):
     stored = [from_bytes(to_bytes(found))]
     assert scorer.examine(changed(CANALS, scheme=reweighted, max_score=5), [BOTH], stored) == [found]
     edited = changed(CANALS, scheme=[CANALS.scheme[0], Point(text="Ice blocked the canals")])
-    assert scorer.examine(edited, [BOTH], stored) == scorer.examine(edited, [BOTH])
+    updated = scorer.examine(edited, [BOTH], stored)
     assert asked[2:] == ["Answer: Ice blocked the canals."]
+    assert updated == scorer.examine(edited, [BOTH])
 
 
 def test_refitting_one_judge_reruns_no_other(scorer, monkeypatch):
@@ -122,7 +125,10 @@ def test_the_two_stages_apart_give_what_they_give_together(scorer):
 def test_a_finding_that_would_not_be_asked_for_today_changes_nothing(scorer):
     (unread,), (read,) = (scorer.examine(CANALS, [text]) for text in ("Railways carried goods faster", BOTH))
     closely = replace(unread[JudgeName.CLOSE_READING], points=(read[JudgeName.CLOSE_READING].points[0], None))
-    assert weigh(CANALS, {**unread, JudgeName.CLOSE_READING: closely}).credits[0] == weigh(CANALS, unread).credits[0]
+    assert (
+        weigh(CANALS, {**unread, JudgeName.CLOSE_READING: closely}).credits[0]
+        == weigh(CANALS, unread).credits[0]
+    )
 
 
 def test_the_models_read_a_bounded_part_of_any_answer(scorer, monkeypatch):

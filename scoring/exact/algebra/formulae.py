@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from scoring.exact.algebra.asked import Asked, surely
 from scoring.exact.algebra.polynomials import have_same_zeros

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
+
+from propcache.api import cached_property
 
 from scoring.exact.algebra.runs import OPERAND_ENDS, UNITS, letters_of
 from scoring.exact.algebra.tokens import Token

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import ClassVar
+
+from propcache.api import cached_property
 
 from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.quantities.amounts import CLOCK, MOST_AMOUNTS, RATIO, Amount, Form, Role, amounts_in

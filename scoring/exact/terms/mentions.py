@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
+
+from propcache.api import cached_property
 
 from scoring.exact.clauses import Span, clauses
 from scoring.exact.parts import Context

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
+
+from propcache.api import cached_property
 
 from scoring.exact.clauses import Span
 from scoring.exact.parts import Outcome, Part, Verdict

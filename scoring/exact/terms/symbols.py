@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
+from propcache.api import cached_property
 from rapidfuzz.distance import OSA
 
 from scoring.exact.clauses import Span

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
+
+from propcache.api import cached_property
 
 from scoring.exact.terms import names
 from scoring.exact.terms.chemistry import element_of
@@ -126,7 +127,8 @@ class Wanted:
         return run if has_middle_name and all(are_joined(*pair) for pair in pairwise(run)) else ()
 
     def _names_another(self, holder: Mention) -> bool:
-        is_longer = len(holder.words) > 1 and not holder.stems <= self.mention.stems
+        # Asked for a branch, "executive branch" is still "executive".
+        is_longer = len(holder.words) > 1 and not holder.stems <= self.mention.stems | self.setting.given
         return (
             is_longer and self.is_specific and bool(self.senses) and not are_akin(holder.senses, self.senses)
         )

@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
+from propcache.api import cached_property
 from rapidfuzz.distance import OSA
 
 from scoring.exact.clauses import Span
