@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
+from babel import Locale
 from pydantic import Field, field_validator, model_validator
 
 from exchange.errors import UnreadableFile, quoted
@@ -35,6 +36,14 @@ class DraftQuestion(Record):
         """Files use this name for where a question came from, too."""
         return source if isinstance(source, str) else ""
 
+    @field_validator("language", "source_language")
+    @classmethod
+    def _as_code(cls, language: str) -> str:
+        """People write "French", but decimal marks and word lists are found by "fr"."""
+        names, typed = Locale("en").languages, language.strip().casefold()
+        codes = (code.replace("_", "-") for code, name in names.items() if name.casefold() == typed)
+        return language if typed in names else next(codes, language)
+
     @model_validator(mode="after")
     def _has_ordinary_marks(self) -> Self:
         for amount in (self.max_score, self.step, *(point.weight for point in self.scheme)):
@@ -51,7 +60,8 @@ class DraftQuestion(Record):
 
     @property
     def markable(self) -> bool:
-        return self.has_model or bool(self.source.strip())
+        """A source with no language may be only a citation, so it is left for the teacher to finish."""
+        return self.has_model or bool(self.source.strip() and self.source_language.strip())
 
     @property
     def has_model(self) -> bool:
@@ -59,7 +69,7 @@ class DraftQuestion(Record):
         return any(text.strip() for text in self.references) or any(p.weight > 0 for p in self.scheme)
 
     def question(self) -> Question:
-        if not self.markable:
+        if not self.has_model and not self.source.strip():
             raise UnreadableFile(f"question {quoted(self.id)} has no model answer or scheme to mark against")
         try:
             return validate(Question, dict(self))

@@ -73,15 +73,23 @@ def read_question_sheet(table: Table) -> Bank:
         raise UnreadableFile("it holds students' answers, not questions")
     columns = tuple(LayoutColumn(heading=heading) for heading in head.headings)
     questions: dict[str, list[tuple[int, CellsByField]]] = defaultdict(list)
-    key = ""
+    key = above = ""
     for row in data_rows(table, Layout(kind="spreadsheet", header_row=head.header.number, columns=columns)):
         cells: CellsByField = defaultdict(list)
         for name, text in zip(fields, map(clean, row.cells), strict=False):
             cells[name] += [text] if text else []
-        # A row that names no question carries on the one above, as merged cells do.
-        # Texts to translate often share their instruction.
-        source = _first(cells, "source") if "source_language" in fields else ""
-        key = _first(cells, "id") or (_first(cells, "prompt") + source) or key
+        own_id, prompt = _first(cells, "id"), _first(cells, "prompt")
+        if "source_language" in fields and not own_id:
+            # Texts to translate often share one instruction, and a text's further rows may repeat it.
+            if source := _first(cells, "source"):
+                cells["prompt"] = cells["prompt"] or [above]
+                key = _first(cells, "prompt") + source
+            elif prompt not in ("", above):
+                key = prompt
+        else:
+            # A row that names no question carries on the one above, as merged cells do.
+            key = own_id or prompt or key
+        above = prompt or above
         questions[key].append((row.number, cells))
     # Without ids, questions are numbered by their rows, which says nothing of a quiz's order.
     numbered = "id" in fields or all(map(question_number, questions))

@@ -45,3 +45,24 @@ def test_a_source_that_only_cites_a_book_is_not_a_text_to_translate(source):
     bank = from_record(source=source, source_language=None, references=["Rain"])
     assert bank.drafts[0].question().full_prompt == ""
     assert any("source is left out" in warning for warning in bank.warnings) == isinstance(source, str)
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"), [("French", "fr"), (" GERMAN", "de"), ("fr-CA", "fr-CA"), ("ga", "ga")]
+)
+def test_a_language_can_be_given_by_its_name(typed, code):
+    question = from_record(source_language=typed, language="English").drafts[0].question()
+    assert (question.source_language, question.language) == (code, "en")
+
+
+def test_a_texts_further_rows_and_a_merged_instruction_are_carried_on():
+    sheet = (
+        "Question,Source,Source language,Model answer\n"
+        "Translate.,Il pleut.,fr,It rains.\nTranslate.,,,It is raining.\n,Il neige.,fr,It snows.\n"
+        "Name a cloud.,,,Cirrus\n"
+    )
+    assert [(d.prompt, d.source, d.references) for d in read_bank("q.csv", sheet.encode()).drafts] == [
+        ("Translate.", "Il pleut.", ("It rains.", "It is raining.")),
+        ("Translate.", "Il neige.", ("It snows.",)),
+        ("Name a cloud.", "", ("Cirrus",)),
+    ]

@@ -1,8 +1,9 @@
 """A question whose answers translate a source text, from the editor and from a file."""
 
 import pytest
+from sqlalchemy import select
 
-from coursework.tables import Role
+from coursework.tables import Role, UnfinishedQuestion
 from tests.views.authoring.steps import Tab
 from tests.views.authoring.test_sources import upload
 
@@ -42,3 +43,11 @@ def test_an_imported_source_survives_editing_and_downloading(world, activity):
     tab.open(f"/setup/questions/{activity.questions[0].id}").press("Save question", prompt="In English:")
     assert activity.questions[0].prompt == f"In English:\n\n{SOURCE}"
     assert f"source: {SOURCE}\n  source_language: fr-CA" in tab.visitor.get("/setup/questions.yaml").text
+
+
+def test_a_question_with_only_a_citation_can_be_added_to_finish_later(world, activity):
+    sheet = b'Question,Marks,Source\nWhy does ice float?,2,"Textbook, page 4"\n'
+    tab = upload(Tab(world, activity), "questions.csv", sheet)
+    tab.press("Add the ticked")
+    (unfinished,) = world.session.scalars(select(UnfinishedQuestion))
+    assert (unfinished.content["prompt"], activity.questions) == ("Why does ice float?", [])
