@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve
-from scipy.special import expit
 
 from scoring.arrays import Doubles, Floats
+from scoring.logistic import fit_with_priors
 from scoring.weights import Logistic, Probe
 
 FOLDS = 5
@@ -42,18 +42,12 @@ def fit_logistic(
     shares: Doubles,
     penalty: float,
 ) -> Logistic:
-    """Ridge logistic regression on standardised values, by Newton's method."""
+    """Ridge logistic regression on standardised values."""
     values = np.array([[row[name] for name in names] for row in rows])
     centre, spread = values.mean(axis=0), values.std(axis=0) + 1e-9
     design = np.c_[(values - centre) / spread, np.ones(len(values))]
-    penalties, weights = np.r_[[penalty] * len(names), 0], np.zeros(len(names) + 1)
-    for _ in range(30):
-        chances = expit(design @ weights)
-        curvature = (design.T * shares * chances * (1 - chances)) @ design + np.diag(penalties)
-        step = np.linalg.solve(curvature, (shares * (chances - targets)) @ design + penalties * weights)
-        weights -= step
-        if np.abs(step).max() < 1e-4:
-            break
+    penalties = np.r_[[penalty] * len(names), 0.0]
+    weights = fit_with_priors(design, targets, np.zeros(len(penalties)), penalties, shares).weights
     raw = _rounded(weights[:-1] / spread)
     return Logistic(
         bias=round(float(weights[-1] - centre @ raw), 4), named=dict(zip(names, raw, strict=True))
