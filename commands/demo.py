@@ -20,12 +20,12 @@ import sandbox
 from commands.helpers.demo_course import Class, seed_course
 from commands.helpers.scoring_option import scoring_option
 from commands.helpers.terminal import one_line_errors
-from coursework.proposals.stages import LAST_STAGES
 from exchange.errors import UnreadableFile
 from jobs.services import Services
 from jobs.worker import Worker
 from runtime.schema import upgrade
 from runtime.settings import Settings
+from scoring.methods import STAGES
 from scoring.models.pretrained import ModelError, download
 
 SAMPLE = Path(sandbox.__file__).parent / "sample"
@@ -60,7 +60,7 @@ def demo(
     """Try Markalign in a practice LMS. Nothing is kept when it stops."""
     with one_line_errors(UnreadableFile, ModelError, OSError):
         group = Class.read(folder or SAMPLE, title=folder.resolve().name if folder else "Foundation year")
-        download({question.models_language for question in group.questions}, last_stage=LAST_STAGES[scoring])
+        download({question.models_language for question in group.questions}, last_stage=STAGES[scoring])
         lms = sandbox.PracticeLMS(port)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), lms, _running_tool(create_app, scoring) as services:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from commands.helpers.scoring_option import scoring_option
-from coursework.proposals.stages import LAST_STAGES
+from scoring.methods import STAGES
 from scoring.models.pretrained import FOLDER_VARIABLE, ModelError, download
 
 
@@ -27,7 +27,7 @@ from scoring.models.pretrained import FOLDER_VARIABLE, ModelError, download
 def models(languages: tuple[str, ...], into: Path | None, scoring: str) -> None:
     """Download the scoring models, and print where they are."""
     try:
-        for folder in download(languages, into, LAST_STAGES[scoring]):
+        for folder in download(languages, into, STAGES[scoring]):
             click.echo(folder)
     except (ModelError, OSError) as error:
         raise click.ClickException(str(error)) from error

@@ -2,11 +2,11 @@
 
 import click
 
-from coursework.proposals.stages import LAST_STAGES
+from scoring.methods import STAGES
 
 scoring_option = click.option(
     "--scoring",
-    type=click.Choice(list(LAST_STAGES)),
+    type=click.Choice(list(STAGES)),
     default="auto",
     envvar="MARKALIGN_SCORING",
     help="`quick` does without the close reading's large model. The default is MARKALIGN_SCORING, or `auto`.",

@@ -13,9 +13,8 @@ from runtime.database import now
 from runtime.queue import Job
 from runtime.settings import Settings
 from scoring.findings import Stage
+from scoring.methods import STAGES
 
-# For each value of MARKALIGN_SCORING.
-LAST_STAGES = {"auto": Stage.CLOSE, "quick": Stage.QUICK}
 # Whoever is watching for a result gets the quick one after this long.
 WATCHERS_WAIT = timedelta(seconds=20)
 # A slow language model would cost every try this long, and nothing else ever waits for one.
@@ -47,7 +46,7 @@ class Wait(NamedTuple):
 
 
 def last_stage(settings: Settings) -> Stage:
-    return LAST_STAGES[settings.scoring]
+    return STAGES[settings.scoring]
 
 
 def has_stopped(session: Session, stage: Stage = Stage.CLOSE) -> bool:

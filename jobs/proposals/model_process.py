@@ -26,7 +26,7 @@ from scoring.scorer import Scorer
 log = logging.getLogger(__name__)
 
 COMMAND = (sys.executable, "-P", "-c", "from jobs.proposals.model_process import main; main()")
-# For one call. Loading the models takes a few, and an ordinary answer less than a tenth of one.
+# For one call, which may have to load the stage's models first.
 MOST_CPU_SECONDS = 120
 
 
