@@ -88,15 +88,18 @@ class Reader:
 
     def _run_alone(self, stage: Stage, scheme: records.Question, text: str, earlier: Examined) -> Examined:
         """An answer is blamed only if it fails again and again, by itself, in a stage that just worked."""
+        findings = earlier.findings
         for _ in range(TRIES_ALONE):
             # If this fails, the fault is the scorer's, and the answer waits until that is mended.
             self._read_sample(scheme.models_language, stage)
             try:
-                return self._examine(stage, scheme, [text], [earlier.findings])[0]
+                return self._examine(stage, scheme, [text], [findings])[0]
             except ModelError:
                 raise
             except Exception:
                 log.exception("an answer to question %s could not be read", scheme.id)
+            # The fault may lie in what was stored, which the first stage can do without.
+            findings = {} if stage is Stage.QUICK else findings
         if stage is Stage.QUICK:
             # Like a blank, it earns nothing and teaches nothing.
             return Examined({}, Reading.of_nothing(len(scheme.points), (Flag.BLANK, UNREADABLE)))

@@ -35,7 +35,8 @@ class ModelJudge(Judge):
         )
 
     def wanted(self, question: Question, findings: Findings) -> list[int]:
-        return wanted_from(self.name, question, findings)
+        """Its own finding is left out, since an outdated one may hold other values than today's."""
+        return wanted_from(self.name, question, {k: v for k, v in findings.items() if k != self.name})
 
     def examine(self, case: Case) -> Finding:
         earlier = case.findings.get(self.name, Finding())

@@ -1,5 +1,6 @@
 """What is read again, and what is kept, when the scorer or a scheme changes."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -12,7 +13,7 @@ from coursework.privacy.export import person_records
 from coursework.tables import Delivery, Passback, Proposal, Role
 from runtime.queue import Job, Lane
 from scoring import scorer as scorer_module
-from scoring.findings import JudgeName, from_bytes
+from scoring.findings import JudgeName, PointFinding, from_bytes, to_bytes
 from tests.commands.operating import run
 from tests.jobs.proposals.close_judge import FakeCloseJudge, judges_run, restart
 from tests.world import HALF, RIGHT, WRONG
@@ -151,6 +152,34 @@ def test_findings_that_cannot_be_opened_are_made_again(world, activity, upgrade)
     upgrade()
     world.work()
     assert from_bytes(answer.proposal.findings) == found
+
+
+def with_other_values(answer, judge, **changes):
+    """The answer's findings, as if an earlier release's judge had named its values otherwise."""
+    found = from_bytes(answer.proposal.findings)
+    points = (PointFinding({"verbatim": 0, "of old": 1}),) * len(found[judge].points)
+    return to_bytes({**found, judge: replace(found[judge], points=points, **changes)})
+
+
+def test_an_outdated_findings_values_are_never_weighed(world, scorer, activity, upgrade, monkeypatch):
+    answer = world.submit(activity, "Plants absorb CO2 from the air.").answers[0]
+    world.work()
+    found = from_bytes(answer.proposal.findings)
+    world.set(answer.proposal, findings=with_other_values(answer, JudgeName.ENTAILMENT, version="earlier"))
+    ran = judges_run(scorer, monkeypatch)
+    upgrade()
+    world.work()
+    assert (from_bytes(answer.proposal.findings), ran) == (found, [JudgeName.ENTAILMENT])
+
+
+def test_findings_that_cannot_be_weighed_are_made_again(world, activity, upgrade):
+    answer = world.submit(activity, HALF).answers[0]
+    world.work()
+    before = answer.proposal.mark, answer.proposal.flags
+    world.set(answer.proposal, findings=with_other_values(answer, JudgeName.ALIGNMENT))
+    upgrade()
+    world.work()
+    assert (answer.proposal.mark, answer.proposal.flags) == before
 
 
 def test_a_copy_learns_from_the_originals_stored_findings(world, scorer, activity, mark, monkeypatch):
