@@ -33,6 +33,8 @@ class PointFinding:
     values: Mapping[str, float]
     spans: Spans = ()
     """The start and end of the answer's words that it rests on."""
+    texts: tuple[str, ...] = ()
+    """Tidied for a later judge, whose process then needs none of this one's models."""
     basis: str = ""
     """A slow judge's digest of what it read, so that an edit to another point does not repeat the work."""
 

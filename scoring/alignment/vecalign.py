@@ -28,8 +28,9 @@ CLEAR_MATCH = 0.55
 # So are the few matches that add most to the score, down to this.
 LEAST_EVIDENCE = 4
 LOOSE_MATCH = 0.25
-# The entailment model reads this many words of a long answer for each point.
+# The small entailment model reads this many words of a long answer for each point, and the large one more.
 PASSAGE_WORDS = 40
+WIDER_WORDS = 50
 # A further sentence joins the passage if it adds this much to the alignment.
 LEAST_GAIN = 0.03
 
@@ -69,6 +70,10 @@ class Wording:
         """Rather than a name, a formula or a list."""
         words = self.embedded.text.words
         return len(words) >= 4 and len(self.words) <= 0.85 * len(words)
+
+    @cached_property
+    def text(self) -> str:
+        return plain(self.embedded.text.words)
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -136,6 +141,16 @@ class Alignment:
                 return [word for index in sorted(chosen) for word in text.sentences[index]]
             chosen.append(index)
             covered = np.maximum(covered, self.by_sentence[index])
+
+    @property
+    def wider_passage(self) -> list[Word]:
+        """The passage, and then the sentences next closest to the point, while there is room."""
+        sentences, words = self.answer.text.sentences, list(self.passage)
+        taken = {word.sentence for word in words}
+        for at in (-self.by_sentence @ self.wording.weights).argsort(kind="stable"):
+            if sentences[at][0].sentence not in taken and len(words) + len(sentences[at]) <= WIDER_WORDS:
+                words += sentences[at]
+        return sorted(words, key=lambda word: word.start)
 
     def text_of(self, passage: list[Word]) -> str:
         """With slips mended and right exact parts spelt as in the wording, for a model to see as equal."""

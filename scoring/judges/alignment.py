@@ -48,7 +48,8 @@ def _measure(
     values |= own_word_features(alignment, other_points(alignment, point, scheme))
     if order_matters(alignment, case.prepared.model_answers):
         values |= order_features(alignment)
-    return PointFinding(rounded(values), alignment.evidence())
+    texts = (alignment.text_of(alignment.wider_passage), alignment.wording.text)
+    return PointFinding(rounded(values), alignment.evidence(), texts)
 
 
 def _spelling_vector(text: Text) -> Floats:

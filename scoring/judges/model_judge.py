@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 
-from scoring.alignment.vecalign import Alignment
 from scoring.credit import wanted_from
 from scoring.findings import Finding, Findings, JudgeName, PointFinding
 from scoring.judges.case import Case
@@ -23,7 +22,7 @@ class ModelJudge(Judge):
         self.revision = f"{self.revision}-{digest(probes)}"
 
     @abstractmethod
-    def pair(self, case: Case, alignment: Alignment) -> tuple[str, str]:
+    def pair(self, case: Case, at: int) -> tuple[str, str]:
         """The premise and the hypothesis."""
 
     @abstractmethod
@@ -42,15 +41,11 @@ class ModelJudge(Judge):
         earlier = case.findings.get(self.name, Finding())
         known = {point.basis: point for point in earlier.points if point}
         wanted = self.wanted(case.question, case.findings)
-        return Finding(
-            tuple(
-                self._read(case, alignment, known) if alignment and at in wanted else None
-                for at, alignment in enumerate(case.alignments)
-            )
-        )
+        places = range(len(case.question.points))
+        return Finding(tuple(self._read(case, at, known) if at in wanted else None for at in places))
 
-    def _read(self, case: Case, alignment: Alignment, known: Mapping[str, PointFinding]) -> PointFinding:
-        pair = self.pair(case, alignment)
+    def _read(self, case: Case, at: int, known: Mapping[str, PointFinding]) -> PointFinding:
+        pair = self.pair(case, at)
         basis = digest(self.revision, case.question.is_english, pair)
         if basis in known:
             return known[basis]

@@ -2,10 +2,11 @@
 
 import ctypes
 import platform
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from threading import Lock
-from typing import Any
+from threading import Condition, Lock
+from typing import Any, TypeVar
 
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
@@ -20,6 +21,8 @@ from scoring.text.words import parse
 CACHED_WORDS = 110_000
 # At most 40 MB.
 CACHED_INFERENCES = 3_000
+
+Model = TypeVar("Model")
 
 
 class OutputCache:
@@ -37,31 +40,31 @@ class OutputCache:
 
 
 class LoadedModels:
-    """The entailment models load on first use, so a process holds only those of the stages that it runs."""
+    """Each loads on first use, so a process holds only those of the stages that it runs."""
 
     def __init__(self, language: str, models_dir: Path | None, cache: OutputCache) -> None:
-        self._encoder = Encoder(language, models_dir)
-        self._models_dir = models_dir
-        self._entailment: dict[pretrained.PretrainedModel, EntailmentModel] = {}
-        self._loading = Lock()
+        self._encoder = _on_first_use(partial(Encoder, language, models_dir))
+        self._entailment = _on_first_use(partial(EntailmentModel, models_dir=models_dir))
         by_encoder = partial(hashkey, pretrained.encoder_for(language).name)
         self.embed = cached(cache.texts, key=by_encoder, lock=cache.lock)(self._embed)
         infer = cached(cache.inferences, lock=cache.lock)(self._infer)
         self.infer = partial(infer, pretrained.ENTAILMENT)
         self.infer_closely = partial(infer, pretrained.close_reader_for(language))
 
-    def _infer(self, model: pretrained.PretrainedModel, premise: str, hypothesis: str) -> Inference:
-        with self._loading:
-            if model not in self._entailment:
-                self._entailment[model] = EntailmentModel(model, self._models_dir)
-                _release_freed_memory()
-        return self._entailment[model].infer(premise, hypothesis)
-
     def _embed(self, text: str, language: Language, in_full: bool = False) -> Embedded:
-        return self._encoder.embed(parse(text, language), in_full)
+        return self._encoder().embed(parse(text, language), in_full)
+
+    def _infer(self, model: pretrained.PretrainedModel, premise: str, hypothesis: str) -> Inference:
+        return self._entailment(model).infer(premise, hypothesis)
 
 
-def _release_freed_memory() -> None:
-    """Loading frees as much as the model keeps, and glibc would hold on to it."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+def _on_first_use(load: Callable[..., Model]) -> Callable[..., Model]:
+    @cached({}, condition=Condition())
+    def loaded(*arguments: object) -> Model:
+        model = load(*arguments)
+        # Loading frees as much as the model keeps, and glibc would hold on to it.
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)
+        return model
+
+    return loaded

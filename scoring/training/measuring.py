@@ -46,8 +46,8 @@ def _measure(example: Example, case: Case, judges: Sequence[Judge]) -> Measured:
         elif example.credits or judge.name is JudgeName.ENTAILMENT:
             fitted.append(judge)
     inferences = {
-        at: {judge.name: judge.infer(case, judge.pair(case, alignment)) for judge in fitted}
-        for at, alignment in enumerate(case.alignments)
-        if alignment and is_open(case.findings, at)
+        at: {judge.name: judge.infer(case, judge.pair(case, at)) for judge in fitted}
+        for at in range(len(case.question.points))
+        if is_open(case.findings, at)
     }
     return Measured(example, case.findings, inferences)

@@ -9,6 +9,7 @@ from scoring.findings import JudgeName, Stage, from_bytes, to_bytes
 from scoring.judges.case import LONGEST_ANSWER
 from scoring.judges.panel import local_judges
 from scoring.models import entailment
+from scoring.models.encoder import Encoder
 from scoring.models.networks.deberta import Deberta
 from scoring.records import Answer, Point, Question
 from scoring.scorer import Scorer
@@ -120,6 +121,14 @@ def test_the_two_stages_apart_give_what_they_give_together(scorer):
     assert JudgeName.CLOSE_READING not in quick[0]
     assert weigh(CANALS, quick[0]) == Scorer(last_stage=Stage.QUICK).read(CANALS, [BOTH])[0]
     assert weigh(CANALS, scorer.examine(CANALS, [BOTH], quick)[0]) == scorer.read(CANALS, [BOTH])[0]
+
+
+def test_the_close_reading_needs_no_other_model(scorer, monkeypatch):
+    quick = scorer.examine(CANALS, [BOTH], until=Stage.QUICK)
+    together = scorer.examine(CANALS, [BOTH])
+    scorer.forget()
+    monkeypatch.setattr(Encoder, "encode", None)
+    assert scorer.examine(CANALS, [BOTH], quick) == together
 
 
 def test_a_finding_that_would_not_be_asked_for_today_changes_nothing(scorer):
