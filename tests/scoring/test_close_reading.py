@@ -15,11 +15,11 @@ from scoring.records import Answer, Point, Question
 from scoring.scorer import Scorer
 from scoring.weighing import weigh
 
-SWEAT = Question(
+NAVY = Question(
     id="q",
-    prompt="Why does a cyclist feel cold when she stops after a hard climb?",
+    prompt="Why did Germany build a large navy before 1914?",
     max_score=1,
-    references=["Sweat evaporates from her skin, which takes heat away from her body."],
+    references=["It wanted to protect its colonies and to challenge Britain's control of the sea."],
 )
 CANALS = Question(
     id="q",
@@ -56,14 +56,14 @@ def changed(question, **changes):
 @pytest.mark.parametrize(
     ("text", "with_halves", "right_or_wrong"),
     [
-        ("the perspiration on her dries into the air and that draws warmth out of her", 1, 1),
-        ("Sweat evaporates from her skin.", Decimal("0.5"), 0),
-        ("Sweat freezes on her skin, which adds heat to her body.", 0, 0),
+        ("to keep its overseas empire safe and rival the British fleet", 1, 1),
+        ("It wanted to protect its colonies.", Decimal("0.5"), 0),
+        ("It wanted to give up its colonies and to help Britain control the sea.", 0, 0),
     ],
 )
 def test_a_half_made_point_is_told_from_a_whole_one(scorer, text, with_halves, right_or_wrong):
     answers = [Answer(id="a", question="q", text=text)]
-    marks = [next(scorer.score([changed(SWEAT, step=step)], answers)).proposed for step in ("0.5", "1")]
+    marks = [next(scorer.score([changed(NAVY, step=step)], answers)).proposed for step in ("0.5", "1")]
     assert marks == [with_halves, right_or_wrong]
 
 
@@ -75,7 +75,7 @@ def test_points_in_other_words_are_earned_and_the_subject_alone_is_not(scorer):
 
 def test_another_language_is_read_closely_too(scorer):
     question = changed(
-        SWEAT, language="de", prompt="Warum schwimmt Eis?", references=["Eis ist leichter als Wasser."]
+        NAVY, language="de", prompt="Warum schwimmt Eis?", references=["Eis ist leichter als Wasser."]
     )
     texts = ["Weil gefrorenes Wasser weniger wiegt als flüssiges.", "Eis ist viel schwerer als Wasser."]
     found = scorer.examine(question, texts)
@@ -86,10 +86,10 @@ def test_another_language_is_read_closely_too(scorer):
 
 @pytest.mark.parametrize(
     ("reference", "text"),
-    [("5 MW", "5 mW"), ("5 MW", "5000 kW"), (SWEAT.references[0],) * 2, (SWEAT.references[0], " ")],
+    [("5 MW", "5 mW"), ("5 MW", "5000 kW"), (NAVY.references[0],) * 2, (NAVY.references[0], " ")],
 )
 def test_a_settled_point_is_not_read_closely(scorer, asked, reference, text):
-    scorer.read(changed(SWEAT, references=[reference]), [text])
+    scorer.read(changed(NAVY, references=[reference]), [text])
     assert asked == []
 
 
@@ -144,7 +144,7 @@ def test_the_models_read_a_bounded_part_of_any_answer(scorer, monkeypatch):
     scorer.forget()
     lengths, run = [], Deberta.__call__
     monkeypatch.setattr(Deberta, "__call__", lambda self, ids: lengths.append(len(ids)) or run(self, ids))
-    noise = " ".join(f"sweat evaporates heat skin {'qzxj' * 14}{n}" for n in range(700))
-    scorer.read(SWEAT, [noise[:LONGEST_ANSWER]])
+    noise = " ".join(f"protect colonies challenge sea {'qzxj' * 14}{n}" for n in range(700))
+    scorer.read(NAVY, [noise[:LONGEST_ANSWER]])
     assert 1 <= len(lengths) <= 2
     assert max(lengths) <= entailment.LONGEST_PREMISE + entailment.LONGEST_HYPOTHESIS + 3
