@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scoring.credit import NARROW
+from scoring.credit import is_open
 from scoring.exact.limits import credit_range
 from scoring.findings import Findings, JudgeName, point_finding
 from scoring.flags import EARN_NOTHING, Flag
@@ -16,16 +16,9 @@ NOT_HEARD = EARN_NOTHING | {Flag.ADDRESSES_MARKER, Flag.COPIED_QUESTION, Flag.KE
 
 def open_points(question: Question, findings: Findings) -> list[int]:
     """Those that no verbatim match or exact part has settled, however unlike the answer's words may be."""
-    aligned = findings[JudgeName.ALIGNMENT]
-    if aligned.values.get("verbatim") or any(NOT_HEARD.intersection(f.flags) for f in findings.values()):
+    if any(NOT_HEARD.intersection(finding.flags) for finding in findings.values()):
         return []
-
-    def is_open(at: int) -> bool:
-        least, most = credit_range(point_finding(findings, JudgeName.EXACT, at))
-        matched = point_finding(findings, JudgeName.ALIGNMENT, at)
-        return most - least > NARROW and not (matched and matched.values.get("verbatim"))
-
-    return list(filter(is_open, range(len(question.points))))
+    return [at for at in range(len(question.points)) if is_open(findings, at)]
 
 
 def with_opinion(question: Question, findings: Findings, local: Reading) -> Reading:
