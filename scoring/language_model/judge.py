@@ -39,7 +39,7 @@ class LanguageModelJudge(Judge):
             return known
         basis = self._basis(question, text)
         points = (
-            PointFinding({"verdict": each.value}, spans_of(each.quotation, text), basis)
+            PointFinding({"verdict": each.value}, spans_of(each.quotation, text), basis=basis)
             if each
             else PointFinding({}, basis=basis)
             for each in verdicts_on(self._ask, question, text)
