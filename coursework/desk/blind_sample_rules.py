@@ -10,6 +10,7 @@ from coursework.desk.next_card import DistinctAnswer
 
 # The size is chosen before the draw: stopping when the result looks good would spoil the bound.
 SAMPLE_SIZES = (20, 60)
+FEWEST_COVERED = 2 * min(SAMPLE_SIZES)
 FEWEST_CHECKED = 15
 MOST_WRONG = 0.1
 RISK = 0.05

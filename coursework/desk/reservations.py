@@ -19,16 +19,23 @@ SHUFFLE, SHUFFLE_SIZE = 611, 1009
 
 
 def next_cards(
-    change: Change, question: Question, in_hand: Collection[int], count: int
+    change: Change, question: Question, in_hand: Collection[int], count: int, stop_for_sample: bool
 ) -> tuple[UnmarkedAnswers, list[Card]]:
-    """Up to `count` more cards for a marker who has the answers `in_hand` before them."""
+    """Up to `count` more cards for a marker who has the answers `in_hand` before them.
+
+    No sample covers an answer that has been on a card, and the desk fetches cards ahead. So with
+    `stop_for_sample`, the answers that a sample needs are used only for teaching.
+    """
     unmarked = unmarked_answers(change, question)
     keys = {unmarked.key_of[answer_id] for answer_id in in_hand if answer_id in unmarked.key_of}
     shown = [unmarked.distinct[key] for key in keys]
     chooser, cards = CardChooser(question.scheme), []
     spare = unmarked.sampling or bool(unmarked.sample_sizes)
+    for_sample = unmarked.coverable if stop_for_sample and unmarked.sizes_once_taught else []
     for _ in range(count):
         taken = unmarked.with_others | {answer.key for answer in shown}
+        if unmarked.teaching_left <= len(shown):
+            taken |= {answer.key for answer in for_sample}
         free = [answer for key, answer in unmarked.distinct.items() if key not in taken]
         card = chooser.next_card(free, shown, unmarked.teaching_left, spare)
         if card is None:

@@ -54,10 +54,14 @@ class UnmarkedAnswers:
         )
 
     @property
-    def sample_sizes(self) -> list[int]:
-        if self.sampling or self.teaching_left or self.awaits_close_reading:
+    def sizes_once_taught(self) -> list[int]:
+        if self.sampling or self.awaits_close_reading:
             return []
         return blind_sample_rules.sizes_for(len(self.coverable))
+
+    @property
+    def sample_sizes(self) -> list[int]:
+        return [] if self.teaching_left else self.sizes_once_taught
 
 
 def unmarked_answers(viewer: Viewer, question: Question) -> UnmarkedAnswers:

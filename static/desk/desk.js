@@ -19,6 +19,7 @@ class MarkingDesk extends HTMLElement {
   comments = new Comments();
   outbox = new Outbox(() => this.showStatus());
   withNames = false;
+  stopsForSample = true;
 
   connectedCallback() {
     this.leaving = new AbortController();
@@ -126,12 +127,20 @@ class MarkingDesk extends HTMLElement {
     this.outbox.add({ run: () => this.fetchCards(pauses), refused: (error) => this.showRefusal(error) });
   }
 
+  declineSample() {
+    this.stopsForSample = false;
+    this.refill();
+  }
+
   inHand(cards = []) {
     return [this.current, ...this.begun, ...this.sending, ...cards].flatMap((card) => card?.ids ?? []);
   }
 
   wanted() {
-    if (this.question) return { question: this.question, in_hand: this.inHand(), count: this.current ? 1 : 2 };
+    if (this.question) {
+      const count = this.current ? 1 : 2;
+      return { question: this.question, in_hand: this.inHand(), count, stop_for_sample: this.stopsForSample };
+    }
     const held = this.inHand(this.waiting);
     if (this.listed) return { answers: this.listed, in_hand: held, count: 0 };
     return { in_hand: held, count: this.waiting.length ? 0 : 1 };

@@ -200,11 +200,12 @@ def test_a_large_mark_is_typed_where_no_cookie_is_kept(live, page, monkeypatch):
 
 
 def test_a_blind_sample_leads_to_accepting_the_rest(live, page):
-    frame, answers = open_desk(live, page, wordings(74))
-    for _ in range(4):
+    frame, answers = open_desk(live, page, wordings(43))
+    for _ in range(3):
         accept(page, frame)
-    frame.get_by_text("4 of 74 marked").wait_for()
-    follow(frame, "Check a sample")
+    frame.get_by_text("40 confident answers are left").wait_for()
+    assert_accessible(page, frame)
+    follow(frame, "Mark a blind sample")
     frame.get_by_text("How many will you mark?").wait_for()
     assert_accessible(page, frame)
     frame.get_by_role("button", name="Draw the sample").click()
@@ -217,6 +218,15 @@ def test_a_blind_sample_leads_to_accepting_the_rest(live, page):
     assert_accessible(page, frame)
     frame.get_by_role("button", name="answers unread").click()
     assert live.until(lambda: [a for a in answers.values() if a.decision and a.decision.how is How.BULK])
+
+
+def test_a_marker_can_read_the_confident_answers_instead_of_a_sample(live, page):
+    frame, _ = open_desk(live, page, wordings(43))
+    for _ in range(3):
+        accept(page, frame)
+    frame.get_by_role("button", name="Read them in groups").click()
+    expect(frame.locator("[data-stage] [data-answer]")).to_have_count(12)
+    expect(frame.get_by_role("link", name="Why is there no sample?")).to_be_visible()
 
 
 def test_the_script_adds_up_as_the_server_does(live, page):

@@ -78,6 +78,7 @@ def show_sample(question_id: int) -> str:
         sample=sample,
         wait=close_reading_wait(viewer(), question),
         result_of=blind_sample_rules.SampleResult,
+        fewest_covered=blind_sample_rules.FEWEST_COVERED,
     )
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from coursework import lookups
 from coursework.authoring.schemes import MAX_QUESTIONS
 from coursework.desk import blind_samples, cards, progress, reservations, saving
+from coursework.desk.blind_sample_rules import FEWEST_COVERED
 from coursework.desk.saving import MarkedCard, RowId
 from coursework.errors import RefusedError
 from coursework.marking import ticks
@@ -36,6 +37,7 @@ class WantedCards(AnswerIds):
     question: RowId | None = None
     in_hand: list[RowId] = Field(default=[], max_length=3 * MAX_QUESTIONS)
     count: int = Field(default=1, ge=0, le=2)
+    stop_for_sample: bool = False
 
 
 def closed_in_practice() -> ResponseReturnValue | None:
@@ -92,7 +94,8 @@ def next_cards() -> dict[str, Any]:
     with change() as c:
         if wanted.question is not None:
             asked = lookups.question_in(c.activity, wanted.question)
-            unmarked, chosen = reservations.next_cards(c, asked, wanted.in_hand, wanted.count)
+            stop = wanted.stop_for_sample and visitor().may_approve
+            unmarked, chosen = reservations.next_cards(c, asked, wanted.in_hand, wanted.count, stop)
             shown = [cards.show_card(c, asked, card) for card in chosen]
         else:
             ids = reservations.next_answers(c, wanted.in_hand, wanted.answers, more=wanted.count > 0)
@@ -101,6 +104,7 @@ def next_cards() -> dict[str, Any]:
     state = {
         "wait": wait,
         "unmarked": unmarked,
+        "fewest_covered": FEWEST_COVERED,
         "sample": unmarked and blind_samples.sample_progress(viewer(), unmarked),
         "questions": progress.by_question(viewer(), unmarked.question if unmarked and shown else None),
     }

@@ -136,3 +136,33 @@ def test_the_desk_offers_a_sample_only_if_one_can_be_drawn_after_the_cards(teach
     )
     offer = teacher.call("cards", {"question": teacher.question}).json["progress"]
     assert ("Check a sample" in offer, draw(teacher).status_code) == (False, 422)
+
+
+def test_cards_fetched_ahead_leave_the_answers_that_a_sample_needs(world, activity):
+    proposed_class(world, activity, wordings(43))
+    teacher = Marker(world, activity)
+    wanted = {"question": teacher.question, "count": 2, "stop_for_sample": True}
+    for _ in range(3):
+        cards = teacher.cards(**wanted)
+        assert {card.data("kind") for card in cards} == {"teaching"}
+        teacher.save(cards[0])
+    reply = teacher.call("cards", wanted).json
+    assert reply["cards"] == [] and "40 confident answers are left" in reply["end"]
+    draw(teacher)
+    assert teacher.cards(**wanted)[0].data("kind") == "sample"
+
+
+def test_the_desk_stops_only_for_what_this_marker_could_sample(world, activity, teacher):
+    wanted = {"question": teacher.question, "count": 2, "stop_for_sample": True}
+    unsure = proposed_class(world, activity, ["Unsure"], confidence=0.6)
+    common = proposed_class(world, activity, ["Common"] * 3)
+    assert [card.ids for card in teacher.cards(**wanted)] == [[unsure[0].id], [common[0].id]]
+    assistant = Marker(world, activity, Role.ASSISTANT)
+    assert [card.data("kind") for card in assistant.cards(**wanted)] == ["group", "group"]
+
+
+def test_the_desk_says_why_many_confident_answers_bring_no_sample(teacher):
+    progress = teacher.call("cards", {"question": teacher.question}).json["progress"]
+    assert "47 confident" in progress and "Why is there no sample?" in progress
+    why = teacher.browser.get(f"{teacher.page}/sample").text
+    assert "needs 40 different confident answers to cover, and this question has 35." in why
