@@ -4,6 +4,7 @@ import { announce, request, send } from "../common/requests.js";
 
 const CHECK_AFTER_MS = 300;
 const TRY_AFTER_MS = 700;
+const BUSY_AFTER_MS = 300;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Says how a point is judged, and offers the options that apply to it. */
@@ -44,9 +45,20 @@ class SchemeEditor extends HTMLElement {
 
   cancelWaiting() {
     clearTimeout(this.checkTimer);
-    clearTimeout(this.tryTimer);
     this.checks++;
+    this.cancelTrial();
+  }
+
+  cancelTrial() {
+    clearTimeout(this.tryTimer);
     this.tries++;
+    this.showScoring(false);
+  }
+
+  showScoring(isBusy) {
+    const sign = this.querySelector("[data-scoring]");
+    sign.textContent = isBusy ? sign.dataset.scoring : "";
+    this.querySelector("[data-tried]").ariaBusy = isBusy;
   }
 
   /** Saving goes through here too, so that a dropped connection or an ended visit leaves the form as it is. */
@@ -58,6 +70,8 @@ class SchemeEditor extends HTMLElement {
     const body = new URLSearchParams(new FormData(this.form, event.submitter));
     this.cancelWaiting();
     this.form.inert = true;
+    const sign = this.querySelector("[data-working]");
+    const slow = setTimeout(() => (sign.textContent = sign.dataset.working), BUSY_AFTER_MS);
     try {
       const response = await request(this.form.getAttribute("action"), { method: "POST", body });
       if (response.redirected) return await go(response.url);
@@ -68,6 +82,9 @@ class SchemeEditor extends HTMLElement {
     } catch (error) {
       announce(error.message);
       this.form.inert = false;
+    } finally {
+      clearTimeout(slow);
+      sign.textContent = "";
     }
     guard.dataset.changed = "";
   }
@@ -87,8 +104,7 @@ class SchemeEditor extends HTMLElement {
       clearTimeout(this.checkTimer);
       this.checkTimer = setTimeout(() => this.check(), CHECK_AFTER_MS);
     }
-    clearTimeout(this.tryTimer);
-    this.tries++;
+    this.cancelTrial();
     if (this.form.elements.trial_answer.value.trim()) this.tryTimer = setTimeout(() => this.tryAnswer(), TRY_AFTER_MS);
     else this.querySelector("[data-tried]").replaceChildren();
   }
@@ -110,10 +126,8 @@ class SchemeEditor extends HTMLElement {
     clearTimeout(this.tryTimer);
     const turn = ++this.tries;
     const output = this.querySelector("[data-tried]");
-    const say = (text, className) =>
-      output.replaceChildren(Object.assign(document.createElement("p"), { textContent: text, className }));
-    if (!output.querySelector(".answer")) say(output.dataset.waiting, "muted");
-    output.ariaBusy = "true";
+    if (!output.querySelector(".answer")) output.replaceChildren();
+    this.showScoring(true);
     try {
       const { poll } = await send(this.dataset.try, new FormData(this.form));
       for (let wait = 60; turn === this.tries; wait = Math.min(wait * 1.3, 1000)) {
@@ -123,9 +137,10 @@ class SchemeEditor extends HTMLElement {
         if (finished) break;
       }
     } catch (error) {
-      if (turn === this.tries) say(error.message, "notice warn");
+      const notice = Object.assign(document.createElement("p"), { textContent: error.message, className: "notice warn" });
+      if (turn === this.tries) output.replaceChildren(notice);
     }
-    if (turn === this.tries) output.ariaBusy = "false";
+    if (turn === this.tries) this.showScoring(false);
   }
 }
 

@@ -1,6 +1,6 @@
 // Small helpers for the set-up pages. The scheme editor has a file of its own.
 import "./editor.js";
-import { announce, send } from "../common/requests.js";
+import { announce, send, withoutCookies } from "../common/requests.js";
 
 function wasEdited(field) {
   if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
@@ -17,7 +17,7 @@ customElements.define(
       this.addEventListener("input", ({ target }) => target.name !== "trial_answer" && (this.dataset.changed = ""), options);
       document.addEventListener("click", (event) => this.followLink(event), options);
       document.addEventListener("submit", (event) => this.submit(event), options);
-      window.addEventListener("beforeunload", (event) => "changed" in this.dataset && event.preventDefault(), options);
+      window.addEventListener("beforeunload", (event) => this.unload(event), options);
       queueMicrotask(() => this.catchUp());
     }
 
@@ -33,9 +33,16 @@ customElements.define(
     }
 
     followLink(event) {
-      const link = event.target.closest("a[href]:not([href^='#'], [target], [download])");
+      const link = event.target.closest("a[href]:not([href^='#'], [target])");
+      // A download starts as if the page were being left, unless a script fetches it.
+      this.downloading = link?.matches("[data-download]") && !withoutCookies();
       if (link?.matches("[data-keeps-changes]")) delete this.dataset.changed;
-      else if (link) this.ask(event);
+      else if (link?.matches(":not([data-download])")) this.ask(event);
+    }
+
+    unload(event) {
+      if ("changed" in this.dataset && !this.downloading) event.preventDefault();
+      this.downloading = false;
     }
 
     submit(event) {

@@ -182,3 +182,41 @@ def test_seeing_and_changing_how_points_are_judged_on_a_slow_connection(live, pa
         Exactness(tolerance=2.5, is_percent=True, needs_unit=True),
         Exactness(needs_form=True),
     ]
+
+
+def test_the_question_file_downloads_in_the_frame_and_unsaved_settings_stay_guarded(live, page):
+    lms_activity, teacher, _ = live.classroom(instructions="Be brief.")
+    frame = live.open(page, lms_activity, teacher)
+    follow(frame, "Set-up")
+    frame.locator("#instructions").fill("Not saved yet")
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    with page.expect_download() as download:
+        frame.get_by_role("link", name="Download").click()
+    assert PROMPT in download.value.path().read_text() and asked == []
+    frame.get_by_role("link", name="Write a question").click()
+    assert asked == ["confirm"]
+    expect(frame.locator("#instructions")).to_have_value("Not saved yet")
+
+
+def test_the_editor_shows_that_it_is_busy_until_the_server_replies(live, page):
+    lms_activity, teacher, _ = live.classroom(questions=(), opened_at=None, passback=None)
+    frame = live.open(page, lms_activity, teacher)
+    follow(frame, "Write a question")
+    frame.locator("#prompt").fill(PROMPT)
+    frame.locator("#notes").fill(RIGHT)
+
+    def is_busy(button, url, words):
+        held = []
+        page.route(url, lambda route: held.append(route), times=1)
+        press(frame, button)
+        expect(frame.get_by_text(words)).to_be_visible()
+        while not held:
+            page.wait_for_timeout(20)
+        held[0].continue_()
+        expect(frame.get_by_text(words)).to_be_hidden(timeout=PATIENCE)
+
+    is_busy("Draft the points", frame.url, "Working…")
+    frame.locator("#trial_answer").fill(RIGHT)
+    expect(frame.locator("[data-tried] mark").first).to_be_visible(timeout=PATIENCE)
+    is_busy("Score it", "**/setup/try", "Scoring…")
