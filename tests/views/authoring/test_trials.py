@@ -1,9 +1,10 @@
 from datetime import timedelta
 
+import pytest
 from sqlalchemy import func, select
 
 from coursework.authoring.trials import TRIALS_KEPT, TRIALS_LAST
-from coursework.tables import Sample, SampleItem, Trial
+from coursework.tables import Passback, Sample, SampleItem, Trial
 from jobs.housekeeping import tidy
 from jobs.proposals import trials
 from jobs.sweep import owed
@@ -126,3 +127,17 @@ def test_a_previewed_change_can_be_edited_further_and_is_not_saved_over_anothers
     other.press("Save question", prompt="Theirs?").press("Save the change")
     tab.open(preview).press("Save the change")
     assert (tab.status, question.prompt, tab.fields["prompt"]) == (409, "Theirs?", "Mine?")
+
+
+@pytest.mark.parametrize(
+    ("passback", "weight", "is_scaled"),
+    [(Passback.HOLD, "2", True), (Passback.HOLD, "1", False), (Passback.PRACTICE, "2", False)],
+)
+def test_the_preview_says_when_the_gradebook_will_scale_a_new_total(world, passback, weight, is_scaled):
+    activity = world.activity(passback=passback)
+    (question,) = activity.questions
+    world.submit(activity, HALF)
+    tab = Tab(world, activity, f"/setup/questions/{question.id}")
+    tab.press("Save question", **reworded(question), **{f"weight-{question.scheme.scheme[0].id}": weight})
+    preview = tab.visitor.get(f"/setup/changes/{latest(world).id}").text
+    assert "Check before saving" in preview and ("keeps its maximum grade" in preview) == is_scaled

@@ -13,6 +13,7 @@ from coursework.reports.insight import summaries
 from coursework.tables import Allowance, DeliveryState, GradebookColumn, Passback, Role
 from coursework.visibility import Viewer
 from runtime.database import now
+from scoring.findings import Stage
 from tests.views.class_tab.steps import form_of, propose
 from tests.world import HALF, PLANTS
 
@@ -173,3 +174,22 @@ def test_work_from_trying_the_activity_out_can_be_marked_but_is_not_counted(worl
     assert page.text.count("Trying it out") == 1
     (summary,) = summaries(Viewer(world.session, activity)).values()
     assert (summary.answers, summary.mean_share) == (1, 1)
+
+
+def test_the_next_step_does_not_claim_proposals_for_answers_being_scored(world, activity, visitor):
+    first, second = (hand_in(world, activity, name).answers[0] for name in "AB")
+    propose(world, first, (1, 1))
+    page = visitor.get("/class").text
+    assert "still being scored" in page and "Each answer has a proposed mark" not in page
+    propose(world, second, (1, 1))
+    assert "Each answer has a proposed mark" in visitor.get("/class").text
+
+
+def test_only_the_students_who_await_the_close_reading_are_said_to_wait(world, activity, visitor):
+    world.set(activity, passback=Passback.PROVISIONAL)
+    quick, read = (hand_in(world, activity, name).answers[0] for name in "AB")
+    for answer in (quick, read):
+        propose(world, answer, (1, 1))
+    world.set(quick, awaited_stage=Stage.CLOSE)
+    page = visitor.get("/class").text
+    assert "1 answer has only a quick" in page and "Other students’ provisional grades do not wait" in page
