@@ -37,7 +37,9 @@ def weigh(question: Question, findings: Findings, fitted: LanguageWeights | None
 
 
 def _evidence(findings: Findings, at: int) -> Spans:
-    found = (point_finding(findings, judge, at) for judge in (JudgeName.ALIGNMENT, JudgeName.EXACT))
+    aligned, exact = (point_finding(findings, judge, at) for judge in (JudgeName.ALIGNMENT, JudgeName.EXACT))
+    # To the alignment, another point's value looks much like this one's.
+    found = (exact,) if exact and exact.spans and exact.values.get("whole") else (aligned, exact)
     joined: list[tuple[int, int]] = []
     for start, end in sorted(span for each in found if each for span in each.spans):
         if joined and start <= joined[-1][1]:

@@ -97,8 +97,8 @@ def check(wording: ExactWording, raw: str, answer: Text) -> Checked:
     own = [w for w in answer.content if w.stem not in known and not any(within(w, span) for span in right)]
     rest = blanked(raw, right)
     outcomes = [
-        each._replace(verdict=Verdict.WRONG)
-        if each.verdict is Verdict.RIGHT and each.span and _has_rival(piece, each.span, wording, rest, answer)
+        each._replace(verdict=_beside_rivals(piece, each.span, wording, rest, answer))
+        if each.verdict is Verdict.RIGHT and each.span
         else each
         for each, piece in zip(outcomes, wording.pieces, strict=True)
     ]
@@ -132,11 +132,11 @@ def _asserted(piece: Piece, wording: ExactWording, raw: str, answer: Text) -> Ou
     return denied or Outcome(Verdict.MISSING)
 
 
-def _has_rival(piece: Piece, span: Span, wording: ExactWording, rest: str, answer: Text) -> bool:
-    """As in "5 or 6". `rest` is the answer without its right parts."""
+def _beside_rivals(piece: Piece, span: Span, wording: ExactWording, rest: str, answer: Text) -> Verdict:
+    """What becomes of a right part, as in "5 or 6". `rest` is the answer without its right parts."""
     is_name = piece.part.kind is Kind.TERM
     if not piece.is_needed or wording.is_misconception or (is_name and not wording.is_whole):
-        return False
+        return Verdict.RIGHT
     for words in alternatives(span, answer):
         content = [word for word in words if word.is_content and rest[word.start : word.end].strip()]
         if all(word.stem in wording.accepted for word in content):
@@ -146,5 +146,9 @@ def _has_rival(piece: Piece, span: Span, wording: ExactWording, rest: str, answe
         if verdict is Verdict.WRONG or (
             verdict in (Verdict.MISSING, Verdict.UNSTATED) and is_name and is_short
         ):
-            return True
-    return is_name and wording.earning_points == 1 and spare_items(wording, span, answer) >= GUESSES
+            return Verdict.WRONG
+        may_be_code = verdict is Verdict.UNREADABLE or (verdict is Verdict.MISSING and is_short)
+        if may_be_code and piece.part.kind is Kind.CODE:
+            return Verdict.UNREADABLE
+    is_guessing = is_name and wording.earning_points == 1 and spare_items(wording, span, answer) >= GUESSES
+    return Verdict.WRONG if is_guessing else Verdict.RIGHT

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from propcache.api import cached_property
 
 from scoring.exact.parts import Context, Outcome, Verdict
+from scoring.exact.programs.changes import is_plain_slip, own_names, pattern_of
 from scoring.exact.programs.growth import Growth, growths_in
 from scoring.exact.programs.neighbours import PUNCTUATION, Place
 from scoring.exact.programs.recognising import FORMULA, MARKUP, SHELL, SQL, code_in, trimmed
@@ -28,6 +29,8 @@ _NAMES = {
     ";": "semi-? ?colon",
     ":": "(?<!semi )(?<!semi-)colon",
     "*": "(?<!double )(?:asterisk|star)",
+    "\\ n": "back ?slash[- ]n",
+    "\\ t": "back ?slash[- ]t",
     "[ ]": "square brackets",
     "{ }": "curly (?:brackets|braces)|braces",
 }
@@ -38,21 +41,36 @@ class Code:
     span: tuple[int, int]
     shown: str
     ignores_case: bool = False
+    prompt: str = ""
     kind: Kind = Kind.CODE
 
     def check(self, answer: str) -> Outcome:
         tokens = self._tokens(answer)
         places = [Place(answer, tokens, *at) for each in self._spellings for at in self._places(each, tokens)]
-        for place in places:
-            if place.is_chosen_sign() if self._is_sign else place.is_whole(self._is_sql):
+        whole = [p for p in places if (p.is_chosen_sign() if self._is_sign else p.is_whole(self._is_sql))]
+        for place in whole:
+            if self._is_sign or not place.is_wrapped():
                 return Outcome(Verdict.RIGHT, place.span)
+        if whole:
+            return Outcome(Verdict.UNREADABLE, whole[0].span)
         if places:
             return Outcome(Verdict.WRONG, places[0].span)
         name = _NAMES.get(" ".join(self._spellings[0]))
-        if rivals := self._rivals(tokens):
-            return Outcome(Verdict.WRONG, (rivals[0].start, rivals[-1].end))
         named = re.search(rf"\b(?:{name})\b", answer, re.IGNORECASE) if name else None
+        rivals = self._rivals(tokens)
+        if rivals and not (named and all(token.is_word for token in rivals)):
+            start, end = rivals[0].start, rivals[-1].end
+            said = [token.text for token in tokens if start <= token.start < end]
+            is_wrong = self._is_sign or is_plain_slip(*map(self._folded, (said, self._spellings[0])))
+            return Outcome(Verdict.WRONG if is_wrong else Verdict.UNREADABLE, (start, end))
         return Outcome(Verdict.RIGHT, named.span()) if named else Outcome(Verdict.MISSING)
+
+    def _folded(self, texts: list[str]) -> list[str]:
+        return [text.lower() for text in texts] if self.ignores_case else texts
+
+    @cached_property
+    def _renamable(self) -> frozenset[str]:
+        return own_names(self._spellings[0], self.prompt)
 
     @cached_property
     def _is_sql(self) -> bool:
@@ -76,6 +94,11 @@ class Code:
 
     def _tokens(self, text: str) -> list[Token]:
         tokens = without_needless_brackets(tokens_of(text, has_flags=bool(SHELL.match(self.shown))))
+        if "[" in self.shown:
+            # In a slice, "::" is two colons.
+            tokens = [
+                each for t in tokens for each in ([t._replace(text=":")] * 2 if t.text == "::" else [t])
+            ]
         if MARKUP.match(self.shown):
             tokens = [t for t in tokens if not text.startswith("/>", t.start)]
         if self._is_sql:
@@ -85,15 +108,9 @@ class Code:
 
     def _places(self, spelling: list[str], tokens: list[Token]) -> list[tuple[int, int]]:
         # One search of a joined string takes time in step with the answer's length.
-        quotes, patterns = 0, []
-        for text in spelling:
-            quotes += text == QUOTE
-            is_free = self.ignores_case and not quotes % 2
-            is_one_word = len(spelling) == 1 and len(self._spellings) == 1 and text.islower()
-            start = (
-                f"[{text[0]}{text[0].upper()}]" if is_one_word and text[0].isalpha() else re.escape(text[0])
-            )
-            patterns.append(f"(?i:{re.escape(text)})" if is_free else start + re.escape(text[1:]))
+        patterns = pattern_of(spelling, self._renamable, self.ignores_case)
+        if len(spelling) == len(self._spellings) == 1 and (word := spelling[0]).islower():
+            patterns = [f"(?:{patterns[0]}|{re.escape(word.capitalize())})"]
         joined = " ".join(["", *(token.text for token in tokens), ""])
         found = list(re.finditer(f"(?<= ){' '.join(patterns)}(?= )", joined))[:MOST_PLACES]
         starts = [joined.count(" ", 0, each.start()) - 1 for each in found]
@@ -124,10 +141,14 @@ def parts_in(wording: str, context: Context) -> list[Code | Growth]:
     found = [(span, wording[slice(*span)].strip()) for span in spans]
     return [
         *growths,
-        *(Code(span, text, _ignores_case(text, context)) for span, text in found if tokens_of(text)),
+        *(
+            Code(span, text, _ignores_case(text, context), context.prompt)
+            for span, text in found
+            if tokens_of(text)
+        ),
     ]
 
 
 def _ignores_case(text: str, context: Context) -> bool:
-    is_query = SQL.match(text) and (text[:3].isupper() or text.lower().startswith("select"))
+    is_query = SQL.match(text) and (re.search("[A-Z]{2}", text) or text.lower().startswith("select"))
     return bool(is_query or FORMULA.match(text) or MARKUP.match(text) or _ANY_CASE.search(context.prompt))

@@ -18,8 +18,10 @@ _CALLED_WRONG = re.compile(
     r" (?:is|was|would be) ?(?:wrong|incorrect|false|(?:not|n['’]t) (?:it|right|correct|the answer))\b",
     re.IGNORECASE,
 )
+_STOP = re.compile(r"[,:] | [-–(]")
 _TRANSPARENT = frozenset(("equal", "called", "think", "actually", "exactly", "use", "="))
 _GUESSING = frozenset(("maybe", "perhaps", "possibly", "probably", "else", "even", "either"))
+_ENDS_A_GUESS = OR | {"but", "because", "though"}
 
 
 def said_of_others(piece: Piece, answer: Text) -> Iterator[Span]:
@@ -74,7 +76,10 @@ def alternatives(span: Span, answer: Text) -> Iterator[list[Word]]:
         link = next((at for at, word in enumerate(near[:REACH]) if word.text in OR), None)
         if link is None or any(word.is_content and word.text not in _GUESSING for word in near[:link]):
             continue
-        beyond = takewhile(lambda word: word.text not in OR, near[link + 1 :])
+        beyond = list(takewhile(lambda word: word.text not in _ENDS_A_GUESS, near[link + 1 :]))
+        # It ends with its clause: "A or B, not sure".
+        stops = [at + (side is after) for at, word in enumerate(beyond) if _STOP.search(word.trailing)]
+        beyond = beyond[: next(filter(None, stops), None)]
         if found := sorted((word for word in beyond if word.text not in _GUESSING), key=lambda w: w.start):
             yield found
 

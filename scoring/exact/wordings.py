@@ -28,6 +28,7 @@ _PAIR = re.compile(r"\([-−\d. ]{1,12}(?:,[-−\d. ]{1,12}){1,2}\)")
 _CLAIMS = re.compile(r"(?:\b(?:is|are|be|stays?|remains?|reads?)(?: \w+)?|=) $")
 _FILLERS = (
     "answer approximately approx roughly around equal equals = ≈ call write use get give take type units"
+    " called known named"
 )
 _FILLER = frozenset(_FILLERS.split())
 

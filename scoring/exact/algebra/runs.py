@@ -65,6 +65,17 @@ def letters_of(runs: list[list[Token]]) -> frozenset[str]:
     return frozenset(token.text for run in runs for token in run if token.kind == "letter")
 
 
+def with_x_as_times(run: list[Token]) -> list[Token]:
+    """The other way to read an x that stands apart, where x is a letter too: "2x x e^x"."""
+    run = list(run)
+    for at in range(1, len(run) - 1):
+        before, token, after = run[at - 1 : at + 2]
+        is_between = before.kind in OPERAND_ENDS and after.kind in OPERAND_STARTS
+        if token.text == "x" and is_between and token.is_spaced and after.is_spaced:
+            run[at] = token._replace(kind="operator", text="*")
+    return run
+
+
 def _starts_afresh(run: list[Token], token: Token, after: Token, depth: int) -> bool:
     """After a label such as "b)", or at the second equation of "3x=15 x=5"."""
     if token.kind == "letter" and after.kind == "relation" and run[-1].kind == "number":

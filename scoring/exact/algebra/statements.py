@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from scoring.exact.algebra.grammar import parse
+from scoring.exact.algebra.runs import with_x_as_times
 from scoring.exact.algebra.tokens import Token
 from scoring.exact.algebra.trees import Node, UnreadableError, substituted, written
 
@@ -20,6 +21,7 @@ _CONCLUDING = re.compile(
 )
 _ASIDE = re.compile(r"\b(?:check\w*:?|because|since|where|using|let|when|with)(?!\w)", re.IGNORECASE)
 _ASIDE_ENDS = re.compile(r"[,;.\n]|\b(?:so|therefore|hence|thus|answer|gives|get|is)\b|[⇒∴]", re.IGNORECASE)
+_GOES_ON = re.compile(r" ?d[a-zθ] ?[-+*/^] ?[\w(]")
 _DELIMITERS = re.compile(r"\$|\\[()\[\],;]|\\(?:text|q?quad)|[{}]")
 
 
@@ -106,6 +108,8 @@ def statements_of(text: str, runs: list[list[Token]]) -> list[Statement]:
             statement = _read(run, unread, False)
             if any(token.text == "/" for token in run) and (other := _read(run, unread, True)) != statement:
                 statement = replace(statement, other_reading=other)
+            elif (with_times := with_x_as_times(run)) != run:
+                statement = replace(statement, other_reading=_read(with_times, unread, False))
         except UnreadableError:
             statement = unread
         if run[0].text == "=" and found and not lead.strip() and found[-1].sides and statement.sides:
@@ -140,6 +144,9 @@ def _continued(above: Statement, line: Statement) -> Statement:
 
 
 def _read(run: list[Token], unread: Statement, is_other_reading: bool) -> Statement:
+    # "6x" is only a piece of "6x dx + 1".
+    if _GOES_ON.match(unread.tail):
+        raise UnreadableError
     sides: list[list[Token]] = [[]]
     relations = []
     for token in run:

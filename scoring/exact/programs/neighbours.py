@@ -13,8 +13,13 @@ _GUESS_AFTER = re.compile(r"[\s`'\",]*or(?: maybe)?[\s`'\"]*[-+*/%&|^<>=!]", re.
 _AS_A_REASON = re.compile(r"[-+*/%&|^<>=][\s`'\",]*(?:because|since|as)[\s`'\"]*$", re.IGNORECASE)
 # The end of a sentence or a line, a comment, an arrow, or a dash before a remark.
 _ENDING = re.compile(r"\s*(?:[.!/]?\s*$|\n|//|#|[-=]>|[-–] [^\W\d]{2,} )|/[gim]*(?:\s|$)")
-_OPENING = re.compile(r"(?:^\s*[-*>$] |[^\W\d]{2} [-–] |[-=]> ?|(?<![-+*/%<>=!])= ?|(?<!\S)/)$")
-_NEGATION = re.compile(r"(?:!|\bnot) ?\(\s*$")
+_OPENING = re.compile(r"(?:^\s*[-*>$] |[^\W\d]{2} [-–] |[-=]> ?|(?<![-+*/%<>=!])= ?|(?<!\S)/|\bstd::)$")
+# It is negated, deleted or commented out.
+_UNDONE = re.compile(r"(?:(?:!|\bnot) ?\(\s*|\bdel |(?:^|\n)[ \t`]*(?:#|//|/\*|<!--|-- )[^\n]*)\Z")
+# What these take in brackets is only tested or shown.
+_HARMLESS = frozenset(
+    ("if", "elif", "while", "for", "return", "print", "println", "printf", "log", "WriteLine")
+)
 
 
 @dataclass(frozen=True)
@@ -53,12 +58,30 @@ class Place:
         """It is not a piece of some longer code."""
         return self.end - self.start == 1 or not (self._starts_earlier() or self._goes_on(is_sql))
 
+    def is_wrapped(self) -> bool:
+        """It is inside a call or an index, which may or may not change what it does."""
+        if self.end - self.start == 1:
+            return False
+        depth = 0
+        for at in range(self.start - 1, max(self.start - REACH, 0), -1):
+            owner, token = self.tokens[at - 1 : at + 1]
+            depth += (token.text in ")]") - (token.text in "([")
+            if depth < 0:
+                is_applied = not token.is_spaced and (owner.is_word or owner.text in ")]")
+                if is_applied and owner.text not in _HARMLESS:
+                    return True
+                depth = 0
+        return self._text_before.endswith("[")
+
     def _starts_earlier(self) -> bool:
+        if _UNDONE.search(self._text_before):
+            return True
         if not self.start or _OPENING.search(self._text_before):
             return False
         last, first = self.tokens[self.start - 1 : self.start + 1]
         is_attached = not first.is_spaced and first.text != "." and (last.is_word or last.text in ".\\$#")
-        return last.text in OPERATORS or is_attached or bool(_NEGATION.search(self._text_before))
+        is_escape = first.text == "\\" and last.is_word
+        return last.text in OPERATORS or (is_attached and not is_escape)
 
     def _goes_on(self, is_sql: bool) -> bool:
         if self.end == len(self.tokens):
@@ -68,7 +91,11 @@ class Place:
             return (is_sql and first.text.isupper()) or any(token.text in OPERATORS for token in rest)
         if is_sql and first.text.lower() in SQL_WORDS - {"is", "in", "as", "on", "not"}:
             return True
+        if first.text == "as" and self.tokens[self.start].text in ("import", "from"):
+            return len(rest) == 1
         if _ENDING.match(self._text_after):
+            return False
+        if first.text == "(" and self.tokens[self.start].text == "raise":
             return False
         is_attached = re.match(
             r"[\w(\[$\\]|\.\w" if last.text == ")" else r"[\w(\[$\\{]|\.\w", self._text_after

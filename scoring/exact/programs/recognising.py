@@ -6,14 +6,19 @@ from itertools import pairwise
 
 from scoring.exact.programs.tokens import COMPOUND_OPERATORS, OPERATORS, QUOTE, Token, tokens_of
 from scoring.text.languages import Language
+from scoring.text.words import parse
 
 Span = tuple[int, int]
 
+LONGEST_INTRODUCTION = 80
+
 _ABOUT_CODE = re.compile(
     r"\b(?:python|java(?:script)?|typescript|php|kotlin|matlab|sql|html|css|bash|linux|unix|git|spreadsheet"
-    r"|pseudo-?code|programming|regex\w*|regular expression|(?:for|while|if)[- ](?:loop|statement)|operator"
+    r"|pseudo-?code|programming|regex\w*|regular expression|escape (?:sequence|character)"
+    r"|(?:for|while|if)[- ](?:loop|statement)|operator"
     r"|(?:line of|the|write|this) code|(?:which|what|the|a) command\b(?! economy|er| word))\b"
-    r"|(?-i:\bC\+\+|\bC#|\b[Ii]n [CR]\b|\bExcel\b)|`",
+    r"|(?-i:\bC\+\+|\bC#|\b(?:[Ii]n|[Aa]n?|[Ww]hich|the) [CR] (?=str|prog|func|stat|decl|expr|lib|key|line)|\b[Ii]n [CR]\b"
+    r"|\bExcel\b)|`",
     re.IGNORECASE,
 )
 # A string may hold a pendulum, and a shell electrons, so it takes two of these.
@@ -28,7 +33,10 @@ SQL = re.compile(
     r"|update\s+\w+\s+set\s|(?:order|group)\s+by\b"
     r"|(?:create|drop|alter)\s+(?:table|index|view|database)\b|(?:where"
     r"|having)\s+[\w.()*]+\s*(?:[=<>!]|like|is|in\b|between)"
-    r"|(?:count|sum|avg|max|min)\s?\()",
+    r"|(?:count|sum|avg|max|min)\s?\("
+    r"|(?-i:(?:[a-z_][\w.]*(?<!\bis)(?<!use)(?<!with)(?<!condition)(?<!write) )?"
+    r"(?:IS (?:NOT )?NULL|(?:NOT )?(?:LIKE ['\"]|IN ?\(|BETWEEN \S+ AND ))"
+    r"|(?:(?:INNER|LEFT|RIGHT) )?JOIN \w+ ON |LIMIT \d))",
     re.IGNORECASE | re.DOTALL,
 )
 _SQL_WORDS_LIST = (
@@ -62,17 +70,41 @@ _SURELY = re.compile(
     r"|\b[a-z_]\w*\[(?!e?s\](?!\S))[^\]]*\]"
     r"|\w(?:\+\+|--)(?!\w)(?<![A-Z]\+\+)(?<![A-Z][a-z]\+\+)|(?<!\w)\+\+[a-z]"
     r"|==(?!>)|!=|&&|\|\||[-+*/%]=(?!>)|:=|\w::\w|\b[a-z]{2,}_\w+ ?[=<>]|\b[a-z]{2,}[A-Z][a-z]{2,}\w* ?[=<>]"
+    r"|\b__[a-z]\w*__\b|(?<![^\s\"'])\\[nt0](?![\w{])"
     r"|\b([a-z]\w*) ?= ?\1 ?[-+*/] ?\w+$|^#include|\{[^{}]*:[^{}]*;\s*\}|^[a-z-]+: ?[#\w]+;$"
 )
 _LIKELY = re.compile(
     r"[=<\[{←]|(?<!-)>|\w->\w|[a-z] ?(?:[%*+]|/ ) ?(?:[a-z]\b|\d)|[a-z]{2}\(| is (?:not )?None"
-    r"|[a-z]_[a-z]|;$"
-    r"|^(?:import|from \w+ import|return) \w+$|^(?:else|try|except \w+):$"
+    r"|[a-z]_[a-z]|;$|\\[a-z0\\](?!\w)|\$[A-Z]\$?\d|[A-Z]\$\d"
+    r"|^(?:else|try|finally|(?:except|class|while|if)(?: not)? \w+(?: as \w+)?):$"
 )
+_IN_WORDS = re.compile(
+    r"(?:from [\w.]+ )?import (?:\*|[\w.]*\w)(?:, ?\w+)*(?: as \w+)?;?"
+    r"|(?:return|raise|global|del|yield) (?!(?:it|statement|keyword|values?|types?)$)\w+"
+    r"|(?:(?:while|if) )?(?:not )?\w+ is (?:not )?None:?|(?:while|if) \w+ (?:not )?in \w+:"
+    r"|for \w+ in \w+:|while True|[a-z-]+: ?[^;]+;|#include ?[<\"]\S+"
+    r"|(?:not )?[a-z] (?:and|or) (?:not )?[a-z]"
+)
+# The plain words that a sentence puts before and after its code.
+_INTRODUCES = re.compile(
+    r"(?i)(?:\b(?:use|using|put|add|set|write|type|run|enter|with|as|is|be|by|line|statement|command):?|:) "
+)
+_PLAIN = re.compile(r"[A-Za-z ,']*:? ?")
+_CLOSES = re.compile(
+    r",? (?:(?:at|on|in|for|inside|before|after) (?:the|an?|your)|to|which|so|does|will) [A-Za-z ,']*$"
+)
+_NAMED_THINGS = "keyword|command|function|method|module|attribute|property|clause|exception"
+_LABELLED = re.compile(rf"^(?:Use|It is|With|Call) the (\w+) (?:{_NAMED_THINGS})\.?$")
+_LITERALS = ("None", "null", "NULL", "nil", "undefined", "NaN")
+_ASKS_FOR_A_WORD = re.compile(
+    r"(?i)\b(?:(?:which|what) (?!is |are |does )|name (?:of )?the )(?:[\w+#-]+ ){0,2}"
+    rf"(?:{_NAMED_THINGS})\b(?! of)"
+)
+_PRESENTING = "call name keyword command function method statement need do"
 # Such as &x, #menu, -r and items.length.
-_MARKED_NAME = re.compile(r"(?<!\S)(?:[&*#$@!.]|--?)[a-zA-Z_]\w*|\b[a-zA-Z]\w*\.[a-zA-Z]\w{2,}")
+_MARKED_NAME = re.compile(r"(?<!\S)(?:[&*#$@!.%]|--?)[a-zA-Z_]\w*|\b[a-zA-Z]\w*\.[a-zA-Z]\w{2,}")
 _OPENING = re.compile(r"\b(?:for \w+ in|def|int|float|char|String|let|var|const) $")
-_VERBS = "use uses using used write type call run enter set put add then operator sign symbol keyword"
+_VERBS = "use uses using used write written type call run enter set put add then operator sign symbol keyword"
 _DECLARATION = re.compile(r"[A-Z]\w+(?:<.*>|\[\])? [a-z]\w* ?=[^=]")
 
 
@@ -80,11 +112,50 @@ def code_in(wording: str, prompt: str, language: Language) -> list[Span]:
     if quoted := [found.span(found.lastindex or 0) for found in _QUOTED.finditer(wording)]:
         return quoted
     is_expected = bool(_ABOUT_CODE.search(prompt)) or len(set(_HINTS.findall(prompt.lower()))) > 1
+    found = _spans(wording, is_expected, language)
+    if not is_expected or found == [trimmed(wording)]:
+        return found
+    if line := _presented(wording, language):
+        return [line]
+    return found or _named(wording, prompt, language)
+
+
+def _presented(wording: str, language: Language) -> Span | None:
+    """A whole line inside a sentence: "Put import math at the top"."""
+    last = trimmed(wording)[1]
+    for start in [0, *(each.end() for each in _INTRODUCES.finditer(wording[:LONGEST_INTRODUCTION]))]:
+        if not _PLAIN.fullmatch(wording, 0, start):
+            break
+        closing = _CLOSES.search(wording, max(start, last - LONGEST_INTRODUCTION), last)
+        text = wording[start : closing.start() if closing else last]
+        if " " in text and _spans(text, True, language) == [(0, len(text))]:
+            return start, start + len(text)
+    return None
+
+
+def _named(wording: str, prompt: str, language: Language) -> list[Span]:
+    """The one word that a sentence adds to a question such as "Which keyword leaves a loop?"."""
+    is_asked = _ASKS_FOR_A_WORD.search(prompt)
+    if is_asked and (labelled := _LABELLED.search(wording)):
+        return [labelled.span(1)]
+    words, known = parse(wording, language).words, parse(f"{prompt} {_VERBS} {_PRESENTING}", language).stems
+    typed = [(word, wording[word.start : word.end]) for word in words]
+    new = [
+        (w, text)
+        for w, text in typed
+        if text in _LITERALS or (w.stem not in known and (w.is_content or text[1:].isupper()))
+    ]
+    if len(new) == 1 < len(words) and (is_asked or new[0][1] in _LITERALS):
+        return [(new[0][0].start, new[0][0].end)]
+    return []
+
+
+def _spans(wording: str, is_expected: bool, language: Language) -> list[Span]:
     start, end = trimmed(wording)
     text = wording[start:end]
     if re.fullmatch(r"[^\w°√∞]{1,5}", text) and (is_expected or text.strip(".?!…-")):
         return [(start, end)]
-    if _is_one_line(text, is_expected) or (is_expected and re.fullmatch(r"[a-z-]+: ?[^;]+;", text)):
+    if _is_one_line(text, is_expected) or (is_expected and _IN_WORDS.fullmatch(text)):
         return [(start, end)]
     if command := _query(text, is_expected) or _command(text, is_expected):
         return [(start + command[0], start + command[1])]
@@ -116,7 +187,7 @@ def _query(text: str, is_expected: bool) -> Span | None:
     found = SQL.search(text)
     if not found or re.match(r" (?:is|are|clause|keyword|to|and|\w+s the)\b", text[found.end() :]):
         return None
-    is_in_capitals = found[0][:3].isupper() and (is_expected or found[0].startswith("SELECT"))
+    is_in_capitals = bool(re.search("[A-Z]{2}", found[0])) and (is_expected or found[0].startswith("SELECT"))
     is_in_small = is_expected and not found.start() and not re.search(r"(?i) (?:the|a|to|it|each) ", text)
     if not (is_in_capitals or is_in_small):
         return None
@@ -207,7 +278,7 @@ def _embedded(wording: str, stretch: list[Token], is_expected: bool) -> Span | N
     """The code in one stretch of a sentence."""
     start, end = stretch[0].start, stretch[-1].end
     text = wording[start:end]
-    text = text.rstrip(".,;:?") or text[0]
+    text = "$?" if text.startswith("$?") else text.rstrip(".,;:?") or text[0]
     if text.count(")") > text.count("("):
         text = text.removesuffix(")")
     if text in COMPOUND_OPERATORS:

@@ -15,6 +15,7 @@ _TOKEN = re.compile(rf"\d+\.\d+|\w+|{'|'.join(map(re.escape, COMPOUND_OPERATORS)
 _PLAIN = str.maketrans(dict.fromkeys("'‘’“”„", QUOTE) | dict.fromkeys("–−", "-") | {"`": " "})
 _LEVELS = ("|| or OR", "&& and AND", "== != === !== < > <= >=", "+ -", "* / // %", "**", "! not NOT")
 _BINDING = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
+_CLAUSES = ("for", "if", "else", "lambda")
 _FLAGS = re.compile(r"(?: {1,3}-[A-Za-z]{1,6}\b)+")
 
 
@@ -55,13 +56,16 @@ def without_needless_brackets(tokens: list[Token]) -> list[Token]:
             inside = [
                 _BINDING.get(each.text, -1)
                 for each in tokens[opening + 1 : at]
-                if each.text in _BINDING or not each.is_word
+                if each.text in _BINDING or not each.is_word or each.text in _CLAUSES
             ]
             beside = [
                 _BINDING.get(text, -1) for text in (before, *(each.text for each in tokens[at + 1 : at + 2]))
             ]
-            is_grouping = before in _BINDING or before in ("=", "(", "if", "while", "return")
-            if is_grouping and 0 <= max(beside) < min(inside, default=-1):
+            is_grouping = before in _BINDING or before in ("=", "(", "[", "if", "elif", "while", "return")
+            # The brackets of Java's "if (a > b) {" are needed.
+            after = tokens[at + 1].text if at + 1 < len(tokens) else ""
+            is_closed = after in (":", "]", *_CLAUSES) or (before in ("=", "return") and after in ("", ";"))
+            if is_grouping and (max(beside) >= 0 or is_closed) and max(beside) < min(inside, default=-1):
                 needless |= {opening, at}
             opening = None
     return [token for at, token in enumerate(tokens) if at not in needless]

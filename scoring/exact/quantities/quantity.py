@@ -91,7 +91,10 @@ class Quantity:
             return Outcome(Verdict.WRONG, (stated[0].span[0], stated[1].span[1]))
         last = max(stated, key=lambda each: (each.role is Role.STATED, each.span))
         rival = next((each for each in others if self._overrides(each, last, answer)), None)
-        return Outcome(Verdict.WRONG, rival.span) if rival else Outcome(Verdict.RIGHT, last.span)
+        if rival:
+            return Outcome(Verdict.WRONG, rival.span)
+        is_doubtful = any(self._may_be_the_one_asked_for(each, last, answer) for each in others)
+        return Outcome(Verdict.UNREADABLE if is_doubtful else Verdict.RIGHT, last.span)
 
     @cached_property
     def _glue(self) -> frozenset[str]:
@@ -161,7 +164,8 @@ class Quantity:
             and not _EXPLAINS.search(link)
         ):
             is_result = self._subject(right, answer) & self.topic and not self._is_given(right)
-            return not is_result and not self._is_given(other)
+            is_displaced = not is_result or self._is_the_one_asked_for(other, right, answer)
+            return is_displaced and not self._is_given(other)
         if other is first and (self._is_given(other) or _CONCLUDES.search(right.before)):
             return False
         return self.is_the_answer and self._is_the_one_asked_for(other, right, answer)
@@ -189,11 +193,24 @@ class Quantity:
         own, theirs = self._subject(right, answer), self._subject(other, answer)
         return bool(own - self.topic) and own & self.topic < theirs <= self.topic
 
+    def _may_be_the_one_asked_for(self, other: Amount, right: Amount, answer: str) -> bool:
+        """The other is said of what the question names, and the right one of something that it does not."""
+        if not (self.is_the_answer and self.is_only and other.role is Role.STATED):
+            return False
+        if not measures_the_same(other.value, right.value):
+            return False
+        if self._is_given(other) or _CONCLUDES.search(right.before):
+            return False
+        own, theirs = self._subject(right, answer), self._subject(other, answer)
+        return bool(own - self.topic and theirs - own) and theirs <= self.topic
+
     def _subject(self, amount: Amount, answer: str) -> frozenset[str]:
         """The stems that say what it is of: those of its clause before it, or else after it."""
         start, end = amount.span
         before = _CLAUSE_BREAK.split(answer[max(start - 80, 0) : start])[-1]
-        clause = before if before.strip() else _CLAUSE_BREAK.split(answer[end : end + 80])[0]
+        return self._stems(before) or self._stems(_CLAUSE_BREAK.split(answer[end : end + 80])[0])
+
+    def _stems(self, clause: str) -> frozenset[str]:
         words = parse(clause, language_of(self.context.language)).words
         return frozenset(word.stem for word in words if word.is_content and word.text.isalpha())
 

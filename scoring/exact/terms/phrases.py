@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 
 from scoring.exact.clauses import Span, within
 from scoring.exact.parts import Outcome, Part, Verdict
+from scoring.exact.terms.choosing import chosen_in
 from scoring.exact.terms.mentions import Mention, Passage, Setting, are_joined, passage
 from scoring.exact.terms.names import names_in
 from scoring.exact.terms.replacements import falls_short, rival_in
@@ -40,6 +41,8 @@ class Term:
     def check(self, answer: str) -> Outcome:
         said = passage(answer, self.wanted.setting.language)
         found = list(islice(self.wanted.found_in(said), MOST_FOUND))
+        if chosen := chosen_in(said, self.wanted, found):
+            return chosen
         if rival := rival_in(said, self.wanted, found):
             return Outcome(Verdict.WRONG, rival)
         if found:

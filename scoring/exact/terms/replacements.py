@@ -86,13 +86,15 @@ def _is_synonym(mention: Mention, wanted: Wanted) -> bool:
 def _rival_mention(said: Passage, wanted: Wanted, least_fit: int, has_term: bool) -> Span | None:
     for each in said.mentions[:MOST_READ]:
         is_all = not has_term and wanted.setting.is_all_of(said, each.span)
-        strength = _rivalry(each, wanted) if is_all or _fit(each, said, wanted) >= least_fit else Rivalry.NONE
+        strength = (
+            rivalry_of(each, wanted) if is_all or _fit(each, said, wanted) >= least_fit else Rivalry.NONE
+        )
         if strength and _stands_in(each, strength, said, wanted, has_term):
             return each.span
     return None
 
 
-def _rivalry(mention: Mention, wanted: Wanted) -> Rivalry:
+def rivalry_of(mention: Mention, wanted: Wanted) -> Rivalry:
     if not mention.text[0].isalpha() or any(mention.text == word.text for word in wanted.words):
         return Rivalry.NONE
     # A carbon atom is still carbon.

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from scoring.text.affixes import differ_in_affix, is_negative_of
 from scoring.text.caches import text_cache
 from scoring.text.languages import Language
-from scoring.text.sounds import sound_of, unaccented
+from scoring.text.sounds import sound_of, unaccented, undoubled
 from scoring.text.spelling import MOST_EDITS, SHORTEST, is_misspelt, is_same_word, is_slip, rivals
 from scoring.text.thesaurus import (
     NOUNS,
@@ -20,8 +20,9 @@ from scoring.text.thesaurus import (
     are_siblings,
     are_synonyms,
     is_kind_of,
+    share_a_field,
 )
-from scoring.text.word_list import commonness, has_word_list, lemma, senses
+from scoring.text.word_list import commonness, has_word_list, is_word, lemma, senses, words_near
 
 # A word that is used less than this has a narrow meaning. "Artery" is just under it.
 TECHNICAL = 5000
@@ -30,6 +31,8 @@ ALIKE = 0.6
 SOMEWHAT_ALIKE = 0.5
 SOUND_ALIKE = 0.7
 LONGEST_ENDING = 3
+SHARED_ROOT = 5
+_PREFIXES = ("hyper", "hypo", "dys", "poly", "endo", "exo", "intra", "inter", "brady", "tachy", "an", "a")
 
 
 class Rivalry(IntEnum):
@@ -57,7 +60,27 @@ def is_form_of(word: str, term: str, language: Language) -> bool:
         return True
     known = set(senses(word, language))
     is_variant = OSA.distance(word, term) == 1 and bool(known) and known <= set(senses(term, language))
-    return is_variant or is_slip(word, term, language)
+    return is_variant or (is_slip(word, term, language) and not _spells_another(word, term, language))
+
+
+def _spells_another(word: str, term: str, language: Language) -> bool:
+    """It is as near the term as a slip, but is "fission" with one s, or has the root of "aphasia"."""
+    if undoubled(word) == undoubled(term):
+        return False
+    if any(
+        is_technical(other, language) and share_a_field(senses(other, language), senses(term, language))
+        for other in words_near(word, 1, language)
+        if undoubled(other) == undoubled(word) and not is_same_word(other, term, language)
+    ):
+        return True
+    prefix = next((each for each in _PREFIXES[:-2] if word.startswith(each) and term.startswith(each)), "")
+    root, own = word.removeprefix(prefix), term.removeprefix(prefix)
+    if not prefix or len(root) <= SHORTEST or sound_of(word, language) == sound_of(term, language):
+        return False
+    return any(
+        is_word(each + root, language) and not is_same_word(each + root, each + own, language)
+        for each in _PREFIXES
+    )
 
 
 def is_same_thing(said: str, term: str, language: Language) -> bool:
@@ -137,12 +160,25 @@ def rivalry(said: str, term: str, language: Language) -> Rivalry:
         return _of_unlisted(said, term, language) if likeness >= SOMEWHAT_ALIKE else Rivalry.NONE
     if likeness >= ALIKE and differ_in_affix(said, term) and not _is_derived(said, term, language):
         return Rivalry.OPPOSITE if said[-SHORTEST:] == term[-SHORTEST:] else Rivalry.LOOK_ALIKE
+    if are_akin(known, wanted) and _are_named_alike(said, term, language):
+        return Rivalry.SIBLING
     strength = _of_unrelated(said, term, likeness, language)
     return (
         Rivalry.NONE
         if strength and (are_akin(known, wanted) or _is_derived(said, term, language))
         else strength
     )
+
+
+def _are_named_alike(said: str, term: str, language: Language) -> bool:
+    """As "phagocyte" and "lymphocyte" are. Neither is simply a kind of the other."""
+    first, second = _main_senses(said, term, language)
+    if not (first and second and first[0].is_natural and first[0].field == second[0].field):
+        return False
+    if " " in said + term or said.removesuffix("s")[-SHARED_ROOT:] != term.removesuffix("s")[-SHARED_ROOT:]:
+        return False
+    is_kind = is_kind_of(first[0], second) or first[0].number in second[0].parents
+    return not is_kind and is_technical(said, language) and is_technical(term, language)
 
 
 def _of_unrelated(said: str, term: str, likeness: float, language: Language) -> Rivalry:
@@ -169,7 +205,7 @@ def _of_unlisted(said: str, term: str, language: Language) -> Rivalry:
     """A misspelling is a rival if a word that it may stand for is one."""
     if " " in term or len(said) < SHORTEST or _is_derived(said, term, language):
         return Rivalry.NONE
-    if differ_in_affix(said, term):
+    if differ_in_affix(said, term) or _spells_another(said, term, language):
         return Rivalry.LOOK_ALIKE
     near = (each for each in rivals(said, term, language) if OSA.distance(each, said) <= 1 + (len(said) > 7))
     return max(

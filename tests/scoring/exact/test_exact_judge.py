@@ -79,3 +79,9 @@ def test_terms_said_of_two_things_do_not_settle_a_point(scorer):
     question = asking(prompt, "Petrarchan has an octave; Shakespearean has quatrains")
     (found,) = scorer.examine(question, ["Shakespearean has an octave; Petrarchan has quatrains"])
     assert credit_range(found["exact"].points[0]).least == 0
+
+
+def test_each_value_is_the_evidence_only_for_its_own_point(mark):
+    scheme = [Point(text="375 kJ"), Point(text="46.9 kW")]
+    result = mark(asking("Find the energy and the power.", scheme=scheme, max_score=2), "375 kJ, 46.9 kW")
+    assert [[span.text for span in point.evidence] for point in result.points] == [["375 kJ"], ["46.9 kW"]]

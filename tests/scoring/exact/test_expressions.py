@@ -30,12 +30,12 @@ def marks(scorer, question, texts):
     return {result.id: result.proposed for result in scorer.score([question], answers)}
 
 
-def cases(name):
+def cases(name, read=lambda sign: int(sign == "+")):
     _, *blocks = Path(__file__).with_name(name).read_text(encoding="utf-8").strip().split("\n\n")
     for block in blocks:
         first, *rows = (row.replace("⏎", "\n") for row in block.split("\n"))
         prompt, point = first.split(" :: ")
-        earned = {text: int(row[0] == "+") for row in rows for text in row[2:].split(" ;; ")}
+        earned = {text: read(row[0]) for row in rows for text in row[2:].split(" ;; ")}
         yield pytest.param(prompt, point, earned, id=point)
 
 
@@ -75,6 +75,15 @@ def test_right_answers_earn_the_mark_and_wrong_ones_nothing(scorer, prompt, poin
 def test_each_point_finds_its_own_step_of_the_working(scorer, prompt, points, earned):
     question = Question(id="q", prompt=prompt, max_score=len(points), scheme=[Point(text=p) for p in points])
     assert marks(scorer, question, earned) == earned
+
+
+@pytest.mark.parametrize(("prompt", "point", "signs"), list(cases("doubtful_cases.txt", str)))
+def test_what_cannot_be_told_is_flagged_and_what_can_is_not(scorer, prompt, point, signs):
+    question = Question(id="q", prompt=prompt, max_score=1, references=(point,))
+    for result in scorer.score([question], [Answer(id=text, question="q", text=text) for text in signs]):
+        sign = signs[result.id]
+        assert result.proposed == (sign == "+"), result.id
+        assert sign == "-" or (Flag.UNREADABLE in result.flags) == (sign == "?"), result.id
 
 
 def test_an_expression_that_cannot_be_read_is_flagged_and_earns_nothing(scorer):

@@ -1,0 +1,80 @@
+"""Which an answer gives as its answer, where it names both the term and a rival."""
+
+import re
+
+from scoring.exact.parts import Outcome, Verdict
+from scoring.exact.terms.mentions import Mention, Passage
+from scoring.exact.terms.replacements import MOST_READ, rivalry_of
+from scoring.exact.terms.rivals import Rivalry
+from scoring.exact.terms.wanted import Wanted
+
+REACH = 120
+MOST_RIVALS = 20
+_BREAK = re.compile(
+    r"[,;:.!?()/\n]|\s[-–—]\s|\b(?:because|since|as|so|but|while|whereas|and|or|which)\b", re.IGNORECASE
+)
+_CONTRASTED = re.compile(r"\b(?:than|instead of|opposed to|opposite of|unlike)(?: an?| the| in)? $", re.I)
+_HEDGES = frozenset(("maybe", "perhaps", "possibly", "either", "it's", "its"))
+_RELATED = re.compile(r"\b(?:from|to|with|by|after|before|into|of|then)(?: an?| the)? $", re.IGNORECASE)
+
+
+def chosen_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Outcome | None:
+    """None where no rival puts the term in doubt. In "A (B is ...)" and "B is ..., so A", the answer is A."""
+    if not wanted.is_alone:
+        return None
+    if not found and wanted.short_form and not wanted.is_person:
+        found = [each for each in said.mentions[:MOST_READ] if each.stems == {wanted.short_form.stem}]
+    if all(each.is_denied for each in found):
+        return None
+    others = [each for each in said.mentions[:MOST_READ] if _is_other(each, said, wanted, found)]
+    has_points = bool(wanted.setting.context.others)
+    least = Rivalry.OPPOSITE if has_points or not wanted.is_specific else Rivalry.SIBLING
+    rivals = [each for each in others if rivalry_of(each, wanted) >= least][:MOST_RIVALS]
+    if not rivals and not has_points:
+        # A distant one counts only where the answer opens with it.
+        opening = [each for each in others[:1] if each.words[0] is said.text.content[0]]
+        rivals = [each for each in opening if wanted.is_specific and rivalry_of(each, wanted)]
+        least = Rivalry.DISTANT
+    if not rivals:
+        return None
+    offered = [each for each in rivals if _stands_alone(each, said, wanted)]
+    own = next((each for each in found[:MOST_RIVALS] if _stands_alone(each, said, wanted)), None)
+    # It may be no rival after all, or a try at another point.
+    if has_points or least is Rivalry.DISTANT:
+        return Outcome(Verdict.UNREADABLE, offered[0].span) if offered and not own else None
+    if own:
+        return Outcome(Verdict.UNREADABLE if offered else Verdict.RIGHT, own.span)
+    if offered:
+        return Outcome(Verdict.WRONG, offered[0].span)
+    is_doubtful = rivals[0].span < found[0].span or rivalry_of(rivals[0], wanted) >= Rivalry.OPPOSITE
+    return Outcome(Verdict.UNREADABLE if is_doubtful else Verdict.UNSTATED, found[0].span)
+
+
+def _is_other(mention: Mention, said: Passage, wanted: Wanted, found: list[Mention]) -> bool:
+    setting, (start, end) = wanted.setting, mention.span
+    if mention.is_denied or any(each.span[0] < end and start < each.span[1] for each in found):
+        return False
+    if mention.stems <= setting.wording.text.stems | setting.others.text.stems:
+        return False
+    # A question may offer both as a choice.
+    is_given = mention.stems <= setting.given
+    if is_given and not wanted.mention.stems <= setting.given:
+        return False
+    return not _CONTRASTED.search(_before(mention, said))
+
+
+def _stands_alone(mention: Mention, said: Passage, wanted: Wanted) -> bool:
+    """Its clause says nothing of it that the question and the wording do not."""
+    (start, end), before = mention.span, _before(mention, said)
+    if mention.is_denied or (mention.words[0] is not said.text.content[0] and _RELATED.search(before)):
+        return False
+    first, last = start - len(before), end + len(_BREAK.split(said.raw[end : end + REACH])[0])
+    known = wanted.setting.given | wanted.setting.wording.text.stems | mention.stems
+    return all(
+        word.stem in known or word.text in _HEDGES for word in said.text.content if first <= word.start < last
+    )
+
+
+def _before(mention: Mention, said: Passage) -> str:
+    start = mention.span[0]
+    return _BREAK.split(said.raw[max(start - REACH, 0) : start])[-1]
