@@ -29,8 +29,15 @@ def understand(wording: str, context: Context) -> list[Part]:
         if context.rule.kind in (None, kind)
         for part in finder(wording, context)
     ]
+    written = [part for part in found if part.kind is Kind.CODE]
+    # "The math module" is no term.
+    found = [p for p in found if p.kind is not Kind.TERM or not any(_overlap(p, each) for each in written)]
     kept: list[Part] = []
     for part in sorted(found, key=lambda part: (part.span[0] - part.span[1], PRECEDENCE.index(part.kind))):
-        if not any(part.span[0] < other.span[1] and other.span[0] < part.span[1] for other in kept):
+        if not any(_overlap(part, other) for other in kept):
             kept.append(part)
     return sorted(kept, key=lambda part: part.span)
+
+
+def _overlap(one: Part, other: Part) -> bool:
+    return one.span[0] < other.span[1] and other.span[0] < one.span[1]

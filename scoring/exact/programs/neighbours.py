@@ -89,6 +89,8 @@ class Place:
         last, first, *rest = self.tokens[self.end - 1 : self.end + 3]
         if first.text.lower() in ("and", "or"):
             return (is_sql and first.text.isupper()) or any(token.text in OPERATORS for token in rest)
+        if first.text.lower() == "from" and last.text == ")":
+            return False
         if is_sql and first.text.lower() in SQL_WORDS - {"is", "in", "as", "on", "not"}:
             return True
         if first.text == "as" and self.tokens[self.start].text in ("import", "from"):

@@ -17,7 +17,8 @@ _ABOUT_CODE = re.compile(
     r"|pseudo-?code|programming|regex\w*|regular expression|escape (?:sequence|character)"
     r"|(?:for|while|if)[- ](?:loop|statement)|operator"
     r"|(?:line of|the|write|this) code|(?:which|what|the|a) command\b(?! economy|er| word))\b"
-    r"|(?-i:\bC\+\+|\bC#|\b(?:[Ii]n|[Aa]n?|[Ww]hich|the) [CR] (?=str|prog|func|stat|decl|expr|lib|key|line)|\b[Ii]n [CR]\b"
+    r"|(?-i:\bC\+\+|\bC#|\b(?:[Ii]n|[Aa]n?|[Ww]hich|the) [CR] (?=str|prog|func|stat|decl|expr|lib|key|line)"
+    r"|\b[Ii]n [CR]\b"
     r"|\bExcel\b)|`",
     re.IGNORECASE,
 )
@@ -93,9 +94,12 @@ _PLAIN = re.compile(r"[A-Za-z ,']*:? ?")
 _CLOSES = re.compile(
     r",? (?:(?:at|on|in|for|inside|before|after) (?:the|an?|your)|to|which|so|does|will) [A-Za-z ,']*$"
 )
-_NAMED_THINGS = "keyword|command|function|method|module|attribute|property|clause|exception"
-_LABELLED = re.compile(rf"^(?:Use|It is|With|Call) the (\w+) (?:{_NAMED_THINGS})\.?$")
-_LITERALS = ("None", "null", "NULL", "nil", "undefined", "NaN")
+_NAMED_THINGS = (
+    "keyword|command|function|method|module|attribute|property|clause|exception|statement|modifier"
+)
+_LABELLED = re.compile(rf"^(?:(?:Use|It is|It is in|With|Call) the|The) (\w+) (?:{_NAMED_THINGS})\b")
+_DESCRIBING = ("first", "second", "last", "same", "correct", "right", "best", "SQL", "Python", "Java")
+_LITERALS = ("void", "None", "null", "NULL", "nil", "undefined", "NaN")
 _ASKS_FOR_A_WORD = re.compile(
     r"(?i)\b(?:(?:which|what) (?!is |are |does )|name (?:of )?the )(?:[\w+#-]+ ){0,2}"
     rf"(?:{_NAMED_THINGS})\b(?! of)"
@@ -128,7 +132,8 @@ def _presented(wording: str, language: Language) -> Span | None:
             break
         closing = _CLOSES.search(wording, max(start, last - LONGEST_INTRODUCTION), last)
         text = wording[start : closing.start() if closing else last]
-        if " " in text and _spans(text, True, language) == [(0, len(text))]:
+        is_prose = re.match(r"[a-z]+(?:ed|en) (?:as|with|in) ", text)
+        if " " in text and not is_prose and _spans(text, True, language) == [(0, len(text))]:
             return start, start + len(text)
     return None
 
@@ -136,7 +141,7 @@ def _presented(wording: str, language: Language) -> Span | None:
 def _named(wording: str, prompt: str, language: Language) -> list[Span]:
     """The one word that a sentence adds to a question such as "Which keyword leaves a loop?"."""
     is_asked = _ASKS_FOR_A_WORD.search(prompt)
-    if is_asked and (labelled := _LABELLED.search(wording)):
+    if is_asked and (labelled := _LABELLED.search(wording)) and labelled[1] not in _DESCRIBING:
         return [labelled.span(1)]
     words, known = parse(wording, language).words, parse(f"{prompt} {_VERBS} {_PRESENTING}", language).stems
     typed = [(word, wording[word.start : word.end]) for word in words]
@@ -146,7 +151,10 @@ def _named(wording: str, prompt: str, language: Language) -> list[Span]:
         if text in _LITERALS or (w.stem not in known and (w.is_content or text[1:].isupper()))
     ]
     if len(new) == 1 < len(words) and (is_asked or new[0][1] in _LITERALS):
-        return [(new[0][0].start, new[0][0].end)]
+        # With the rest of "font-size".
+        return [
+            next(each.span() for each in re.finditer(r"[\w-]+|.", wording) if each.end() > new[0][0].start)
+        ]
     return []
 
 
@@ -171,7 +179,7 @@ def _spans(wording: str, is_expected: bool, language: Language) -> list[Span]:
 def trimmed(wording: str) -> Span:
     """Without a sentence's full stop."""
     text = wording.rstrip()
-    return len(wording) - len(wording.lstrip()), len(text) - bool(re.search(r"[^\s.\\]\.$", text))
+    return len(wording) - len(wording.lstrip()), len(text) - bool(re.search(r"(?:[^\s.\\]|\\\\)\.$", text))
 
 
 def _is_one_line(text: str, is_expected: bool) -> bool:

@@ -68,7 +68,11 @@ def without_needless_brackets(tokens: list[Token]) -> list[Token]:
             if is_grouping and (max(beside) >= 0 or is_closed) and max(beside) < min(inside, default=-1):
                 needless |= {opening, at}
             opening = None
-    return [token for at, token in enumerate(tokens) if at not in needless]
+    return [
+        token._replace(is_spaced=True) if at - 1 in needless else token
+        for at, token in enumerate(tokens)
+        if at not in needless
+    ]
 
 
 def _spelling(text: str) -> str:

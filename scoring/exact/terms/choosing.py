@@ -5,7 +5,7 @@ import re
 from scoring.exact.parts import Outcome, Verdict
 from scoring.exact.terms.mentions import Mention, Passage
 from scoring.exact.terms.replacements import MOST_READ, rivalry_of
-from scoring.exact.terms.rivals import Rivalry
+from scoring.exact.terms.rivals import Rivalry, is_other_term, is_specific
 from scoring.exact.terms.wanted import Wanted
 
 REACH = 120
@@ -21,7 +21,7 @@ _RELATED = re.compile(r"\b(?:from|to|with|by|after|before|into|of|then)(?: an?| 
 def chosen_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Outcome | None:
     """None where no rival puts the term in doubt. In "A (B is ...)" and "B is ..., so A", the answer is A."""
     if not wanted.is_alone:
-        return None
+        return Outcome(Verdict.UNREADABLE, found[0].span) if _is_turned_down(wanted, found) else None
     if not found and wanted.short_form and not wanted.is_person:
         found = [each for each in said.mentions[:MOST_READ] if each.stems == {wanted.short_form.stem}]
     if all(each.is_denied for each in found):
@@ -33,7 +33,11 @@ def chosen_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Outcome | 
     if not rivals and not has_points:
         # A distant one counts only where the answer opens with it.
         opening = [each for each in others[:1] if each.words[0] is said.text.content[0]]
-        rivals = [each for each in opening if wanted.is_specific and rivalry_of(each, wanted)]
+        rivals = [
+            each
+            for each in opening
+            if is_specific(each.text, each.language) and is_other_term(each.text, wanted.text, each.language)
+        ]
         least = Rivalry.DISTANT
     if not rivals:
         return None
@@ -48,6 +52,14 @@ def chosen_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Outcome | 
         return Outcome(Verdict.WRONG, offered[0].span)
     is_doubtful = rivals[0].span < found[0].span or rivalry_of(rivals[0], wanted) >= Rivalry.OPPOSITE
     return Outcome(Verdict.UNREADABLE if is_doubtful else Verdict.UNSTATED, found[0].span)
+
+
+def _is_turned_down(wanted: Wanted, found: list[Mention]) -> bool:
+    """The wording ends by naming what was asked for, and the answer only denies it."""
+    setting = wanted.setting
+    is_named = setting.asks_for_a_name and wanted.mention.span[1] == setting.wording.text.words[-1].end
+    is_denied = bool(found) and all(each.is_denied for each in found)
+    return is_named and is_denied and not any(word.negates for word in setting.wording.text.words)
 
 
 def _is_other(mention: Mention, said: Passage, wanted: Wanted, found: list[Mention]) -> bool:
