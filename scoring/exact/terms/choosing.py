@@ -31,8 +31,13 @@ def chosen_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Outcome | 
     least = Rivalry.OPPOSITE if has_points or not wanted.is_specific else Rivalry.SIBLING
     rivals = [each for each in others if rivalry_of(each, wanted) >= least][:MOST_RIVALS]
     if not rivals and not has_points:
-        # A distant one counts only where the answer opens with it.
-        opening = [each for each in others[:1] if each.words[0] is said.text.content[0]]
+        # A distant one counts only where the answer opens with it, and then turns to the term.
+        opening = [
+            each
+            for each in others[:1]
+            if each.words[0] is said.text.content[0]
+            and _BREAK.search(said.raw, each.span[1], found[0].span[0])
+        ]
         rivals = [
             each
             for each in opening
