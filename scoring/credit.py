@@ -116,5 +116,6 @@ def _misconception_odds(odds: float, values: Values) -> float:
 
 
 def _is_refuted(values: Values) -> bool:
-    contradiction = values.get("close_contradiction", values.get("contradiction", 0))
-    return bool(values["reversed"]) or (contradiction > 0.98 and values["word_recall"] > 0.3)
+    """The small model's contradiction counts only until the close reading has weighed it."""
+    is_contradicted = values.get("contradiction", 0) > 0.98 and values["word_recall"] > 0.3
+    return bool(values["reversed"]) or (is_contradicted and "close_wholly" not in values)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import compress, takewhile
 
-from scoring.exact.clauses import OR, Span, clauses, within
+from scoring.exact.clauses import AND, OR, Span, clauses, within
 from scoring.exact.wordings import ExactWording, Piece
+from scoring.text.languages import ARTICLES
 from scoring.text.words import Text, Word
 
 # How many words may lie between "not" or "or" and what it bears on.
@@ -90,5 +91,7 @@ def spare_items(wording: ExactWording, right: Span, answer: Text) -> int:
     if any(len(item) > LONGEST_ITEM for item in items):
         return 0
     known = wording.accepted | wording.given
-    others = (item for item in items if item and not any(within(word, right) for word in item))
+    # With "this would be quicker" or "a series of checks", the answer goes on to explain.
+    bare = (all(w.is_content or w.text in ARTICLES | AND | OR for w in clause) for clause in clauses(answer))
+    others = (item for item in compress(items, bare) if item and not any(within(w, right) for w in item))
     return sum(not any(word.stem in known or word.negates for word in item) for item in others)

@@ -68,7 +68,11 @@ def test_a_half_made_point_is_told_from_a_whole_one(scorer, text, with_halves, r
 
 
 def test_points_in_other_words_are_earned_and_the_subject_alone_is_not(scorer):
-    texts = [BOTH, "Trains were quicker at moving cargo.", "Canals were dug by hand before railways were built."]
+    texts = [
+        BOTH,
+        "Trains were quicker at moving cargo.",
+        "Canals were dug by hand before railways were built.",
+    ]
     results = scorer.score([CANALS], [Answer(id=text, question="q", text=text) for text in texts])
     assert [[point.awarded for point in result.points] for result in results] == [[1, 1], [1, 0], [0, 0]]
 

@@ -97,6 +97,9 @@ def _rival_mention(said: Passage, wanted: Wanted, least_fit: int, has_term: bool
 def rivalry_of(mention: Mention, wanted: Wanted) -> Rivalry:
     if not mention.text[0].isalpha() or any(mention.text == word.text for word in wanted.words):
         return Rivalry.NONE
+    # A piece of a term may fall short of it, but is nothing else.
+    if mention.stems < wanted.mention.stems:
+        return Rivalry.NONE
     # A carbon atom is still carbon.
     is_narrower = len(mention.words) > len(wanted.words) and wanted.mention.stems <= mention.stems
     if is_narrower and not (names_a_compound(mention.text) or wanted.is_name):

@@ -33,6 +33,8 @@ SOUND_ALIKE = 0.7
 LONGEST_ENDING = 3
 SHARED_ROOT = 5
 _PREFIXES = ("hyper", "hypo", "dys", "poly", "endo", "exo", "intra", "inter", "brady", "tachy", "an", "a")
+# Such a word may be listed as a noun, and still be only the action or the quality of another.
+_DERIVED = ("ing", "ed", "tion", "ive")
 
 
 class Rivalry(IntEnum):
@@ -114,7 +116,8 @@ def is_other_term(said: str, term: str, language: Language) -> bool:
         return False
     known, wanted = senses(said, language), senses(term, language)
     if not known:
-        is_far = OSA.normalized_similarity(sound_of(said, language), sound_of(term, language)) < SOUND_ALIKE
+        sounds = (sound_of(each, language) for each in (term, *term.split()))
+        is_far = all(OSA.normalized_similarity(sound_of(said, language), it) < SOUND_ALIKE for it in sounds)
         return (
             is_far
             and is_specific(said, language)
@@ -217,7 +220,7 @@ def _is_derived(said: str, term: str, language: Language) -> bool:
     """The same idea as another part of speech: "osmotic" for "osmosis". Not "organ" for "organism"."""
     first, second = _main_senses(said, term, language)
     if first and second and first[0].field in NOUNS and second[0].field in NOUNS:
-        is_action = said.endswith(("ing", "ed")) or term.endswith(("ing", "ed"))
+        is_action = said.endswith(_DERIVED) or term.endswith(_DERIVED)
         return is_action and is_same_word(said, term, language)
     if is_same_word(said, term, language):
         return True

@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.exact.checking import check
-from scoring.exact.limits import UNREADABLE, CreditRange
+from scoring.exact.limits import UNREADABLE, CreditRange, credit_range
 from scoring.exact.parts import Context, Verdict
 from scoring.exact.terms import parts_in
 from scoring.exact.terms.mentions import passage
 from scoring.exact.wordings import point_wordings
+from scoring.findings import JudgeName, point_finding
 from scoring.records import Answer, Exactness, Kind, Point, Question
 from scoring.text.languages import language_of
 from scoring.text.words import parse
@@ -69,6 +70,24 @@ def test_a_rival_is_refused_and_a_right_answer_is_not(prompt, point, right, wron
 def test_the_marks(scorer, prompt, point, right, wrong):
     found = marks(scorer, question_of(prompt, point), [right, *wrong])
     assert found == {right: 1} | dict.fromkeys(wrong, 0)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "point", "answer"),
+    [
+        (
+            "How does a crab survive a dry spell?",
+            "By aestivation.",
+            "Aestivation, this is a rest and it has a burrow.",
+        ),
+        ("What kind of argument goes from cases to a rule?", "induction", "inductive"),
+        ("Is that a syntax error or a run-time error?", "Run-time error.", "run time"),
+        ("What was the political system of France in 1780?", "absolutist monarchy", "absolutisim"),
+    ],
+)
+def test_another_form_or_a_further_remark_is_not_taken_for_another_term(scorer, prompt, point, answer):
+    (found,) = scorer.examine(question_of(prompt, point), [answer])
+    assert credit_range(point_finding(found, JudgeName.EXACT, 0)).most == 1
 
 
 def test_a_point_that_is_a_small_word_can_be_earned(scorer):
