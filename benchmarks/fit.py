@@ -38,9 +38,11 @@ def examples(data: Path, scorer: Scorer) -> Iterator[Example]:
         yield from marked_examples(question, answers)
         yield from jumble_examples(question, source)
     yield from scheme_examples(graded, scorer)
-    for file in sorted(TRAINING_SET.glob("*.toml")):
+    for file in sorted(TRAINING_SET.glob("*/*.toml")):
         for number, written in enumerate(tomllib.loads(file.read_text(encoding="utf-8"))["questions"]):
-            yield from labelled_examples(*labelled_question(f"{file.stem}_{number}", written))
+            # A subject is one topic. The other files mix subjects, and must reach every fold.
+            name = f"{file.stem}_{number}" if file.parent.name == "subjects" else f"{file.stem}{number}"
+            yield from labelled_examples(*labelled_question(name, written))
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from scoring.exact.limits import credit_range
 from scoring.findings import Findings, JudgeName, point_finding
 from scoring.flags import Flag
-from scoring.records import Question
+from scoring.records import Point, Question
 from scoring.weights import LanguageWeights, Regressions, chance, shipped
 
 VERBATIM = 0.995
@@ -17,6 +17,9 @@ HOPELESS = 0.15
 # Nor does one whose exact parts leave its credit less room than this.
 NARROW = 0.25
 MODEL_ANSWERS_SAY = 0.3
+# In log odds. A penalty needs firmer evidence than a mark, and classes have fewer than the training set.
+BENEFIT_OF_DOUBT = 1.0
+DENIED = -4.0
 
 Values = dict[str, float]
 
@@ -48,31 +51,31 @@ class _Heard(NamedTuple):
 def wanted_from(judge: JudgeName, question: Question, findings: Findings) -> list[int]:
     """The points on which this judge can change the mark or the confidence."""
     fitted = shipped().of(question)
-    each = (_hear(fitted, findings, at) for at in range(len(question.points)))
+    each = (_hear(fitted, findings, at, point) for at, point in enumerate(question.points))
     return [at for at, heard in enumerate(each) if judge is heard.awaited or judge in heard.judges]
 
 
 def estimate(question: Question, findings: Findings, at: int, fitted: LanguageWeights) -> Estimate:
-    values, judges, _ = _hear(fitted, findings, at)
+    values, judges, _ = _hear(fitted, findings, at, question.points[at])
     limits = credit_range(point_finding(findings, JudgeName.EXACT, at))
     if not values:
         return Estimate(Chances().within(*limits), values)
     if values["verbatim"]:
         return Estimate(Chances(VERBATIM, VERBATIM).within(*limits), values | {"entailment": 1})
-    odds, whole = _odds(fitted.after[judges[-1]], values), findings[JudgeName.ALIGNMENT].values
-    is_misconception = question.points[at].weight < 0
-    if is_misconception:
-        odds = [_misconception_odds(fmean(odds), values)] * 2
-    elif "recall" in whole:
-        beside = _odds(fitted.after[JudgeName.ALIGNMENT], dict(whole))
+    point, whole = question.points[at], findings[JudgeName.ALIGNMENT].values
+    odds = _odds(fitted.after[judges[-1]], point, values)
+    if point.weight >= 0 and "recall" in whole:
+        beside = _odds(fitted.after[JudgeName.ALIGNMENT], point, dict(whole))
         odds = [own + MODEL_ANSWERS_SAY * other for own, other in zip(odds, beside, strict=True)]
+    if point.weight < 0:
+        odds = [each - BENEFIT_OF_DOUBT for each in odds]
     chances = Chances(chance(max(odds)), chance(odds[1])).within(0, LIKELIEST)
     jumble = [found for judge in judges if (found := fitted.after[judge].jumble)][-1]
     return Estimate(
         chances.within(0, REFUTED if _is_refuted(values) else 1).within(*limits),
         values,
-        chance(jumble.odds(values)) if "glue" in values else 0,
-        bool(values["reversed"]) and fmean(chances) > 0.5 and not is_misconception,
+        chance(jumble.odds(values)) if "glue" in values and not limits.least else 0,
+        bool(values["reversed"]) and fmean(chances) > 0.5 and point.weight >= 0,
     )
 
 
@@ -90,12 +93,12 @@ def values_of(findings: Findings, at: int, *judges: JudgeName) -> Values:
     return {name: value for each in found if each for name, value in each.values.items()}
 
 
-def _hear(fitted: LanguageWeights, findings: Findings, at: int) -> _Heard:
+def _hear(fitted: LanguageWeights, findings: Findings, at: int, point: Point) -> _Heard:
     """A finding that today's weights would not have asked for is left out, so equal answers stay equal."""
     first, *later = fitted.after
     values, judges = values_of(findings, at, first, JudgeName.REVERSAL), [first]
     for judge in later if is_open(findings, at) else ():
-        if fmean(map(chance, _odds(fitted.after[judges[-1]], values))) < HOPELESS:
+        if fmean(map(chance, _odds(fitted.after[judges[-1]], point, values))) < HOPELESS:
             break
         if not (more := values_of(findings, at, judge)):
             return _Heard(values, judges, judge)
@@ -103,16 +106,11 @@ def _hear(fitted: LanguageWeights, findings: Findings, at: int) -> _Heard:
     return _Heard(values, judges)
 
 
-def _odds(fitted: Regressions, values: Values) -> list[float]:
+def _odds(fitted: Regressions, point: Point, values: Values) -> list[float]:
+    """For "at least partly" and "wholly". A misconception is asserted or it is not."""
+    if point.weight < 0:
+        return [DENIED if values["denied"] else fitted.misconception.odds(values)] * 2
     return [each.odds(values) for each in (fitted.among_others if "own_recall" in values else fitted.alone)]
-
-
-def _misconception_odds(odds: float, values: Values) -> float:
-    """No fit set has misconceptions. A penalty needs firmer evidence than a mark, and its own words."""
-    if values["denied"]:
-        return -4
-    entailed = values.get("close_entailment", values.get("entailment", 0.5))
-    return 2 * odds - 2 * (1 - entailed) - 20 * max(0.0, 0.65 - values["best_new"])
 
 
 def _is_refuted(values: Values) -> bool:

@@ -149,7 +149,8 @@ def _lists_guesses(answer: Text, best: Sequence[Alignment], known: Text) -> bool
     wanted = sum(len(alignment.wording.words) for alignment in best)
     if wanted > 2 * len(best) or len(answer.content) < 0.8 * len(answer.words):
         return False
-    spare = answer.stems - known.stems
+    # The numbers and symbols of a calculation are no guesses.
+    spare = {word.stem for word in answer.content if word.text.isalpha() and len(word.text) > 3} - known.stems
     return len(spare) >= max(3, 2 * wanted) and any(alignment.word_recall > 0.5 for alignment in best)
 
 

@@ -26,6 +26,7 @@ from scoring.weights import LanguageWeights, Logistic, Probe, Regressions, Weigh
 # The few of the alignment's values that carry over from one subject to another.
 ALONE = ("recall", "named", "new_recall", "best_new", "new_precision", "new_cosine", "shortfall")
 AMONG_OTHERS = ("recall", "named", "own_recall", "new_cosine")
+MISCONCEPTION = ("word_recall", "best_new", "new_precision", "cosine")
 WORD_ORDER = ("glue", "no_glue", "ends_in_glue", "commas", "broken_pairs", "kept_pairs", "disorder", "length")
 # What each model judge adds to them.
 ADDED = {
@@ -33,6 +34,13 @@ ADDED = {
     JudgeName.ENTAILMENT: ("partly", "wholly", "entailment_odds", "contradiction_odds"),
     JudgeName.CLOSE_READING: ("close_partly", "close_wholly"),
 }
+# The same for a misconception, which is never half made.
+VERDICTS = {
+    JudgeName.ALIGNMENT: (),
+    JudgeName.ENTAILMENT: ("wholly", "entailment"),
+    JudgeName.CLOSE_READING: ("close_wholly", "close_entailment", "close_entailment_odds"),
+}
+LEVELS = ("partly", "wholly")
 # Our own labels count for less than people's. At full weight they cost accuracy on the human-marked sets.
 MODEL_LABELS_SHARE = 0.3
 PENALTY = 10
@@ -57,6 +65,14 @@ class _Point(NamedTuple):
             )
         credit = example.credits[self.at] if example.credits else None
         return None if credit is None else float(np.clip(2 * credit - (name == "wholly"), 0, 1))
+
+    @property
+    def regression(self) -> str:
+        """The field of `Regressions` that weighs it."""
+        if self.measured.example.question.points[self.at].weight < 0:
+            return "misconception"
+        aligned = values_of(self.measured.findings, self.at, JudgeName.ALIGNMENT)
+        return "among_others" if "own_recall" in aligned else "alone"
 
     @property
     def share(self) -> float:
@@ -133,25 +149,19 @@ def _with_models(measured: Measured, probes: dict[ModelJudge, list[dict[str, Pro
 
 
 def _fit_regressions(judges: Sequence[JudgeName], rows: Sequence[tuple[_Point, Values]]) -> Regressions:
-    def fit(target: str, names: Sequence[str], among_others: bool | None = None) -> Logistic:
-        kept = [
-            r
-            for r in rows
-            if r[0].target(target) is not None and among_others in (None, "own_recall" in r[1])
-        ]
-        points, values = zip(*kept, strict=True)
+    def fit(target: str, names: Sequence[str], regression: str | None = None) -> Logistic:
+        known = (row for row in rows if row[0].target(target) is not None)
+        points, values = zip(*(row for row in known if regression in (None, row[0].regression)), strict=True)
         return fit_logistic(names, values, *_targets_and_shares(target, points), PENALTY)
 
     added = [name for judge in judges for name in ADDED[judge]]
-    jumbles = {JudgeName.ALIGNMENT: WORD_ORDER, JudgeName.ENTAILMENT: (*WORD_ORDER, "jumbled")}.get(
-        judges[-1]
-    )
+    verdicts = [name for judge in judges for name in VERDICTS[judge]]
+    jumbles = {JudgeName.ALIGNMENT: WORD_ORDER, JudgeName.ENTAILMENT: (*WORD_ORDER, "jumbled")}
     return Regressions(
-        alone=[fit(level, [*ALONE, *added], among_others=False) for level in ("partly", "wholly")],
-        among_others=[
-            fit(level, [*AMONG_OTHERS, *added], among_others=True) for level in ("partly", "wholly")
-        ],
-        jumble=fit("jumbled", jumbles) if jumbles else None,
+        alone=[fit(level, [*ALONE, *added], "alone") for level in LEVELS],
+        among_others=[fit(level, [*AMONG_OTHERS, *added], "among_others") for level in LEVELS],
+        misconception=fit("wholly", [*MISCONCEPTION, *verdicts], "misconception"),
+        jumble=fit("jumbled", jumbles[judges[-1]]) if judges[-1] in jumbles else None,
     )
 
 

@@ -18,8 +18,9 @@ class HeldOut(NamedTuple):
 def report_figures(title: str, held_out: Sequence[HeldOut], report: Callable[[str], None]) -> None:
     groups = defaultdict(list)
     for example, reading in held_out:
-        for row in zip(example.credits, reading.credits, reading.wholes or reading.credits, strict=True):
-            groups[example.origin].append(row)
+        rows = zip(example.credits, reading.credits, reading.wholes or reading.credits, strict=True)
+        for point, row in zip(example.question.points, rows, strict=True):
+            groups[example.origin if point.weight >= 0 else "misconceptions"].append(row)
     for origin, rows in groups.items():
         given, credits, wholes = np.array(rows).T
         two_way, pearson = np.mean((given > 0.75) == (wholes > 0.5)), np.corrcoef(given, credits)[0, 1]

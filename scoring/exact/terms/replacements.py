@@ -98,7 +98,7 @@ def rivalry_of(mention: Mention, wanted: Wanted) -> Rivalry:
     if not mention.text[0].isalpha() or any(mention.text == word.text for word in wanted.words):
         return Rivalry.NONE
     # A piece of a term may fall short of it, but is nothing else.
-    if mention.stems < wanted.mention.stems:
+    if mention.stems < wanted.mention.stems and not wanted.is_name:
         return Rivalry.NONE
     # A carbon atom is still carbon.
     is_narrower = len(mention.words) > len(wanted.words) and wanted.mention.stems <= mention.stems
