@@ -18,7 +18,7 @@ HOPELESS = 0.15
 NARROW = 0.25
 MODEL_ANSWERS_SAY = 0.3
 # In log odds. A penalty needs firmer evidence than a mark, and classes have fewer than the training set.
-BENEFIT_OF_DOUBT = 1.0
+BENEFIT_OF_DOUBT = 0.5
 DENIED = -4.0
 
 Values = dict[str, float]

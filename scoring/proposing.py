@@ -19,7 +19,7 @@ from scoring.likely_marks import likely_credits, shifted
 from scoring.marks import ZERO, Awarder, awarder
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result, Span
-from scoring.weights import shipped
+from scoring.weights import LearningParameters, shipped
 
 # Learning costs the cube of the marks, and gains next to nothing past this many different answers.
 MOST_MARKED_ANSWERS = 300
@@ -102,7 +102,13 @@ def _teacher_model(
     question: Question, marked: list[IdenticalAnswers], others: Sequence[Strictness]
 ) -> TeacherModel:
     shares = np.array([identical.mean_mark for identical in marked]) / float(question.max_score)
-    return TeacherModel(_table(question, marked), shares, others, shipped().learning)
+    return TeacherModel(_table(question, marked), shares, others, _learning(question))
+
+
+def _learning(question: Question) -> LearningParameters:
+    """A mark that is only ever right or wrong scatters as widely as a mark can, and so teaches less."""
+    fitted = shipped().learning
+    return fitted if question.mark_step < question.max_score else fitted.model_copy(update={"dispersion": 1})
 
 
 def _table(question: Question, distinct: list[IdenticalAnswers]) -> ReadingTable:
@@ -138,7 +144,7 @@ def _credits(question: Question, table: ReadingTable, marked: list[IdenticalAnsw
     if not decided:
         return table.credits
     decisions = np.array([identical.usual.credits for identical in decided], dtype=np.float64)
-    return point_credits(table, _table(question, decided), decisions, shipped().learning)
+    return point_credits(table, _table(question, decided), decisions, _learning(question))
 
 
 def _following(award: Awarder, identical: IdenticalAnswers, place: int, reading: Reading) -> _Prediction:

@@ -26,7 +26,7 @@ from scoring.weights import LanguageWeights, Logistic, Probe, Regressions, Weigh
 # The few of the alignment's values that carry over from one subject to another.
 ALONE = ("recall", "named", "new_recall", "best_new", "new_precision", "new_cosine", "shortfall")
 AMONG_OTHERS = ("recall", "named", "own_recall", "new_cosine")
-MISCONCEPTION = ("word_recall", "best_new", "new_precision", "cosine")
+MISCONCEPTION = ("new_recall", "best_new", "new_precision", "new_cosine")
 WORD_ORDER = ("glue", "no_glue", "ends_in_glue", "commas", "broken_pairs", "kept_pairs", "disorder", "length")
 # What each model judge adds to them.
 ADDED = {
@@ -43,6 +43,8 @@ VERDICTS = {
 LEVELS = ("partly", "wholly")
 # Our own labels count for less than people's. At full weight they cost accuracy on the human-marked sets.
 MODEL_LABELS_SHARE = 0.3
+# The labelled misconceptions are all hard cases, so ordinary points show what an unrelated answer looks like.
+ORDINARY_POINTS_SHARE = 0.03
 PENALTY = 10
 # For each probe: the hidden vector that it reads, and its penalty.
 PROBES = {"partly": ("meaning", 6000), "wholly": ("meaning", 6000), "jumbled": ("grammar", 300)}
@@ -149,10 +151,16 @@ def _with_models(measured: Measured, probes: dict[ModelJudge, list[dict[str, Pro
 
 
 def _fit_regressions(judges: Sequence[JudgeName], rows: Sequence[tuple[_Point, Values]]) -> Regressions:
-    def fit(target: str, names: Sequence[str], regression: str | None = None) -> Logistic:
-        known = (row for row in rows if row[0].target(target) is not None)
-        points, values = zip(*(row for row in known if regression in (None, row[0].regression)), strict=True)
-        return fit_logistic(names, values, *_targets_and_shares(target, points), PENALTY)
+    def fit(target: str, names: Sequence[str], regression: str | None = None, others: float = 0) -> Logistic:
+        """The points that belong to another regression count for `others` times their share."""
+        known = [
+            (point, values, 1 if regression in (None, point.regression) else others) for point, values in rows
+        ]
+        points, values, says = zip(
+            *(r for r in known if r[2] and r[0].target(target) is not None), strict=True
+        )
+        targets, shares = _targets_and_shares(target, points)
+        return fit_logistic(names, values, targets, shares * says, PENALTY)
 
     added = [name for judge in judges for name in ADDED[judge]]
     verdicts = [name for judge in judges for name in VERDICTS[judge]]
@@ -160,7 +168,7 @@ def _fit_regressions(judges: Sequence[JudgeName], rows: Sequence[tuple[_Point, V
     return Regressions(
         alone=[fit(level, [*ALONE, *added], "alone") for level in LEVELS],
         among_others=[fit(level, [*AMONG_OTHERS, *added], "among_others") for level in LEVELS],
-        misconception=fit("wholly", [*MISCONCEPTION, *verdicts], "misconception"),
+        misconception=fit("wholly", [*MISCONCEPTION, *verdicts], "misconception", ORDINARY_POINTS_SHARE),
         jumble=fit("jumbled", jumbles[judges[-1]]) if judges[-1] in jumbles else None,
     )
 

@@ -77,6 +77,23 @@ def test_points_in_other_words_are_earned_and_the_subject_alone_is_not(scorer):
     assert [[point.awarded for point in result.points] for result in results] == [[1, 1], [1, 0], [0, 0]]
 
 
+def test_a_misconception_is_charged_only_where_it_is_asserted(scorer):
+    scheme = [
+        Point(text="the vaccine contains antigens from a dead or weakened pathogen"),
+        Point(text="lymphocytes produce antibodies specific to the antigen"),
+        Point(text="the vaccine contains antibodies", weight=-1),
+    ]
+    question = Question(id="q", prompt="Explain how a vaccine protects you.", max_score=2, scheme=scheme)
+    right = "A harmless form of the germ is injected. White blood cells make antibodies."
+    texts = [
+        right,
+        "It contains antigens, so lymphocytes produce antibodies.",
+        "The vaccine has antibodies in it.",
+    ]
+    charged = [reading.wholes[2] > 0.5 for reading in scorer.read(question, texts)]
+    assert charged == [False, False, True]
+
+
 def test_another_language_is_read_closely_too(scorer):
     question = changed(
         NAVY, language="de", prompt="Warum schwimmt Eis?", references=["Eis ist leichter als Wasser."]

@@ -206,6 +206,13 @@ def test_two_encoders_never_share_a_remembered_text(scorer):
     assert first.meaning @ second.meaning < 0.99
 
 
+def test_a_calculation_is_not_taken_for_a_list_of_words(mark):
+    scheme = [Point(text="375 kJ"), Point(text="46.9 kW")]
+    question = asking("Find the car's kinetic energy and its mean power.", max_score=2, scheme=scheme)
+    result = mark(question, "KE = 375000 J, P = 46875 W")
+    assert (result.proposed, result.flags) == (2, ())
+
+
 def test_poor_spelling_is_not_taken_for_a_jumble(mark):
     assert mark(HEART, "It pummps the blud to the lunngs and arownd the boddy").flags == ()
 
