@@ -20,6 +20,8 @@ MODEL_ANSWERS_SAY = 0.3
 # In log odds. A penalty needs firmer evidence than a mark, and classes have fewer than the training set.
 BENEFIT_OF_DOUBT = 0.5
 DENIED = -4.0
+# How well an answer must match a word that the misconception has and the right points lack.
+OWN_WORD = 0.65
 
 Values = dict[str, float]
 
@@ -68,7 +70,9 @@ def estimate(question: Question, findings: Findings, at: int, fitted: LanguageWe
         beside = _odds(fitted.after[JudgeName.ALIGNMENT], point, dict(whole))
         odds = [own + MODEL_ANSWERS_SAY * other for own, other in zip(odds, beside, strict=True)]
     if point.weight < 0:
-        odds = [each - BENEFIT_OF_DOUBT for each in odds]
+        # Only the close reading can be trusted to find one that is put in other words.
+        unsaid = 0 if JudgeName.CLOSE_READING in judges else max(0.0, OWN_WORD - values["best_new"])
+        odds = [each - BENEFIT_OF_DOUBT - 20 * unsaid for each in odds]
     chances = Chances(chance(max(odds)), chance(odds[1])).within(0, LIKELIEST)
     jumble = [found for judge in judges if (found := fitted.after[judge].jumble)][-1]
     return Estimate(
