@@ -70,8 +70,8 @@ def estimate(question: Question, findings: Findings, at: int, fitted: LanguageWe
         beside = _odds(fitted.after[JudgeName.ALIGNMENT], point, dict(whole))
         odds = [own + MODEL_ANSWERS_SAY * other for own, other in zip(odds, beside, strict=True)]
     if point.weight < 0:
-        # Only the close reading can be trusted to find one that is put in other words.
-        unsaid = 0 if JudgeName.CLOSE_READING in judges else max(0.0, OWN_WORD - values["best_new"])
+        # The models often find one implied by a right answer, so it must be said as well.
+        unsaid = max(0.0, OWN_WORD - values["best_new"])
         odds = [each - BENEFIT_OF_DOUBT - 20 * unsaid for each in odds]
     chances = Chances(chance(max(odds)), chance(odds[1])).within(0, LIKELIEST)
     jumble = [found for judge in judges if (found := fitted.after[judge].jumble)][-1]

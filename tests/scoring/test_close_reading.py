@@ -94,6 +94,16 @@ def test_a_misconception_is_charged_only_where_it_is_asserted(scorer):
     assert charged == [False, False, True]
 
 
+def test_a_right_answer_that_resembles_a_misconception_is_not_charged(scorer):
+    scheme = [
+        Point(text="The Earth's axis is tilted"),
+        Point(text="The Earth is closer to the Sun", weight=-1),
+    ]
+    question = Question(id="q", prompt="Why is it warmer in summer?", max_score=1, scheme=scheme)
+    texts = ["The axis is tilted, so in summer we lean towards the Sun.", "We are nearer to the sun then."]
+    assert [reading.wholes[1] > 0.5 for reading in scorer.read(question, texts)] == [False, True]
+
+
 def test_another_language_is_read_closely_too(scorer):
     question = changed(
         NAVY, language="de", prompt="Warum schwimmt Eis?", references=["Eis ist leichter als Wasser."]
