@@ -18,7 +18,7 @@ HOPELESS = 0.15
 NARROW = 0.25
 MODEL_ANSWERS_SAY = 0.3
 # In log odds. A penalty needs firmer evidence than a mark, and classes have fewer than the training set.
-BENEFIT_OF_DOUBT = 0.5
+BENEFIT_OF_DOUBT = 1.0
 DENIED = -4.0
 # How well an answer must match a word that the misconception has and the right points lack.
 OWN_WORD = 0.65
@@ -113,7 +113,7 @@ def _hear(fitted: LanguageWeights, findings: Findings, at: int, point: Point) ->
 def _odds(fitted: Regressions, point: Point, values: Values) -> list[float]:
     """For "at least partly" and "wholly". A misconception is asserted or it is not."""
     if point.weight < 0:
-        return [DENIED if values["denied"] else fitted.misconception.odds(values)] * 2
+        return [DENIED if values["denied"] else (fitted.misconception or fitted.alone[1]).odds(values)] * 2
     return [each.odds(values) for each in (fitted.among_others if "own_recall" in values else fitted.alone)]
 
 

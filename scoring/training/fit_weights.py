@@ -168,7 +168,9 @@ def _fit_regressions(judges: Sequence[JudgeName], rows: Sequence[tuple[_Point, V
     return Regressions(
         alone=[fit(level, [*ALONE, *added], "alone") for level in LEVELS],
         among_others=[fit(level, [*AMONG_OTHERS, *added], "among_others") for level in LEVELS],
-        misconception=fit("wholly", [*MISCONCEPTION, *verdicts], "misconception", ORDINARY_POINTS_SHARE),
+        misconception=fit("wholly", [*MISCONCEPTION, *verdicts], "misconception", ORDINARY_POINTS_SHARE)
+        if verdicts
+        else None,
         jumble=fit("jumbled", jumbles[judges[-1]]) if judges[-1] in jumbles else None,
     )
 
