@@ -41,6 +41,8 @@ def pattern_of(texts: list[str], renamable: frozenset[str], ignores_case: bool) 
 
 def is_plain_slip(said: list[str], wanted: list[str]) -> bool:
     """The same code cut short, or with a sign, constant or name changed. Other code may do the same job."""
+    if wanted == ["(", *said, ")"]:
+        return False
     if len(wanted) < SHORTEST_LINE or " ".join(said) in " ".join(wanted):
         return True
     if len(said) > LONGEST_COMPARED or sorted(said) == sorted(wanted):

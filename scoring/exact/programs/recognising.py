@@ -14,7 +14,7 @@ LONGEST_INTRODUCTION = 80
 
 _ABOUT_CODE = re.compile(
     r"\b(?:python|java(?:script)?|typescript|php|kotlin|matlab|sql|html|css|bash|linux|unix|git|spreadsheet"
-    r"|pseudo-?code|programming|regex\w*|regular expression|escape (?:sequence|character)"
+    r"|haskell|ocaml|pseudo-?code|programming|regex\w*|regular expression|escape (?:sequence|character)"
     r"|(?:for|while|if)[- ](?:loop|statement)|operator"
     r"|(?:line of|the|write|this) code|(?:which|what|the|a) command\b(?! economy|er| word))\b"
     r"|(?-i:\bC\+\+|\bC#|\b(?:[Ii]n|[Aa]n?|[Ww]hich|the) [CR] (?=str|prog|func|stat|decl|expr|lib|key|line)"
@@ -109,12 +109,18 @@ _PRESENTING = "call name keyword command function method statement need do"
 _MARKED_NAME = re.compile(r"(?<!\S)(?:[&*#$@!.%]|--?)[a-zA-Z_]\w*|\b[a-zA-Z]\w*\.[a-zA-Z]\w{2,}")
 _OPENING = re.compile(r"\b(?:for \w+ in|def|int|float|char|String|let|var|const) $")
 _VERBS = "use uses using used write written type call run enter set put add then operator sign symbol keyword"
+# Such as (x:xs) and [x:_]. A remark has a space only after its colon: "(note: approximate)".
+_ITEM = r"(?:[a-z_]\w{0,11}|\[\]|\([a-z_]\w{0,11}, ?[a-z_]\w{0,11}\))"
+_JOINED_BY_COLONS = re.compile(rf"[(\[] ?{_ITEM}(?:(?:::?| ::? ){_ITEM}){{1,4}} ?[)\]]")
+_ABOUT_RATIOS = re.compile(r"(?i)\b(?:ratios?|proportions?|odds|scale)\b")
 _DECLARATION = re.compile(r"[A-Z]\w+(?:<.*>|\[\])? [a-z]\w* ?=[^=]")
 
 
 def code_in(wording: str, prompt: str, language: Language) -> list[Span]:
     if quoted := [found.span(found.lastindex or 0) for found in _QUOTED.finditer(wording)]:
         return quoted
+    if _JOINED_BY_COLONS.fullmatch(wording, *trimmed(wording)) and not _ABOUT_RATIOS.search(prompt):
+        return [trimmed(wording)]
     is_expected = bool(_ABOUT_CODE.search(prompt)) or len(set(_HINTS.findall(prompt.lower()))) > 1
     found = _spans(wording, is_expected, language)
     if not is_expected or found == [trimmed(wording)]:
@@ -294,7 +300,7 @@ def _embedded(wording: str, stretch: list[Token], is_expected: bool) -> Span | N
     elif not re.search(r"\w", text):
         is_code = is_expected and len(text) <= 2 and text not in ("-", "&", "(")
     elif re.search(r"[a-z]{2} [a-z]{2}", re.sub(r"[\"'].*[\"']", "", text)) or text[0] == "(":
-        is_code = False
+        is_code = is_expected and bool(_JOINED_BY_COLONS.fullmatch(text))
     else:
         is_between_words = re.fullmatch(
             r"[A-Za-z]{3,} [-+=<>/] (?:[A-Za-z]{3,}|an?)|(?!print)[a-z]{4,}\((?:s|[A-Z]{2,})\)", text

@@ -58,6 +58,8 @@ class Amount:
     role: Role
     before: str
     after: str
+    symbol: str
+    """Its unit, as it was typed."""
 
     @property
     def value(self) -> Value:
@@ -197,6 +199,7 @@ def _amount(match: re.Match[str], number: Number, text: str, language: str) -> A
         Role.LABEL if is_ordinal else Role.STATED,
         before=text[max(start - NEARBY, 0) : start],
         after=text[end : end + NEARBY],
+        symbol=text[match.end() : end].strip(),
     )
     return amount if is_ordinal else replace(amount, role=_role(amount))
 

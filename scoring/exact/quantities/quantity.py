@@ -13,6 +13,7 @@ from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.quantities.amounts import CLOCK, MOST_AMOUNTS, RATIO, Amount, Form, Role, amounts_in
 from scoring.exact.quantities.rounding import Leeway, agrees, measures_the_same
 from scoring.exact.quantities.units import convert, unit_text
+from scoring.exact.terms.rivals import Rivalry, rivalry
 from scoring.records import Kind
 from scoring.text.languages import base_language, language_of
 from scoring.text.numbers import has_decimal_comma
@@ -32,6 +33,10 @@ _CONCLUDES = re.compile(
 )
 _EXPLAINS = re.compile(r"(?i)\b(?:because|since|as|check\w*|if|when|where|from|which|not)\b|\(")
 _CLAUSE_BREAK = re.compile(r"[,;.]\s|\n|\b(?:and|but|while|whereas|so|because)\b")
+_PLURAL = re.compile(r"(?i) ([a-z]{2,}[^\Wsu])s\b")
+_HOW_MANY = re.compile(r"(?i)\b(?:how many|number of)(?= )")
+_COUNTS_LINK = re.compile(r"(?i) \w+,? (?:and |but )?")
+_ENDS_WITH_ITS_NOUN = re.compile(r"(?i) \w+\s*(?:[.,;!]|and\b|but\b|$)")
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,7 @@ class Quantity:
         if rival:
             return Outcome(Verdict.WRONG, rival.span)
         is_doubtful = any(self._may_be_the_one_asked_for(each, last, answer) for each in others)
+        is_doubtful |= all(self._counts_another_thing(each, others, answer) for each in stated)
         return Outcome(Verdict.UNREADABLE if is_doubtful else Verdict.RIGHT, last.span)
 
     @cached_property
@@ -110,6 +116,33 @@ class Quantity:
             and self.amount.value.number.step >= 1
         )
 
+    @cached_property
+    def _counted(self) -> str:
+        """As "neutron" is, in "30 neutrons" or after "how many"."""
+        asked = _HOW_MANY.search(self.context.prompt)
+        in_question = self.context.prompt[asked.end() :] if asked and self.is_only else ""
+        return self._noun(self.amount.after) or self._noun(in_question)
+
+    def _noun(self, after: str) -> str:
+        """The plural that the text begins with, without its ending."""
+        plural = _PLURAL.match(after)
+        return plural[1].lower() if plural and plural[1].lower() not in self._glue else ""
+
+    def _counts_another_thing(self, right: Amount, others: Sequence[Amount], answer: str) -> bool:
+        """As 30 does in "30 protons" and in "30 protons and 26 neutrons", where neutrons were asked for."""
+        if not self.is_the_answer or self.amount.value.unit or not self._counted:
+            return False
+        if (noun := self._noun(right.after)) in ("", self._counted):
+            return False
+        if self._counted not in answer.lower():
+            language = language_of(self.context.language)
+            return rivalry(f"{noun}s", f"{self._counted}s", language) >= Rivalry.SIBLING
+        return any(
+            _COUNTS_LINK.fullmatch(answer, min(right.span, other.span)[1], max(right.span, other.span)[0])
+            for other in others
+            if self._noun(other.after) == self._counted and _ENDS_WITH_ITS_NOUN.match(other.after)
+        )
+
     def _is_given(self, amount: Amount) -> bool:
         return _is_among(amount, amounts_in(self.context.prompt, self.context.language))
 
@@ -124,6 +157,9 @@ class Quantity:
         if given.role is Role.LABEL and wanted.role is not Role.LABEL and not self._is_named_by(given):
             return False
         if self.is_the_answer and _BOUND.search(given.before) and not _BOUND.search(wanted.before):
+            return False
+        # "ML" may be "ml" in capitals, but it is not "mL".
+        if wanted.symbol.startswith("mL") and given.symbol.startswith("ML"):
             return False
         if self.keeps_form and _way_written(given) != _way_written(wanted):
             return False

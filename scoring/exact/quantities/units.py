@@ -155,7 +155,11 @@ def _named(name: str, language: str) -> list[Unit]:
         return found
     alike = _by_lower_case(language).get(lower, [])
     likeliest = _LIKELIEST.get(lower) or min(alike, key=lambda symbol: symbol[0] != name[0], default="")
-    return symbols.get(likeliest, [])
+    found = symbols.get(likeliest, [])
+    # Before a symbol that is itself a capital, "M" is mega, however seldom that is met: "MC" is not "mC".
+    if name[0] == "M" and all(symbol[1:2].isupper() for symbol in alike):
+        return [tuple((own.replace("milli", "mega"), power) for own, power in unit) for unit in found]
+    return found
 
 
 def _run_together(name: str) -> Iterator[tuple[Unit, Unit]]:

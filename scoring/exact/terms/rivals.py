@@ -35,6 +35,8 @@ SHARED_ROOT = 5
 _PREFIXES = ("hyper", "hypo", "dys", "poly", "endo", "exo", "intra", "inter", "brady", "tachy", "an", "a")
 # Such a word may be listed as a noun, and still be only the action or the quality of another.
 _DERIVED = ("ing", "ed", "tion", "ive")
+# These make the name of a state from that of a thing: "metonymy", "isomerism".
+_ABSTRACT = ("y", "ism")
 
 
 class Rivalry(IntEnum):
@@ -218,6 +220,8 @@ def _of_unlisted(said: str, term: str, language: Language) -> Rivalry:
 
 def _is_derived(said: str, term: str, language: Language) -> bool:
     """The same idea as another part of speech: "osmotic" for "osmosis". Not "organ" for "organism"."""
+    if _is_state_of(said, term, language) or _is_state_of(term, said, language):
+        return True
     first, second = _main_senses(said, term, language)
     if first and second and first[0].field in NOUNS and second[0].field in NOUNS:
         is_action = said.endswith(_DERIVED) or term.endswith(_DERIVED)
@@ -231,6 +235,13 @@ def _is_derived(said: str, term: str, language: Language) -> bool:
         is_one_letter_apart = len(said) == len(term) and OSA.distance(said, term) == 1
         return not is_one_letter_apart or are_akin(senses(said, language), senses(term, language))
     return not differ_in_affix(said, term)
+
+
+def _is_state_of(state: str, thing: str, language: Language) -> bool:
+    """Short or everyday words may only look so: "colony" and "colon", "factory" and "factor"."""
+    root = thing.removesuffix("s").removesuffix("e")
+    is_built_on = len(root) > SHARED_ROOT and any(state == root + ending for ending in _ABSTRACT)
+    return is_built_on and is_technical(state, language) and is_technical(thing, language)
 
 
 def _main_senses(first: str, second: str, language: Language) -> tuple[Senses, Senses]:

@@ -160,6 +160,25 @@ def test_prose_is_neither_algebra_nor_code(wording):
     assert parts(wording, "Explain your answer.") == []
 
 
+@pytest.mark.parametrize("wording", ["(y:ys)", "(x : y : rest)", "(x:[])", "((k, v):rest)", "[lo:hi]"])
+def test_names_joined_by_colons_in_brackets_are_code(wording):
+    assert [part.shown for part in code.parts_in(wording, Context("", "en", Exactness()))] == [wording]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "wording"),
+    [
+        ("Which ratio is measured?", "(waist:hip)"),
+        ("", "(3:1)"),
+        ("", "(John 3:16)"),
+        ("", "(note: approximate)"),
+        ("", "The balance (predator:prey) shifts"),
+    ],
+)
+def test_ratios_and_remarks_in_brackets_are_not_code(prompt, wording):
+    assert code.parts_in(wording, Context(prompt, "en", Exactness())) == []
+
+
 def test_prose_loads_no_algebra():
     script = (
         "import sys; from scoring.exact import expressions; from scoring.exact.parts import Context;"

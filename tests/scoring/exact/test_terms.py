@@ -10,6 +10,7 @@ from scoring.exact.limits import UNREADABLE, CreditRange, credit_range
 from scoring.exact.parts import Context, Verdict
 from scoring.exact.terms import parts_in
 from scoring.exact.terms.mentions import passage
+from scoring.exact.terms.rivals import is_other_term, rivalry
 from scoring.exact.wordings import point_wordings
 from scoring.findings import JudgeName, point_finding
 from scoring.records import Answer, Exactness, Kind, Point, Question
@@ -208,3 +209,21 @@ def test_a_scorer_that_forgets_keeps_no_answer(scorer):
     assert kept()
     scorer.forget()
     assert not kept()
+
+
+@pytest.mark.parametrize(
+    ("thing", "state", "is_rival"),
+    [
+        ("metonym", "metonymy", False),
+        ("allotropes", "allotropy", False),
+        ("isomer", "isomerism", False),
+        ("parasite", "parasitism", False),
+        ("meronym", "metonymy", True),
+        ("colon", "colony", True),
+        ("organ", "organism", True),
+    ],
+)
+def test_a_derived_noun_is_no_rival(thing, state, is_rival):
+    english = language_of("en")
+    pairs = ((thing, state), (state, thing))
+    assert any(rivalry(*pair, english) or is_other_term(*pair, english) for pair in pairs) is is_rival
