@@ -100,7 +100,10 @@ def test_a_right_answer_that_resembles_a_misconception_is_not_charged(scorer):
         Point(text="The Earth is closer to the Sun", weight=-1),
     ]
     question = Question(id="q", prompt="Why is it warmer in summer?", max_score=1, scheme=scheme)
-    texts = ["The axis is tilted, so in summer we lean towards the Sun.", "The Earth is nearer to the Sun then."]
+    texts = [
+        "The axis is tilted, so in summer we lean towards the Sun.",
+        "The Earth is nearer to the Sun then.",
+    ]
     assert [reading.wholes[1] > 0.5 for reading in scorer.read(question, texts)] == [False, True]
 
 
