@@ -18,8 +18,8 @@ class HeldOut(NamedTuple):
 def report_figures(title: str, held_out: Sequence[HeldOut], report: Callable[[str], None]) -> None:
     groups = defaultdict(list)
     for example, reading in held_out:
-        rows = zip(example.credits, reading.credits, reading.wholes or reading.credits, strict=True)
-        for point, row in zip(example.question.points, rows, strict=True):
+        own = zip(example.credits, reading.credits, reading.wholes or reading.credits, strict=True)
+        for point, row in zip(example.question.points, own, strict=True):
             groups[example.origin if point.weight >= 0 else "misconceptions"].append(row)
     for origin, rows in groups.items():
         given, credits, wholes = np.array(rows).T
