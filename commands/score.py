@@ -101,7 +101,8 @@ def _print_rows(rows: list[list[str]]) -> None:
 def _sum_shown(result: Result) -> str:
     if len(result.points) < 2:
         return ""
-    return " + ".join(_plain(point.awarded) for point in result.points).replace("+ -", "- ")
+    amounts = [*(point.awarded for point in result.points), *filter(None, [result.adjustment])]
+    return " + ".join(map(_plain, amounts)).replace("+ -", "- ")
 
 
 def _plain(amount: Decimal) -> str:

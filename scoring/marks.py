@@ -1,4 +1,4 @@
-"""Grade arithmetic: from credit for each point to awards that add up to a mark."""
+"""Grade arithmetic: from the share of each point that was made to what it is awarded, and a mark."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,11 +12,17 @@ from numpy.typing import NDArray
 
 from scoring.arrays import Doubles
 from scoring.groups_and_cap import capped, counted
-from scoring.records import Question
+from scoring.records import Point, Question
 
 ZERO = Decimal(0)
 
-Awarder = Callable[[tuple[float, ...], Decimal | None], tuple[Decimal, ...]]
+# Shares are floats, so a typed amount comes back from its share only this nearly.
+NEARLY = Decimal("0.001")
+SHARE_PLACES = 8
+
+# The share of each of a question's points that an answer made, or None where nobody has said.
+Made = Sequence[float | None]
+Awarder = Callable[[tuple[float, ...]], tuple[Decimal, tuple[Decimal, ...]]]
 
 
 def on_step(question: Question, amount: Decimal) -> Decimal:
@@ -31,9 +37,20 @@ def steps_of(question: Question) -> NDArray[np.int64]:
     return np.array([max(math.ceil(abs(point.weight) / question.mark_step), 1) for point in question.points])
 
 
-def total(question: Question, credits: Sequence[float]) -> Decimal:
-    """The mark, on the question's step, given how far (0 to 1) the answer makes each of `question.points`."""
-    return on_step(question, sum(_exact_awards(question, credits, _counted(question, credits)), ZERO))
+def total(question: Question, made: Made) -> Decimal:
+    """The mark, on the question's step, for these shares of `question.points`."""
+    return on_step(question, exact_total(question, made))
+
+
+def exact_total(question: Question, made: Made) -> Decimal:
+    """After groups, the cap and the floor, but before rounding to the step."""
+    return sum(_exact_awards(question, made), ZERO)
+
+
+def adds_up(question: Question, made: Made, mark: Decimal) -> bool:
+    """Whether the mark is what the points come to, rounded or not."""
+    exact = exact_total(question, made)
+    return mark == on_step(question, exact) or abs(mark - exact) < NEARLY
 
 
 def expected_shares(question: Question, credits: Doubles) -> Doubles:
@@ -51,46 +68,86 @@ def counted_amounts(question: Question, credits: Doubles) -> Doubles:
     return amounts
 
 
-def award(question: Question, credits: Sequence[float], mark: Decimal | None = None) -> list[Decimal]:
-    """Marks for each of `question.points`, given how far (0 to 1) the answer makes each.
+def award(question: Question, made: Made, mark: Decimal | None = None) -> list[Decimal]:
+    """Marks for each of `question.points`. One that was not made gets none, and none passes its weight.
 
-    They add up to `mark` where one is given, and otherwise to `total`.
+    They add up to their `total`, or to a `mark` that they come to, as far as those two rules allow.
     """
-    points = question.points
-    counts = _counted(question, credits)
-    exact = _exact_awards(question, credits, counts)
-    if mark is None:
-        mark = on_step(question, sum(exact, ZERO))
-    elif not ZERO <= mark <= question.max_score:
+    if mark is not None and not ZERO <= mark <= question.max_score:
         raise ValueError(f"a mark must be from 0 to {question.max_score}")
-    step = question.mark_step
-    lowest = [
-        max(_rounded(amount, step), point.weight) if amount < 0 else ZERO
-        for amount, point in zip(exact, points, strict=True)
-    ]
-    highest = [max(point.weight, ZERO) if index in counts else ZERO for index, point in enumerate(points)]
-    if sum(highest, ZERO) < mark:
-        # The points made in a group are its lighter ones, and the mark asks for more than they hold.
-        highest = [max(point.weight, ZERO) for point in points]
+    points, step, exact = question.points, question.mark_step, _exact_awards(question, made)
+    if mark is None or not adds_up(question, made, mark):
+        mark = on_step(question, sum(exact, ZERO))
+    most = [point.weight if amount else ZERO for amount, point in zip(exact, points, strict=True)]
+    lowest, highest = [min(each, ZERO) for each in most], [max(each, ZERO) for each in most]
     awards = [
         point.weight if amount == point.weight else min(max(_rounded(amount, step), low), high)
         for amount, point, low, high in zip(exact, points, lowest, highest, strict=True)
     ]
-    # A whole penalty stands even where it is off the step.
-    lowest = [min(low, awarded) for low, awarded in zip(lowest, awards, strict=True)]
+    # Rounding never deepens a penalty.
+    lowest = [min(awarded, ZERO) for awarded in awards]
     while gap := mark - sum(awards, ZERO):
         sign, limits = (1, highest) if gap > 0 else (-1, lowest)
         movable = [index for index, limit in enumerate(limits) if awards[index] != limit]
-        index = max(movable, key=lambda i: (sign * (exact[i] - awards[i]), sign * credits[i]))
-        stride = abs(gap) if len(movable) == 1 else max(step, _rounded(abs(gap) / (2 * len(movable)), step))
-        awards[index] += sign * min(stride, abs(gap), abs(limits[index] - awards[index]))
+        if not movable:
+            break
+        index = max(movable, key=lambda i: (sign * (exact[i] - awards[i]), sign * (made[i] or 0)))
+        awards[index] += sign * min(step, abs(gap), abs(limits[index] - awards[index]))
     return awards
 
 
 @cached(LRUCache(8), key=lambda q: (q.points, tuple(q.groups.items()), q.max_score, q.mark_step), lock=Lock())
 def awarder(question: Question) -> Awarder:
-    """`award` with a memory. After each mark a whole class is proposed again, and most rows repeat."""
-    return lru_cache(maxsize=2_000)(lambda credits, mark: tuple(award(question, credits, mark)))
+    """`total` and `award`, with a memory. After each mark a class is proposed again, and most rows repeat."""
+    return lru_cache(maxsize=2_000)(lambda made: (total(question, made), tuple(award(question, made))))
+
+
+def implied(question: Question, made: Made, mark: Decimal) -> list[float | None]:
+    """`made`, with each unsaid share that the mark leaves in no doubt. A lone point follows the mark."""
+    points, made = question.points, [share and round(share, SHARE_PLACES) for share in made]
+    if len(points) == 1:
+        return [1.0 if mark == question.max_score else round(float(mark / points[0].weight), SHARE_PLACES)]
+    if None not in made:
+        return made
+    # With a misconception in the scheme, 0 may be points that it cancelled.
+    is_empty = not mark and all(
+        share == 0 for point, share in zip(points, made, strict=True) if point.weight < 0
+    )
+    complete = [float(point.weight > 0) for point in points]
+
+    def certain(at: int) -> float | None:
+        if is_empty and points[at].weight > 0:
+            return 0.0
+        halved = [*complete[:at], 0.5, *complete[at + 1 :]]
+        return complete[at] if exact_total(question, halved) < mark == question.max_score else None
+
+    return [certain(at) if share is None else share for at, share in enumerate(made)]
+
+
+def likeliest(question: Question, made: Made, credits: Sequence[float], mark: Decimal) -> list[float]:
+    """`made`, with a guess for each unsaid share: the mark goes to the points with most credit first."""
+    points, made = question.points, implied(question, made, mark)
+    shares = [share or 0.0 for share in made]
+    unsaid = sorted((at for at, share in enumerate(made) if share is None), key=lambda at: -credits[at])
+    earning = [at for at in unsaid if points[at].weight > 0]
+    for at in unsaid:
+        if points[at].weight < 0 and credits[at] >= 0.5:
+            best = [1.0 if index == at or index in earning else share for index, share in enumerate(shares)]
+            shares[at] = float(total(question, best) >= mark)
+
+    def plain_sum() -> Decimal:
+        return sum((_amount(points[at], shares[at]) for at in _counted(question, shares)), ZERO)
+
+    for at in earning:
+        before = plain_sum()
+        if mark - before < NEARLY or (not mark and credits[at] < 0.5):
+            break
+        shares[at] = 1.0
+        after = plain_sum()
+        share = 1 - max(after - mark, ZERO) / points[at].weight
+        shares[at] = round(float(share), SHARE_PLACES) if after > before else 0.0
+    counts = _counted(question, shares)
+    return [0.0 if at in earning and at not in counts else share for at, share in enumerate(shares)]
 
 
 def _rounded(amount: Decimal, step: Decimal) -> Decimal:
@@ -102,13 +159,18 @@ def _counted(question: Question, credits: Sequence[float]) -> set[int]:
     return {index for index, count in enumerate(counts) if count}
 
 
-def _exact_awards(question: Question, credits: Sequence[float], counts: set[int]) -> list[Decimal]:
+def _amount(point: Point, share: float) -> Decimal:
+    """To four places, so that a third of 1.5 is exactly 0.5."""
+    return point.weight if share == 1 else round(point.weight * Decimal(share), 4)
+
+
+def _exact_awards(question: Question, made: Made) -> list[Decimal]:
     """What each point adds to the total so far. The points that were made best come first, penalties last."""
-    points = question.points
+    points, shares = question.points, [share or 0.0 for share in made]
     awards = [ZERO] * len(points)
     earned = penalties = so_far = ZERO
-    for index in sorted(counts, key=lambda i: (points[i].weight < 0, -credits[i], i)):
-        amount = points[index].weight * Decimal(f"{credits[index]:.6f}")
+    for index in sorted(_counted(question, shares), key=lambda i: (points[i].weight < 0, -shares[i], i)):
+        amount = _amount(points[index], shares[index])
         earned, penalties = earned + max(amount, ZERO), penalties + min(amount, ZERO)
         awards[index] = capped(earned, penalties, question.max_score) - so_far
         so_far += awards[index]

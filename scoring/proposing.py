@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from scoring.learning.reading_table import SUREST, ReadingTable
 from scoring.learning.strictness import Strictness
 from scoring.learning.teacher_model import TeacherModel, point_credits
 from scoring.likely_marks import likely_credits, shifted
-from scoring.marks import ZERO, Awarder, awarder
+from scoring.marks import SHARE_PLACES, ZERO, award, awarder, on_step
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result, Span
 from scoring.weights import LearningParameters, shipped
@@ -33,11 +32,13 @@ ReadAnswers = tuple[Question, Sequence[Answer], Sequence[Reading]]
 
 
 class _Prediction(NamedTuple):
-    awards: tuple[Decimal, ...]
+    made: Sequence[float]
+    mark: Decimal
+    awards: Sequence[Decimal]
     score: float
     confidence: float
     priority: float
-    credits: list[float]
+    credits: Sequence[float]
 
 
 def strictness_of(question: Question, answers: Sequence[Answer], readings: Sequence[Reading]) -> Strictness:
@@ -71,10 +72,9 @@ def propose(
         for identical, prediction in zip(batch, found, strict=True):
             predictions.update((place, prediction) for place, _, _ in identical.members)
     results: dict[int, Result] = {}
-    award = awarder(question)
     for identical in distinct:
         for place, answer, reading in identical.members:
-            prediction = predictions.get(place) or _following(award, identical, place, reading)
+            prediction = predictions.get(place) or _following(question, identical, place, reading)
             results[place] = _result(question, answer, reading, prediction)
     return [results[place] for place in range(len(answers))]
 
@@ -135,8 +135,9 @@ def _predictions(
     confidence = np.minimum(likely.chances.prod(axis=1), np.where(flagged, FLAGGED_CONFIDENCE, 1))
     priority = teaches + copies * expected * (1 - expected) * (1 + flagged)
     columns = (expected * float(question.max_score), confidence, priority, credits)
-    awards = map(awarder(question), map(tuple, likely.credits.tolist()), repeat(None))
-    return list(map(_Prediction, awards, *(column.round(4).tolist() for column in columns)))
+    awarded, ticks = awarder(question), map(tuple, likely.credits.round(SHARE_PLACES).tolist())
+    rows = zip(ticks, *(column.round(4).tolist() for column in columns), strict=True)
+    return [_Prediction(made, *awarded(made), *others) for made, *others in rows]
 
 
 def _credits(question: Question, table: ReadingTable, marked: list[IdenticalAnswers]) -> Doubles:
@@ -147,15 +148,19 @@ def _credits(question: Question, table: ReadingTable, marked: list[IdenticalAnsw
     return point_credits(table, _table(question, decided), decisions, _learning(question))
 
 
-def _following(award: Awarder, identical: IdenticalAnswers, place: int, reading: Reading) -> _Prediction:
+def _following(question: Question, identical: IdenticalAnswers, place: int, reading: Reading) -> _Prediction:
     """The teacher's own decision, or the one that they made on the same words."""
     decision: GivenMark | None = identical.decisions.get(place)
     confidence = 1.0
     if decision is None:
         decision, agreement = identical.precedent
         confidence = round(SAME_WORDS_CONFIDENCE * agreement, 4)
-    credits = decision.filled(reading)
-    return _Prediction(award(tuple(credits), decision.mark), float(decision.mark), confidence, 0, credits)
+    mark = on_step(question, decision.mark)
+    made = decision._replace(mark=mark).filled(question, reading)
+    awards = award(question, made, mark)
+    given = decision.credits or [None] * len(made)
+    credits = [read if share is None else share for share, read in zip(given, reading.credits, strict=True)]
+    return _Prediction(made, mark, awards, float(decision.mark), confidence, 0, credits)
 
 
 def _result(question: Question, answer: Answer, reading: Reading, prediction: _Prediction) -> Result:
@@ -164,19 +169,26 @@ def _result(question: Question, answer: Answer, reading: Reading, prediction: _P
         {
             "text": point.text,
             "weight": point.weight,
+            "made": made,
             "awarded": awarded,
             "credit": credit,
             "evidence": [Span(start, end, text[start:end]) for start, end in spans],
         }
-        for point, awarded, credit, spans in zip(
-            question.points, prediction.awards, prediction.credits, reading.evidence, strict=True
+        for point, made, awarded, credit, spans in zip(
+            question.points,
+            prediction.made,
+            prediction.awards,
+            prediction.credits,
+            reading.evidence,
+            strict=True,
         )
     ]
     return Result(
         id=answer.id,
         question=question.id,
         score=prediction.score,
-        proposed=sum(prediction.awards, ZERO),
+        proposed=prediction.mark,
+        adjustment=prediction.mark - sum(prediction.awards, ZERO),
         confidence=prediction.confidence,
         flags=reading.flags,
         priority=prediction.priority,

@@ -207,7 +207,10 @@ class PointResult(Record):
     weight: Marks
     awarded: Marks = Field(description="What counts towards the mark, after groups and the cap.")
     evidence: tuple[Span, ...] = ()
-    credit: Credit = Field(default=0, description="How far the answer makes the point, counted or not.")
+    made: Credit | None = Field(
+        default=None, description="The share that is ticked, counted or not. None where nobody has said."
+    )
+    credit: Credit = Field(default=0, description="The share that the scorer expects to be ticked.")
 
 
 class Result(Record):
@@ -219,3 +222,8 @@ class Result(Record):
     flags: tuple[str, ...] = ()
     priority: float = 0
     points: tuple[PointResult, ...] = ()
+    adjustment: Marks = Field(
+        default=Decimal(0),
+        exclude_if=lambda amount: not amount,
+        description="The part of `proposed` that no point holds, such as rounding to the step.",
+    )

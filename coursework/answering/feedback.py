@@ -24,11 +24,11 @@ class ReturnedAnswer:
 
     @property
     def notes(self) -> list[str]:
-        """Each point's feedback, but none for a misconception that the answer avoided."""
+        """Each point's feedback, but none for a misconception that the answer is not known to show."""
         if self.decision is None or self.scheme is None:
             return []
         pairs = zip(self.scheme.points, self.decision.points, strict=True)
-        return [point.feedback if point.weight >= 0 or got.awarded else "" for point, got in pairs]
+        return [point.feedback if point.weight >= 0 or got.made else "" for point, got in pairs]
 
     @property
     def groups(self) -> list[tuple[int, list[int]]]:

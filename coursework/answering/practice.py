@@ -5,15 +5,25 @@ The scorer can award a point wrongly, and naming it would then hand over the ans
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
-from coursework.made_points import is_earned
 from coursework.proposals.stages import keeps_watcher_waiting
 from coursework.tables import Answer, Passback, Proposal, Submission
 from coursework.visibility import Viewer
+from scoring.marks import exact_total, total
 from scoring.records import Point, PointResult, Question
 
 # All the hints of a long scheme, read together, would come close to spelling it out.
 HINTS_AT_ONCE = 2
+# Below this credit the scorer may well be wrong, and a student who was told "made" would stop working on it.
+SURE = 0.8
+
+
+class Found(NamedTuple):
+    """A point that the answer seems to make, with the student's own words and none of the scheme's."""
+
+    point: PointResult
+    is_sure: bool
 
 
 @dataclass(frozen=True)
@@ -22,9 +32,10 @@ class PracticeFeedback:
     mark: Decimal
     out_of: Decimal
     unreliable: bool
-    # The points that moved the mark, each with the student's own words and none of the scheme's.
-    found: list[PointResult]
+    found: list[Found]
     hints: list[str]
+    is_complete: bool
+    """The points that it surely makes earn full marks, and it shows no misconception."""
 
 
 def is_practice_try(submission: Submission) -> bool:
@@ -47,16 +58,27 @@ def practice_feedback(viewer: Viewer, submission: Submission) -> dict[int, Pract
 def _feedback(answer: Answer, proposal: Proposal) -> PracticeFeedback:
     scheme = answer.question.scheme
     results, unreliable = proposal.points, proposal.flagged and bool(answer.text.strip())
-    found = [result.model_copy(update={"text": ""}) for result in results if result.awarded]
-    missed = _missed(scheme, results) if proposal.mark < proposal.out_of and answer.text.strip() else []
+    sure = [result.made == 1 and result.credit >= SURE and not unreliable for result in results]
+    found = [
+        Found(result.model_copy(update={"text": ""}), is_sure)
+        for result, is_sure in zip(results, sure, strict=True)
+        if result.made
+    ]
+    is_complete = proposal.mark == proposal.out_of == total(scheme, sure)
+    missed = [] if is_complete or not answer.text.strip() else _missed(scheme, results, sure)
     hints = list(dict.fromkeys(point.hint for point in missed if point.hint))[:HINTS_AT_ONCE]
-    return PracticeFeedback(answer.text, proposal.mark, proposal.out_of, unreliable, found, hints)
+    return PracticeFeedback(
+        answer.text, proposal.mark, proposal.out_of, unreliable, found, hints, is_complete
+    )
 
 
-def _missed(scheme: Question, results: list[PointResult]) -> list[Point]:
-    """Misconceptions shown and points missed, leaving out those of a group that has all it needs."""
-    pairs = list(zip(scheme.points, results, strict=True))
-    made = [point.group for point, result in pairs if is_earned(result)]
-    complete = {name for name, needed in scheme.groups.items() if made.count(name) >= needed}
-    shown = [point for point, result in pairs if result.awarded < 0]
-    return shown + [p for p, result in pairs if 0 <= result.awarded < p.weight and p.group not in complete]
+def _missed(scheme: Question, results: list[PointResult], sure: list[bool]) -> list[Point]:
+    """Misconceptions shown, then points missed, then doubtful ones, but none that would add nothing."""
+    points = scheme.points
+    shown = [point for point, result in zip(points, results, strict=True) if point.weight < 0 and result.made]
+    earned = [is_sure and point.weight > 0 for point, is_sure in zip(points, sure, strict=True)]
+    so_far = exact_total(scheme, earned)
+    wanted = [
+        at for at in range(len(points)) if exact_total(scheme, [*earned[:at], 1, *earned[at + 1 :]]) > so_far
+    ]
+    return shown + [points[at] for at in sorted(wanted, key=lambda at: results[at].made or 0)]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from decimal import Decimal
 
 from flask_babel import gettext as _
 from sqlalchemy import select
@@ -46,7 +45,7 @@ class AppealRights:
             (number, point)
             for number, (point, got) in enumerate(zip(scheme.points, decision.points, strict=True), start=1)
             if decision.mark < decision.out_of
-            and got.awarded < max(point.weight, Decimal(0))
+            and (got.made != 1 if point.weight > 0 else got.awarded < 0)
             and point.id not in asked
         ]
 

@@ -1,6 +1,6 @@
 """A teacher's reply to an appeal: upholding or declining it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,13 +8,12 @@ from flask_babel import gettext as _
 
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError, scheme_changed
-from coursework.made_points import is_made
 from coursework.marking.decisions import NewDecision, checked_comment, decide
 from coursework.tables import Answer, Appeal, AppealState, Decision, How
 from coursework.typed_values import format_mark, storable
 from runtime.database import now
 from scoring import records
-from scoring.marks import award, total
+from scoring.marks import Made, total
 
 ZERO = Decimal(0)
 
@@ -80,7 +79,7 @@ def decision_with(answer: Answer, marks: Mapping[int, Decimal], revision: int, v
         return NewDecision(
             answer, revision, version, [given[i] for i in sorted(given)], None, decision.comment
         )
-    before = _present_credits(scheme, decision)
+    before = decision.made
     after = [given.get(index, credit) for index, credit in enumerate(before)]
     # The mark moves by what this point gains, so a total that a teacher typed is not worked out afresh.
     mark = decision.mark + _fine_total(scheme, after) - _fine_total(scheme, before)
@@ -106,15 +105,7 @@ def _credit(scheme: records.Question, index: int, amount: Decimal) -> float:
     return float(abs(amount / weight)) if weight else 0.0
 
 
-def _present_credits(scheme: records.Question, decision: Decision) -> list[float]:
-    """Credits that give the awards as they stand: after rounding or a typed mark, the stored ones may not."""
-    points = decision.points
-    shares = [float(abs(point.awarded / point.weight)) if point.weight else 0.0 for point in points]
-    with_surplus = [max(share, p.credit * is_made(p.credit)) for share, p in zip(shares, points, strict=True)]
-    return with_surplus if award(scheme, with_surplus) == [point.awarded for point in points] else shares
-
-
-def _fine_total(scheme: records.Question, credits: Sequence[float]) -> Decimal:
+def _fine_total(scheme: records.Question, credits: Made) -> Decimal:
     """To the hundredth, so that the marks typed for a point are not rounded to the question's step."""
     fine = records.Question.model_validate(scheme.model_dump() | {"step": Decimal("0.01")})
     return total(fine, credits)

@@ -93,7 +93,8 @@ def _single_card(answer: Answer, identical: Sequence[Answer], marks: VisibleMark
         kind = CardKind.SAMPLE if answer.id in marks.blind else CardKind.SINGLE
         return ShownCard(kind, question, scheme, shown, None)
     confident = proposal.confidence >= CONFIDENT and not (proposal.flagged or answer.awaits_close_reading)
-    return ShownCard(CardKind.SINGLE, question, scheme, shown, ticks_of(scheme, proposal.awards), confident)
+    ticks = ticks_of(proposal.awards, proposal.mark)
+    return ShownCard(CardKind.SINGLE, question, scheme, shown, ticks, confident)
 
 
 def _shown_answer(
@@ -121,5 +122,4 @@ def _decided(scheme: records.Question, decision: Decision) -> Ticks | None:
     now = [(point.text, point.weight) for point in scheme.points]
     if decision.out_of != scheme.max_score or before != now[: len(before)]:
         return None
-    added = [{"awarded": 0, "credit": 0}] * (len(now) - len(before))
-    return Ticks(ticks_of(scheme, [*decision.awards, *added]).credits, decision.mark)
+    return Ticks((*decision.made, *[None] * (len(now) - len(before))), decision.mark)

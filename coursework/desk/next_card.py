@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 from zlib import crc32
 
-from coursework.marking.ticks import Awards, Ticks, direct, is_marked_whole, levels, outline, ticks_of
+from coursework.marking.ticks import Awards, Ticks, direct, is_marked_whole, levels, ticks_of
 from scoring.records import Question
 
 CONFIDENT = 0.9
@@ -56,7 +56,7 @@ class DistinctAnswer:
     @cached_property
     def evidence(self) -> frozenset[str]:
         """The words that earned its points or, where none did, all its words."""
-        spans = [span["text"] for point in self.awards if point["awarded"] for span in point["evidence"]]
+        spans = [span["text"] for point in self.awards if point["made"] for span in point["evidence"]]
         return frozenset(WORD.findall((" ".join(spans) or self.text).casefold()))
 
     def likeness(self, other: "DistinctAnswer") -> float:
@@ -79,7 +79,6 @@ def answers_to_teach_with(answers: int) -> int:
 @dataclass
 class CardChooser:
     scheme: Question
-    _known: dict[object, Ticks] = field(default_factory=dict)
 
     def next_card(
         self,
@@ -111,10 +110,7 @@ class CardChooser:
         )
 
     def proposed(self, answer: DistinctAnswer) -> Ticks:
-        earned = outline(answer.awards)
-        if earned not in self._known:
-            self._known[earned] = ticks_of(self.scheme, answer.awards)
-        return self._known[earned]
+        return ticks_of(answer.awards, answer.mark)
 
     def suggestion(self, answer: DistinctAnswer) -> Ticks | None:
         """The proposal or, once pulled from a group, the likeliest mark that has not been refused."""

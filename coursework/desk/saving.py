@@ -17,6 +17,7 @@ from coursework.marking.blind_marks import count_blind_mark, forget_blind_mark
 from coursework.marking.decisions import NewDecision, decide, withdraw
 from coursework.marking.identical import identical_to
 from coursework.tables import Answer, How
+from scoring.marks import implied
 
 RowId = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -32,7 +33,7 @@ class MarkedCard(BaseModel):
     answers: list[SeenAnswer] = Field(max_length=GROUP_SIZE)
     pulled: list[RowId] = Field(default=[], max_length=GROUP_SIZE)
     version: int
-    credits: list[float]
+    credits: list[float | None]
     mark: Decimal = Field(ge=0, lt=10**9)
     comment: str = ""
     identical: bool = True
@@ -107,7 +108,7 @@ def _is_saved(answer: Answer, seen: SeenAnswer, card: MarkedCard) -> bool:
         decision is not None
         and answer.revision > seen.revision
         and (decision.version, decision.mark) == (card.version, card.mark)
-        and [point["credit"] for point in decision.awards] == card.credits
+        and decision.made == implied(answer.question.scheme, card.credits, card.mark)
         and decision.comment == card.comment.strip()
     )
 

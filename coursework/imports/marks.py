@@ -8,10 +8,9 @@ from sqlalchemy import select, update
 
 from coursework.changes import Change
 from coursework.imports.planning import Step
+from coursework.made_points import marked_points
 from coursework.tables import Answer, Decision, How, Question
 from runtime.database import insert_rows, now
-from scoring import records
-from scoring.marks import award
 
 
 def store_marks(
@@ -31,11 +30,13 @@ def store_marks(
     @cache
     def decision(question_id: int, mark: Decimal) -> dict[str, object]:
         version, scheme = by_id[question_id]
+        # A file does not say which points earned a mark.
+        _mark, points = marked_points(scheme, [None] * len(scheme.points), mark)
         marking = {
             "version": version,
             "mark": mark,
             "out_of": scheme.max_score,
-            "awards": _awards(scheme, mark),
+            "awards": [point.model_dump(mode="json") for point in points],
         }
         return marking | {"how": How.IMPORTED, "by_id": change.actor_id, "decided_at": moment}
 
@@ -55,14 +56,3 @@ def store_marks(
         .where(Answer.submission_id.in_(older), just_marked)
         .values(unscored=True, revision=Answer.revision + 1)
     )
-
-
-def _awards(scheme: records.Question, mark: Decimal) -> list[dict[str, object]]:
-    """A file does not say which points earned a mark, so it is spread over them."""
-    credits = [float(mark / scheme.max_score) * (point.weight > 0) for point in scheme.points]
-    return [
-        records.PointResult(text=point.text, weight=point.weight, awarded=awarded, credit=credit).model_dump(
-            mode="json"
-        )
-        for point, awarded, credit in zip(scheme.points, award(scheme, credits, mark), credits, strict=True)
-    ]

@@ -10,13 +10,14 @@ from coursework.changes import Change
 from coursework.current_work import require_current
 from coursework.errors import RefusedError, marked_meanwhile, scheme_changed
 from coursework.grades import needs_a_look
+from coursework.made_points import marked_points
 from coursework.passback.deliveries import owe_grades
 from coursework.proposals.waking import teach_scorer
 from coursework.tables import Answer, Decision, How, Passback, Submission
 from coursework.typed_values import format_mark
 from runtime.database import now
 from scoring import records
-from scoring.marks import award
+from scoring.marks import Made
 
 MAX_COMMENT_LENGTH = 5_000
 
@@ -25,13 +26,14 @@ MAX_COMMENT_LENGTH = 5_000
 class NewDecision:
     """What a marker chose for an answer, and what they were looking at when they chose.
 
-    It carries the credits on their screen because the proposal may have moved since.
+    It carries the ticks on their screen because the proposal may have moved since. A tick is None where
+    they gave only a total.
     """
 
     answer: Answer
     seen_revision: int
     seen_version: int
-    credits: Sequence[float]
+    credits: Made
     mark: Decimal | None = None
     comment: str = ""
 
@@ -41,8 +43,7 @@ class NewDecision:
         proposal = answer.scored_proposal
         if proposal is None:
             raise RefusedError(_("That answer has not been scored yet."))
-        credits = [point.credit for point in proposal.points]
-        return cls(answer, answer.revision, proposal.version, credits, proposal.mark)
+        return cls(answer, answer.revision, proposal.version, proposal.made, proposal.mark)
 
 
 def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> None:
@@ -53,11 +54,11 @@ def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> No
         answer = new.answer
         _check_open(change, answer, new.seen_revision)
         scheme = schemes[answer.question_id]
-        points = _awarded_points(new, scheme)
+        mark, points = _marked_points(new, scheme)
         decision = answer.decision or Decision(proposed=answer.proposal.mark if answer.proposal else None)
         decision.version, decision.out_of = new.seen_version, scheme.max_score
         decision.awards = [point.model_dump(mode="json") for point in points]
-        decision.mark = sum((point.awarded for point in points), Decimal(0))
+        decision.mark = mark
         decision.comment = checked_comment(new.comment)
         decision.how, decision.by_id, decision.decided_at = how, change.actor_id, now()
         answer.decision = decision
@@ -123,26 +124,16 @@ def _check_open(change: Change, answer: Answer, seen_revision: int) -> None:
     require_changeable(change, answer.submission)
 
 
-def _awarded_points(new: NewDecision, scheme: records.Question) -> list[records.PointResult]:
+def _marked_points(new: NewDecision, scheme: records.Question) -> tuple[Decimal, list[records.PointResult]]:
     answer, credits = new.answer, new.credits
     if new.seen_version != answer.question.version:
         raise scheme_changed()
-    if len(credits) != len(scheme.points) or not all(0 <= credit <= 1 for credit in credits):
+    if len(credits) != len(scheme.points) or not all(0 <= (credit or 0) <= 1 for credit in credits):
         raise RefusedError(_("Give each point of the scheme a share from none to all."))
     mark = None if new.mark is None else round(checked_mark(new.mark, scheme), 6)
     proposal = answer.scored_proposal
-    evidence = [point.evidence for point in proposal.points] if proposal else [()] * len(credits)
-    awards = award(scheme, credits, None if mark is None else min(mark, scheme.max_score))
-    return [
-        records.PointResult(
-            text=point.text,
-            weight=point.weight,
-            awarded=awarded,
-            credit=credit,
-            evidence=words if credit or awarded else (),
-        )
-        for point, awarded, credit, words in zip(scheme.points, awards, credits, evidence, strict=True)
-    ]
+    evidence = [point.evidence for point in proposal.points] if proposal else []
+    return marked_points(scheme, credits, mark and min(mark, scheme.max_score), evidence)
 
 
 def _part_in_grade(answer: Answer) -> object:

@@ -44,10 +44,9 @@ def mark_like_identical(change: Change, new_answers: Sequence[Answer]) -> None:
         first = earlier[0]
         # A comment written to one student may be meant for them alone.
         shared = len(earlier) > 1 and all(decision.comment == first.comment for decision in earlier)
-        credits = [point["credit"] for point in first.awards]
         how = How.BULK if all(decision.how is How.BULK for decision in earlier) else How.IDENTICAL
         new_decisions[how].append(
-            NewDecision(answer, 0, first.version, credits, first.mark, first.comment * shared)
+            NewDecision(answer, 0, first.version, first.made, first.mark, first.comment * shared)
         )
     for how, same_way in new_decisions.items():
         decide(change, same_way, how)

@@ -12,6 +12,7 @@ from sqlalchemy import select
 from coursework.changes import Change
 from coursework.current_work import require_current
 from coursework.errors import OvertakenError, RefusedError, marked_meanwhile, scheme_changed
+from coursework.made_points import marked_points
 from coursework.marking.blind_marks import count_blind_mark
 from coursework.marking.decisions import (
     NewDecision,
@@ -21,12 +22,12 @@ from coursework.marking.decisions import (
     require_changeable,
     reword,
 )
-from coursework.marking.ticks import fitted, ticks_of
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import Answer, How, Member, Submission
 from coursework.typed_values import parse_mark
 from coursework.visibility import Viewer, VisibleMarks
-from scoring.marks import award
+from scoring.marks import adds_up
+from scoring.records import PointResult
 
 
 class SeenMarking(BaseModel):
@@ -34,7 +35,7 @@ class SeenMarking(BaseModel):
 
     revision: int
     version: int
-    shares: list[float] = []
+    shares: list[float | None] = []
     mark: Decimal | None = None
     comment: str = ""
 
@@ -45,8 +46,7 @@ class SeenMarking(BaseModel):
         visible = (marks.decision(answer), marks.proposal(answer))
         marking = next((m for m in visible if m and m.version == seen.version), None)
         if marking:
-            shares = ticks_of(answer.question.scheme, marking.awards).credits
-            seen.shares, seen.mark = [round(share, 6) for share in shares], marking.mark
+            seen.shares, seen.mark = marking.made, marking.mark
         return seen
 
 
@@ -55,7 +55,7 @@ class AnswerEdit:
     """What the form holds for one answer. `shares` is empty until an unscored answer is given some."""
 
     seen: SeenMarking
-    shares: list[float]
+    shares: list[float | None]
     mark: str = ""
     comment: str = ""
     afresh: bool = False
@@ -87,12 +87,16 @@ class AnswerEdit:
     def new_decision(self, answer: Answer) -> NewDecision:
         seen, scheme = self.seen, answer.question.scheme
         shares, mark = self.shares, seen.mark if self.shares == seen.shares else None
-        fits = len(shares) in (0, len(scheme.points)) and all(0 <= share <= 1 for share in shares)
+        fits = len(shares) in (0, len(scheme.points)) and all(0 <= (share or 0) <= 1 for share in shares)
         if seen.version != answer.question.version or not fits or not 0 <= (mark or 0) <= scheme.max_score:
             raise scheme_changed()
         if self.mark.strip():
             mark = checked_mark(parse_mark(self.mark), scheme)
-            shares = fitted(scheme, shares or [0.0] * len(scheme.points), mark)
+            # Ticks that the marker left alone, and that their total contradicts, are not what they meant.
+            if shares == seen.shares and not (shares and adds_up(scheme, shares, mark)):
+                shares = [None] * len(scheme.points)
+        elif mark is None:
+            shares = [share or 0.0 for share in shares]
         if not shares:
             raise RefusedError(_("An answer has no mark yet. Choose its points, or give it a mark."))
         return NewDecision(answer, seen.revision, seen.version, shares, mark, self.comment)
@@ -101,7 +105,7 @@ class AnswerEdit:
 class Sum(NamedTuple):
     mark: Decimal | None
     out_of: Decimal
-    awards: list[Decimal]
+    awards: list[Decimal | None]
 
 
 def sum_for(answer: Answer, edit: AnswerEdit) -> Sum:
@@ -109,12 +113,16 @@ def sum_for(answer: Answer, edit: AnswerEdit) -> Sum:
     scheme, decision = answer.question.scheme, answer.decision
     if not edit.remarked and decision:
         points = decision.points if decision.version == answer.question.version else []
-        return Sum(decision.mark, decision.out_of, [point.awarded for point in points])
+        return Sum(decision.mark, decision.out_of, _awards(points))
     if not edit.remarked and not edit.seen.shares:
         return Sum(None, scheme.max_score, [])
     new_decision = edit.new_decision(answer)
-    awards = award(scheme, new_decision.credits, new_decision.mark)
-    return Sum(sum(awards, Decimal(0)), scheme.max_score, awards)
+    mark, points = marked_points(scheme, new_decision.credits, new_decision.mark)
+    return Sum(mark, scheme.max_score, _awards(points))
+
+
+def _awards(points: list[PointResult]) -> list[Decimal | None]:
+    return [None if point.made is None else point.awarded for point in points]
 
 
 def save_edits(

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from coursework.made_points import is_made
-from scoring.marks import award, total
 from scoring.records import Question
 
 Awards = Sequence[Mapping[str, Any]]
@@ -14,7 +12,7 @@ MOST_LEVELS = 11
 
 
 class Ticks(NamedTuple):
-    credits: tuple[float, ...]
+    credits: tuple[float | None, ...]
     mark: Decimal
 
 
@@ -27,31 +25,8 @@ def is_marked_whole(scheme: Question) -> bool:
     return len(scheme.points) == 1
 
 
-def outline(awards: Awards) -> tuple[tuple[float, bool], ...]:
-    """All that `ticks_of` reads, so that it need run only once for answers that earned the same."""
-    return tuple((point["awarded"], is_made(point["credit"])) for point in awards)
-
-
-def ticks_of(scheme: Question, awards: Awards) -> Ticks:
-    """Stored awards as ticks. The scorer's 70% belief in a point that it awards in full is a full tick."""
-    earned = outline(awards)
-    credits = [
-        min(abs(awarded / float(point.weight)), 1.0) if point.weight else 0.0
-        for point, (awarded, _made) in zip(scheme.points, earned, strict=True)
-    ]
-    mark = total(scheme, credits)
-    for index, (_awarded, made) in enumerate(earned):
-        ticked = [*credits[:index], 1.0, *credits[index + 1 :]]
-        if made and credits[index] < 1 and total(scheme, ticked) == mark:
-            credits = ticked
-    return Ticks(tuple(credits), mark)
-
-
-def fitted(scheme: Question, credits: Sequence[float], mark: Decimal) -> list[float]:
-    """The ticks that go with a mark typed outright, so that no point it takes away counts as made."""
-    given = zip(award(scheme, credits, mark), credits, strict=True)
-    awards = [{"awarded": float(awarded), "credit": credit} for awarded, credit in given]
-    return list(ticks_of(scheme, awards).credits)
+def ticks_of(awards: Awards, mark: Decimal) -> Ticks:
+    return Ticks(tuple(point["made"] for point in awards), mark)
 
 
 def levels(scheme: Question, most: Decimal) -> list[Decimal]:

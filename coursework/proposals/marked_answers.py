@@ -74,7 +74,9 @@ def as_marked_answers(
         decision, reading = answer.decision, readings[answer.id]
         assert decision is not None
         then = schemes[answer.question_id, decision.version]
-        given = {p.id: awarded["credit"] for p, awarded in zip(then.points, decision.awards, strict=True)}
+        given = {
+            p.id: share for p, share in zip(then.points, decision.made, strict=True) if share is not None
+        }
         if _is_overtaken(given, then, scheme, reading, partial(read_under, then, answer.text)):
             continue
         credits = tuple(given.get(point.id) for point in scheme.points)
@@ -83,7 +85,7 @@ def as_marked_answers(
         is_by_point = decision.how is not How.IMPORTED and any(credit is not None for credit in credits)
         if is_by_point and _weights(then) != _weights(scheme):
             # A mark that was typed outright keeps its distance from its points' total.
-            beyond = mark - total(then, list(given.values())) * scheme.max_score / then.max_score
+            beyond = mark - total(then, decision.made) * scheme.max_score / then.max_score
             filled = [r if c is None else c for c, r in zip(credits, reading.credits, strict=True)]
             mark = min(max(total(scheme, filled) + beyond, ZERO), scheme.max_score)
         marked[answer.id] = records.Answer(
@@ -127,7 +129,7 @@ def _is_overtaken(
     """
     before = {point.id: (at, (point.wordings, point.exact)) for at, point in enumerate(then.points)}
     for point, credit in zip(scheme.points, reading.credits, strict=True):
-        if point.id not in before or abs(credit - given[point.id]) < DISAGREES:
+        if point.id not in given or abs(credit - given[point.id]) < DISAGREES:
             continue
         at, worded = before[point.id]
         if worded != (point.wordings, point.exact):

@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 from coursework.answering.submissions import fingerprint
 from coursework.current_work import Query
 from coursework.lookups import schemes_by_version
-from coursework.made_points import is_half_made
 from coursework.tables import Answer, Decision, How, Member, Proposal, Question, Submission
 from coursework.visibility import Viewer
 from scoring import records
@@ -77,7 +76,7 @@ class QuestionDetail:
     misconceptions: list[PointShare] = field(default_factory=list)
     repeats: list[Repeat] = field(default_factory=list)
     blanks: int = 0
-    imported_marks: int = 0
+    totals_only: int = 0
 
 
 def _class_answers(viewer: Viewer, *columns: Any, to: Question | None = None) -> Query:
@@ -125,12 +124,10 @@ def detail_of(viewer: Viewer, question: Question) -> QuestionDetail:
     query = _class_answers(viewer, *columns, to=question)
     rows = [row for row in session.connection().execute(query) if row.mark is not None]
     detail = _charted(scheme, rows)
-    # A mark from a file says nothing of which points earned it.
-    itemised = [row for row in rows if row.how is not How.IMPORTED]
-    shares = _point_shares(session, question, itemised)
+    shares = _point_shares(session, question, rows)
     detail.points = [share for share in shares if share.point.weight >= 0]
     detail.misconceptions = sorted((s for s in shares if s.point.weight < 0), key=lambda s: -s.made)
-    detail.imported_marks = len(rows) - len(itemised)
+    detail.totals_only = sum(any(point["made"] is None for point in row.awards) for row in rows)
     blank = fingerprint("")
     detail.blanks = sum(row.fingerprint == blank for row in rows)
     detail.repeats = _repeats(session, [r for r in rows if 2 * r.mark < r.out_of and r.fingerprint != blank])
@@ -159,17 +156,10 @@ def _point_shares(session: Session, question: Question, rows: Sequence[Row[Any]]
     asked: Counter[str] = Counter()
     for row in rows:
         for point, awarded in zip(versions[question.id, row.version].points, row.awards, strict=True):
-            asked[point.id] += 1
-            made[point.id] += _makes(awarded)
+            asked[point.id] += awarded["made"] is not None
+            made[point.id] += (awarded["made"] or 0) >= 0.5
     points = enumerate(question.scheme.points, start=1)
     return [PointShare(number, point, made[point.id], asked[point.id]) for number, point in points]
-
-
-def _makes(point: dict[str, Any]) -> bool:
-    """A typed mark gives awards without credit, and a full group gives credit without an award."""
-    return is_half_made(
-        max(point["credit"], abs(point["awarded"] / point["weight"]) if point["weight"] else 0)
-    )
 
 
 def _repeats(session: Session, rows: Sequence[Row[Any]]) -> list[Repeat]:

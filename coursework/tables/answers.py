@@ -56,7 +56,7 @@ class Submission(Base):
 
 
 class Marking:
-    """Credit for each point of one scheme version. The awards add up to the mark."""
+    """What an answer made of each point of one scheme version, and its mark. See `made_points`."""
 
     answer_id: Mapped[int] = owner("answers", primary_key=True)
     version: Mapped[int]
@@ -67,6 +67,10 @@ class Marking:
     @property
     def points(self) -> list[PointResult]:
         return [PointResult.model_validate(award) for award in self.awards]
+
+    @property
+    def made(self) -> list[float | None]:
+        return [award["made"] for award in self.awards]
 
 
 class Proposal(Marking, Base):

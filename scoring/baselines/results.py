@@ -65,7 +65,14 @@ def results_of(
         mark = on_step(question, Decimal(str(score)))
         awards = [mark] if len(points) == 1 else award(question, [credit * scale for credit in made], mark)
         shown = [
-            PointResult(text=point.text, weight=point.weight, awarded=awarded, evidence=spans, credit=credit)
+            PointResult(
+                text=point.text,
+                weight=point.weight,
+                made=credit,
+                awarded=awarded,
+                evidence=spans,
+                credit=credit,
+            )
             for point, awarded, spans, credit in zip(points, awards, evidence, made, strict=True)
         ]
         flags = credits.flags if answer.text.strip() else (Flag.BLANK.value,)
@@ -78,6 +85,7 @@ def results_of(
                 confidence=0,
                 flags=flags,
                 points=tuple(shown),
+                adjustment=mark - sum(awards),
             )
         )
     return results

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
 
-from scoring.marks import ZERO, total
+from scoring.marks import ZERO, likeliest, total
 from scoring.reading import Reading
 from scoring.records import Answer, Question
 from scoring.text.same_words import same_words
@@ -19,14 +19,9 @@ class GivenMark(NamedTuple):
     credits: tuple[float | None, ...]
     """Empty where the teacher gave only a total."""
 
-    def filled(self, reading: Reading) -> list[float]:
-        """The teacher's credits, with the scorer's for any point that they left alone."""
-        if not self.credits:
-            return list(reading.credits)
-        return [
-            read if given is None else given
-            for given, read in zip(self.credits, reading.credits, strict=True)
-        ]
+    def filled(self, question: Question, reading: Reading) -> list[float]:
+        """The teacher's credits, with the scorer's guess for any point that they left unsaid."""
+        return likeliest(question, self.credits or [None] * len(question.points), reading.credits, self.mark)
 
 
 @dataclass
@@ -96,8 +91,9 @@ def _given_mark(question: Question, answer: Answer, reading: Reading) -> GivenMa
             f"answer {answer.id} decides {len(credits)} points, but there are {len(question.points)}"
         )
     if answer.mark is None:
-        decision = GivenMark(ZERO, credits)
-        return decision._replace(mark=total(question, decision.filled(reading)))
+        pairs = zip(credits, reading.credits, strict=True)
+        made = [float(read >= 0.5) if given is None else given for given, read in pairs]
+        return GivenMark(total(question, made), credits)
     if not ZERO <= answer.mark <= question.max_score:
         raise ValueError(f"answer {answer.id} has a mark outside 0 to {question.max_score}")
     return GivenMark(answer.mark, credits)

@@ -15,8 +15,10 @@ export class Card {
     this.ids = this.lines.map((line) => Number(line.dataset.answer));
     this.weights = this.rules.points.map((point) => Math.abs(point.weight));
     this.whole = this.weights.length === 1;
-    this.amounts = this.weights.map((weight, index) => (credits ? tidy(JSON.parse(credits)[index] * weight) : 0));
+    this.amounts = this.weights.map((weight, index) => (credits ? Number((JSON.parse(credits)[index] * weight).toFixed(4)) : 0));
     this.mark = credits ? Number(mark) : null;
+    // A total can be given without saying whether these points were made.
+    this.unsaid = this.weights.map((_weight, index) => Boolean(credits) && JSON.parse(credits)[index] === null);
     this.lastPoint = 0;
     this.box = this.one("[data-comment]");
     this.element.addEventListener("click", (event) => this.clicked(event.target.closest("button")?.dataset ?? {}));
@@ -81,9 +83,17 @@ export class Card {
     else if (digit <= this.weights.length) this.toggle(digit - 1);
   }
 
+  /** Where there is a choice of ways to full marks, it ticks only the points that all of them need. */
   top() {
-    if (this.whole) this.giveWhole(this.rules.most);
-    else this.giveAll((point) => Math.max(point.weight, 0));
+    const { most, points } = this.rules;
+    if (this.whole) return this.giveWhole(most);
+    const all = points.map((point) => Math.max(point.weight, 0));
+    const isNeeded = (index) => totalOf(this.rules, all.with(index, all[index] / 2)).exact < most;
+    this.giveAll((_point, index) => (isNeeded(index) || this.amounts[index] === all[index] ? all[index] : 0));
+    if (this.mark === most) return;
+    this.unsaid = all.map((worth, index) => worth > this.amounts[index]);
+    this.mark = most;
+    this.paint();
   }
 
   toggle(index) {
@@ -124,6 +134,7 @@ export class Card {
 
   giveAll(amountFor) {
     this.amounts = this.rules.points.map(amountFor);
+    this.unsaid = [];
     this.mark = totalOf(this.rules, this.amounts).mark;
     this.paint();
   }
@@ -145,7 +156,9 @@ export class Card {
   paint() {
     for (const total of this.all("[data-total]")) total.textContent = this.mark ?? "–";
     this.one("[data-needs-mark]").hidden = true;
-    this.one("[data-adjusted]").hidden = this.mark === null || totalOf(this.rules, this.amounts).raw === this.mark;
+    const isTotalOnly = this.unsaid.includes(true);
+    this.one("[data-total-only]").hidden = !isTotalOnly;
+    this.one("[data-adjusted]").hidden = isTotalOnly || this.mark === null || totalOf(this.rules, this.amounts).raw === this.mark;
     for (const button of this.all("[data-level]")) button.ariaPressed = Number(button.dataset.level) === this.mark;
     this.all("[data-point]").forEach((button, index) => this.paintPoint(button, index));
     const earned = (numbers) => numbers.split(" ").filter((number) => this.amounts[number - 1]);
@@ -169,6 +182,7 @@ export class Card {
 
   paintPoint(button, index) {
     const [amount, select] = [this.amounts[index], button.nextElementSibling];
+    button.classList.toggle("unsaid", Boolean(this.unsaid[index]));
     button.ariaPressed = !amount ? "false" : amount < this.weights[index] ? "mixed" : "true";
     if (!this.levels(index).includes(amount)) {
       const sign = this.rules.points[index].weight < 0 ? "−" : "";
@@ -222,7 +236,7 @@ export class Card {
       answers: this.lines.filter((line) => !this.isPulled(line)).map(seen),
       pulled: this.lines.filter(this.isPulled).map((line) => seen(line).id),
       version: Number(this.element.dataset.version),
-      credits: this.amounts.map((amount, index) => (amount ? Math.min(amount / this.weights[index], 1) : 0)),
+      credits: this.amounts.map((amount, index) => (amount ? Math.min(amount / this.weights[index], 1) : this.unsaid[index] ? null : 0)),
       mark: this.mark,
       comment: this.box.value,
       identical: this.one("[data-identical]")?.checked ?? true,

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from coursework.marking import ticks
 from coursework.tables import How, Reservation, Role
 from runtime.database import now
+from scoring.marks import total
 from scoring.records import Point, Question
 from tests.browser.pages import follow, next_page
 from tests.live import assert_accessible
@@ -239,7 +240,7 @@ def test_the_script_adds_up_as_the_server_does(live, page):
         credits = chance.choices([0, 0.5, 1], k=5)
         amounts = [float(abs(p.weight) * Decimal(c)) for p, c in zip(scheme.points, credits, strict=True)]
         cases.append([ticks.arithmetic(scheme), amounts])
-        totals.append(float(ticks.total(scheme, credits)))
+        totals.append(float(total(scheme, credits)))
     page.goto(live.url)
     script = """async (cases) => {
         const { totalOf } = await import(new URL("desk/total.js", document.querySelector("script").src));

@@ -1,6 +1,7 @@
 """Each file in released/ is a backup made by that release, of invented people. Never make one again."""
 
 import gzip
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -32,12 +33,20 @@ def released(request, tmp_path):
     return file
 
 
+def _comparable(row):
+    """What was made of each point is a later addition, which test_made_points.py covers."""
+    values = dict(row)
+    if "awards" in values:
+        values["awards"] = [point | {"made": None} for point in json.loads(values["awards"])]
+    return values
+
+
 def contents(file):
     with closing(sqlite3.connect(file)) as connection:
         connection.row_factory = sqlite3.Row
         tables = connection.execute("select name from sqlite_master where type = 'table'").fetchall()
         return {
-            name: [dict(row) for row in connection.execute(f"select * from {name} order by 1, 2")]
+            name: [_comparable(row) for row in connection.execute(f"select * from {name} order by 1, 2")]
             for (name,) in tables
             if name not in ("alembic_version", "sqlite_sequence")
         }

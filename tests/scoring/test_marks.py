@@ -2,10 +2,10 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from scoring.marks import award, expected_shares, on_step, total
+from scoring.marks import award, exact_total, expected_shares, implied, likeliest, on_step, total
 from scoring.records import Point, Question
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -24,7 +24,9 @@ def cases(draw):
         step=draw(st.sampled_from([None, "1", "0.5", "0.125", "0.3"])),
     )
     count = len(question.points)
-    return question, draw(st.lists(st.floats(0, 1), min_size=count, max_size=count))
+    return question, draw(
+        st.lists(st.sampled_from([0, 0.5, 1]) | st.floats(0, 1), min_size=count, max_size=count)
+    )
 
 
 def within_weights(question, awards):
@@ -32,23 +34,36 @@ def within_weights(question, awards):
     return all(min(point.weight, 0) <= awarded <= max(point.weight, 0) for point, awarded in pairs)
 
 
+def is_on_step(question, mark):
+    return mark == question.max_score or (0 <= mark < question.max_score and mark % question.mark_step == 0)
+
+
 @seeded
 @given(cases())
-def test_awards_add_up_to_a_mark_that_the_question_allows(case):
-    question, credits = case
-    awards = award(question, credits)
-    assert on_step(question, sum(awards)) == sum(awards)
+def test_a_total_is_on_the_step_and_no_award_goes_to_a_point_that_was_not_made(case):
+    question, made = case
+    awards, mark = award(question, made), total(question, made)
+    assert is_on_step(question, mark)
     assert within_weights(question, awards)
+    assert not any(awarded for awarded, share in zip(awards, made, strict=True) if not share)
+    assert abs(mark - sum(awards)) <= question.mark_step * len(made) / 2
+
+
+@seeded
+@given(cases())
+def test_awards_add_up_to_the_total_where_the_weights_are_on_the_step(case):
+    question, made = case
+    question = Question.model_validate(question.model_dump() | {"step": None})
+    assert sum(award(question, made)) == total(question, made)
 
 
 @seeded
 @given(cases(), st.integers(0, 100))
-def test_awards_add_up_to_any_given_mark(case, percent):
-    question, credits = case
+def test_a_mark_that_the_points_do_not_come_to_is_not_spread_over_them(case, percent):
+    question, made = case
     mark = question.max_score * percent / 100
-    awards = award(question, credits, mark)
-    assert sum(awards) == mark
-    assert within_weights(question, awards)
+    assume(abs(mark - exact_total(question, made)) > question.mark_step)
+    assert award(question, made, mark) == award(question, made)
 
 
 @seeded
@@ -56,7 +71,7 @@ def test_awards_add_up_to_any_given_mark(case, percent):
 def test_the_rounded_mark_is_within_half_a_step_of_the_expected_one(case):
     question, credits = case
     expected = expected_shares(question, np.array([credits]))[0] * float(question.max_score)
-    assert abs(float(sum(award(question, credits))) - expected) <= float(question.mark_step) / 2 + 1e-3
+    assert abs(float(total(question, credits)) - expected) <= float(question.mark_step) / 2 + 1e-3
 
 
 @seeded
@@ -64,9 +79,7 @@ def test_the_rounded_mark_is_within_half_a_step_of_the_expected_one(case):
 def test_making_a_point_never_costs_and_a_misconception_never_earns(case, choice):
     question, credits = case
     index = choice % len(credits)
-    change = sum(award(question, [*credits[:index], 1, *credits[index + 1 :]])) - sum(
-        award(question, credits)
-    )
+    change = total(question, [*credits[:index], 1, *credits[index + 1 :]]) - total(question, credits)
     assert change * question.points[index].weight >= 0
 
 
@@ -74,14 +87,30 @@ def test_making_a_point_never_costs_and_a_misconception_never_earns(case, choice
 @given(cases())
 def test_a_complete_answer_earns_full_marks(case):
     question, _ = case
-    assert sum(award(question, [float(point.weight > 0) for point in question.points])) == question.max_score
+    assert total(question, [float(point.weight > 0) for point in question.points]) == question.max_score
 
 
 @seeded
 @given(cases())
-def test_the_total_is_what_the_awards_add_up_to(case):
+def test_what_a_total_implies_is_true_of_every_answer_that_earns_it(case):
     question, credits = case
-    assert total(question, credits) == sum(award(question, credits))
+    made = [round(credit) for credit in credits]
+    inferred = implied(question, [None] * len(made), exact_total(question, made))
+    assert all(share in (None, true) for share, true in zip(inferred, made, strict=True))
+
+
+@seeded
+@given(cases(), st.integers(0, 100))
+def test_the_likeliest_points_come_to_the_total_that_was_given(case, percent):
+    question, credits = case
+    mark = on_step(question, question.max_score * percent / 100)
+    assert total(question, likeliest(question, [None] * len(credits), credits, mark)) == mark
+
+
+def test_a_total_goes_to_the_likeliest_points():
+    scheme = [Point(text=text, group="any") for text in "abc"]
+    question = Question(id="q", max_score=3, scheme=[*scheme, Point(text="d")], groups={"any": 1})
+    assert likeliest(question, [None] * 4, [0.6, 0.1, 0.9, 0.2], Decimal(3)) == [0, 0, 1, 1]
 
 
 def test_the_total_is_exact():
@@ -110,7 +139,7 @@ def test_a_mark_beyond_the_maximum_is_refused():
         award(Question(id="q", max_score=1, references=["a"]), [1], Decimal(2))
 
 
-def test_a_penalty_smaller_than_the_step_never_exceeds_its_weight():
-    scheme = [Point(text="a", weight=1), Point(text="b", weight="-0.25")]
-    question = Question(id="q", max_score=1, step=1, scheme=scheme)
-    assert award(question, [1, 1], Decimal(0)) == [Decimal("0.25"), Decimal("-0.25")]
+def test_rounding_up_gives_nothing_to_a_point_that_was_missed():
+    question = Question(id="q", max_score=2, step="0.5", scheme=[Point(text=t, weight="0.5") for t in "abc"])
+    assert total(question, [1, 1, 0]) == Decimal("1.5")
+    assert award(question, [1, 1, 0]) == [Decimal("0.67"), Decimal("0.67"), 0]

@@ -60,7 +60,8 @@ def test_the_same_words_get_the_teachers_mark():
     marked, identical = run(
         WHOLE, (answer("The cell.", mark="0.7"), reading(0.9)), (answer(" The\n cell."), reading(0.9))
     )
-    assert marked.proposed == identical.proposed == Decimal("0.7")
+    assert marked.proposed == identical.proposed == Decimal("0.5")
+    assert identical.score == 0.7
     assert identical.priority == 0
 
 

@@ -72,7 +72,7 @@ def total_work(submission_id: int) -> Response:
             answer_id: {
                 "mark": None if each.mark is None else format_mark(each.mark),
                 "most": format_mark(each.out_of),
-                "awards": [format_mark(awarded) for awarded in each.awards],
+                "awards": ["–" if awarded is None else format_mark(awarded) for awarded in each.awards],
             }
             for answer_id, each in sums.items()
         },
@@ -113,7 +113,7 @@ def _edit(answer_id: int, points: int) -> AnswerEdit:
     shares = [request.form.get(f"point-{answer_id}-{index}") for index in range(len(seen.shares) or points)]
     return AnswerEdit(
         seen,
-        [float(share or 0) for share in shares] if any(shares) else seen.shares,
+        [float(share) if share else None for share in shares] if any(shares) else seen.shares,
         _typed(f"mark-{answer_id}"),
         _typed(f"comment-{answer_id}"),
         afresh=f"afresh-{answer_id}" in request.form,

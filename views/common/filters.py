@@ -9,7 +9,6 @@ from flask_babel import format_datetime, get_locale
 from flask_babel import gettext as _
 from markupsafe import Markup, escape
 
-from coursework.made_points import is_earned, is_half_made, is_made
 from coursework.tables import Member
 from coursework.typed_values import format_mark
 from scoring.flags import Flag
@@ -26,7 +25,6 @@ def install_filters(app: Flask) -> None:
         flag=flag,
         name=name_of,
     )
-    app.jinja_env.tests.update(made=is_made, half_made=is_half_made, earned=is_earned)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.context_processor(lambda: {"visitor": g.get("visitor"), "locale": get_locale()})
 
@@ -69,7 +67,7 @@ def highlighted(text: str, points: Sequence[PointResult], near_misses: bool = Fa
     spans = [
         (span.start, span.end, number, counts, point.weight < 0)
         for number, point in enumerate(points, start=1)
-        if (counts := bool(point.awarded) or is_half_made(point.credit)) or near_misses
+        if (counts := bool(point.made)) or near_misses
         for span in point.evidence
     ]
     edges = sorted({0, len(text), *(edge for span in spans for edge in span[:2])})

@@ -58,14 +58,20 @@ def marks(viewer: Viewer) -> Spreadsheet:
 
 def points(viewer: Viewer) -> Spreadsheet:
     source = _RowSource(viewer)
+    shares: dict[float | None, str] = {None: "", 0: _("No"), 1: _("Yes")}
+    partly, as_a_whole = _("Partly"), _("(The answer as a whole)")
 
     def rows() -> Iterator[list[Cell]]:
         for start, answer, _submission in source.answers():
-            for point in shown.points if (shown := source.visible.marking(answer)) else ():
+            points = shown.points if (shown := source.visible.marking(answer)) else []
+            for point in points:
                 evidence = " … ".join(span.text for span in point.evidence)
-                yield [*start, point.text, point.awarded, point.weight, evidence]
+                awarded = None if point.made is None else point.awarded
+                yield [*start, point.text, awarded, point.weight, evidence, shares.get(point.made, partly)]
+            if shown and (rest := shown.mark - sum(point.awarded for point in points)):
+                yield [*start, as_a_whole, rest, None, "", ""]
 
-    header = [_("Question"), _("Status"), _("Point"), _("Awarded"), _("Worth"), _("Evidence")]
+    header = [_("Question"), _("Status"), _("Point"), _("Awarded"), _("Worth"), _("Evidence"), _("Made")]
     return [*source.who, *header], rows()
 
 

@@ -4,33 +4,19 @@ from decimal import Decimal
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
 from coursework.desk import blind_sample_rules
 from coursework.desk.next_card import GROUP_SIZE, CardChooser, CardKind, DistinctAnswer
 from coursework.desk.phrases import find_phrases
-from coursework.marking import ticks
-from scoring.marks import award, total
-from scoring.records import Point, Question
+from scoring.records import Question
 from tests.world import PLANTS
 
 WHOLE = Question(id="", prompt="Which gas do plants give off?", references=["oxygen"], max_score=1, step=1)
-MIXED = Question(
-    id="",
-    max_score=3,
-    groups={"either": 2},
-    scheme=[
-        *(Point(text=text, group="either") for text in "abc"),
-        Point(text="d", weight=1.5),
-        Point(text="e", weight=-1),
-    ],
-)
 
 
 def answer(number, earned=(1, 1), text=None, **fields):
-    awards = [{"awarded": each, "credit": each, "evidence": []} for each in earned]
+    awards = [{"awarded": each, "made": each, "evidence": []} for each in earned]
     usual = {"awards": awards, "mark": Decimal(sum(earned)), "confidence": 0.6}
     return DistinctAnswer(number, f"key {number}", text or f"answer {number}", **usual | fields)
 
@@ -96,15 +82,6 @@ def test_skipped_and_unscored_answers_come_last():
     assert ids(next_card([skipped, unscored, answer(3)])) == {3}
     assert (ids(card := next_card([skipped, unscored])), card.ticks) == ({2}, None)
     assert ids(next_card([skipped])) == {1}
-
-
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.floats(0, 1), min_size=5, max_size=5))
-def test_the_ticks_on_screen_come_to_the_proposed_mark(credits):
-    awarded = award(MIXED, credits)
-    awards = [{"awarded": float(a), "credit": c} for a, c in zip(awarded, credits, strict=True)]
-    shown = ticks.ticks_of(MIXED, awards)
-    assert shown.mark == sum(awarded) == total(MIXED, shown.credits)
 
 
 @pytest.mark.parametrize(("checked", "wrong", "rest"), [(20, 0, 200), (20, 2, 40), (60, 3, 900)])

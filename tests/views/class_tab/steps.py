@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import Proposal
-from scoring.marks import award
+from scoring.marks import award, total
 from scoring.records import PointResult, Span
 
 
@@ -15,7 +15,12 @@ def propose(maker, answer, credits, flags=()):
         words = [Span(start=0, end=len(first), text=first) for first in answer.text.split()[:1]]
         points = [
             PointResult(
-                text=p.text, weight=p.weight, awarded=got, credit=credit, evidence=words if got else ()
+                text=p.text,
+                weight=p.weight,
+                made=credit,
+                awarded=got,
+                credit=credit,
+                evidence=words if got else (),
             )
             for p, got, credit in zip(scheme.points, awards, credits, strict=True)
         ]
@@ -24,7 +29,7 @@ def propose(maker, answer, credits, flags=()):
         change.session.flush()
         answer.proposal = Proposal(
             version=answer.question.version,
-            mark=sum(awards),
+            mark=total(scheme, credits),
             out_of=scheme.max_score,
             awards=[point.model_dump(mode="json") for point in points],
             flags=list(flags),

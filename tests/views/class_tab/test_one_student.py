@@ -57,7 +57,7 @@ def test_the_page_shows_proposals_with_their_evidence_and_flags(room):
 def test_overlapping_evidence_is_numbered_once_where_each_point_ends():
     text = "takes in carbon dioxide"
     points = [
-        PointResult(text="p", weight=1, awarded=1, evidence=[Span(start, end, text[start:end])])
+        PointResult(text="p", weight=1, made=1, awarded=1, evidence=[Span(start, end, text[start:end])])
         for start, end in ((0, 23), (9, 15))
     ]
     marks = re.findall(r'data-points="(.*?)" data-ending="(.*?)">(.*?)<', highlighted(text, points))
@@ -90,7 +90,7 @@ def test_a_typed_mark_is_what_the_total_shows_and_what_is_saved(room, typed, mar
     form = room.form() | {f"mark-{room.first.id}": typed}
     sums = room.visitor.post(f"{room.path}/total", form).json
     assert Decimal(sums["total"]) == mark + 1
-    assert sum(map(Decimal, sums["answers"][str(room.first.id)]["awards"])) == mark
+    assert Decimal(sums["answers"][str(room.first.id)]["mark"]) == mark
     room.send(form)
     assert room.marks() == [mark, None]
 
@@ -200,6 +200,8 @@ def test_a_typed_mark_leaves_no_credit_for_points_that_it_takes_away(room):
 
 def test_changing_one_point_does_not_award_another_that_was_proposed_nothing(room):
     earned, withheld = room.first.proposal.awards
-    room.world.set(room.first.proposal, mark=1, awards=[earned, withheld | {"awarded": 0, "credit": 0.8}])
+    room.world.set(
+        room.first.proposal, mark=1, awards=[earned, withheld | {"made": 0, "awarded": 0, "credit": 0.8}]
+    )
     room.send(room.form(), point_1_0="0.5")
     assert room.marks()[0] == Decimal("0.5")

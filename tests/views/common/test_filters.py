@@ -12,7 +12,7 @@ WORDS = (Span(0, 9, "hydraulic"),)
 )
 def test_words_that_earn_a_point_are_a_penalty_only_if_a_misconception_counts(point, misconception, kind):
     points = [
-        PointResult(text="hydraulic action", weight=1, awarded=point, credit=point, evidence=WORDS),
-        PointResult(text="deposits", weight=-1, awarded=-misconception, credit=misconception, evidence=WORDS),
+        PointResult(text="hydraulic action", weight=1, awarded=point, made=point, evidence=WORDS),
+        PointResult(text="deposits", weight=-1, awarded=-misconception, made=misconception, evidence=WORDS),
     ]
     assert f'<mark class="{kind}"' in highlighted("hydraulic action", points, near_misses=True)

@@ -86,6 +86,7 @@ def _proposal(scheme, text, confidence, flags):
         {
             "text": p.text,
             "weight": float(p.weight),
+            "made": 1.0,
             "awarded": float(p.weight),
             "credit": 0.9,
             "evidence": evidence,

@@ -31,7 +31,14 @@ def scored(world, credits, flags=(), **fields):
     world.work()
     awards, evidence = award(SECRET, credits), [Span(start=19, end=25, text="oxygen")]
     points = [
-        PointResult(text=point.text, weight=point.weight, awarded=got, credit=credit, evidence=evidence)
+        PointResult(
+            text=point.text,
+            weight=point.weight,
+            made=round(2 * credit) / 2,
+            awarded=got,
+            credit=credit,
+            evidence=evidence,
+        )
         for point, got, credit in zip(SECRET.points, awards, credits, strict=True)
     ]
     world.set(
