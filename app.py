@@ -21,7 +21,7 @@ def create_app(settings: "Settings | None" = None) -> "Flask":
     from jobs.services import Services
     from runtime.settings import Settings
     from views import health
-    from views.common import access, assets, context, errors, filters, headers, limits, locales
+    from views.common import access, assets, context, errors, filters, headers, limits, locales, sending_once
 
     app = Flask(__name__, static_url_path=assets.STATIC_PATH)
     app.extensions["markalign"] = Services(settings or Settings())
@@ -39,6 +39,7 @@ def create_app(settings: "Settings | None" = None) -> "Flask":
     for prefix, names in ((None, views.OPEN_PAGES), (access.VISIT_PATH, views.VISIT_PAGES)):
         for name in names:
             app.register_blueprint(import_module(f"views.{name}").blueprint, url_prefix=prefix)
+    sending_once.send_forms_once(app)
     return app
 
 

@@ -2,7 +2,7 @@
 import "./authoring/setup.js";
 import "./common/live-page.js";
 import "./common/local-time.js";
-import "./common/navigation.js";
+import "./common/forms.js";
 import "./imports/imports.js";
 import "./class_tab/class.js";
 import "./common/frame-height.js";

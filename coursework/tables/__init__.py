@@ -18,4 +18,4 @@ from coursework.tables.desk import Reservation, Sample, SampleItem
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.language_models import LanguageModelCheck
-from coursework.tables.people import Course, Member, Role, Visit
+from coursework.tables.people import Course, Member, Role, SentForm, Visit

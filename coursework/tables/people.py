@@ -91,3 +91,14 @@ class Visit(Base):
     expires_at: Mapped[datetime] = mapped_column(index=True)
 
     member: Mapped[Member] = relationship(lazy="joined", innerjoin=True)
+
+
+class SentForm(Base):
+    """A form that has been carried out. It holds nothing that was typed, and goes with its visit."""
+
+    __tablename__ = "sent_forms"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    visit_id: Mapped[str] = owner("visits", index=True)
+    # The address of the page that followed. None while the first sending is still being answered.
+    led_to: Mapped[str | None]

@@ -1,10 +1,9 @@
 // The scheme editor. The server draws the form; this swaps it in place, and keeps the hints and try-it box live.
-import { go } from "../common/navigation.js";
-import { announce, request, send } from "../common/requests.js";
+import { showMessage } from "../common/messages.js";
+import { send } from "../common/requests.js";
 
 const CHECK_AFTER_MS = 300;
 const TRY_AFTER_MS = 700;
-const BUSY_AFTER_MS = 300;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Says how a point is judged, and offers the options that apply to it. */
@@ -27,12 +26,15 @@ class SchemeEditor extends HTMLElement {
   tries = 0;
 
   connectedCallback() {
-    this.addEventListener("submit", (event) => this.submit(event));
+    this.addEventListener("submit", () => this.cancelWaiting());
+    this.addEventListener("redraw", (event) => this.redraw(event));
     this.addEventListener("input", ({ target }) => this.changed(target.name !== "trial_answer"));
     this.addEventListener("change", ({ target }) => {
       if (target.matches("[data-rearranges]")) this.form.requestSubmit(this.querySelector("[value=refresh]"));
     });
     this.addEventListener("click", ({ target }) => target.closest("[data-try-now]") && this.tryAnswer());
+    // On a slow connection, typing starts before this script does.
+    if (this.form.elements.trial_answer.value) this.changed(false);
   }
 
   disconnectedCallback() {
@@ -61,41 +63,15 @@ class SchemeEditor extends HTMLElement {
     this.querySelector("[data-tried]").ariaBusy = isBusy;
   }
 
-  /** Saving goes through here too, so that a dropped connection or an ended visit leaves the form as it is. */
-  async submit(event) {
+  redraw(event) {
     event.preventDefault();
-    if (this.form.inert) return;
-    const guard = this.closest("unsaved-guard");
+    const form = event.detail.querySelector("scheme-editor form");
     const focused = document.activeElement.id;
-    const body = new URLSearchParams(new FormData(this.form, event.submitter));
-    this.cancelWaiting();
-    this.form.inert = true;
-    const sign = this.querySelector("[data-working]");
-    const slow = setTimeout(() => (sign.textContent = sign.dataset.working), BUSY_AFTER_MS);
-    try {
-      const response = await request(this.form.getAttribute("action"), { method: "POST", body });
-      if (response.redirected) return await go(response.url);
-      const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      const form = page.querySelector("scheme-editor form");
-      if (!form) throw new Error(page.querySelector("main p")?.textContent ?? document.body.dataset.offline);
-      this.show(form, focused);
-    } catch (error) {
-      announce(error.message);
-      this.form.inert = false;
-    } finally {
-      clearTimeout(slow);
-      sign.textContent = "";
-    }
-    guard.dataset.changed = "";
-  }
-
-  show(form, focused) {
     const open = [...this.querySelectorAll("details[open]:not(#paste)")].map((details) => details.id);
     form.querySelector("[data-tried]").replaceWith(this.querySelector("[data-tried]"));
     this.form.replaceWith(form);
     for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-    const fallback = document.getElementById(focused) ?? this.querySelector("[value=add-point]");
-    (form.querySelector("[autofocus]") ?? fallback).focus();
+    if (!showMessage()) (document.getElementById(focused) ?? this.querySelector("[value=add-point]")).focus();
     this.changed(false);
   }
 

@@ -1,62 +1,7 @@
 // Small helpers for the set-up pages. The scheme editor has a file of its own.
 import "./editor.js";
-import { announce, send, withoutCookies } from "../common/requests.js";
-
-function wasEdited(field) {
-  if (field.options) return field.selectedIndex !== Math.max([...field.options].findIndex((each) => each.defaultSelected), 0);
-  return field.matches("[type=checkbox], [type=radio]") ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
-}
-
-/** Asks before a link or another form takes the person away from changes that are not saved. */
-customElements.define(
-  "unsaved-guard",
-  class extends HTMLElement {
-    connectedCallback() {
-      this.listening = new AbortController();
-      const options = { signal: this.listening.signal, capture: true };
-      this.addEventListener("input", ({ target }) => target.name !== "trial_answer" && (this.dataset.changed = ""), options);
-      document.addEventListener("click", (event) => this.followLink(event), options);
-      document.addEventListener("submit", (event) => this.submit(event), options);
-      window.addEventListener("beforeunload", (event) => this.unload(event), options);
-      queueMicrotask(() => this.catchUp());
-    }
-
-    /** On a slow connection, typing starts before the scripts do. Each is told of it once all have started. */
-    catchUp() {
-      for (const field of this.querySelectorAll("input, select, textarea")) {
-        if (wasEdited(field)) field.dispatchEvent(new Event("input", { bubbles: true }));
-      }
-    }
-
-    disconnectedCallback() {
-      this.listening.abort();
-    }
-
-    followLink(event) {
-      const link = event.target.closest("a[href]:not([href^='#'], [target])");
-      // A download starts as if the page were being left, unless a script fetches it.
-      this.downloading = link?.matches("[data-download]") && !withoutCookies();
-      if (link?.matches("[data-keeps-changes]")) delete this.dataset.changed;
-      else if (link?.matches(":not([data-download])")) this.ask(event);
-    }
-
-    unload(event) {
-      if ("changed" in this.dataset && !this.downloading) event.preventDefault();
-      this.downloading = false;
-    }
-
-    submit(event) {
-      if (this.contains(event.target)) delete this.dataset.changed;
-      else this.ask(event);
-    }
-
-    ask(event) {
-      if (!("changed" in this.dataset)) return;
-      if (confirm(this.dataset.warning)) delete this.dataset.changed;
-      else event.preventDefault();
-    }
-  },
-);
+import { announce, send } from "../common/requests.js";
+import { wasEdited } from "../common/unsaved.js";
 
 /** Shows and takes the due date in the browser's time zone, as every other time on screen is. */
 customElements.define(

@@ -8,7 +8,7 @@ customElements.define(
 
     connectedCallback() {
       this.addEventListener("input", ({ target, isTrusted }) => this.#changed(target, isTrusted));
-      if ("changed" in this.dataset) this.#changed(this);
+      if ("refused" in this.dataset) this.#changed(this);
     }
 
     #changed(field, justNow) {

@@ -1,8 +1,12 @@
 // A page whose `data-live` parts keep themselves up to date.
 import { request, send } from "./requests.js";
+import { isUnsaved } from "./unsaved.js";
 
 const WHILE_PENDING = 2000;
 const WHILE_IDLE = 15000;
+
+// Each drawing of a form has a key of its own, which is no change.
+const markupOf = (part) => part.outerHTML.replace(/name="form_key" value="\w+"/g, "");
 
 customElements.define(
   "live-page",
@@ -11,7 +15,7 @@ customElements.define(
     #last = new Map();
 
     async connectedCallback() {
-      for (const part of this.querySelectorAll("[data-live]")) this.#last.set(part.id, part.outerHTML);
+      for (const part of this.querySelectorAll("[data-live]")) this.#last.set(part.id, markupOf(part));
       if (this.dataset.opened) await send(this.dataset.opened, {}).catch(() => {});
       this.#later(WHILE_PENDING / 2);
     }
@@ -36,8 +40,9 @@ customElements.define(
 
     #replace(part, fresh) {
       // Not in the middle of a click, which would then land on nothing.
-      if (!fresh || this.#last.get(part.id) === fresh.outerHTML || part.matches(":active")) return;
-      this.#last.set(part.id, fresh.outerHTML);
+      if (!fresh || this.#last.get(part.id) === markupOf(fresh) || part.matches(":active, [inert] *")) return;
+      if ([...part.querySelectorAll("form"), part].some((each) => each.elements && isUnsaved(each))) return;
+      this.#last.set(part.id, markupOf(fresh));
       const focused = part.contains(document.activeElement) && document.activeElement.id;
       part.replaceWith(fresh);
       if (focused) document.getElementById(focused)?.focus({ preventScroll: true });

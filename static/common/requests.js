@@ -1,4 +1,6 @@
 // Talking to the server as this visit, with or without cookies.
+import { sightOf } from "./in-view.js";
+
 let secret = null;
 
 export const withoutCookies = () => secret !== null;
@@ -38,10 +40,16 @@ export async function send(url, body, options = {}) {
 
 let fading;
 
-/** Says something briefly, on screen and to screen readers. */
-export function announce(message) {
+/** Says something briefly, on screen and to screen readers. Saying nothing takes it away. */
+export function announce(message, { spokenOnly = false, lasting = false } = {}) {
   const announcer = document.getElementById("announcer");
+  announcer.className = spokenOnly ? "unseen" : "toast";
   announcer.textContent = message;
   clearTimeout(fading);
-  fading = setTimeout(() => (announcer.textContent = ""), 4000 + 60 * message.length);
+  if (!message) return;
+  if (!lasting) fading = setTimeout(() => (announcer.textContent = ""), 4000 + 60 * message.length);
+  // The foot of the frame may be below the foot of the window.
+  sightOf(document.documentElement).then(({ isIntersecting, intersectionRect: seen }) => {
+    announcer.style.marginBlockEnd = `${isIntersecting ? Math.max(window.innerHeight - seen.bottom, 0) : 0}px`;
+  });
 }

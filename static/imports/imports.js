@@ -12,7 +12,6 @@ customElements.define(
         target.setCustomValidity(tooLarge ? this.dataset.tooLarge : "");
         if (tooLarge) target.reportValidity();
       });
-      this.addEventListener("submit", () => (this.querySelector("[role=status]").textContent = this.dataset.sending));
     }
   },
 );

@@ -1,5 +1,5 @@
 // The answer form: saves as the student types, and hands in without leaving the page until there is a receipt.
-import { go } from "../common/navigation.js";
+import { go, showPage } from "../common/navigation.js";
 import { request } from "../common/requests.js";
 import { Copies } from "./browser-copies.js";
 
@@ -188,7 +188,7 @@ class AnswerForm extends HTMLElement {
       await go(reply.next);
       return this.say(this.dataset.handedIn);
     }
-    if (body && !reply && [409, 422].includes(response.status)) return this.showRefusal(body);
+    if (body && !reply && [409, 422].includes(response.status)) return showPage(new DOMParser().parseFromString(body, "text/html"));
     this.hold(false);
     const reason = response?.status === 401 && this.unsaved ? this.whereKept(response) : reply?.error;
     this.say(reply && response.status < 500 ? `${this.dataset.notSent} ${reason}` : this.dataset.unconfirmed, true);
@@ -200,13 +200,6 @@ class AnswerForm extends HTMLElement {
     this.sending = sending;
     for (const box of this.boxes.values()) box.readOnly = sending;
     if (sending) this.say(this.dataset.sending);
-  }
-
-  /** The server has drawn the form again, with this text and the reason. */
-  showRefusal(markup) {
-    const main = new DOMParser().parseFromString(markup, "text/html").getElementById("main");
-    document.getElementById("main").replaceWith(main);
-    main.querySelector("[role=alert]")?.focus();
   }
 }
 

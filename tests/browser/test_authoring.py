@@ -133,13 +133,13 @@ def test_what_is_typed_before_the_scripts_arrive_is_kept_and_guarded(live, chrom
         submit(frame, "Save settings")
         live.refresh()
         assert activity.due_at == datetime(2027, 7, 2, 21, tzinfo=UTC)
-        expect(frame.locator("unsaved-guard[data-changed]")).to_have_count(0)
+        expect(frame.locator("form[data-changed]")).to_have_count(0)
 
         with scripts_delayed(page):
             frame.get_by_role("link", name="Edit question 1").click()
             frame.locator("#prompt").fill("Why $x^2$?")
         expect(frame.locator("[data-prompt] math")).to_be_visible()
-        expect(frame.locator("unsaved-guard[data-changed]")).to_be_attached()
+        expect(frame.locator("form[data-changed]")).to_be_attached()
 
 
 def test_seeing_and_changing_how_points_are_judged_on_a_slow_connection(live, page):

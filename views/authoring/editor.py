@@ -26,6 +26,7 @@ from views.common.context import change, db, viewer, visitor
 from views.common.errors import status_of
 from views.common.fields import FieldsError
 from views.common.markdown import formatted
+from views.common.sending_once import repeatable
 
 blueprint = Blueprint("authoring_editor", __name__)
 
@@ -66,6 +67,7 @@ def save(question_id: int | None = None, unfinished_id: int | None = None) -> Re
 
 @blueprint.post("/setup/check")
 @allow(Role.INSTRUCTOR)
+@repeatable
 def check() -> Response:
     """What the editor shows beside the fields, as they are typed."""
     form = QuestionForm.posted(request.form)

@@ -1,8 +1,6 @@
 """The set-up page: an activity's questions and settings, and the way back to the LMS after deep linking."""
 
-from typing import Any
-
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from coursework.authoring import questions, settings
@@ -41,8 +39,8 @@ def save() -> ResponseReturnValue:
                 settings.open_to_students(c)
     except RefusedError as error:
         return _refused(form, error), status_of(error)
-    if finishing and (deep_link := visitor().visit.deep_link):
-        return _return_to_lms(deep_link)
+    if finishing and visitor().visit.deep_link:
+        return redirect(url_for(".return_to_lms"), 303)
     return back_to_setup("opened" if finishing else "saved")
 
 
@@ -105,8 +103,12 @@ def _refused(form: SettingsForm, error: RefusedError) -> str:
     return _page(form, errors=error.messages if isinstance(error, FieldsError) else {"": str(error)})
 
 
-def _return_to_lms(deep_link: dict[str, Any]) -> str:
-    activity = visitor().activity
+@blueprint.get("/setup/return")
+@allow(Role.INSTRUCTOR)
+def return_to_lms() -> str:
+    activity, deep_link = visitor().activity, visitor().visit.deep_link
+    if not deep_link or not activity.opened_at:
+        abort(404)
     return_url, jwt = services().lms.sign_deep_link(
         activity.course.registration_id,
         deep_link,

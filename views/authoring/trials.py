@@ -16,6 +16,7 @@ from views.authoring.question_form import QuestionForm
 from views.authoring.setup import back_to_setup
 from views.common.access import allow
 from views.common.context import change, db, viewer, visitor
+from views.common.sending_once import repeatable
 
 blueprint = Blueprint("authoring_trials", __name__)
 
@@ -24,6 +25,7 @@ MAX_TRIAL_ANSWER = 10_000
 
 @blueprint.post("/setup/try")
 @allow(Role.INSTRUCTOR)
+@repeatable
 def start() -> Response:
     form = QuestionForm.posted(request.form)
     if not 0 < len(form.trial_answer) <= MAX_TRIAL_ANSWER:

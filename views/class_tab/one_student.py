@@ -24,6 +24,7 @@ from coursework.typed_values import format_mark, storable
 from views.common.access import STAFF, allow
 from views.common.context import change, db, viewer, visitor
 from views.common.errors import status_of
+from views.common.sending_once import repeatable
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -61,6 +62,7 @@ def save_work(submission_id: int) -> Redirect | tuple[str, int]:
 
 
 @allow(*STAFF)
+@repeatable
 def total_work(submission_id: int) -> Response:
     """The sums for a form that has not been saved, by the arithmetic that saving will use."""
     edits = _edits(submission_id)

@@ -18,6 +18,7 @@ from lti.errors import EXPLANATIONS, Reason
 from views.class_tab import one_student
 from views.common.access import STAFF, allow
 from views.common.context import change, viewer
+from views.common.sending_once import repeatable
 
 blueprint = Blueprint("class_tab", __name__)
 one_student.add_routes(blueprint)
@@ -78,6 +79,7 @@ def check() -> Redirect:
 
 @blueprint.post("/class/opened")
 @allow(*STAFF)
+@repeatable
 def opened() -> Response:
     with change() as c:
         gradebook.look_again(c)

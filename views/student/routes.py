@@ -19,6 +19,7 @@ from runtime.database import transaction
 from views.common.access import STAFF, allow
 from views.common.context import change, db, viewer, visitor
 from views.common.errors import status_of
+from views.common.sending_once import repeatable
 from views.student.forms import blank_answers, draw_form, form_page, sent_answers, sent_texts
 
 blueprint = Blueprint("student", __name__)
@@ -48,6 +49,7 @@ def earlier(attempt: int) -> str:
 
 @blueprint.post("/answer")
 @allow(Role.STUDENT)
+@repeatable
 def submit() -> ResponseReturnValue:
     typed = sent_answers()
     try:
@@ -65,6 +67,7 @@ def submit() -> ResponseReturnValue:
 
 @blueprint.post("/answer/draft")
 @allow(Role.STUDENT)
+@repeatable
 def autosave() -> ResponseReturnValue:
     typed = sent_answers()
     with transaction(db()):
