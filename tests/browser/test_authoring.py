@@ -42,7 +42,7 @@ def test_writing_trying_and_opening_a_question(live, page):
 
     page.context.set_offline(True)
     press(frame, "Save question")
-    expect(frame.locator("#announcer")).to_contain_text("could not be reached")
+    expect(frame.get_by_role("alert")).to_contain_text("No reply came")
     page.context.set_offline(False)
     submit(frame, "Save question")
     frame.get_by_label("Post provisional grades").check()
@@ -133,13 +133,15 @@ def test_what_is_typed_before_the_scripts_arrive_is_kept_and_guarded(live, chrom
         submit(frame, "Save settings")
         live.refresh()
         assert activity.due_at == datetime(2027, 7, 2, 21, tzinfo=UTC)
-        expect(frame.locator("form[data-changed]")).to_have_count(0)
 
         with scripts_delayed(page):
             frame.get_by_role("link", name="Edit question 1").click()
             frame.locator("#prompt").fill("Why $x^2$?")
         expect(frame.locator("[data-prompt] math")).to_be_visible()
-        expect(frame.locator("form[data-changed]")).to_be_attached()
+        asked = []
+        page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+        frame.get_by_role("link", name="Cancel").click()
+        assert asked == ["confirm"]
 
 
 def test_seeing_and_changing_how_points_are_judged_on_a_slow_connection(live, page):
