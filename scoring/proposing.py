@@ -154,7 +154,7 @@ def _following(question: Question, identical: IdenticalAnswers, place: int, read
     confidence = 1.0
     if decision is None:
         decision, agreement = identical.precedent
-        confidence = round(SAME_WORDS_CONFIDENCE * agreement, 4)
+        confidence = round(SAME_WORDS_CONFIDENCE * agreement * decision.certainty, 4)
     mark = on_step(question, decision.mark)
     made = decision._replace(mark=mark).filled(question, reading)
     awards = award(question, made, mark)

@@ -1,18 +1,23 @@
 """Asking a worker to try an unsaved scheme, since a web process loads no model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from typing import NamedTuple
 
+from flask_babel import gettext as _
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, contains_eager
 
 from coursework.authoring import questions
 from coursework.authoring.schemes import scores_alike
 from coursework.changes import Change
+from coursework.errors import RefusedError
 from coursework.lookups import found, question_in
+from coursework.marking.reweighing import reweigh, reweighing_for
 from coursework.proposals.stages import keeps_watcher_waiting
-from coursework.tables import Answer, Decision, Question, Submission, Trial
+from coursework.tables import Answer, Decision, Delivery, Proposal, Question, Stage, Submission, Trial
 from coursework.visibility import Viewer
 from runtime import heartbeats
 from runtime.database import now
@@ -48,8 +53,21 @@ def save_or_preview(
     return _start(change, Trial(word_limit=word_limit, seen=seen), question, scheme, Job.PREVIEW)
 
 
-def save_previewed(change: Change, trial: Trial, question: Question) -> None:
+class MarksMovedError(RefusedError):
+    """The marks to be reweighed are not the ones that the preview showed."""
+
+
+def save_previewed(change: Change, trial: Trial, question: Question, reweighing_seen: str = "") -> None:
+    """With the digest of the `Reweighing` that the preview showed, it carries that out too."""
+    version = question.version
     questions.save_question(change, question, trial.scheme, trial.word_limit, trial.seen)
+    if reweighing_seen and question.version != version:
+        reweighing = reweighing_for(change, question, question.scheme)
+        if reweighing.digest != reweighing_seen:
+            raise MarksMovedError(
+                _("Answers were marked or approved while you had this open. Nothing is saved: look again.")
+            )
+        reweigh(change, question, reweighing)
     trial.finished = True
 
 
@@ -78,15 +96,29 @@ class Move:
     after: Decimal
 
 
+class GradeMove(NamedTuple):
+    """A student's provisional grade for the whole activity."""
+
+    score: Decimal
+    out_of: Decimal
+    new_score: Decimal
+    new_out_of: Decimal
+
+    @property
+    def rise(self) -> Decimal:
+        """As a share, which is what a course total counts."""
+        return self.new_score / self.new_out_of - self.score / self.out_of
+
+
 @dataclass(frozen=True)
 class ChangePreview:
-    """`moves` holds only the largest; `up` and `down` count them all."""
+    """`moves` holds only the largest; `up` and `down` count them all. `grades` has the largest first."""
 
     undecided: int
-    decided: int
     up: int
     down: int
     moves: list[Move]
+    grades: list[GradeMove]
 
 
 def preview_of(viewer: Viewer, trial: Trial) -> ChangePreview:
@@ -106,7 +138,28 @@ def preview_of(viewer: Viewer, trial: Trial) -> ChangePreview:
     answers = {answer.id: answer for answer in session.scalars(query) if answer.id not in blind}
     up = sum(after > before for before, after in marks.values())
     moves = [Move(answers[key], *marks[key]) for key in largest if key in answers]
-    return ChangePreview(answered - decided, decided, up, len(marks) - up, moves)
+    after = {key: mark for key, (_before, mark) in marks.items()}
+    grades = _grade_moves(viewer, question, trial.scheme.max_score, after) if trial.finished else []
+    return ChangePreview(answered - decided, up, len(marks) - up, moves, grades)
+
+
+def _grade_moves(
+    viewer: Viewer, question: Question, most: Decimal, proposed: Mapping[int, Decimal]
+) -> list[GradeMove]:
+    """A new total moves a grade even where its proposal stays."""
+    rows = viewer.session.execute(
+        viewer.answers(
+            Answer.id, Proposal.mark, Proposal.out_of, Delivery.score, Delivery.out_of, to=question
+        )
+        .join(Answer.proposal)
+        .join(Delivery, Delivery.submission_id == Submission.id)
+        .where(Delivery.stage == Stage.PROVISIONAL, ~Answer.decision.has())
+    )
+    moves = [
+        GradeMove(score, total, score - mark + proposed.get(answer_id, mark), total - out_of + most)
+        for answer_id, mark, out_of, score, total in rows
+    ]
+    return sorted((move for move in moves if move.rise), key=lambda move: -abs(move.rise))
 
 
 def _start(

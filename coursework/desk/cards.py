@@ -8,7 +8,7 @@ from sqlalchemy import func
 from coursework.desk.next_card import CONFIDENT, Card, CardKind
 from coursework.lookups import answers_in
 from coursework.marking.identical import PERSONAL, identical_to
-from coursework.marking.ticks import Ticks, ticks_of
+from coursework.marking.ticks import Ticks, ticks_of, ticks_under
 from coursework.tables import Answer, Decision, Member, Question, Submission
 from coursework.visibility import Viewer, VisibleMarks
 from scoring import records
@@ -118,8 +118,7 @@ def _shown_answer(
 
 def _decided(scheme: records.Question, decision: Decision) -> Ticks | None:
     """None where the points have changed so much that the old ticks no longer fit them."""
-    before = [(point.text, point.weight) for point in decision.points]
-    now = [(point.text, point.weight) for point in scheme.points]
-    if decision.out_of != scheme.max_score or before != now[: len(before)]:
+    before, now = ({(point.text, point.weight) for point in each.points} for each in (decision, scheme))
+    if decision.out_of != scheme.max_score or not before <= now:
         return None
-    return Ticks((*decision.made, *[None] * (len(now) - len(before))), decision.mark)
+    return Ticks(tuple(ticks_under(scheme, decision)), decision.mark)

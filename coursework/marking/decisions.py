@@ -58,7 +58,7 @@ def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> No
         decision = answer.decision or Decision(proposed=answer.proposal.mark if answer.proposal else None)
         decision.version, decision.out_of = new.seen_version, scheme.max_score
         decision.awards = [point.model_dump(mode="json") for point in points]
-        decision.mark = mark
+        decision.mark, decision.mark_given = mark, None
         decision.comment = checked_comment(new.comment)
         decision.how, decision.by_id, decision.decided_at = how, change.actor_id, now()
         answer.decision = decision

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import zip_longest
 from typing import NamedTuple
 
 from flask_babel import gettext as _
@@ -22,6 +23,7 @@ from coursework.marking.decisions import (
     require_changeable,
     reword,
 )
+from coursework.marking.ticks import ticks_under
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import Answer, How, Member, Submission
 from coursework.typed_values import parse_mark
@@ -47,6 +49,11 @@ class SeenMarking(BaseModel):
         marking = next((m for m in visible if m and m.version == seen.version), None)
         if marking:
             seen.shares, seen.mark = marking.made, marking.mark
+        if (decision := marks.decision(answer)) and decision is not marking:
+            # Marking under a new scheme starts from what the marker ticked, not from what they overruled.
+            ticks = ticks_under(answer.question.scheme, decision)
+            pairs = zip_longest(ticks, seen.shares)
+            seen.shares, seen.mark = [proposed if tick is None else tick for tick, proposed in pairs], None
         return seen
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from coursework.tables import Decision
 from scoring.records import Question
 
 Awards = Sequence[Mapping[str, Any]]
@@ -27,6 +28,14 @@ def is_marked_whole(scheme: Question) -> bool:
 
 def ticks_of(awards: Awards, mark: Decimal) -> Ticks:
     return Ticks(tuple(point["made"] for point in awards), mark)
+
+
+def ticks_under(scheme: Question, decision: Decision) -> list[float | None]:
+    """A decision's ticks for those of the scheme's points that are still worded as the marker saw them."""
+    if [point.text for point in scheme.points] == [point["text"] for point in decision.awards]:
+        return decision.made
+    seen = {(point["text"], point["weight"] < 0): point["made"] for point in decision.awards}
+    return [seen.get((point.text, point.weight < 0)) for point in scheme.points]
 
 
 def levels(scheme: Question, most: Decimal) -> list[Decimal]:

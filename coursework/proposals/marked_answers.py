@@ -1,6 +1,7 @@
 """What the scorer learns from: people's decisions on a question, on its ancestors and on its neighbours."""
 
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from functools import partial
 
 from sqlalchemy import select
@@ -8,10 +9,11 @@ from sqlalchemy.orm import Session, contains_eager
 
 from coursework.current_work import current_answers
 from coursework.lookups import schemes_by_version
+from coursework.scheme_changes import WHOLE, SchemeChange
 from coursework.tables import Activity, Answer, Course, Decision, How, Member, Question, Submission
 from scoring import records
 from scoring.credit import VERBATIM
-from scoring.marks import ZERO, total
+from scoring.marks import ZERO, Made, adds_up, exact_total, likeliest, on_step
 from scoring.reading import Reading
 
 MAX_MARKED_ANSWERS = 1_000
@@ -69,32 +71,25 @@ def as_marked_answers(
 ) -> dict[int, records.Answer]:
     """By answer id, decisions restated for `scheme`, whichever version each was made under."""
     schemes = schemes_by_version(session, {answer.question_id for answer in answers})
+    changes = {key: SchemeChange(then, scheme) for key, then in schemes.items()}
     marked = {}
     for answer in answers:
         decision, reading = answer.decision, readings[answer.id]
         assert decision is not None
-        then = schemes[answer.question_id, decision.version]
-        given = {
-            p.id: share for p, share in zip(then.points, decision.made, strict=True) if share is not None
-        }
-        if _is_overtaken(given, then, scheme, reading, partial(read_under, then, answer.text)):
+        change = changes[answer.question_id, decision.version]
+        read_then = partial(read_under, change.before, answer.text)
+        if _is_overtaken(change, decision.made, reading, read_then):
             continue
-        credits = tuple(given.get(point.id) for point in scheme.points)
-        mark = decision.mark * scheme.max_score / decision.out_of
-        # An imported mark says nothing of which points earned it.
-        is_by_point = decision.how is not How.IMPORTED and any(credit is not None for credit in credits)
-        if is_by_point and _weights(then) != _weights(scheme):
-            # A mark that was typed outright keeps its distance from its points' total.
-            beyond = mark - total(then, decision.made) * scheme.max_score / then.max_score
-            filled = [r if c is None else c for c, r in zip(credits, reading.credits, strict=True)]
-            mark = min(max(total(scheme, filled) + beyond, ZERO), scheme.max_score)
-        marked[answer.id] = records.Answer(
-            id=str(answer.id),
-            question=scheme.id,
-            text=answer.text,
-            mark=mark,
-            credits=credits if is_by_point else None,
-        )
+        mark, made = _restated(change, decision, reading, read_then)
+        is_by_point = any(share is not None for share in made)
+        if mark is not None or is_by_point:
+            marked[answer.id] = records.Answer(
+                id=str(answer.id),
+                question=scheme.id,
+                text=answer.text,
+                mark=mark,
+                credits=made if is_by_point else None,
+            )
     return marked
 
 
@@ -116,32 +111,46 @@ def strictness_elsewhere(session: Session, question: Question) -> list[dict[str,
     return [strictness for strictness in session.scalars(query) if strictness]
 
 
+def _restated(
+    change: SchemeChange, decision: Decision, reading: Reading, read_then: Callable[[], Reading]
+) -> tuple[Decimal | None, Made]:
+    """The mark and ticks that a decision stands for now. The mark is unknown where a point is new."""
+    then, scheme, made, mark = change.before, change.after, decision.made, decision.mark
+    if change.keeps_worth:
+        return mark, change.carried(made)
+    if (then.points[0].id == WHOLE) != (scheme.points[0].id == WHOLE) and change.places[0] is None:
+        # Points have taken the model answers' place, or the reverse. Both measure the whole answer.
+        return on_step(scheme, mark * scheme.max_score / then.max_score), ()
+    shares = made
+    if None in made:
+        now = dict(zip(change.places, reading.credits, strict=True))
+        places = range(len(made))
+        credits = [now[at] for at in places] if now.keys() >= {*places} else read_then().credits
+        shares = list(likeliest(then, made, credits, mark))
+    if None in change.places:
+        return None, change.carried(shares)
+    # An adjustment that a person made stays the same number of marks.
+    beyond = ZERO if adds_up(then, shares, mark) else mark - exact_total(then, shares)
+    return on_step(scheme, exact_total(scheme, change.carried(shares)) + beyond), change.carried(made)
+
+
 def _is_overtaken(
-    given: Mapping[str, float],
-    then: records.Question,
-    scheme: records.Question,
-    reading: Reading,
-    read_then: Callable[[], Reading],
+    change: SchemeChange, made: Made, reading: Reading, read_then: Callable[[], Reading]
 ) -> bool:
     """Whether a point has since been reworded against the decision, which then says nothing of the teacher.
 
     A correction that the new wording has no bearing on still teaches.
     """
-    before = {point.id: (at, (point.wordings, point.exact)) for at, point in enumerate(then.points)}
-    for point, credit in zip(scheme.points, reading.credits, strict=True):
-        if point.id not in given or abs(credit - given[point.id]) < DISAGREES:
+    for point, at, credit in zip(change.after.points, change.places, reading.credits, strict=True):
+        if at is None or (given := made[at]) is None or abs(credit - given) < DISAGREES:
             continue
-        at, worded = before[point.id]
-        if worded != (point.wordings, point.exact):
+        old = change.before.points[at]
+        if (old.wordings, old.exact) != (point.wordings, point.exact):
             earlier = read_then().credits[at]
-            moved_away = abs(credit - given[point.id]) - abs(earlier - given[point.id])
+            moved_away = abs(credit - given) - abs(earlier - given)
             if moved_away > MOVED or earlier < VERBATIM <= credit:
                 return True
     return False
-
-
-def _weights(scheme: records.Question) -> tuple[object, ...]:
-    return scheme.max_score, scheme.groups, [(p.id, p.weight, p.group) for p in scheme.points]
 
 
 def _marking_terms(scheme: records.Question) -> tuple[object, ...]:

@@ -12,12 +12,15 @@ from sqlalchemy.orm import Session
 from coursework.answering.submissions import fingerprint
 from coursework.current_work import Query
 from coursework.lookups import schemes_by_version
+from coursework.scheme_changes import SchemeChange
 from coursework.tables import Answer, Decision, How, Member, Proposal, Question, Submission
 from coursework.visibility import Viewer
 from scoring import records
+from scoring.marks import on_step
 
 MOST_BARS = 11
 REPEATS_SHOWN = 5
+HALF = 0.5
 # The others accept a proposal unseen, copy another decision, or never met a proposal.
 JUDGED = (How.SINGLY, How.GROUP, How.SAMPLE, How.APPEAL)
 
@@ -98,8 +101,9 @@ def _either(name: str) -> Any:
 def summaries(viewer: Viewer) -> dict[int, QuestionSummary]:
     found = {question.id: QuestionSummary() for question in viewer.activity.questions}
     columns = (Answer.question_id, _either("mark"), _either("out_of"), Decision.how, Decision.proposed)
-    query = _class_answers(viewer, *columns, func.count()).group_by(*columns)
-    for question_id, mark, out_of, how, proposed, count in viewer.session.execute(query):
+    given = func.coalesce(Decision.mark_given, Decision.mark)
+    query = _class_answers(viewer, *columns, given, func.count()).group_by(*columns, given)
+    for question_id, mark, out_of, how, proposed, as_given, count in viewer.session.execute(query):
         summary = found[question_id]
         summary.answers += count
         if mark is not None:
@@ -107,9 +111,9 @@ def summaries(viewer: Viewer) -> dict[int, QuestionSummary]:
             summary.total_share += count * mark / out_of
         summary.decided += count * (how is not None)
         if how in JUDGED and proposed is not None:
-            summary.kept += count * (mark == proposed)
-            summary.raised += count * (mark > proposed)
-            summary.lowered += count * (mark < proposed)
+            summary.kept += count * (as_given == proposed)
+            summary.raised += count * (as_given > proposed)
+            summary.lowered += count * (as_given < proposed)
     return found
 
 
@@ -137,7 +141,13 @@ def detail_of(viewer: Viewer, question: Question) -> QuestionDetail:
 def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> QuestionDetail:
     """A bar for each mark that can be given, or for each tenth of the marks where that would be too many."""
     most = scheme.max_score
-    marks = Counter((row.mark * most / row.out_of, row.how is not None) for row in rows)
+    marks = Counter(
+        (
+            row.mark if row.out_of == most else on_step(scheme, row.mark * most / row.out_of),
+            row.how is not None,
+        )
+        for row in rows
+    )
     steps = int(most / scheme.mark_step)
     exact = {n * scheme.mark_step for n in range(min(steps, MOST_BARS) + 1)} | {most} | {m for m, _ in marks}
     banded = len(exact) > MOST_BARS
@@ -151,15 +161,15 @@ def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> QuestionDeta
 
 def _point_shares(session: Session, question: Question, rows: Sequence[Row[Any]]) -> list[PointShare]:
     """A decision made under an earlier scheme counts for the points that the two schemes share."""
-    versions = schemes_by_version(session, [question.id])
-    made: Counter[str] = Counter()
-    asked: Counter[str] = Counter()
+    scheme, versions = question.scheme, schemes_by_version(session, [question.id])
+    changes = {version: SchemeChange(then, scheme) for (_id, version), then in versions.items()}
+    made, asked = Counter[int](), Counter[int]()
     for row in rows:
-        for point, awarded in zip(versions[question.id, row.version].points, row.awards, strict=True):
-            asked[point.id] += awarded["made"] is not None
-            made[point.id] += (awarded["made"] or 0) >= 0.5
-    points = enumerate(question.scheme.points, start=1)
-    return [PointShare(number, point, made[point.id], asked[point.id]) for number, point in points]
+        for at, share in enumerate(changes[row.version].carried([point["made"] for point in row.awards])):
+            if share is not None:
+                asked[at] += 1
+                made[at] += share >= HALF
+    return [PointShare(at + 1, point, made[at], asked[at]) for at, point in enumerate(scheme.points)]
 
 
 def _repeats(session: Session, rows: Sequence[Row[Any]]) -> list[Repeat]:

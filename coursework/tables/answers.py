@@ -93,9 +93,15 @@ class Decision(Marking, Base):
 
     comment: Mapped[str] = mapped_column(default="")
     proposed: Mapped[Decimal | None] = mapped_column(doc="The proposal's mark at the time.")
+    mark_given: Mapped[Decimal | None] = mapped_column(doc="The mark before it was first reweighed, if ever.")
     how: Mapped[How] = choice(How)
     by_id: Mapped[int | None] = mention("members")
     decided_at: Mapped[datetime] = mapped_column(default=now)
+
+    @property
+    def as_given(self) -> Decimal:
+        """What the person chose, which is what to compare with `proposed`."""
+        return self.mark if self.mark_given is None else self.mark_given
 
 
 class Answer(Base):

@@ -113,7 +113,12 @@ def _give_answers(found: Responses, placed: Placement, targets: dict[str, Target
         if scheme is None:
             return mark
         scaled = mark * scheme.max_score / (maximums[key] or scheme.max_score)
-        return min(round(scaled, 4), scheme.max_score) if scaled <= scheme.max_score else None
+        # A third of 10 is 3.33, as a person would write it.
+        return (
+            min(round(scaled, 4 if scaled == mark else 2), scheme.max_score)
+            if scaled <= scheme.max_score
+            else None
+        )
 
     wanted = [answer for answer in found.answers if answer.question in targets]
     # An 8 for a question worth 2 means that the 2 beside it is not full marks either.

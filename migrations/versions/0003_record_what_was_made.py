@@ -20,6 +20,7 @@ Json = dict[str, Any]
 
 
 def upgrade() -> None:
+    op.add_column("decisions", sa.Column("mark_given", sa.BigInteger(), nullable=True))
     connection = op.get_bind()
     versions = sa.table(
         "scheme_versions", sa.column("question_id"), sa.column("version"), sa.column("content", sa.JSON)

@@ -1,5 +1,6 @@
 """Answers with the same words. They get the same mark, and teach the scorer once."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,8 @@ class GivenMark(NamedTuple):
     mark: Decimal
     credits: tuple[float | None, ...]
     """Empty where the teacher gave only a total."""
+    certainty: float = 1
+    """Less where the mark rests on the scorer's reading of points that the teacher left unsaid."""
 
     def filled(self, question: Question, reading: Reading) -> list[float]:
         """The teacher's credits, with the scorer's guess for any point that they left unsaid."""
@@ -91,9 +94,10 @@ def _given_mark(question: Question, answer: Answer, reading: Reading) -> GivenMa
             f"answer {answer.id} decides {len(credits)} points, but there are {len(question.points)}"
         )
     if answer.mark is None:
-        pairs = zip(credits, reading.credits, strict=True)
+        pairs = list(zip(credits, reading.credits, strict=True))
         made = [float(read >= 0.5) if given is None else given for given, read in pairs]
-        return GivenMark(total(question, made), credits)
+        certainty = math.prod(max(read, 1 - read) for given, read in pairs if given is None)
+        return GivenMark(total(question, made), credits, certainty)
     if not ZERO <= answer.mark <= question.max_score:
         raise ValueError(f"answer {answer.id} has a mark outside 0 to {question.max_score}")
     return GivenMark(answer.mark, credits)

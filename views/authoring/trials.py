@@ -7,7 +7,9 @@ from flask_babel import gettext as _
 from coursework.authoring import trials
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found, question_in
+from coursework.marking.reweighing import reweighing_for
 from coursework.proposals.language_model import language_model_use
+from coursework.scheme_changes import SchemeChange
 from coursework.tables import Role, Trial
 from scoring.records import Result
 from views.authoring.editor import editor, refused
@@ -16,6 +18,7 @@ from views.authoring.question_form import QuestionForm
 from views.authoring.setup import back_to_setup
 from views.common.access import allow
 from views.common.context import change, db, viewer, visitor
+from views.common.errors import status_of
 from views.common.sending_once import repeatable
 
 blueprint = Blueprint("authoring_trials", __name__)
@@ -72,9 +75,7 @@ def progress(trial_id: int) -> Response:
 @blueprint.get("/setup/changes/<int(max=2147483647):trial_id>")
 @allow(Role.INSTRUCTOR)
 def preview(trial_id: int) -> str:
-    trial, question_id = _revision(trial_id)
-    question = question_in(visitor().activity, question_id)
-    return render_template("authoring/preview.html", trial=trial, question=question, moves=_moves(trial))
+    return _preview_page(trial_id)
 
 
 @blueprint.get("/setup/changes/<int(max=2147483647):trial_id>/edit")
@@ -91,10 +92,26 @@ def apply(trial_id: int) -> ResponseReturnValue:
         with change() as c:
             trial, question_id = _revision(trial_id)
             question = question_in(c.activity, question_id)
-            trials.save_previewed(c, trial, question)
+            trials.save_previewed(c, trial, question, request.form.get("reweigh", ""))
+    except trials.MarksMovedError as error:
+        return _preview_page(trial_id, str(error)), status_of(error)
     except OvertakenError as error:
         return refused(_form(trial), question_id, error, action=_editor_url(question_id))
     return back_to_setup("rescoring", question_id)
+
+
+def _preview_page(trial_id: int, refusal: str = "") -> str:
+    trial, question_id = _revision(trial_id)
+    question = question_in(visitor().activity, question_id)
+    return render_template(
+        "authoring/preview.html",
+        trial=trial,
+        question=question,
+        reweighing=reweighing_for(viewer(), question, trial.scheme),
+        keeps_worth=SchemeChange(question.scheme, trial.scheme).keeps_worth,
+        moves=_moves(trial),
+        refusal=refusal,
+    )
 
 
 def _revision(trial_id: int) -> tuple[Trial, int]:
@@ -114,6 +131,7 @@ def _moves(trial: Trial) -> str:
     return render_template(
         "authoring/proposal_changes.html",
         trial=trial,
+        most=question_in(visitor().activity, found(trial.question_id)).scheme.max_score,
         preview=trials.preview_of(viewer(), trial),
         unanswered=trials.is_unanswered(db(), trial),
         language_model=language_model_use(viewer()),

@@ -10,7 +10,7 @@ from coursework.tables import Activity, How
 from coursework.typed_values import format_mark
 from views.common.filters import name_of
 
-MARKS = {"mark", "proposed", "score", "out_of"}
+MARKS = {"mark", "proposed", "score", "out_of", "earlier", "earlier_out_of"}
 # An event keeps no trace of an erased person, so only its kind says whether a person was behind it.
 AUTOMATIC = {"copied", "work erased", "course erased", "grade delivered", "grade conflict"}
 
@@ -21,6 +21,10 @@ def _of_a_student() -> dict[str, str]:
         "submitted": _("handed in attempt %(attempt)s."),
         "decided": _("%(question)s was marked %(mark)s, %(how)s."),
         "decided proposed": _("%(question)s was marked %(mark)s, %(how)s. The proposal was %(proposed)s."),
+        "reweighed": _(
+            "%(question)s went from %(earlier)s of %(earlier_out_of)s to %(mark)s of %(out_of)s, "
+            "for the same points under a new scheme."
+        ),
         "withdrawn": _("the mark for %(question)s was taken back."),
         "commented": _("the overall comment was changed."),
         "commented question": _("the comment on %(question)s was changed."),

@@ -196,7 +196,7 @@ def test_marks_are_taught_as_their_points_would_total_under_todays_weights(world
     mark(gas, [1, 0])
     mark(WRONG, [0, 0], mark=Decimal("0.5"))
     reweigh(world, half.question, 1, 3)
-    assert taught(world, half.question) == {HALF: 3, gas: 1, WRONG: 1}
+    assert taught(world, half.question) == {HALF: 3, gas: 1, WRONG: Decimal("0.5")}
     assert half.decision.mark == 1
 
 
