@@ -52,14 +52,15 @@ def courses() -> None:
 
 @privacy.command()
 @_choosing
-def export(**choice: Any) -> None:
-    """Print everything held, as JSON Lines."""
+@click.option("--with-marking", is_flag=True, help="Add a person's proposals and unapproved marks.")
+def export(with_marking: bool, **choice: Any) -> None:
+    """Print what is held, as JSON Lines."""
     with _session() as session:
         chosen = _chosen(session, **choice)
         if isinstance(chosen, Course):
             records = course_records(session, chosen.id)
         else:
-            records = person_records(session, [member.id for member in chosen])
+            records = person_records(session, [member.id for member in chosen], with_marking)
         sys.stdout.buffer.writelines(to_json(record, bytes_mode="base64") + b"\n" for record in records)
 
 

@@ -1,6 +1,6 @@
-"""Which work is current: only a student's latest attempt is marked, counted and sent to the gradebook."""
+"""Which work is current: only a student's latest attempt is marked, and only their last approved counts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from flask_babel import gettext as _
@@ -21,6 +21,11 @@ def current_submissions(activity_id: int, *columns: Any) -> Query:
 def current_answers(question_ids: Collection[int] | Select[int], *columns: Any) -> Query:
     query = select(*columns or [Answer]).select_from(Answer)
     return query.where(Answer.question_id.in_(question_ids), Answer.current)
+
+
+def standing_attempt(attempts: Iterable[Submission]) -> Submission | None:
+    """Of one student's attempts, the one whose mark counts: it does until a later one is approved."""
+    return max((each for each in attempts if each.approved_at), key=lambda each: each.attempt, default=None)
 
 
 def require_current(work: Submission | Answer) -> None:

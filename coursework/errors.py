@@ -19,6 +19,10 @@ class OvertakenError(RefusedError):
     """Someone else changed it after this person last saw it."""
 
 
+class UnconfirmedError(RefusedError):
+    """The change has an effect that its maker may not expect. The message says what, for them to accept."""
+
+
 def scheme_changed() -> OvertakenError:
     return OvertakenError(_("The marking scheme changed while you had this open. Please look again."))
 

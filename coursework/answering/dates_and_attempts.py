@@ -1,29 +1,44 @@
-"""One student's dates and attempts, and whether they may hand in now."""
+"""The one rule for a student's dates and attempts, and whether they may hand in now."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Protocol
 
 from flask_babel import gettext as _
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
-from coursework.tables import Activity, Allowance, Event, Passback, Submission
+from coursework.answering.mark_changes import APPROVED, while_it_was_theirs
+from coursework.tables import Activity, Allowance, Event, Member, Passback, Submission
 from runtime.database import now
 
 MAX_PRACTICE_TRIES = 500
 
+_HERE = bindparam("activity_id")
 # An import can reopen approved work, whose scheme has been seen all the same: the history remembers.
-_ATTEMPTS = (
-    select(func.max(Submission.attempt), func.count(Submission.approved_at) + func.count(Event.id))
-    .where(Submission.activity_id == bindparam("activity_id"), Submission.member_id == bindparam("member_id"))
-    .outerjoin_from(Submission, Event, (Event.submission_id == Submission.id) & (Event.kind == "approved"))
-    .subquery()
+_ATTEMPTS_AND_ALLOWANCES = (
+    select(
+        Member.id,
+        Allowance,
+        func.coalesce(func.max(Submission.attempt), 0),
+        func.count(Submission.approved_at) + func.count(Event.id),
+    )
+    .outerjoin_from(Member, Allowance, (Allowance.member_id == Member.id) & (Allowance.activity_id == _HERE))
+    .outerjoin(Submission, (Submission.member_id == Member.id) & (Submission.activity_id == _HERE))
+    .outerjoin(
+        Event, (Event.submission_id == Submission.id) & (Event.kind == APPROVED) & while_it_was_theirs()
+    )
+    .group_by(Member.id, Allowance.activity_id, Allowance.member_id)
 )
-_ATTEMPTS_AND_ALLOWANCE = select(_ATTEMPTS, Allowance).outerjoin_from(
-    _ATTEMPTS,
-    Allowance,
-    (Allowance.activity_id == bindparam("activity_id")) & (Allowance.member_id == bindparam("member_id")),
-)
+_OF_ONE = _ATTEMPTS_AND_ALLOWANCES.where(Member.id == bindparam("member_id"))
+
+
+class HandedIn(Protocol):
+    @property
+    def submitted_at(self) -> datetime: ...
+    @property
+    def imported(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -31,10 +46,13 @@ class Terms:
     due_at: datetime | None
     closes_at: datetime | None
     extended: bool
+    # Every attempt that they have made or can still make, as things stand.
     allowed: int
     used: int
-    # The student has been shown the scheme, and no teacher has granted an attempt in spite of that.
-    finished: bool
+    # They have been shown the scheme, so a further attempt needs a teacher's leave.
+    released: bool
+    # A teacher has allowed the next attempt, which approval then does not end.
+    granted: bool
     at: datetime = field(default_factory=now)
 
     @property
@@ -42,50 +60,55 @@ class Terms:
         return self.used + 1
 
     @property
+    def left(self) -> int:
+        return self.allowed - self.used
+
+    @property
     def overdue(self) -> bool:
-        return self.is_late(self.at)
+        return self.due_at is not None and self.at > self.due_at
 
     @property
     def closed(self) -> bool:
         return self.closes_at is not None and self.at > self.closes_at
 
-    def is_late(self, when: datetime) -> bool:
-        return self.due_at is not None and when > self.due_at
+    def is_late(self, work: HandedIn) -> bool:
+        """Imported work was handed in elsewhere, at a time that is not known."""
+        return self.due_at is not None and not work.imported and work.submitted_at > self.due_at
 
 
-def due_date(activity: Activity, allowance: Allowance | None) -> datetime | None:
-    """The LMS's date for this student, else the activity's. An extension can only make it later."""
-    if allowance is None:
-        return activity.due_at
-    usual = allowance.lms_due_at or activity.due_at
-    if allowance.extended_to and (limit := usual or allowance.lms_lock_at):
-        return max(limit, allowance.extended_to)
-    return usual
+def usual_limit(activity: Activity, allowance: Allowance) -> datetime | None:
+    """The date that an extension would move: the LMS's for this student, else the activity's."""
+    return allowance.lms_due_at or activity.due_at or allowance.lms_lock_at
 
 
 def terms_from(
     activity: Activity, allowance: Allowance | None, used: int = 0, released: bool = False
 ) -> Terms:
     own = allowance or Allowance()
-    due_at = due_date(activity, allowance)
+    limit = usual_limit(activity, own)
+    extended = bool(limit and own.extended_to and own.extended_to > limit)
+    due_at = own.extended_to if extended else own.lms_due_at or activity.due_at
     lock_at = own.lms_lock_at and max(own.lms_lock_at, own.extended_to or own.lms_lock_at)
     ends = [end for end in (lock_at, None if activity.accepts_late else due_at) if end]
+    if activity.passback is Passback.PRACTICE:
+        usual = MAX_PRACTICE_TRIES
+    else:
+        usual = 0 if released else own.lms_attempts or activity.attempts
     granted = own.granted_attempt == used + 1
-    allowed = max(own.lms_attempts or activity.attempts, own.granted_attempt or 0)
-    return Terms(
-        due_at=due_at,
-        closes_at=min(ends, default=None),
-        extended=due_at is not None and due_at == own.extended_to,
-        allowed=MAX_PRACTICE_TRIES if activity.passback is Passback.PRACTICE else allowed,
-        used=used,
-        finished=released and not granted,
-    )
+    allowed = max(usual, used + granted)
+    return Terms(due_at, min(ends, default=None), extended, allowed, used, released, granted)
 
 
 def terms_for(session: Session, activity: Activity, member_id: int) -> Terms:
     key = {"activity_id": activity.id, "member_id": member_id}
-    used, approvals, allowance = session.execute(_ATTEMPTS_AND_ALLOWANCE, key).one()
-    return terms_from(activity, allowance, used or 0, approvals > 0)
+    _id, allowance, used, approvals = session.execute(_OF_ONE, key).one()
+    return terms_from(activity, allowance, used, approvals > 0)
+
+
+def terms_of_each(session: Session, activity: Activity, member_ids: Collection[int]) -> dict[int, Terms]:
+    query = _ATTEMPTS_AND_ALLOWANCES.where(Member.id.in_(member_ids))
+    rows = session.execute(query, {"activity_id": activity.id})
+    return {key: terms_from(activity, own, used, approvals > 0) for key, own, used, approvals in rows}
 
 
 def obstacle(activity: Activity, terms: Terms) -> str | None:
@@ -96,11 +119,11 @@ def obstacle(activity: Activity, terms: Terms) -> str | None:
         )
     if activity.opened_at is None or not activity.questions:
         return str(_("This activity is not open yet. There is nothing for you to do: come back later."))
-    if terms.finished:
+    if terms.released and not terms.left:
         return str(
             _("Your work has been marked and returned, so only your teacher can allow another attempt.")
         )
-    if terms.used >= terms.allowed:
+    if not terms.left:
         return str(_("You have no attempts left. Your teacher can allow another."))
     if terms.closed:
         return str(_("This activity has closed. Your teacher can give you more time."))

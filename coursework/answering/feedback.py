@@ -69,13 +69,26 @@ def provisional_to_come(submission: Submission) -> bool:
     return shows_provisional(submission) and (grade is None or grade.awaits_close_reading)
 
 
-def overruled(session: Session, submission: Submission) -> bool:
-    """Whether the teacher chose to keep another grade, set in the LMS, for this approved attempt."""
+def gradebook_differs(session: Session, submission: Submission) -> DeliveryState | None:
+    """For an approved attempt whose grade was changed in the LMS: whether that was kept, or is unsettled."""
     delivery = delivery_of(session, submission) if submission.approved_at else None
-    return delivery is not None and delivery.state is DeliveryState.KEPT
+    if delivery is None or delivery.submission_id != submission.id:
+        return None
+    return delivery.state if delivery.state in (DeliveryState.KEPT, DeliveryState.CONFLICT) else None
+
+
+def has_teachers_marks(submission: Submission) -> bool:
+    """Whether its provisional grade is more than the scorer's."""
+    return any(answer.decision for answer in submission.answers)
 
 
 def attempt_in(viewer: Viewer, member_id: int, attempt: int) -> Submission:
     query = viewer.every_attempt().where(Submission.member_id == member_id, Submission.attempt == attempt)
     submission: Submission | None = viewer.session.scalar(query.options(WITH_MARKED_ANSWERS))
     return found(submission)
+
+
+def attempt_with(viewer: Viewer, answer_id: int) -> Submission | None:
+    query = viewer.every_attempt().where(Submission.answers.any(Answer.id == answer_id))
+    submission: Submission | None = viewer.session.scalar(query.options(WITH_MARKED_ANSWERS))
+    return submission

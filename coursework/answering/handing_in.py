@@ -47,13 +47,13 @@ def excess(question: Question, text: str) -> str | None:
     return None
 
 
-def hand_in(change: Change, typed: TypedAnswers, asked: str, blanks_meant: bool = False) -> None:
-    """Store the answers as their attempt. Sending the same ones again changes nothing."""
+def hand_in(change: Change, typed: TypedAnswers, asked: str, blanks_meant: bool = False) -> bool:
+    """Store the answers as their attempt, and say whether it is the latest. A repeat changes nothing."""
     session, activity = change.session, change.activity
     terms = replace(terms_for(session, activity, typed.member_id), at=typed.arrived_at)
     if typed.attempt != terms.next_attempt:
         if _is_stored(change, typed):
-            return
+            return typed.attempt == terms.used
         raise OvertakenError(_("You have handed in since this page was opened, so this text was not sent."))
     if reason := obstacle(activity, terms):
         raise RefusedError(reason)
@@ -67,6 +67,7 @@ def hand_in(change: Change, typed: TypedAnswers, asked: str, blanks_meant: bool 
     _check_lengths(activity, texts, blanks_meant or activity.passback is Passback.PRACTICE)
     store_submission(change, typed.member_id, texts, typed.arrived_at)
     close_draft(session, typed)
+    return True
 
 
 def _is_stored(change: Change, typed: TypedAnswers) -> bool:

@@ -10,9 +10,10 @@ from sqlalchemy.orm import Session
 
 from coursework.answering.feedback import ReturnedAnswer, returned_answers
 from coursework.changes import Change
+from coursework.current_work import standing_attempt
 from coursework.errors import RefusedError
-from coursework.lookups import current_submission, found
-from coursework.tables import Answer, Appeal, Submission
+from coursework.lookups import answers_in, attempts_of, found
+from coursework.tables import Appeal, Submission
 from coursework.typed_values import storable
 from runtime.database import now
 from scoring.records import Point
@@ -24,9 +25,9 @@ MAX_REASON_LENGTH = 2_000
 class AppealRights:
     """The appeals made on one attempt, and what more its student may ask."""
 
-    made: Sequence[Appeal]
-    left: int
-    closes_at: datetime | None
+    made: Sequence[Appeal] = ()
+    left: int = 0
+    closes_at: datetime | None = None
 
     @property
     def is_open(self) -> bool:
@@ -34,6 +35,9 @@ class AppealRights:
 
     def on(self, answer: ReturnedAnswer) -> list[Appeal]:
         return [appeal for appeal in self.made if appeal.answer_id == answer.id]
+
+    def choices_in(self, answers: Sequence[ReturnedAnswer]) -> int:
+        return sum(len(self.choices(answer)) for answer in answers)
 
     def choices(self, answer: ReturnedAnswer) -> list[tuple[int, Point]]:
         """The points, with their numbers, that cost marks and have not been asked about."""
@@ -50,29 +54,31 @@ class AppealRights:
         ]
 
 
-def appeal_rights(session: Session, submission: Submission) -> AppealRights:
+def appeal_rights(session: Session, submission: Submission, counts: bool) -> AppealRights:
+    """`counts` says that this is the student's `standing_attempt`."""
     activity = submission.activity
-    if submission.approved_at is None:
-        return AppealRights((), 0, None)
     query = select(Appeal).where(Appeal.answer_id.in_([answer.id for answer in submission.answers]))
     made = session.scalars(query.order_by(Appeal.id)).all()
-    offered = submission.current and activity.appeal_days and activity.appeal_cap
-    closes_at = submission.approved_at + timedelta(days=activity.appeal_days) if offered else None
+    start = submission.approved_at if counts and activity.appeal_days and activity.appeal_cap else None
+    closes_at = start and start + timedelta(days=activity.appeal_days)
     return AppealRights(made, max(activity.appeal_cap - len(made), 0), closes_at)
 
 
 def make_appeal(change: Change, member_id: int, answer_id: int, point_id: str, reason: str) -> None:
     """Sending the same appeal again changes nothing."""
     session, reason = change.session, storable(reason).strip()
-    submission = found(current_submission(change, member_id))
+    (appealed,) = answers_in(change, [answer_id])
+    submission = found(appealed.submission if appealed.submission.member_id == member_id else None)
     answer = found(next((a for a in returned_answers(change, submission) if a.id == answer_id), None))
-    rights = appeal_rights(session, submission)
+    rights = appeal_rights(
+        session, submission, submission is standing_attempt(attempts_of(change, member_id))
+    )
     if any((appeal.point_id, appeal.reason) == (point_id, reason) for appeal in rights.on(answer)):
         return
     if rights.closes_at is None or now() > rights.closes_at:
         raise RefusedError(_("Requests for another look are closed. Speak to your teacher."))
     if not rights.left:
-        raise RefusedError(_("You have used all your requests for this activity."))
+        raise RefusedError(_("You have used all your requests for this work."))
     point = next((point for _number, point in rights.choices(answer) if point.id == point_id), None)
     if point is None or answer.decision is None:
         raise RefusedError(_("Choose a point that cost you marks, and that you have not asked about."))
@@ -86,6 +92,7 @@ def make_appeal(change: Change, member_id: int, answer_id: int, point_id: str, r
             point_text=point.text,
             reason=reason,
             mark_before=answer.decision.mark,
+            out_of_before=answer.decision.out_of,
         )
     )
-    change.record("appealed", submission.id, session.get_one(Answer, answer.id).question_id)
+    change.record("appealed", submission.id, appealed.question_id)

@@ -2,17 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from sqlalchemy import func
 from sqlalchemy.orm import contains_eager
 
-from coursework.current_work import Query
-from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS, found
-from coursework.tables import Answer, Appeal, AppealState
+from coursework.current_work import Query, standing_attempt
+from coursework.grades import grade_of
+from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS, attempts_of, found
+from coursework.passback.gradebook import delivery_of
+from coursework.tables import Answer, Appeal, AppealState, DeliveryState, Submission
 from coursework.visibility import Viewer
 
 APPEALS_A_PAGE = 15
 WITH_ANSWER = contains_eager(Appeal.answer).options(*WITH_SUBMISSION_AND_MARKINGS)
+
+
+class Reach(StrEnum):
+    """How far an attempt's present mark has got."""
+
+    UNAPPROVED = "unapproved"
+    REPLACED = "replaced"
+    NOT_SENT = "not sent"
+    WAITING = "waiting"
+    STOPPED = "stopped"
+    DELIVERED = "delivered"
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,25 @@ def appeal_in(viewer: Viewer, appeal_id: int) -> Appeal:
     query = _appeals(viewer, Appeal).where(Appeal.id == appeal_id)
     appeal: Appeal | None = viewer.session.scalar(query.options(WITH_ANSWER))
     return found(appeal)
+
+
+def appealed_points(viewer: Viewer, answers: Sequence[Answer], point_id: str) -> dict[int, Appeal]:
+    """The open appeals about one point of these answers, by answer id."""
+    query = _appeals(viewer, Appeal).where(Appeal.state == AppealState.OPEN, Appeal.point_id == point_id)
+    appeals = viewer.session.scalars(query.where(Answer.id.in_([answer.id for answer in answers])))
+    return {appeal.answer_id: appeal for appeal in appeals}
+
+
+def reach_of(viewer: Viewer, submission: Submission) -> Reach:
+    if submission.approved_at is None:
+        return Reach.UNAPPROVED
+    if submission is not standing_attempt(attempts_of(viewer, submission.member_id)):
+        return Reach.REPLACED
+    delivery, grade = delivery_of(viewer.session, submission), grade_of(submission)
+    if not (delivery and grade and (delivery.score, delivery.out_of) == (grade.score, grade.out_of)):
+        return Reach.NOT_SENT
+    states = {DeliveryState.WAITING: Reach.WAITING, DeliveryState.CONFIRMED: Reach.DELIVERED}
+    return states.get(delivery.state, Reach.STOPPED)
 
 
 def _appeals(viewer: Viewer, column: object) -> Query:

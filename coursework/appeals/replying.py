@@ -6,8 +6,10 @@ from decimal import Decimal
 
 from flask_babel import gettext as _
 
+from coursework.answering.mark_changes import Score
 from coursework.changes import Change
-from coursework.errors import OvertakenError, RefusedError, scheme_changed
+from coursework.errors import OvertakenError, RefusedError, UnconfirmedError, scheme_changed
+from coursework.grades import Grade, grade_of
 from coursework.marking.decisions import NewDecision, checked_comment, decide
 from coursework.tables import Answer, Appeal, AppealState, Decision, How
 from coursework.typed_values import format_mark, storable
@@ -32,12 +34,12 @@ class PointToMark:
 def points_to_mark(appeal: Appeal, decided_under: records.Question) -> list[PointToMark]:
     """The point appealed; or every point, where the scheme has changed since the answer was marked."""
     answer, decision = appeal.answer, decision_on(appeal.answer)
-    had = {point.id: got.awarded for point, got in zip(decided_under.points, decision.points, strict=True)}
+    made = dict(zip((point.id for point in decided_under.points), decision.made, strict=True))
     same_scheme = decision.version == answer.question.version
     every = []
     for index, point in enumerate(answer.question.scheme.points):
         least, most = min(point.weight, ZERO), max(point.weight, ZERO)
-        kept = min(max(had.get(point.id, ZERO), least), most)
+        kept = marks_for(point, made.get(point.id))
         appealed = point.id == appeal.point_id
         every.append(
             PointToMark(index, point, kept if same_scheme else least, most, most if appealed else kept)
@@ -46,25 +48,47 @@ def points_to_mark(appeal: Appeal, decided_under: records.Question) -> list[Poin
     return only if same_scheme and only else every
 
 
+def marks_for(point: records.Point, share: float | None) -> Decimal:
+    """What that share of the point is worth, before any group or cap."""
+    return round(point.weight * Decimal(share or 0), 4)
+
+
 def uphold(
-    change: Change, appeal: Appeal, marks: Mapping[int, Decimal], seen: tuple[int, int], reply: str
+    change: Change,
+    appeal: Appeal,
+    marks: Mapping[int, Decimal],
+    seen: tuple[int, int],
+    reply: str,
+    confirmed: bool = False,
 ) -> None:
     """`marks` is by index in the current scheme; `seen` is the answer's revision and scheme version."""
-    _check_open(change, appeal)
-    answer, before = appeal.answer, decision_on(appeal.answer)
-    share_before = before.mark / before.out_of
+    answer = appeal.answer
+    _check_open(change, appeal, seen[0])
+    before, grade_before = present_score(answer), grade_of(answer.submission)
     decide(change, [decision_with(answer, marks, *seen)], How.APPEAL)
-    after = decision_on(answer)
-    if after.mark / after.out_of < share_before:
+    after, grade = present_score(answer), grade_of(answer.submission)
+    if after.mark / after.out_of < before.mark / before.out_of:
         raise RefusedError(_("That would lower the mark. To leave it as it is, decline the appeal."))
-    _close(change, appeal, AppealState.UPHELD, reply)
+    if grade and grade_before and not confirmed:
+        _check_grade(grade_before, grade)
+    close(change, appeal, AppealState.UPHELD, before, reply)
 
 
-def decline(change: Change, appeal: Appeal, reply: str) -> None:
-    _check_open(change, appeal)
+def decline(change: Change, appeal: Appeal, seen_revision: int, reply: str) -> None:
+    _check_open(change, appeal, seen_revision)
     if not reply.strip():
         raise RefusedError(_("Tell the student why the mark stays as it is."))
-    _close(change, appeal, AppealState.DECLINED, reply)
+    close(change, appeal, AppealState.DECLINED, present_score(appeal.answer), reply)
+
+
+def close(change: Change, appeal: Appeal, state: AppealState, before: Score, reply: str = "") -> None:
+    """`before` is the answer's mark just before this reply, whatever it was when the student asked."""
+    answer = appeal.answer
+    appeal.state, appeal.reply = state, checked_comment(storable(reply))
+    appeal.mark_before, appeal.out_of_before = before
+    appeal.mark_after, appeal.out_of_after = present_score(answer)
+    appeal.settled_at, appeal.settled_by_id = now(), change.actor_id
+    change.record(f"appeal {state}", answer.submission_id, answer.question_id)
 
 
 def decision_with(answer: Answer, marks: Mapping[int, Decimal], revision: int, version: int) -> NewDecision:
@@ -117,19 +141,35 @@ def decision_on(answer: Answer) -> Decision:
     return answer.decision
 
 
+def present_score(answer: Answer) -> Score:
+    decision = decision_on(answer)
+    return Score(decision.mark, decision.out_of)
+
+
 def require_right_to_reply(change: Change) -> None:
     change.require_approver(_("Only someone who may approve marks can answer an appeal."))
 
 
-def _check_open(change: Change, appeal: Appeal) -> None:
+def _check_open(change: Change, appeal: Appeal, seen_revision: int) -> None:
     require_right_to_reply(change)
     if appeal.state is not AppealState.OPEN:
         raise OvertakenError(_("That appeal has been answered already."))
+    if appeal.answer.revision != seen_revision:
+        raise OvertakenError(
+            _("This answer’s marking changed while you had it open. Look again, then reply.")
+        )
 
 
-def _close(change: Change, appeal: Appeal, state: AppealState, reply: str) -> None:
-    answer = appeal.answer
-    appeal.state, appeal.reply = state, checked_comment(storable(reply))
-    appeal.mark_after = decision_on(answer).mark
-    appeal.settled_at, appeal.settled_by_id = now(), change.actor_id
-    change.record(f"appeal {state}", answer.submission_id, answer.question_id)
+def _check_grade(before: Grade, after: Grade) -> None:
+    """A question that has been given another total weighs differently against the others."""
+    if after.score / after.out_of < before.score / before.out_of:
+        raise UnconfirmedError(
+            _(
+                "The question has a new total, so the student’s grade would go from %(before)s of "
+                "%(before_out_of)s to %(after)s of %(out_of)s, which is a smaller share.",
+                before=format_mark(before.score),
+                before_out_of=format_mark(before.out_of),
+                after=format_mark(after.score),
+                out_of=format_mark(after.out_of),
+            )
+        )

@@ -7,6 +7,7 @@ from flask_babel import gettext as _
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from coursework.answering.mark_changes import record_removal
 from coursework.answering.submissions import start_afresh
 from coursework.authoring.schemes import MAX_QUESTIONS, add_question, revise_scheme
 from coursework.changes import Change
@@ -76,6 +77,7 @@ def delete_question(change: Change, question: Question, answers_seen: int) -> No
     if answers > answers_seen:
         raise OvertakenError(_("More answers have come in since you opened this page. Nothing was deleted."))
     change.record("question deleted", number=activity.questions.index(question) + 1, answers=answers)
+    record_removal(change, question)
     activity.questions.remove(question)
     change.session.flush()
     if answers:
@@ -88,7 +90,10 @@ def _forget_empty_work(change: Change) -> None:
     here = Submission.activity_id == change.activity.id
     with_answers = select(Submission.member_id).where(here, Submission.answers.any())
     emptied = delete(Submission).where(here, Submission.member_id.not_in(with_answers))
-    start_afresh(change, change.session.scalars(emptied.returning(Submission.member_id)).all())
+    member_ids = set(change.session.scalars(emptied.returning(Submission.member_id)))
+    for member_id in member_ids:
+        change.record("work deleted", student_id=member_id)
+    start_afresh(change, member_ids)
 
 
 def unfinished_questions(session: Session, activity: Activity) -> Sequence[UnfinishedQuestion]:

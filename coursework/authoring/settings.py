@@ -11,15 +11,11 @@ from sqlalchemy import delete, func
 from coursework.authoring.questions import unfinished_questions
 from coursework.changes import Change
 from coursework.current_work import current_submissions
-from coursework.errors import OvertakenError, RefusedError
+from coursework.errors import OvertakenError, RefusedError, UnconfirmedError
 from coursework.form_digests import digest
 from coursework.passback.deliveries import owe_every_grade
 from coursework.tables import Activity, Delivery, DeliveryState, Passback, Stage
 from runtime.database import now
-
-
-class UnconfirmedError(RefusedError):
-    """The change affects work that has been handed in. The message says how."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from flask_babel import gettext as _
 
+from coursework.answering.mark_changes import record_change, score_of
 from coursework.changes import Change
 from coursework.current_work import require_current
 from coursework.errors import RefusedError, marked_meanwhile, scheme_changed
@@ -52,9 +53,10 @@ def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> No
     before = {new.answer: _part_in_grade(new.answer) for new in new_decisions}
     for new in new_decisions:
         answer = new.answer
-        _check_open(change, answer, new.seen_revision)
+        _check_open(change, answer, new.seen_revision, on_appeal=how is How.APPEAL)
         scheme = schemes[answer.question_id]
         mark, points = _marked_points(new, scheme)
+        score = score_of(answer)
         decision = answer.decision or Decision(proposed=answer.proposal.mark if answer.proposal else None)
         decision.version, decision.out_of = new.seen_version, scheme.max_score
         decision.awards = [point.model_dump(mode="json") for point in points]
@@ -73,6 +75,7 @@ def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> No
             version=decision.version,
             model=answer.proposal.model_version if answer.proposal else None,
         )
+        record_change(change, answer, score)
     _follow_up(change, before)
 
 
@@ -118,10 +121,12 @@ def checked_comment(comment: str) -> str:
     return comment.replace("\0", "").strip()
 
 
-def _check_open(change: Change, answer: Answer, seen_revision: int) -> None:
+def _check_open(change: Change, answer: Answer, seen_revision: int, on_appeal: bool = False) -> None:
     if answer.revision != seen_revision:
         raise marked_meanwhile()
-    require_changeable(change, answer.submission)
+    # An appeal outlasts a newer attempt, and checks its own rights.
+    if not on_appeal:
+        require_changeable(change, answer.submission)
 
 
 def _marked_points(new: NewDecision, scheme: records.Question) -> tuple[Decimal, list[records.PointResult]]:

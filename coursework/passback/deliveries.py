@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from flask_babel import force_locale
+from sqlalchemy import select
 
 from coursework.changes import Change
 from coursework.current_work import current_submissions
@@ -32,12 +33,14 @@ def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
     if change.activity.passback not in GRADED or not submission_ids:
         return
     rows = change.session.execute(
-        current_submissions(change.activity.id, Submission, Delivery)
+        select(Submission, Delivery)
         .outerjoin(
             Delivery,
             (Delivery.activity_id == Submission.activity_id) & (Delivery.member_id == Submission.member_id),
         )
-        .where(Submission.id.in_(submission_ids))
+        .where(Submission.activity_id == change.activity.id, Submission.id.in_(submission_ids))
+        # An earlier attempt's approved grade stands until the next is approved, and an appeal can change it.
+        .where(Submission.current | (Delivery.submission_id == Submission.id))
         .options(WITH_MARKED_ANSWERS)
     )
     for submission, delivery in rows.all():

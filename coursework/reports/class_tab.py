@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Row, case, func, or_, select
 
-from coursework.answering.dates_and_attempts import due_date
+from coursework.answering.dates_and_attempts import terms_of_each
 from coursework.current_work import Query
 from coursework.tables import (
-    Allowance,
     Answer,
     Decision,
     Delivery,
@@ -133,15 +132,10 @@ def submissions_in_order(viewer: Viewer) -> list[AnyRow]:
     return sorted(viewer.session.execute(query), key=_by_name)
 
 
-def late_members(viewer: Viewer, work: Iterable[Submission | AnyRow]) -> set[int]:
-    """Whoever handed one of these in after their own due date. Imported work is never late."""
-    submitted = {each.member_id: each.submitted_at for each in work if not each.imported}
-    query = select(Allowance).where(
-        Allowance.activity_id == viewer.activity.id, Allowance.member_id.in_(submitted)
-    )
-    own = {allowance.member_id: allowance for allowance in viewer.session.scalars(query)}
-    due = {member_id: due_date(viewer.activity, own.get(member_id)) for member_id in submitted}
-    return {member_id for member_id, moment in due.items() if moment and submitted[member_id] > moment}
+def late_members(viewer: Viewer, work: Collection[Submission | AnyRow]) -> set[int]:
+    """Whoever handed one of these in after their own due date."""
+    terms = terms_of_each(viewer.session, viewer.activity, [each.member_id for each in work])
+    return {each.member_id for each in work if terms[each.member_id].is_late(each)}
 
 
 def _work(viewer: Viewer) -> Query:

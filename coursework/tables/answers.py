@@ -133,8 +133,9 @@ class Answer(Base):
 
     @property
     def scored_proposal(self) -> Proposal | None:
-        """None while the proposal is for an earlier scheme."""
-        return None if self.unscored else self.proposal
+        """None while the proposal is for an earlier scheme, as an earlier attempt's may be for good."""
+        proposal = None if self.unscored else self.proposal
+        return proposal if self.current or (proposal and proposal.version == self.question.version) else None
 
     @hybrid_property
     def awaits_close_reading(self) -> bool:

@@ -31,12 +31,19 @@ class Appeal(Base):
     point_text: Mapped[str] = mapped_column(doc="As the student read it; the scheme may change.")
     reason: Mapped[str]
     made_at: Mapped[datetime] = mapped_column(default=now)
-    mark_before: Mapped[Decimal]
+    mark_before: Mapped[Decimal] = mapped_column(doc="When it was asked; once answered, just before that.")
+    out_of_before: Mapped[Decimal | None] = mapped_column(doc="None where an old history does not say.")
 
     state: Mapped[AppealState] = choice(AppealState, default=AppealState.OPEN)
     reply: Mapped[str] = mapped_column(default="")
     mark_after: Mapped[Decimal | None]
+    out_of_after: Mapped[Decimal | None]
     settled_at: Mapped[datetime | None]
     settled_by_id: Mapped[int | None] = mention("members")
 
     answer: Mapped[Answer] = relationship()
+
+    @property
+    def moved_the_mark(self) -> bool:
+        is_rescaled = self.out_of_before not in (None, self.out_of_after)
+        return self.state is AppealState.UPHELD and (self.mark_before != self.mark_after or is_rescaled)

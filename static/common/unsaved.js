@@ -7,7 +7,8 @@ const held = new Set();
 const isTick = (field) => field.type === "checkbox" || field.type === "radio";
 const valueOf = (field) => (isTick(field) ? field.checked : field.type === "file" ? field.files : field.value);
 const nameOf = (field) => (isTick(field) ? `${field.name}=${field.value}` : field.name);
-const addressOf = (form) => form.getAttribute("action")?.split("?")[0];
+// Forms that share an address are told apart by their ids.
+const addressOf = (form) => `${form.getAttribute("action")?.split("?")[0]}#${form.getAttribute("id") ?? ""}`;
 const postingForms = () => [...document.querySelectorAll("form[method=post]")];
 const formsFor = (address) => postingForms().filter((form) => addressOf(form) === address);
 

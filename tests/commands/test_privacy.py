@@ -9,9 +9,11 @@ from sqlalchemy import func, select
 from app import main
 from coursework.answering.extensions import extend
 from coursework.authoring.reuse import copy_question
+from coursework.authoring.schemes import revise_scheme
 from coursework.changes import changing
-from coursework.tables import Answer, Draft, Event, Member, Question, Role
+from coursework.tables import Answer, Draft, Event, Member, Passback, Question, Role
 from runtime.database import Base, now
+from scoring.records import Point
 from tests.views.desk.marker import proposed_class, wordings
 from tests.world import HALF, RIGHT
 
@@ -63,10 +65,36 @@ def test_a_persons_export_has_all_of_theirs_and_nobody_elses(run, marked):
     records = {record["record"]: record for record in map(json.loads, output.splitlines())}
     assert records["answers"]["text"] == SECRET
     assert records["decisions"]["comment"] == "Mind the marimbas"
-    assert records["proposals"]["reading"]
+    assert records["decisions"]["awards"][1]["text"] == "It releases oxygen"
     assert {"drafts", "deliveries", "events", "questions", "visits"} <= records.keys()
     assert HALF not in output
     assert "secret_hash" not in output
+
+
+@pytest.mark.parametrize("passback", list(Passback))
+def test_a_students_export_has_nothing_of_unapproved_marking_unless_asked(run, world, passback):
+    activity = world.activity(passback=passback)
+    work = world.submit(activity, SECRET)
+    world.work()
+    world.decide(work.answers[0], world.member(activity.course, Role.INSTRUCTOR), [0, 1], comment="Marimbas")
+    world.set(work, comment="Narwhals")
+    secrets = ("carbon dioxide", "Marimbas", "Narwhals", '"mark"', '"score"', '"reading"')
+    own = run("export", "--person", work.member.email).stdout
+    assert SECRET in own and '"submitted"' in own
+    assert [secret for secret in secrets if secret in own] == []
+    whole = run("export", "--person", work.member.email, "--with-marking").stdout
+    assert [secret for secret in secrets if secret not in whole] == []
+
+
+def test_approval_does_not_export_a_scheme_that_was_written_later(run, world, marked):
+    activity, _ = marked
+    (question,) = activity.questions
+    with world.change(activity) as change:
+        later = (*question.scheme.scheme, Point(text="It makes zymurgy"))
+        revise_scheme(change, question, question.scheme.model_copy(update={"scheme": later}))
+    world.work()
+    assert "zymurgy" not in run("export", "--person", "quetzal@example.edu").stdout
+    assert "zymurgy" in run("export", "--person", "quetzal@example.edu", "--with-marking").stdout
 
 
 def test_a_persons_export_has_the_history_of_their_extensions(run, world, marked):

@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from coursework.appeals import alike_answers, replying
-from coursework.appeals.listing import appeal_in, appeals_page, open_count
-from coursework.errors import MissingError, RefusedError
+from coursework.appeals.listing import appeal_in, appeals_page, open_count, reach_of
+from coursework.errors import MissingError, RefusedError, UnconfirmedError
 from coursework.lookups import answers_in, schemes_by_version
 from coursework.typed_values import parse_mark
 from views.common.access import STAFF, allow
@@ -34,18 +34,20 @@ def show() -> str:
 def reply(appeal_id: int) -> ResponseReturnValue:
     form = request.form
     upheld, words = form["outcome"] == "uphold", form.get("reply", "")
+    seen = form.get("revision", -1, type=int), form.get("version", -1, type=int)
     try:
         with change() as c:
             appeal = appeal_in(c, appeal_id)
             if upheld:
-                seen = form.get("revision", -1, type=int), form.get("version", -1, type=int)
-                replying.uphold(c, appeal, _typed_marks(), seen, words)
+                replying.uphold(c, appeal, _typed_marks(), seen, words, "confirmed" in form)
             else:
-                replying.decline(c, appeal, words)
+                replying.decline(c, appeal, seen[0], words)
     except MissingError:
         raise
     except RefusedError as refusal:
-        return _list_page(refusal=refusal, refused=appeal_id, typed=form), status_of(refusal)
+        unconfirmed = isinstance(refusal, UnconfirmedError)
+        page = _list_page(refusal=refusal, refused=appeal_id, typed=form, unconfirmed=unconfirmed)
+        return page, status_of(refusal)
     if upheld:
         return redirect(url_for(".alike", appeal_id=appeal_id, done="upheld"), 303)
     return redirect(url_for(".show", done="declined", page=_page_number()), 303)
@@ -65,11 +67,11 @@ def follow(appeal_id: int) -> ResponseReturnValue:
     try:
         with change() as c:
             appeal = appeal_in(c, appeal_id)
-            answers = answers_in(c, revisions)
-            alike_answers.give_the_same(c, appeal, [(answer, revisions[answer.id]) for answer in answers])
+            chosen = [(answer, revisions[answer.id]) for answer in answers_in(c, revisions)]
+            given = alike_answers.give_the_same(c, appeal, request.form.get("revision", -1, type=int), chosen)
     except RefusedError as refusal:
         return _alike_page(appeal_id, refusal=refusal), status_of(refusal)
-    return redirect(url_for(".alike", appeal_id=appeal_id, done="followed"), 303)
+    return redirect(url_for(".alike", appeal_id=appeal_id, done="followed", **given._asdict()), 303)
 
 
 def _typed_marks() -> dict[int, Decimal]:
@@ -108,5 +110,6 @@ def _alike_page(appeal_id: int, **context: Any) -> str:
         appeal=appeal,
         alike=alike_answers.alike_answers(viewer(), appeal),
         waiting=open_count(viewer()),
+        reach=reach_of(viewer(), appeal.answer.submission),
         **context,
     )

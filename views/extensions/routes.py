@@ -6,8 +6,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from coursework.answering import extensions
-from coursework.answering.dates_and_attempts import terms_for
-from coursework.errors import RefusedError
+from coursework.answering.dates_and_attempts import obstacle, terms_for
+from coursework.errors import RefusedError, UnconfirmedError
 from views.common.access import STAFF, allow
 from views.common.context import change, db, viewer, visitor
 from views.common.errors import status_of
@@ -24,9 +24,11 @@ def show() -> str:
         return _student_page(member_id)
     return render_template(
         "extensions/list.html",
-        granted=extensions.granted(viewer()),
+        given=extensions.granted(viewer()),
         students=extensions.students_matching(viewer(), request.args.get("find", "")),
         most=extensions.STUDENTS_SHOWN,
+        digest_of=extensions.extension_digest,
+        obstacle=obstacle,
     )
 
 
@@ -34,31 +36,48 @@ def show() -> str:
 @allow(*STAFF)
 def grant(member_id: int) -> ResponseReturnValue:
     form = DueDateForm(request.form)
+    attempt, seen = request.form.get("attempt", type=int), request.form.get("seen", "")
     try:
         require_valid(form)
         with change() as c:
-            extensions.extend(c, member_id, form.due, request.form.get("attempt", type=int))
+            extensions.extend(c, member_id, form.due, attempt, seen, _confirmed(), _lms_may_give_dates())
     except RefusedError as refusal:
-        return _student_page(member_id, refusal=refusal, typed=request.form), status_of(refusal)
-    return redirect(url_for(".show", done="granted"), 303)
+        return _student_page(member_id, refusal, typed=request.form), status_of(refusal)
+    return redirect(url_for(".show", done="granted", to=member_id), 303)
 
 
 @blueprint.post("/extensions/<int:member_id>/remove")
 @allow(*STAFF)
 def remove(member_id: int) -> ResponseReturnValue:
-    with change() as c:
-        extensions.take_back(c, member_id)
+    try:
+        with change() as c:
+            extensions.take_back(c, member_id, request.form.get("seen", ""), _confirmed())
+    except RefusedError as refusal:
+        return _student_page(member_id, refusal, removing=True), status_of(refusal)
     return redirect(url_for(".show", done="removed"), 303)
 
 
-def _student_page(member_id: int, **context: Any) -> str:
+def _confirmed() -> bool:
+    return "confirmed" in request.form
+
+
+def _lms_may_give_dates() -> bool:
+    return visitor().platform == "canvas"
+
+
+def _student_page(member_id: int, refusal: RefusedError | None = None, **context: Any) -> str:
     session, activity = db(), visitor().activity
     student = extensions.student_in(viewer(), member_id)
+    allowance = extensions.allowance_of(viewer(), student)
     return render_template(
         "extensions/student.html",
         student=student,
         terms=terms_for(session, activity, student.id),
-        allowance=extensions.allowance_of(viewer(), student),
+        allowance=allowance,
+        seen=extensions.extension_digest(allowance),
+        lms_may_give_dates=_lms_may_give_dates(),
         zone=visitor_timezone().key,
+        refusal=refusal,
+        unconfirmed=isinstance(refusal, UnconfirmedError),
         **context,
     )

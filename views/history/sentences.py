@@ -30,6 +30,12 @@ def _of_a_student() -> dict[str, str]:
         "commented question": _("the comment on %(question)s was changed."),
         "approved": _("%(score)s of %(out_of)s was approved, singly."),
         "approved others": _("%(score)s of %(out_of)s was approved, in a batch of %(together)s."),
+        "approved mark changed": _(
+            "the approved mark for %(question)s went from %(earlier)s of %(earlier_out_of)s "
+            "to %(mark)s of %(out_of)s."
+        ),
+        "approved mark removed": _("%(earlier)s of %(earlier_out_of)s went with a deleted question."),
+        "work deleted": _("their work went with the last question that they had answered."),
         "answers imported": _("imported from a file. Answers: %(answers)s; marks: %(marks)s."),
         "answers imported reopened": _("gained answers from a file, and needs approving again."),
         "linked to roster": _("imported work was linked to their place in the gradebook."),

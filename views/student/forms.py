@@ -12,9 +12,12 @@ from coursework.answering import drafts
 from coursework.answering.dates_and_attempts import Terms, obstacle
 from coursework.answering.drafts import TypedAnswers
 from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS, BlanksError, excess, questions_digest
+from coursework.answering.mark_changes import lost_work
 from coursework.answering.practice import practice_feedback
 from coursework.authoring.schemes import MAX_QUESTIONS
+from coursework.current_work import standing_attempt
 from coursework.errors import RefusedError
+from coursework.lookups import attempts_of
 from coursework.tables import Passback, Submission
 from coursework.typed_values import storable
 from views.common.context import db, services, viewer, visitor
@@ -88,6 +91,8 @@ def form_page(
         restored=not sent and bool(saved),
         other=drafts.unseen_texts(draft, sent, typed.attempt) if sent else {},
         last=last,
+        standing=standing_attempt(attempts_of(viewer(), typed.member_id)) if terms.released else None,
+        lost=None if last else lost_work(viewer(), typed.member_id),
         checks=practice_feedback(viewer(), last) if last else None,
         refusal=refusal,
         blanks=isinstance(refusal, BlanksError),

@@ -10,10 +10,12 @@ from werkzeug.exceptions import Unauthorized
 from coursework.answering import drafts, feedback
 from coursework.answering.dates_and_attempts import Terms, obstacle, terms_for, terms_from
 from coursework.answering.handing_in import hand_in
+from coursework.answering.mark_changes import mark_history
 from coursework.answering.practice import is_practice_try, practice_feedback
-from coursework.appeals.asking import appeal_rights, make_appeal
+from coursework.appeals.asking import AppealRights, appeal_rights, make_appeal
+from coursework.current_work import standing_attempt
 from coursework.errors import RefusedError
-from coursework.lookups import attempts_of, current_submission, found
+from coursework.lookups import attempts_of, current_submission, found, submission_in
 from coursework.tables import Role, Submission
 from runtime.database import transaction
 from views.common.access import STAFF, allow
@@ -44,7 +46,8 @@ def again() -> str:
 @blueprint.get("/answer/attempts/<int(max=1000000):attempt>")
 @allow(Role.STUDENT)
 def earlier(attempt: int) -> str:
-    return _work_page(_terms(), feedback.attempt_in(viewer(), visitor().actor.member_id, attempt))
+    work = feedback.attempt_in(viewer(), visitor().actor.member_id, attempt)
+    return home() if work.current else _work_page(_terms(), work)
 
 
 @blueprint.post("/answer")
@@ -54,14 +57,14 @@ def submit() -> ResponseReturnValue:
     typed = sent_answers()
     try:
         with change() as c:
-            hand_in(c, typed, request.form["asked"], blanks_meant="blanks" in request.form)
+            is_latest = hand_in(c, typed, request.form["asked"], blanks_meant="blanks" in request.form)
     except RefusedError as refusal:
         if typed.can_be_kept:
             with transaction(db()):
                 drafts.save_draft(db(), typed)
         page = form_page(_terms(), _last_attempt(), sent=typed, refusal=refusal)
         return page, status_of(refusal)
-    receipt = url_for(".home")
+    receipt = url_for(".home") if is_latest else url_for(".earlier", attempt=typed.attempt)
     return jsonify(next=receipt) if _wants_json() else redirect(receipt, 303)
 
 
@@ -109,9 +112,10 @@ def appeal() -> ResponseReturnValue:
         with change() as c:
             make_appeal(c, visitor().actor.member_id, answer_id, form.get("point", ""), form["reason"])
     except RefusedError as refusal:
-        page = _work_page(_terms(), found(_last_attempt()), refusal=refusal, appealed=answer_id, typed=form)
+        shown = found(feedback.attempt_with(viewer(), answer_id) or _last_attempt())
+        page = _work_page(_terms(), shown, refusal=refusal, appealed=answer_id, typed=form)
         return page, status_of(refusal)
-    return redirect(url_for(".home", done="appealed"), 303)
+    return redirect(_address_of(found(feedback.attempt_with(viewer(), answer_id)), done="appealed"), 303)
 
 
 @blueprint.get("/preview")
@@ -127,17 +131,24 @@ def preview() -> str:
 
 @blueprint.errorhandler(401)
 def visit_ended(_error: Unauthorized) -> ResponseReturnValue:
-    """Answers sent without scripts after a visit has ended are handed back, to be copied."""
+    """Words sent without scripts after a visit has ended are handed back, to be copied."""
     message = _(
         "This visit has ended. Open the activity again from your course page; what was saved is kept."
     )
     if _wants_json():
         return jsonify(error=message), 401
-    return render_template("student/ended.html", message=message, status=401, texts=sent_texts()), 401
+    texts = [*sent_texts().values(), request.form.get("reason", "")]
+    return render_template("student/ended.html", message=message, status=401, texts=texts), 401
 
 
 def _wants_json() -> bool:
     return request.accept_mimetypes.best == "application/json"
+
+
+def _address_of(work: Submission, done: str) -> str:
+    return (
+        url_for(".home", done=done) if work.current else url_for(".earlier", attempt=work.attempt, done=done)
+    )
 
 
 def _last_attempt() -> Submission | None:
@@ -149,19 +160,30 @@ def _terms() -> Terms:
 
 
 def _work_page(terms: Terms, submission: Submission, **context: Any) -> str:
-    session, activity = db(), visitor().activity
+    session, activity, marks = db(), visitor().activity, viewer().marks()
     draft = drafts.draft_of(session, activity.id, submission.member_id)
+    attempts = attempts_of(viewer(), submission.member_id) if terms.used > 1 else [submission]
+    standing = standing_attempt(attempts)
+    # The approved mark that this attempt has replaced, or would.
+    previous = standing_attempt(each for each in attempts if each.attempt < submission.attempt)
     return render_template(
         "student/work.html",
         submission=submission,
         terms=terms,
         may_try_again=obstacle(activity, terms) is None,
         has_draft=bool(drafts.texts_in(draft, terms.next_attempt)),
-        grade=viewer().marks().grade(submission),
+        grade=marks.grade(submission),
+        has_teachers_marks=feedback.has_teachers_marks(submission),
         provisional_to_come=feedback.provisional_to_come(submission),
-        kept=feedback.overruled(session, submission),
+        in_gradebook=feedback.gradebook_differs(session, submission),
         answers=feedback.returned_answers(viewer(), submission),
-        attempts=attempts_of(viewer(), submission.member_id)[::-1] if terms.used > 1 else (),
-        appeals=appeal_rights(session, submission),
+        attempts=attempts[::-1],
+        standing=standing,
+        previous=previous,
+        previous_grade=previous and marks.grade(submission_in(viewer(), previous.id)),
+        history=mark_history(viewer(), submission) if terms.released else None,
+        appeals=appeal_rights(session, submission, submission is standing)
+        if terms.released
+        else AppealRights(),
         **context,
     )

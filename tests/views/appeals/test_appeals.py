@@ -6,45 +6,11 @@ import pytest
 from sqlalchemy import delete, event, select
 
 from coursework.authoring.schemes import revise_scheme
-from coursework.tables import Appeal, AppealState, Delivery, How, Member, Role, Stage
+from coursework.tables import AppealState, Delivery, How, Member, Role, Stage
 from runtime.database import now, transaction
 from scoring.records import Point, Question
+from tests.views.appeals.steps import MUDDLED, Case
 from tests.views.student.steps import words
-from tests.world import PLANTS
-
-MUDDLED = "It absorbs CO2 from the air."
-
-
-class Case:
-    def __init__(self, world, question=PLANTS, **fields):
-        self.world, self.activity = world, world.activity(questions=[question], **fields)
-        self.teacher = world.member(self.activity.course, Role.INSTRUCTOR)
-        self.staff = world.visit(self.activity, self.teacher)
-
-    def marked(self, text=MUDDLED, credits=(0, 0), **chosen):
-        submission = self.world.submit(self.activity, text)
-        self.world.decide(submission.answers[0], self.teacher, credits, **chosen)
-        self.world.approve(submission, self.teacher)
-        return submission.answers[0]
-
-    def student(self, answer):
-        return self.world.visit(self.activity, answer.submission.member)
-
-    def appeal(self, answer, index=0, reason="CO2 is carbon dioxide."):
-        point = answer.question.scheme.points[index]
-        form = {"answer": answer.id, "point": point.id, "reason": reason}
-        return self.student(answer).post("/answer/appeals", form)
-
-    @property
-    def appeals(self):
-        return self.world.session.scalars(select(Appeal).order_by(Appeal.id)).all()
-
-    def form(self):
-        inputs = r'<input type="\w+" name="([\w-]+)" value="([^"]*)"'
-        return dict(re.findall(inputs, self.staff.get("/appeals").text))
-
-    def uphold(self, **fields):
-        return self.staff.post(f"/appeals/{self.appeals[0].id}", self.form() | {"outcome": "uphold"} | fields)
 
 
 def test_upholding_changes_the_mark_the_gradebook_and_what_the_student_sees(world):
@@ -57,7 +23,7 @@ def test_upholding_changes_the_mark_the_gradebook_and_what_the_student_sees(worl
     assert (answer.decision.how, answer.decision.comment) == (How.APPEAL, "See me")
     assert (delivery.stage, delivery.score) == (Stage.FINAL, 1)
     page = words(case.student(answer).get("/answer"))
-    assert "went from 0 to 1" in page
+    assert "went from 0 of 2 to 1 of 2" in page
     assert "Quite right." in page
     assert "Quite right." in case.staff.get("/appeals?answered=1").text
     assert case.uphold(reply="Again").status_code == 409
@@ -67,9 +33,8 @@ def test_declining_needs_a_reply_and_leaves_the_mark(world):
     case = Case(world)
     answer = case.marked()
     case.appeal(answer)
-    path = f"/appeals/{case.appeals[0].id}"
-    assert case.staff.post(path, {"outcome": "decline", "reply": " "}).status_code == 422
-    case.staff.post(path, {"outcome": "decline", "reply": "It must be named."})
+    assert case.reply("decline", reply=" ").status_code == 422
+    case.reply("decline", reply="It must be named.")
     assert (case.appeals[0].state, answer.decision.mark) == (AppealState.DECLINED, 0)
     assert "It must be named." in case.student(answer).get("/answer").text
 
@@ -174,10 +139,11 @@ def test_alike_answers_can_be_given_the_same(world):
     offered = re.findall(r'name="answer" value="(\d+:\d+)"', case.uphold().text)
     assert offered == [f"{identical.id}:{identical.revision}"]
     path = f"/appeals/{case.appeals[0].id}/alike"
-    assert "No alike answer got less" in case.staff.post(path, {"answer": offered}).text
+    form = {"answer": offered, "revision": answer.revision}
+    assert "No alike answer would gain" in case.staff.post(path, form).text
     assert [each.decision.mark for each in (identical, ahead, unlike)] == [1, 1, 0]
     assert world.session.scalar(select(Delivery.score).filter_by(submission_id=identical.submission_id)) == 1
-    assert case.staff.post(path, {"answer": offered}).status_code == 409
+    assert case.staff.post(path, form).status_code == 409
 
 
 def test_the_list_takes_no_more_queries_for_more_appeals(world):

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from coursework.answering.dates_and_attempts import terms_from
 from coursework.tables import Activity, Allowance, Delivery, Passback, Role, Stage
 from runtime.database import now
+from tests.views.class_tab.steps import form_of
 from tests.views.student.steps import Tab, enter, words
 from tests.world import HALF, RIGHT
 
@@ -38,11 +39,19 @@ def test_whose_date_applies(own, late, lms, lock, extension, due, closes):
 
 
 @pytest.mark.parametrize(
-    ("lms", "granted", "allowed"), [(None, None, 2), (1, None, 1), (3, None, 3), (1, 2, 2)]
+    ("lms", "granted", "released", "allowed"),
+    [
+        (None, None, False, 2),
+        (1, None, False, 1),
+        (3, None, False, 3),
+        (1, 2, False, 2),
+        (3, None, True, 1),
+        (3, 2, True, 2),
+    ],
 )
-def test_whose_attempts_apply(lms, granted, allowed):
+def test_whose_attempts_apply(lms, granted, released, allowed):
     allowance = Allowance(lms_attempts=lms, granted_attempt=granted)
-    assert terms_from(Activity(attempts=2), allowance).allowed == allowed
+    assert terms_from(Activity(attempts=2), allowance, 1, released).allowed == allowed
 
 
 def staff(world, activity, role=Role.INSTRUCTOR):
@@ -57,7 +66,7 @@ def test_more_time_reopens_it_for_one_student_until_it_is_removed(world):
     assert world.session.scalar(select(Allowance.extended_to)) == datetime(2150, 6, 1, 11, tzinfo=UTC)
     assert "Extended to" in visitor.get("/answer").text
     assert "has closed" in world.visit(activity, world.member(activity.course)).get("/answer").text
-    teacher.post(f"/extensions/{student.id}/remove")
+    teacher.post(f"/extensions/{student.id}/remove", form_of(teacher.get("/extensions")))
     assert "has closed" in visitor.get("/answer").text
 
 
@@ -68,12 +77,13 @@ def test_more_time_reopens_it_for_one_student_until_it_is_removed(world):
         (LATER | {"due_at": "2001-01-01T00:00"}, "later than"),
         (LATER | {"due_at": "soon"}, "four-digit year"),
         ({"attempt": 2}, "Give a new due date as well"),
+        (LATER, "no attempt left"),
         (LATER | {"attempt": 1}, "handed in since"),
     ],
 )
 def test_an_extension_that_would_not_help_is_refused(world, form, reason):
     activity, student, _ = enter(world, due_at=now() - timedelta(days=1), accepts_late=False)
-    world.submit(activity, HALF, student=student)
+    world.set(world.submit(activity, HALF, student=student), submitted_at=now() - timedelta(days=2))
     assert reason in staff(world, activity)[1].post(f"/extensions/{student.id}", form).text
     assert world.session.scalar(select(Allowance)) is None
 
@@ -93,6 +103,53 @@ def test_a_granted_attempt_follows_approval_once_and_the_approved_grade_stands_m
     assert "another attempt" not in receipt.text
     assert "Approved 1 / 2" in words(visitor.get("/answer/attempts/1"))
     assert world.session.execute(select(Delivery.stage, Delivery.score)).one() == (Stage.FINAL, 1)
+
+
+@pytest.mark.parametrize(
+    ("platform", "said", "kept"), [("moodle", "nothing to extend", False), ("canvas", "no effect yet", True)]
+)
+def test_more_time_with_no_due_date_is_not_called_saved(world, platform, said, kept):
+    activity, student, _ = enter(world, course=world.course(world.school(platform)))
+    page = words(staff(world, activity)[1].post(f"/extensions/{student.id}", LATER))
+    assert said in page
+    assert "Saved" not in page
+    assert bool(world.session.scalar(select(Allowance))) is kept
+
+
+def test_an_extension_that_the_usual_date_has_passed_is_said_to_have_no_effect(world):
+    activity, student, _ = enter(world, due_at=now())
+    _, teacher = staff(world, activity)
+    assert "can now hand in" in words(teacher.post(f"/extensions/{student.id}", LATER))
+    world.set(activity, due_at=datetime(2160, 1, 1, tzinfo=UTC))
+    assert "has no effect now" in words(teacher.get("/extensions"))
+
+
+@pytest.mark.parametrize("action", ["/remove", ""], ids=["removing", "shortening"])
+def test_work_is_made_late_only_once_that_is_confirmed(world, action):
+    activity, student, visitor = enter(world, due_at=datetime(2020, 1, 1, tzinfo=UTC))
+    member, teacher = staff(world, activity)
+    work = world.submit(activity, HALF, student=student)
+    world.decide(work.answers[0], member, [0, 1])
+    world.approve(work, member)
+    path = f"/extensions/{student.id}"
+    assert "They cannot hand in again" in words(teacher.post(path, LATER))
+    form = form_of(teacher.get("/extensions")) | LATER | {"due_at": "2021-01-01T00:00"}
+    assert "would now show as late" in teacher.post(path + action, form).text
+    assert [words(page).count("Late ") for page in (visitor.get("/answer"), teacher.get("/class"))] == [0, 0]
+    for _ in range(2):
+        assert teacher.post(path + action, form | {"confirmed": ""}).status_code == 200
+    assert [words(page).count("Late ") for page in (visitor.get("/answer"), teacher.get("/class"))] == [1, 1]
+
+
+def test_an_old_page_neither_removes_nor_replaces_a_newer_extension(world):
+    activity, student, _ = enter(world, due_at=now())
+    _, teacher = staff(world, activity)
+    path = f"/extensions/{student.id}"
+    old = form_of(teacher.post(path, LATER))
+    teacher.post(path, old | LATER | {"due_at": "2151-06-01T12:00"})
+    assert teacher.post(f"{path}/remove", old).status_code == 409
+    assert teacher.post(path, old | LATER).status_code == 409
+    assert world.session.scalar(select(Allowance.extended_to)).year == 2151
 
 
 def test_an_assistant_or_another_course_cannot_extend(world):
