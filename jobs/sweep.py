@@ -37,3 +37,4 @@ def sweep(services: Services) -> None:
         ]
     for job, row_id in work:
         services.queue.push(job, row_id)
+    services.queue.replace_lost_calls()

@@ -8,9 +8,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
-from cachetools import TTLCache
-from huey.api import Task
 from huey.consumer import Consumer
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
@@ -29,6 +28,7 @@ from jobs.proposals import scoring, trials, upgrades
 from jobs.proposals.model_process import ModelProcess
 from jobs.proposals.proposer import Proposer
 from jobs.services import Services
+from jobs.sharing import Shares, owner_finder
 from jobs.sweep import sweep
 from runtime import heartbeats
 from runtime.queue import Job, Lane
@@ -38,7 +38,7 @@ from scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
-THREADS = {Lane.SCORING: 1, Lane.CLOSE_READING: 1, Lane.LANGUAGE_MODEL: 1, Lane.LMS: 4, Lane.CHORES: 1}
+THREADS = {Lane.SCORING: 1, Lane.CLOSE_READING: 1, Lane.LANGUAGE_MODEL: 1, Lane.LMS: 5, Lane.CHORES: 1}
 POLL_SECONDS = {
     Lane.SCORING: 0.05,
     Lane.CLOSE_READING: 0.05,
@@ -46,6 +46,7 @@ POLL_SECONDS = {
     Lane.LMS: 0.4,
     Lane.CHORES: 0.3,
 }
+# In a rush every hand-in asks for a turn at the gradebook, and each turn takes the write lock.
 GATHER_SECONDS = 1.0
 SWEEP_SECONDS = 5.0
 TIDY_SECONDS = 3600
@@ -70,13 +71,26 @@ class Worker:
         self._looks_for_outdated_until = 0.0
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._backoff = Backoff()
-        self._recent: TTLCache[tuple[str, int], None] = TTLCache(1_000, 2 * GATHER_SECONDS, time.monotonic)
-        self._gathering = threading.Lock()
+        owner_of = owner_finder(services.database)
+        self._shares = {lane: Shares(owner_of, THREADS[lane]) for lane in Lane}
         self.stopping = threading.Event()
         self._consumers: list[Consumer] = []
         self._threads: list[threading.Thread] = []
         self._asking_threads: list[threading.Thread] = []
-        services.queue.handler = self.run
+        services.queue.handler = partial(self.take_turn, self.run)
+
+    def take_turn(self, run: Callable[[Job, int], None], lane: Lane) -> None:
+        """Run the lane's next task, if it has one."""
+        queue = self.services.queue
+        while waiting := queue.waiting(lane):
+            with self._shares[lane].next_of(waiting) as task:
+                if task and queue.claim(task):
+                    run(task.job, task.row_id)
+                    return
+            if task is None:
+                self.stopping.wait(POLL_SECONDS[lane])
+                queue.call_worker(lane)
+                return
 
     def run(self, job: Job, row_id: int) -> None:
         proposer = self._current_proposer()
@@ -100,8 +114,8 @@ class Worker:
                 handlers[job](session)
 
     def start(self) -> None:
-        self.services.queue.handler = self.attempt
-        self.services.queue.lanes[Lane.LMS].pre_execute()(self.let_grades_gather)
+        self.services.queue.handler = partial(self.take_turn, self.attempt)
+        self._shares[Lane.LMS].rest_seconds = GATHER_SECONDS
         for lane in Lane:
             self._consume(lane)
         self._repeat(self.sweep, SWEEP_SECONDS)
@@ -153,14 +167,6 @@ class Worker:
             model.check(session, reader, self.stopping)
         except ModelError as error:
             log.warning("the language model is not in use: %s", error)
-
-    def let_grades_gather(self, task: Task) -> None:
-        """In a rush every hand-in asks for a turn at the gradebook, and each turn takes the write lock."""
-        job = task.args[:2]
-        with self._gathering:
-            again, self._recent[job] = job in self._recent, None
-        if again:
-            self.stopping.wait(GATHER_SECONDS)
 
     def attempt(self, job: Job, row_id: int) -> None:
         """A job that fails is still owed, so the sweep brings it back."""

@@ -1,11 +1,15 @@
-"""Huey queues. Rows are the truth and a task only says where to look, so a lost one costs a short delay."""
+"""Huey queues. Rows are the truth and a task only says where to look, so a lost one costs a short delay.
+
+Huey would hand out tasks by priority alone, and so let one course starve the rest. A lane's waiting tasks are
+therefore keys in Huey's store, and each of Huey's own tasks only calls a worker to choose among them.
+"""
 
 import logging
 import time
 from collections.abc import Callable
-from enum import Enum, StrEnum
+from enum import Enum, StrEnum, unique
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from huey import Huey, SqliteHuey
 from huey.storage import PostgresStorage
@@ -17,8 +21,6 @@ from runtime.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# A task that has not started by now may have died with its worker, so it can be queued again.
-PRESUMED_LOST_SECONDS = 30
 TABLES_LOCK = 7_052_028
 
 
@@ -32,6 +34,7 @@ class Lane(StrEnum):
     CHORES = "chores"
 
 
+@unique
 class Job(Enum):
     """A kind of background work: the kind of row whose id it takes, its lane and its priority."""
 
@@ -55,16 +58,32 @@ class Job(Enum):
     IMPORT = ("import", Lane.CHORES, 1)
 
     def __init__(self, subject: str, lane: Lane, priority: int) -> None:
+        self.subject = subject
         self.lane = lane
         self.priority = priority
+
+    @property
+    def is_watched(self) -> bool:
+        """Someone has a page open for its result."""
+        return self.priority > 1
+
+    @property
+    def is_unhurried(self) -> bool:
+        return self.priority == 0
+
+
+class Task(NamedTuple):
+    job: Job
+    row_id: int
+    queued_at: float
 
 
 class Queue:
     def __init__(self, settings: Settings) -> None:
-        self.handler: Callable[[Job, int], None] | None = None
+        self.handler: Callable[[Lane], None] | None = None
         self._settings = settings
         self._lanes: dict[Lane, Huey] = {}
-        self._tasks: dict[Lane, Callable[..., object]] = {}
+        self._calls: dict[Lane, Callable[[], object]] = {}
         self._lock = Lock()
 
     @property
@@ -74,7 +93,7 @@ class Queue:
             if not self._lanes:
                 self._lanes = _open_lanes(self._settings)
                 for lane, huey in self._lanes.items():
-                    self._tasks[lane] = huey.task(name="run")(self._runner())
+                    self._calls[lane] = huey.task(name="run")(self._runner(lane))
                     # A consumer's thread listens on a PostgreSQL connection that no other thread can close.
                     huey.on_shutdown()(self.close)
         return self._lanes
@@ -84,35 +103,60 @@ class Queue:
             for huey in self._lanes.values():
                 huey.storage.close()
 
+    def waiting(self, lane: Lane) -> list[Task]:
+        huey, tasks = self.lanes[lane], []
+        for key, stored in huey.all_results().items():
+            name, _, row_id = key.partition(":")
+            if name in Job.__members__ and Job[name].lane is lane:
+                tasks.append(Task(Job[name], int(row_id), huey.serializer.deserialize(stored)))
+            else:
+                # An earlier version's. The sweep queues what is still owed.
+                huey.delete(key)
+        return tasks
+
     def queued_times(self, lane: Lane) -> list[float]:
-        """When each task that is still waiting was queued."""
-        return [task.args[2] for task in self.lanes[lane].pending()]
+        return [task.queued_at for task in self.waiting(lane)]
 
     def push(self, job: Job, row_id: int) -> None:
         """Queue the job, unless it is waiting already. Never raises: the sweep makes up for a failure."""
-        key = f"{job.name}:{row_id}"
+        key = _key(job, row_id)
         try:
             huey = self.lanes[job.lane]
-            queued_at = huey.get(key, peek=True)
-            if queued_at is None or time.time() - queued_at > PRESUMED_LOST_SECONDS:
-                huey.put(key, time.time())
-                self._tasks[job.lane](job.name, row_id, time.time(), priority=job.priority)
+            if huey.get(key, peek=True) is None and huey.put_if_empty(key, time.time()):
+                self.call_worker(job.lane)
         except Exception:
             log.exception("could not queue %s", key)
+
+    def claim(self, task: Task) -> bool:
+        """False if another worker has taken it."""
+        return bool(self.lanes[task.job.lane].delete(_key(task.job, task.row_id)))
+
+    def call_worker(self, lane: Lane) -> None:
+        """Have one worker take one of the lane's tasks."""
+        self._calls[lane]()
+
+    def replace_lost_calls(self) -> None:
+        """A process can die between a task and its call."""
+        for lane, huey in self.lanes.items():
+            for _ in range(huey.result_count() - huey.pending_count()):
+                self.call_worker(lane)
 
     def attach(self, session: Session) -> Session:
         """Queue what `wake` asks for on this session, once its cause is committed."""
         session.info["queue"] = self
         return session
 
-    def _runner(self) -> Callable[[str, int, float], None]:
-        def run(name: str, row_id: int, _queued_at: float) -> None:
+    def _runner(self, lane: Lane) -> Callable[..., None]:
+        # Those that version 0.1.0 left in the queue have arguments.
+        def run(*_: object) -> None:
             assert self.handler is not None, "only a worker runs tasks"
-            job = Job[name]
-            self.lanes[job.lane].delete(f"{name}:{row_id}")
-            self.handler(job, row_id)
+            self.handler(lane)
 
         return run
+
+
+def _key(job: Job, row_id: int) -> str:
+    return f"{job.name}:{row_id}"
 
 
 def wake(session: Session, job: Job, row_id: int) -> None:
@@ -140,7 +184,6 @@ class _PostgresStorage(PostgresStorage):  # type: ignore[misc]
 def _open_lanes(settings: Settings) -> dict[Lane, Huey]:
     url = make_url(settings.database)
     if url.get_backend_name() == "sqlite":
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         file = str(settings.data_dir / "queue.db")
         return {lane: SqliteHuey(lane.value, filename=file, results=False, fsync=False) for lane in Lane}
     import psycopg  # Slow to import, and SQLite installs never need it.

@@ -5,6 +5,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
 
+from cachetools import LRUCache
+
 from scoring.alignment.vecalign import Alignment
 from scoring.by_question import OnProgress, Propose, by_question, in_order
 from scoring.findings import Findings, Stage
@@ -24,6 +26,8 @@ from scoring.weights import WEIGHTS_FILE
 # Raise this when a change to `weigh` alters readings but not the weights.
 REVISION = 5
 ANSWERS_BETWEEN_REPORTS = 50
+# Of their JSON: some hundreds of ordinary questions, or a few of the largest.
+PREPARED_CHARACTERS = 300_000
 
 
 class Scorer:
@@ -42,6 +46,8 @@ class Scorer:
         self._loaded: dict[pretrained.PretrainedModel, LoadedModels] = {}
         self._cache = OutputCache()
         self._loading = Lock()
+        self._prepared: LRUCache[str, PreparedQuestion] = LRUCache(PREPARED_CHARACTERS, _size)
+        self._preparing = Lock()
 
     @cached_property
     def version(self) -> str:
@@ -82,7 +88,14 @@ class Scorer:
         return [readings[text] for text in texts]
 
     def prepare(self, question: Question) -> PreparedQuestion:
-        return PreparedQuestion(question, partial(self.models_for, question.models_language))
+        """Kept, since a worker brings a few answers at a time, and a large scheme takes seconds."""
+        key = question.model_dump_json()
+        with self._preparing:
+            if (prepared := self._prepared.get(key)) is None:
+                prepared = PreparedQuestion(question, partial(self.models_for, question.models_language))
+                if _size(prepared) <= PREPARED_CHARACTERS:
+                    self._prepared[key] = prepared
+            return prepared
 
     def align(self, question: Question, texts: Sequence[str]) -> list[list[Alignment | None]]:
         """Vecalign-asym alone, for each text and point."""
@@ -117,6 +130,8 @@ class Scorer:
     def forget(self) -> None:
         """Empties the caches of texts and of what was worked out from them."""
         self._cache.clear()
+        with self._preparing:
+            self._prepared.clear()
         forget_texts()
 
     def models_for(self, language: str) -> LoadedModels:
@@ -136,3 +151,7 @@ class Scorer:
             if progress:
                 progress(len(texts))
         return readings
+
+
+def _size(prepared: PreparedQuestion) -> int:
+    return len(prepared.question.model_dump_json())

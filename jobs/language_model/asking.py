@@ -10,7 +10,7 @@ from coursework.current_work import current_answers
 from coursework.tables import Activity, Answer, Proposal, Question
 from jobs.proposals.proposer import Proposer
 from jobs.proposals.reader import opened
-from jobs.proposals.scoring import TURN_ANSWERS, take_turn
+from jobs.proposals.scoring import TURN_ANSWERS, next_answers, take_turn
 from jobs.proposals.shared_verdicts import with_shared_verdicts
 from jobs.proposals.slow_stages import awaiting_job, wake_slow_stages
 from runtime.queue import Job
@@ -22,13 +22,12 @@ def ask_about_one(session: Session, proposer: Proposer, activity_id: int, job: J
     if reader.language_model is None or Stage.LANGUAGE_MODEL in reader.stopped:
         return
     ours = Answer.question_id.in_(select(Question.id).filter_by(activity_id=activity_id))
-    query = select(Answer).where(ours, awaiting_job(Stage.LANGUAGE_MODEL, job)).order_by(Answer.id)
-    if not (waiting := session.scalars(query.limit(TURN_ANSWERS)).all()):
+    owed = ours & awaiting_job(Stage.LANGUAGE_MODEL, job)
+    # Marked answers settle the model's say.
+    if not (waiting := next_answers(session, owed & Answer.decision.has()) or next_answers(session, owed)):
         return
-    # Marked answers settle the model's say. Chance keeps two workers from sending the same one.
-    answer = random.choice(
-        session.scalars(query.where(Answer.decision.has()).limit(TURN_ANSWERS)).all() or waiting
-    )
+    # Chance keeps two workers from sending the same one. Each student has the same chance.
+    answer = random.choice(list({each.submission_id: each for each in reversed(waiting)}.values()))
     answer_id, scheme, text = answer.id, answer.question.scheme, answer.text
     stored = with_shared_verdicts(session, reader, answer, _findings(session, answer_id))
     # The model may take minutes, for which nothing in the database is held.

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 COMMAND = (sys.executable, "-P", "-c", "from jobs.proposals.model_process import main; main()")
 # For one call, which may have to load the stage's models first.
 MOST_CPU_SECONDS = 120
+# Beside one busy program, a thread still gets a tenth of the core, or a twentieth for a slow stage.
+QUICK_NICENESS, SLOW_NICENESS = 10, 13
 
 
 class ModelProcessError(Exception):
@@ -108,9 +110,9 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, signal.SIG_IGN)
     start_logging("info")
-    _give_way()
     with suppress(EOFError, ConnectionError), Connection(os.dup(0)) as pipe:
         worker, models_dir, stage = pipe.recv()
+        _give_way(stage)
         Thread(target=_leave_with, args=[worker], daemon=True).start()
         scorer = Scorer(models_dir, last_stage=stage)
         while True:
@@ -124,13 +126,13 @@ def _leave_with(worker: int) -> None:
     os._exit(0)
 
 
-def _give_way() -> None:
-    """Scoring can wait; a student who is handing in cannot."""
-    os.nice(19)
+def _give_way(stage: Stage) -> None:
+    """Scoring can wait, and a student who is handing in cannot. But it must never stop altogether."""
+    os.nice(QUICK_NICENESS if stage is Stage.QUICK else SLOW_NICENESS)
     if sys.platform == "linux":
-        # A merely nice process finishes its time slice first, at each of a request's many wake-ups.
+        # So that it never takes a core from a request merely by waking.
         with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         # If memory runs out, this is the process to lose.
         with suppress(OSError):
             Path("/proc/self/oom_score_adj").write_text("1000")

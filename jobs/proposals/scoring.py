@@ -3,12 +3,13 @@
 import os
 import random
 import time
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
 from coursework.changes import changing
@@ -18,7 +19,7 @@ from coursework.marking.identical import mark_like_identical
 from coursework.passback.deliveries import owe_grades
 from coursework.proposals.language_model import is_worth_sending
 from coursework.proposals.waking import teach_scorer, wake_scorer
-from coursework.tables import Activity, Answer, Passback, Proposal, Question
+from coursework.tables import Activity, Answer, Passback, Proposal, Question, Submission
 from jobs.proposals.proposer import Proposer, stored_findings
 from jobs.proposals.reader import UNREADABLE, Examined
 from jobs.proposals.shared_verdicts import with_shared_verdicts
@@ -31,7 +32,12 @@ from scoring.reading import Reading
 # A task gives way after this long, so that a huge import shares the scorer with everyone else.
 TURN_SECONDS = 0.5
 TURN_ANSWERS = 200
+TURN_CHARACTERS = 20_000
+# A student's work joins the queue this much later for each character, so a long one holds up no short one.
+WAIT_FOR_A_CHARACTER = timedelta(milliseconds=1)
 READ_TOGETHER = 4
+# A turn cannot end in the middle of a batch, so long answers are read alone.
+CHARACTERS_TOGETHER = 2_000
 # One for each core, so that a practice try waits for little more than one answer's reading.
 READ_SLOWLY_TOGETHER = min(os.cpu_count() or 1, READ_TOGETHER)
 LOOKS_CUT = "looks-cut"
@@ -65,11 +71,9 @@ def take_turn(
 ) -> bool:
     """Read and propose for some of the answers that are `owed` it. False if there are none."""
     questions = {question.id: question for question in activity.questions}
-    query = (
-        select(Answer).where(owed, Answer.question_id.in_(questions)).order_by(Answer.id).limit(TURN_ANSWERS)
-    )
+    ours = owed & Answer.question_id.in_(questions)
     # Marked answers come first, so that the others are proposed with all that they teach.
-    waiting = session.scalars(query.where(Answer.decision.has())).all() or session.scalars(query).all()
+    waiting = next_answers(session, ours & Answer.decision.has()) or next_answers(session, ours)
     if not waiting:
         return False
     if activity.passback is not Passback.PRACTICE:
@@ -93,6 +97,27 @@ def take_turn(
             made[answer.id] = _Made(fields, None if is_done else examined.awaited_stage, _state(answer))
     _store(session, activity, made)
     return True
+
+
+def next_answers(session: Session, owed: ColumnElement[bool]) -> list[Answer]:
+    """As many as a turn could read, in an order that is fair between students."""
+    query = select(Answer.id, Answer.submission_id, Submission.submitted_at)
+    query = query.add_columns(func.length(Answer.text).label("length")).join(Answer.submission)
+    oldest = select(Answer.id).where(owed).order_by(Answer.id).limit(TURN_ANSWERS)
+    rows = session.execute(query.where(Answer.id.in_(oldest))).all()
+    lengths = Counter[int]()
+    for row in rows:
+        lengths[row.submission_id] += row.length
+    chosen, room = [], TURN_CHARACTERS
+    for row in sorted(
+        rows, key=lambda r: (r.submitted_at + lengths[r.submission_id] * WAIT_FOR_A_CHARACTER, r.id)
+    ):
+        room -= row.length
+        if chosen and room < 0:
+            break
+        chosen.append(row.id)
+    answers = session.scalars(select(Answer).where(Answer.id.in_(chosen))) if chosen else ()
+    return sorted(answers, key=lambda answer: chosen.index(answer.id))
 
 
 def learn(session: Session, proposer: Proposer, question_id: int) -> None:
@@ -148,17 +173,28 @@ def _read_for_a_turn(
     ends = time.monotonic() + TURN_SECONDS
     read: dict[int, dict[Answer, Examined]] = defaultdict(dict)
     for question_id, by_text in by_question.items():
-        scheme, texts = questions[question_id].scheme, list(by_text)
-        for start in range(0, len(texts), together):
-            some = texts[start : start + together]
+        scheme = questions[question_id].scheme
+        for some in _batches(list(by_text), together):
             firsts = [by_text[text][0] for text in some]
             earlier = [with_shared_verdicts(session, proposer.reader, each, stored[each]) for each in firsts]
+            # SQLite cannot empty its log past a snapshot that is held while the models run.
+            session.commit()
             found = proposer.reader.read(scheme, some, earlier, until)
             for text, examined in zip(some, found, strict=True):
                 read[question_id] |= dict.fromkeys(by_text[text], examined)
             if time.monotonic() > ends:
                 return read
     return read
+
+
+def _batches(texts: Sequence[str], most: int) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for text in texts:
+        if batch and (len(batch) == most or sum(map(len, [*batch, text])) > CHARACTERS_TOGETHER):
+            yield batch
+            batch = []
+        batch.append(text)
+    yield batch
 
 
 def _state(answer: Answer) -> tuple[bool, int | None]:

@@ -13,11 +13,14 @@ from scoring.models.encoder import Embedded
 from scoring.models.loaded import LoadedModels
 from scoring.records import Question
 from scoring.text.languages import Language, language_of
-from scoring.text.words import Text
+from scoring.text.words import Text, opening
 from scoring.untranslated import SourceText
 
 # About 8,000 words. Anything longer is flagged, so that a person reads the rest.
 LONGEST_ANSWER = 50_000
+# Each wording is compared with the whole answer, so a scheme of very many reads less of a long one.
+MOST_COMPARED = 2_000_000
+ALWAYS_READ = 1_000
 
 
 class PreparedQuestion:
@@ -28,6 +31,8 @@ class PreparedQuestion:
         self.language = language_of(question.language)
         self._load_models = load_models
         self._earning = [text for point in question.points if point.weight >= 0 for text in point.wordings]
+        wordings = sum(len(point.wordings) for point in question.points) + len(question.references)
+        self.longest_answer = min(max(MOST_COMPARED // max(wordings, 1), ALWAYS_READ), LONGEST_ANSWER)
 
     @functools.cached_property
     def models(self) -> LoadedModels:
@@ -75,7 +80,7 @@ class PreparedQuestion:
 
     def embed(self, text: str, language: Language | None = None) -> Embedded:
         in_full = self.question.is_marked_against_source
-        return self.models.embed(text[:LONGEST_ANSWER], language or self.language, in_full)
+        return self.models.embed(opening(text, LONGEST_ANSWER), language or self.language, in_full)
 
     def _embed_wording(self, text: str) -> Embedded:
         return self.embed(text, language_of(self.question.wording_language(text)))
@@ -94,7 +99,8 @@ class Case:
     def __init__(self, prepared: PreparedQuestion, text: str, findings: Findings | None = None) -> None:
         self.prepared = prepared
         self.question = prepared.question
-        self.text = text
+        self.text = opening(text, prepared.longest_answer)
+        self.is_cut = len(self.text) < len(text)
         self.findings: dict[str, Finding] = dict(findings or {})
         self._checked: dict[int, Checked] = {}
 
@@ -102,7 +108,7 @@ class Case:
     def translated(self) -> str | None:
         """The text, with gaps for any words copied from a source. None if it is mostly untranslated."""
         source = self.prepared.source
-        return source.translated_part(self.text[:LONGEST_ANSWER]) if source else self.text
+        return source.translated_part(self.text) if source else self.text
 
     @cached_property
     def answer(self) -> Embedded:
@@ -132,5 +138,5 @@ class Case:
 
     def _check(self, wording: ExactWording) -> Checked:
         if id(wording) not in self._checked:
-            self._checked[id(wording)] = check(wording, self.text[:LONGEST_ANSWER], self.answer.text)
+            self._checked[id(wording)] = check(wording, self.text, self.answer.text)
         return self._checked[id(wording)]

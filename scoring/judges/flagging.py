@@ -11,7 +11,7 @@ import regex
 from scoring.alignment.vecalign import CLEAR_MATCH, Alignment
 from scoring.findings import Finding, JudgeName
 from scoring.flags import Flag
-from scoring.judges.case import LONGEST_ANSWER, Case
+from scoring.judges.case import Case
 from scoring.judges.judge import Judge
 from scoring.judges.reversal import denies
 from scoring.text.languages import Language, known_languages
@@ -45,7 +45,7 @@ class FlaggingJudge(Judge):
     def examine(self, case: Case) -> Finding:
         best = [alignment for alignment in case.alignments if alignment]
         flags = [*_flags_for(case, best)] if best else []
-        if len(case.text) > LONGEST_ANSWER:
+        if case.is_cut:
             flags.append(Flag.TOO_LONG)
         return Finding(flags=tuple(flag.value for flag in flags))
 

@@ -1,7 +1,9 @@
 """Splits a text into words and sentences, keeping each word's place for evidence."""
 
 import unicodedata
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
 import regex
 from propcache.api import cached_property
@@ -87,6 +89,15 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower().replace("’", "'")
+
+
+def opening(text: str, most: int) -> str:
+    """As much as is `most` characters long once folded, which turns one ligature into as many as 18."""
+    text = text[:most]
+    if text.isascii():
+        return text
+    lengths = accumulate(len(unicodedata.normalize("NFKC", character)) for character in text)
+    return text[: bisect_right(list(lengths), most)]
 
 
 def parse(text: str, language: Language) -> Text:

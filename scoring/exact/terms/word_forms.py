@@ -67,9 +67,13 @@ class WordForm:
         is_asked = _asks_for_form(self.setting) or _runs(self.setting.prompt, in_full)
         return [forms] if is_asked or forms == in_full else [forms, in_full]
 
+    @cached_property
+    def _teachers_forms(self) -> frozenset[str]:
+        return frozenset(map(_form, (*self.words, *self.setting.others.text.words)))
+
     def _is_rival(self, word: Word, said: Passage) -> bool:
         language, form = self.setting.language, _form(word)
-        if any(form == _form(own) for own in (*self.words, *self.setting.others.text.words)):
+        if form in self._teachers_forms:
             return False
         if any(
             is_same_word(form.replace("'", ""), own.text.replace("'", ""), language) for own in self.words

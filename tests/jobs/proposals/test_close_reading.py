@@ -102,6 +102,7 @@ def test_a_sample_and_a_bulk_acceptance_wait(world):
 
 
 def test_tries_go_first_and_then_activities_take_turns(world, close, monkeypatch):
+    monkeypatch.setattr("jobs.sharing.monotonic", lambda: 0)
     monkeypatch.setattr(scoring, "READ_SLOWLY_TOGETHER", 1)
     for name in "AB":
         activity = world.activity()

@@ -97,7 +97,8 @@ def test_a_model_process_that_was_killed_while_idle_is_replaced_unnoticed(fragil
     examined(fragile, RIGHT)
     (process,) = set(psutil.Process().children()) - before
     if sys.platform == "linux":
-        assert os.sched_getscheduler(process.pid) == os.SCHED_IDLE
+        assert os.sched_getscheduler(process.pid) == os.SCHED_BATCH
+    assert process.nice() == min(os.nice(0) + model_process.QUICK_NICENESS, 19)
     process.kill()
     os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
     assert len(examined(fragile, RIGHT)) == 1
