@@ -8,6 +8,7 @@ import click
 from sqlalchemy import select
 
 from commands.helpers.startup import open_database
+from coursework.launching.visits import end_visits_from
 from lti import invitations, registrations
 from lti.addresses import KEYS_PATH, LAUNCH_PATH, site_of
 from lti.platforms import DIALECTS, canvas
@@ -110,6 +111,8 @@ def remove(number: int) -> None:
         removed = registrations.disconnect(database, number)
     except RegistrationError as error:
         raise click.ClickException(str(error)) from None
+    with database.reading() as session:
+        end_visits_from(session, number)
     click.echo(f"Disconnected {removed.name}. Its courses are kept, and return if you add it again.")
 
 

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from coursework.launching.members import CLASS_LIST_READ_EVERY
+from coursework.launching.visits import roles_visiting
 from coursework.tables import Activity, Course, Member, Role
 from lti.client import Lms
 from lti.errors import LmsError
@@ -18,8 +20,8 @@ RETRY_AFTER = timedelta(minutes=5)
 RETRIED_WHILE_VISITED = timedelta(days=2)
 
 
-def awaiting_a_retry() -> Select[int]:
-    return select(Course.id).where(Course.class_list_retry_at <= now())
+def awaiting_a_reading() -> Select[int]:
+    return select(Course.id).where(Course.class_list_due_at <= now())
 
 
 def read_class_list(session: Session, lms: Lms, course_id: int) -> None:
@@ -37,11 +39,13 @@ def read_class_list(session: Session, lms: Lms, course_id: int) -> None:
         if course is None or (course.class_list_read_at and course.class_list_read_at > began):
             return
         course.class_list_problem = problem
-        worth_retrying = passing and now() - course.visited_at < RETRIED_WHILE_VISITED
-        course.class_list_retry_at = now() + RETRY_AFTER if worth_retrying else None
         if problem is None:
             course.class_list_read_at = began
             _merge(session, course, listed, began)
+        waits = [CLASS_LIST_READ_EVERY[role] for role in roles_visiting(session, course.id)]
+        if passing and now() - course.visited_at < RETRIED_WHILE_VISITED:
+            waits.append(RETRY_AFTER)
+        course.class_list_due_at = now() + min(waits) if waits else None
 
 
 def _listed(session: Session, lms: Lms, course: Course, url: str) -> list[RosterMember]:
@@ -65,17 +69,27 @@ def _merge(session: Session, course: Course, listed: list[RosterMember], began: 
     for person in listed:
         member = unlisted.pop(person.sub, None) or Member(course_id=course.id, sub=person.sub)
         session.add(member)
-        # An LMS may list its assistants as students, so a staff launch that the list denied still stands.
-        arriving = member.launched_at is None or not member.enrolled
-        if arriving or member.role in (Role.STUDENT, member.listed_role):
-            member.role = Role(person.role)
-        member.listed_role, member.enrolled = Role(person.role), True
+        if member.listed_role is None or not _launched_since(member, began):
+            _take_role(member, Role(person.role))
         for detail in DETAILS:
             setattr(member, detail, getattr(person, detail) or getattr(member, detail) or "")
-    # An empty list is an LMS that will not tell, not a course that everyone has left.
-    for member in unlisted.values() if listed else ():
-        just_launched = member.launched_at is not None and member.launched_at >= began
-        # An administrator may teach here without ever being on the list.
-        belongs_on_it = member.listed_role is not None or member.role is Role.STUDENT
-        if belongs_on_it and not just_launched and not member.is_test_student:
-            member.enrolled, member.listed_role = False, None
+    for member in unlisted.values():
+        # An empty list may be an LMS that will not tell, so only staff, who can launch again, are held to it.
+        spared = member.off_list or member.is_test_student or (not listed and member.role is Role.STUDENT)
+        if not spared and not _launched_since(member, began):
+            member.enrolled, member.listed_role, member.adds_activities = False, None, False
+
+
+def _launched_since(member: Member, began: datetime) -> bool:
+    """Their launch is newer than this list."""
+    return member.launched_at is not None and member.launched_at >= began
+
+
+def _take_role(member: Member, listed: Role) -> None:
+    """A staff launch stands against a list that denied it even then: Moodle lists assistants as students."""
+    staff = member.launched_at is not None and member.enrolled and member.role is not Role.STUDENT
+    newly_listed_assistant = (member.role, member.listed_role, listed) == (Role.ASSISTANT, None, Role.STUDENT)
+    if not (staff and (member.listed_role is listed or newly_listed_assistant)):
+        member.role = listed
+    member.listed_role, member.enrolled, member.off_list = listed, True, False
+    member.adds_activities = bool(member.adds_activities) and listed is Role.INSTRUCTOR

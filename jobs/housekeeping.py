@@ -6,6 +6,7 @@ from sqlalchemy import delete, exists
 from sqlalchemy.orm import Session
 
 from coursework.authoring.trials import TRIALS_LAST
+from coursework.launching.visits import VISIT_REMEMBERED
 from coursework.tables import Activity, Trial, Visit
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now, transaction
@@ -19,7 +20,7 @@ ABANDONED_AFTER = timedelta(days=30)
 def tidy(session: Session) -> None:
     lapsed = now() - GRACE
     deletions = [
-        delete(Visit).where(Visit.expires_at < lapsed),
+        delete(Visit).where(Visit.expires_at < now() - VISIT_REMEMBERED),
         delete(SpentLogin).where(SpentLogin.expires_at < lapsed),
         delete(Invitation).where(Invitation.expires_at < lapsed),
         delete(Trial).where(Trial.created_at < now() - TRIALS_LAST),

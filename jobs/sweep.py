@@ -26,7 +26,7 @@ def owed() -> dict[Job, Select[int]]:
         Job.REREAD: upgrades.awaiting(),
         Job.LEARN: select(Question.id).where(Question.changes_learnt < Question.changes_told),
         Job.DELIVER: awaiting_a_turn(),
-        Job.READ_CLASS_LIST: class_list.awaiting_a_retry(),
+        Job.READ_CLASS_LIST: class_list.awaiting_a_reading(),
     }
 
 

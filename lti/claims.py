@@ -13,8 +13,8 @@ from lti.addresses import origin_of
 from lti.errors import Fixer, LaunchError, Problem
 from lti.launch import Launch, LaunchKind
 from lti.platforms import dialect_of
-from lti.reply_schemas import PersonDetails, Received, Required, Text
-from lti.roles import TEST_USER, course_role
+from lti.reply_schemas import PersonDetails, Received, Required, Text, is_no_value
+from lti.roles import ADMINISTRATOR, TEST_USER, course_role
 from lti.tables import Registration
 from lti.vocabulary import CLAIM, DEEP_LINK_CLAIM, GRADES_CLAIM, ROSTER_CLAIM
 
@@ -23,8 +23,6 @@ KINDS = {
     "LtiDeepLinkingRequest": LaunchKind.DEEP_LINK,
     "LtiSubmissionReviewRequest": LaunchKind.REVIEW,
 }
-# A variable that the LMS does not know, or has no value for, arrives as its own name.
-UNEXPANDED = re.compile(r"\$[A-Za-z]\w*(\.\w+)+(<.*>)?")
 
 _timezones = cache(available_timezones)
 
@@ -107,6 +105,7 @@ def read_launch(lms: Registration, origins: Collection[str], claims: Claims) -> 
         lms_user_id=dialect_of(lms.platform).lms_user_id(claims.sub, custom),
         sourced_id=claims.lis.person_sourcedid,
         is_test_student=TEST_USER in claims.roles,
+        is_administrator=ADMINISTRATOR in claims.roles,
         context_id=claims.context.id,
         context_title=claims.context.title or claims.context.label,
         context_history=tuple(re.findall(r"[^,\s]+", custom.get("context_history", ""))),
@@ -132,12 +131,11 @@ def read_launch(lms: Registration, origins: Collection[str], claims: Claims) -> 
 def custom_values(custom: object) -> dict[str, str]:
     """The custom parameters that have a value, as text: Canvas also sends numbers, booleans and nulls."""
     values = custom if isinstance(custom, Mapping) else {}
-    texts = {
+    return {
         name: str(value).lower() if isinstance(value, bool) else str(value)
         for name, value in values.items()
-        if value is not None
+        if not is_no_value(value)
     }
-    return {name: text for name, text in texts.items() if text and not UNEXPANDED.fullmatch(text)}
 
 
 def _deep_link(claims: Claims, origins: Collection[str]) -> dict[str, Any] | None:

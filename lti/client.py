@@ -19,7 +19,7 @@ from lti.connection_check import check_connection
 from lti.connector import Connector
 from lti.errors import LmsError, Reason
 from lti.keys import KeyRing
-from lti.launch import Launch, LaunchKind
+from lti.launch import Launch
 from lti.login import Logins
 from lti.platform_keys import PlatformKeys
 from lti.platforms import dialect_of
@@ -73,19 +73,24 @@ class Lms:
                 return [replace(member, lms_user_id=ids.get(member.sub)) for member in members]
         return members
 
-    def course_role(self, launch: Launch, listed_as_learner: bool = False) -> LmsRole:
-        """The launch's role, except that an assistant who launched as an instructor is found out."""
-        in_doubt = dialect_of(launch.platform).hides_assistants and launch.role is LmsRole.INSTRUCTOR
-        # Only those who may edit the course can make a deep link.
-        if not in_doubt or launch.kind is LaunchKind.DEEP_LINK or launch.roster_url is None:
+    def listed_role(
+        self, launch: Launch, roster_url: str | None, listed_as_learner: bool = False
+    ) -> LmsRole | None:
+        """The person's role on the roster: `NONE` if they are not on it, and None if that is not known."""
+        if roster_url is None or launch.is_test_student:
+            return None
+        if dialect_of(launch.platform).lists_as_launched:
             return launch.role
-        listed = partial(self.roster, launch.registration_id, launch.roster_url)
-        # Someone is waiting, and a large class takes Moodle far longer to list than its teachers do.
-        if _role_in(listed(role=INSTRUCTOR), launch.sub) is LmsRole.INSTRUCTOR:
-            return LmsRole.INSTRUCTOR
-        # An administrator or manager may be on neither list.
-        is_assistant = listed_as_learner or _role_in(listed(), launch.sub) is LmsRole.STUDENT
-        return LmsRole.ASSISTANT if is_assistant else LmsRole.INSTRUCTOR
+        if launch.role not in (LmsRole.INSTRUCTOR, LmsRole.ASSISTANT):
+            return None
+        listed = partial(self.roster, launch.registration_id, roster_url)
+        try:
+            # Someone is waiting, and a large class takes Moodle far longer to list than its teachers do.
+            if (role := _role_in(listed(role=INSTRUCTOR), launch.sub)) is not LmsRole.NONE:
+                return role
+            return LmsRole.STUDENT if listed_as_learner else _role_in(listed(), launch.sub)
+        except LmsError:
+            return None
 
     def find_line_item(self, registration_id: int, line_items_url: str, link_id: str) -> str | None:
         """The activity's own column, for a launch that names none. It is the first: others came later."""
@@ -162,5 +167,5 @@ def _with_query(url: str, **query: str | None) -> str:
     return parts._replace(query=whole, fragment="").geturl()
 
 
-def _role_in(members: list[RosterMember], sub: str) -> LmsRole | None:
-    return next((member.role for member in members if member.sub == sub), None)
+def _role_in(members: list[RosterMember], sub: str) -> LmsRole:
+    return next((member.role for member in members if member.sub == sub and member.active), LmsRole.NONE)

@@ -30,6 +30,7 @@ class Launch:
     lms_user_id: str | None = None
     sourced_id: str | None = None
     is_test_student: bool = False
+    is_administrator: bool = False
     context_title: str | None = None
     # The courses that this one was copied from, newest first.
     context_history: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from lti.tables import Deployment, Registration
 from runtime.database import Database, now, row_with
 from runtime.settings import Settings
 
-# Every origin goes into every page's headers, so one LMS must not be able to add them without end.
+# An LMS's origins go into its pages' headers, so it must not be able to add them without end.
 MAX_ORIGINS = 20
 
 
@@ -39,7 +39,7 @@ def connected() -> Select[Registration]:
 
 
 _BY_ID = connected().filter_by(id=bindparam("id"))
-_ORIGINS = connected().with_only_columns(Registration.origins)
+_ORIGINS = _BY_ID.with_only_columns(Registration.origins)
 
 
 def if_connected(database: Database, registration_id: int) -> Registration | None:
@@ -47,9 +47,9 @@ def if_connected(database: Database, registration_id: int) -> Registration | Non
         return session.scalar(_BY_ID, {"id": registration_id})
 
 
-def frame_origins(session: Session) -> list[str]:
-    """Where the tool may be framed, and where its forms may post."""
-    return sorted({origin for origins in session.connection().scalars(_ORIGINS) for origin in origins})
+def frame_origins(session: Session, registration_id: int | None) -> list[str]:
+    """Where this LMS may frame the tool."""
+    return session.connection().scalar(_ORIGINS, {"id": registration_id}) or []
 
 
 def connect(database: Database, settings: Settings, new: Connection, *, amend: bool = True) -> Registration:

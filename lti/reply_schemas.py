@@ -1,5 +1,6 @@
 """The schemas of an LMS's replies, checked before pylti1p3 or the tool relies on them."""
 
+import re
 from decimal import Decimal
 from typing import Annotated, Any, TypeVar
 
@@ -17,10 +18,18 @@ from lti.errors import LmsError, Reason
 from lti.transport import LmsReply
 from lti.vocabulary import PLATFORM_CONFIGURATION, TOOL_CONFIGURATION
 
+# A variable that the LMS does not know, or has no value for, arrives as its own name.
+UNEXPANDED = re.compile(r"\$([A-Z][a-z]\w*|com|org|vnd)(\.\w+)+(<.*>)?")
+
+
+def is_no_value(value: object) -> bool:
+    """Moodle says so with an empty string, and Canvas with a variable's name, even in a standard claim."""
+    return value is None or value == "" or (isinstance(value, str) and bool(UNEXPANDED.fullmatch(value)))
+
+
 Schema = TypeVar("Schema")
 Required = Annotated[str, Field(min_length=1)]
-# Moodle sends an empty string where it has no value.
-Text = Annotated[str | None, BeforeValidator(lambda value: None if value == "" else value)]
+Text = Annotated[str | None, BeforeValidator(lambda value: None if is_no_value(value) else value)]
 Maximum = Annotated[Decimal, BeforeValidator(lambda value: 1 if value is None else value)]
 
 

@@ -100,6 +100,11 @@ class CanvasSite(Site):
     def finish_claims(self, launch: PendingLaunch, claims: Json) -> None:
         course, person = launch.course, launch.person
         claims |= {"azp": launch.tool.client_id, "locale": person.locale}
+        # For a person and a course with no SIS id.
+        claims[LTI + "lis"] = {
+            "person_sourcedid": "$Person.sourcedId",
+            "course_offering_sourcedid": "$CourseSection.sourcedId",
+        }
         return_url = self.page_url(person, course)
         claims[LTI + "launch_presentation"] |= {"document_target": "iframe", "return_url": return_url}
         guid = f"{self.opaque_id('site', 1)}:canvas-lms"

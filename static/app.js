@@ -4,6 +4,7 @@ import "./common/live-page.js";
 import "./common/local-time.js";
 import "./common/forms.js";
 import "./imports/imports.js";
+import "./launching/open-visit.js";
 import "./class_tab/class.js";
 import "./common/frame-height.js";
 import "./student/word-count.js";

@@ -16,5 +16,6 @@ VISIT_PAGES = (
     "history.routes",
     "imports.routes",
     "insight.routes",
+    "launching.leaving",
     "student.routes",
 )

@@ -6,10 +6,16 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from coursework.tables import Course, Member, Role
-from runtime.database import get_or_create, now
+from runtime.database import get_or_create, now, row_with
 from runtime.queue import Job, wake
 
 CLASS_LIST_STAYS_FRESH = timedelta(minutes=1)
+# No LMS announces that someone has left, so the list is read this often while they have a visit.
+CLASS_LIST_READ_EVERY = {
+    Role.INSTRUCTOR: timedelta(minutes=5),
+    Role.ASSISTANT: timedelta(minutes=5),
+    Role.STUDENT: timedelta(minutes=30),
+}
 _SHARE_COURSE = select(Course.id).filter_by(id=bindparam("id")).with_for_update(read=True, key_share=True)
 
 
@@ -26,17 +32,18 @@ def course_for(
     fresh = course.class_list_read_at and now() - course.class_list_read_at < CLASS_LIST_STAYS_FRESH
     if role is not Role.STUDENT and course.class_list_url and not fresh:
         wake(session, Job.READ_CLASS_LIST, course.id)
+    due = now() + CLASS_LIST_READ_EVERY[role]
+    if course.class_list_url and (course.class_list_due_at is None or course.class_list_due_at > due):
+        course.class_list_due_at = due
     return course
 
 
-def known_member(session: Session, registration_id: int, context_id: str, sub: str) -> Member | None:
-    query = select(Member).filter_by(sub=sub).join(Member.course)
-    return session.scalar(query.filter_by(registration_id=registration_id, context_id=context_id))
+def known_course(session: Session, registration_id: int, context_id: str) -> Course | None:
+    return row_with(session, Course, registration_id=registration_id, context_id=context_id)
 
 
-def staff_role_last_time(known: Member | None) -> Role | None:
-    """What a staff launch falls back on when the class list cannot say whether it is an assistant's."""
-    return None if known is None or known.role is Role.STUDENT else known.role
+def known_member(session: Session, course: Course, sub: str) -> Member | None:
+    return row_with(session, Member, course_id=course.id, sub=sub)
 
 
 def member_for(session: Session, course: Course, sub: str, role: Role, **details: object) -> Member:

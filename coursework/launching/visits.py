@@ -3,16 +3,19 @@
 import hashlib
 import hmac
 import secrets
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.orm import Session
 
-from coursework.tables import Member, Role, Visit
-from runtime.database import now
+from coursework.tables import Activity, Course, Member, Role, Visit
+from runtime.database import now, transaction
 
 VISIT_LASTS = timedelta(hours=12)
+# Until then a page that was left open can tell that its visit only ran out, and keep what was typed in it.
+VISIT_REMEMBERED = timedelta(days=7)
 
 
 class OpenVisit(NamedTuple):
@@ -21,23 +24,53 @@ class OpenVisit(NamedTuple):
     member_id: int
     activity_id: int
     role: Role
+    role_in_doubt: bool
     deep_link: dict[str, Any] | None
     locale: str | None
     timezone: str | None
 
 
-_IN_DATE = (
-    select(Visit.secret_hash, Member.role, *(getattr(Visit, name) for name in OpenVisit._fields))
+class Newcomer(NamedTuple):
+    """Who has just launched."""
+
+    registration_id: int
+    context_id: str
+    sub: str
+    name: str | None
+    email: str | None
+    is_test_student: bool
+
+
+class ExpiredVisitError(Exception):
+    pass
+
+
+_BY_ID = (
+    select(Visit.secret_hash, Visit.expires_at, Member.role)
+    .add_columns(*(getattr(Visit, name) for name in OpenVisit._fields))
     .join_from(Visit, Member)
-    .where(Visit.id == bindparam("id"), Visit.expires_at >= bindparam("now"), Member.enrolled)
+    .where(Visit.id == bindparam("id"), Member.enrolled)
+)
+_REGISTRATION = select(Course.registration_id).join(Activity).where(Activity.id == bindparam("id"))
+_IN_BROWSER = (
+    select(Visit.id, Visit.role, Course.registration_id, Course.context_id)
+    .add_columns(Member.sub, Member.name, Member.email)
+    .join_from(Visit, Member)
+    .join(Course)
+    .where(Visit.browser_hash.in_(bindparam("browser", expanding=True)))
+    .order_by(Visit.expires_at.desc())
 )
 
 
-def begin_visit(session: Session, **fields: Any) -> tuple[Visit, str]:
-    """The visit and its secret, of which only a digest is kept."""
+def begin_visit(session: Session, browser: str | None = None, **fields: Any) -> tuple[Visit, str]:
+    """The visit and its secret. Of that, and of the browser's id, only a digest is kept."""
     secret = secrets.token_urlsafe(32)
     visit = Visit(
-        id=secrets.token_hex(8), secret_hash=_digest(secret), expires_at=now() + VISIT_LASTS, **fields
+        id=secrets.token_hex(8),
+        secret_hash=_digest(secret),
+        browser_hash=browser and _digest(browser),
+        expires_at=now() + VISIT_LASTS,
+        **fields,
     )
     session.add(visit)
     return visit, secret
@@ -45,19 +78,64 @@ def begin_visit(session: Session, **fields: Any) -> tuple[Visit, str]:
 
 def resume_visit(session: Session, visit_id: str, secret: str) -> OpenVisit | None:
     """Someone who has left the course, or lost a role in it, keeps no rights through an open tab."""
-    key = {"id": visit_id, "now": now()}
-    row = session.connection().execute(_IN_DATE, key).first() if visit_id.isalnum() else None
+    row = session.connection().execute(_BY_ID, {"id": visit_id}).first() if visit_id.isalnum() else None
     if row is None:
         return None
-    secret_hash, role_now, *fields = row
+    secret_hash, expires_at, role_now, *fields = row
     visit = OpenVisit(*fields)
-    genuine = hmac.compare_digest(secret_hash, _digest(secret))
-    return visit if genuine and not visit.role.outranks(role_now) else None
+    if not hmac.compare_digest(secret_hash, _digest(secret)) or visit.role.outranks(role_now):
+        return None
+    if expires_at < now():
+        raise ExpiredVisitError
+    return visit
+
+
+def end_others_visits(session: Session, browser: Collection[str], new: Newcomer) -> list[str]:
+    """End the visits of everyone else in the browser that has these ids. Returns theirs, newest first."""
+    visits = session.connection().execute(_IN_BROWSER, {"browser": list(map(_digest, browser))}).all()
+    own = {(new.registration_id, new.sub)}
+    for _, role, lms, context_id, sub, name, email in visits:
+        # Two LMSs give one person two ids.
+        namesake = lms != new.registration_id and (name == new.name or email == new.email)
+        # Canvas's Test Student is one of the course's staff.
+        teaches = (lms, context_id) == (new.registration_id, new.context_id) and role is not Role.STUDENT
+        if namesake or (new.is_test_student and teaches):
+            own.add((lms, sub))
+    others = [visit.id for visit in visits if (visit.registration_id, visit.sub) not in own]
+    if others:
+        _end(session, Visit.id.in_(others))
+    return others
+
+
+def sign_out(session: Session, visit_id: str, browser: Collection[str]) -> list[str]:
+    """End this visit and every other in its browser. Returns their ids, this one first."""
+    own = select(Visit.browser_hash).filter_by(id=visit_id).correlate(None)
+    here = Visit.browser_hash.in_(own) | Visit.browser_hash.in_(list(map(_digest, browser)))
+    return sorted(_end(session, here | (Visit.id == visit_id)), key=lambda each: each != visit_id)
+
+
+def end_visits_from(session: Session, registration_id: int) -> None:
+    members = select(Member.id).join(Course).where(Course.registration_id == registration_id)
+    _end(session, Visit.member_id.in_(members))
+
+
+def registration_of(session: Session, activity_id: int) -> int | None:
+    return session.connection().scalar(_REGISTRATION, {"id": activity_id})
+
+
+def roles_visiting(session: Session, course_id: int) -> set[Role]:
+    query = select(Visit.role).join(Member).where(Member.course_id == course_id, Member.enrolled)
+    return set(session.scalars(query.where(Visit.expires_at >= now()).distinct()))
 
 
 def form_token(secret: str) -> str:
     """Proves that a form came from one of this visit's own pages."""
     return _digest(f"form:{secret}")
+
+
+def _end(session: Session, which: ColumnElement[bool]) -> list[str]:
+    with transaction(session):
+        return list(session.connection().scalars(delete(Visit).where(which).returning(Visit.id)))
 
 
 def _digest(secret: str) -> str:

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, ForeignKey, UniqueConstraint
+from sqlalchemy import ColumnElement, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.columns import choice, owner, owning_activity
@@ -35,8 +35,8 @@ class Course(Base):
         name="roster_read_at", key="class_list_read_at"
     )
     class_list_problem: Mapped[str | None] = mapped_column(name="roster_problem", key="class_list_problem")
-    class_list_retry_at: Mapped[datetime | None] = mapped_column(
-        name="roster_retry_at", key="class_list_retry_at", index=True
+    class_list_due_at: Mapped[datetime | None] = mapped_column(
+        name="roster_retry_at", key="class_list_due_at", index=True
     )
     visited_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -63,6 +63,14 @@ class Member(Base):
     listed_role: Mapped[Role | None] = choice(
         Role, name="roster_role", key="listed_role", doc="On the class list."
     )
+    off_list: Mapped[bool] = mapped_column(
+        default=False,
+        server_default=false(),
+        doc="Let in though unlisted, as administrators are.",
+    )
+    adds_activities: Mapped[bool] = mapped_column(
+        default=False, server_default=false(), doc="Has come by deep linking, as only an instructor can."
+    )
     enrolled: Mapped[bool] = mapped_column(default=True)
     is_test_student: Mapped[bool] = mapped_column(default=False, doc="A teacher in Canvas's Student View.")
     launched_at: Mapped[datetime | None]
@@ -82,9 +90,11 @@ class Visit(Base):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     secret_hash: Mapped[str]
+    browser_hash: Mapped[str | None] = mapped_column(index=True)
     member_id: Mapped[int] = owner("members", index=True)
     activity_id: Mapped[int] = owning_activity(index=True)
     role: Mapped[Role] = choice(Role)
+    role_in_doubt: Mapped[bool] = mapped_column(default=False, server_default=false())
     deep_link: Mapped[dict[str, Any] | None]
     locale: Mapped[str | None]
     timezone: Mapped[str | None]

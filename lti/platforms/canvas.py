@@ -39,6 +39,7 @@ class Canvas(Dialect):
     # Asked for one person, it has nothing on the Test Student or an inactive one. Asked for all, it pages in
     # no set order, and lists a merged account under an id other than its launch's.
     omits_results = True
+    lists_as_launched = True
     lists_ids_by_activity = True
     variables: ClassVar[Mapping[str, str]] = VARIABLES | {
         "canvas_user_id": "$Canvas.user.id",

@@ -9,11 +9,11 @@ const canvasHandlers = {
     ),
   }),
   "lti.put_data": ({ key, value }, origin) => {
-    if (value) sessionStorage.setItem(storageKey(origin, key), value);
-    else sessionStorage.removeItem(storageKey(origin, key));
+    if (value) localStorage.setItem(storageKey(origin, key), value);
+    else localStorage.removeItem(storageKey(origin, key));
     return { key, value };
   },
-  "lti.get_data": ({ key }, origin) => ({ key, value: sessionStorage.getItem(storageKey(origin, key)) }),
+  "lti.get_data": ({ key }, origin) => ({ key, value: localStorage.getItem(storageKey(origin, key)) }),
   "lti.frameResize": ({ height }) => {
     const frame = document.getElementById("tool");
     if (frame) Object.assign(frame.style, { flex: "none", height: `${parseInt(height, 10)}px` });

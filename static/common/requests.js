@@ -17,7 +17,11 @@ export class RequestError extends Error {
 export async function request(url, { headers, ...options } = {}) {
   const proof = secret ? { Authorization: `Bearer ${secret}` } : { "X-Form-Token": document.body.dataset.formToken };
   try {
-    return await fetch(url, { ...options, headers: { ...proof, ...headers } });
+    const response = await fetch(url, { ...options, headers: { ...proof, ...headers } });
+    const isClosed = response.headers.get("X-Visit") === "closed";
+    const emptied = isClosed && !window.dispatchEvent(new Event("visit-refused", { cancelable: true }));
+    // The caller's page is gone, and it must not draw any of it again.
+    return emptied ? new Promise(() => {}) : response;
   } catch {
     throw new RequestError(document.body.dataset.offline, 0);
   }

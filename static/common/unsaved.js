@@ -34,6 +34,7 @@ const editsIn = (form) =>
 export const isUnsaved = (form) => "changed" in form.dataset || editsIn(form).length > 0;
 export const hasUnsaved = () => Boolean(document.querySelector("[data-changed]")) || postingForms().some(isUnsaved);
 export const holdsEdits = () => held.size > 0;
+export const dropEdits = () => held.clear();
 
 /** Call before the page is replaced. `saved` and `refused` name the form that was sent, if one was. */
 export function holdEdits(page, { saved, refused }) {

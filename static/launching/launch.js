@@ -44,9 +44,21 @@
     }
   }
 
+  // With no cookie, this is how the next launch finds the visits that it must end.
+  async function browserId(storage) {
+    const kept = { ...storage, key: "markalign-browser" };
+    const read = async () => (await askStorage(kept, "lti.get_data"))?.value;
+    const known = await read();
+    if (known) return known;
+    await askStorage(kept, "lti.put_data", crypto.randomUUID().replaceAll("-", ""));
+    return (await read()) ?? ""; // Another tab may have been as quick.
+  }
+
   async function showSecret(form) {
     const storage = JSON.parse(form.dataset.getStorage);
-    form.elements.secret.value = (await askStorage(storage, "lti.get_data"))?.value ?? "";
+    const [secret, browser] = await Promise.all([askStorage(storage, "lti.get_data"), browserId(storage)]);
+    form.elements.secret.value = secret?.value ?? "";
+    form.elements.browser.value = browser;
     askStorage(storage, "lti.put_data", null); // Storage is small, so give the space back.
     form.submit();
   }

@@ -28,6 +28,8 @@ class AnswerForm extends HTMLElement {
     on(window, "online", () => this.save());
     on(window, "pagehide", () => this.save());
     on(document, "visibilitychange", () => this.save());
+    on(window, "signing-out", ({ detail }) => detail.push(this.save().then(() => !this.unsaved || this.copied)));
+    on(window, "visit-closed", ({ detail }) => this.unsaved && !this.copied && detail.push(...Object.values(this.texts)));
     on(window, "beforeunload", (event) => this.unsaved && !this.copied && event.preventDefault());
     // On a slow connection, typing starts before this script does.
     if (this.unsaved || this.differing(this.agreed).length) this.edited();

@@ -1,10 +1,12 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import update
 
+from coursework.tables import Visit
 from jobs.sweep import owed
 from lti.errors import Reason
-from runtime.database import now
+from runtime.database import now, transaction
 from runtime.queue import Job
 from sandbox import Browser
 from tests.jobs.classroom import Passbacks
@@ -100,3 +102,54 @@ def test_a_student_who_has_left_cannot_hand_in_until_enrolled_again(room):
     assert (
         "Your answers are in" in browser.launch(room.lms_activity, room.ana).submit(answer, "Hand in").words
     )
+
+
+@pytest.mark.parametrize("role", ["teacher", "assistant"])
+@pytest.mark.parametrize("list_fails_at_launch", [False, True])
+def test_staff_who_come_and_go_between_two_readings_keep_no_rights(room, role, list_fails_at_launch):
+    room.read_class_list()
+    browser, person = Browser(), room.course.enrol("Sam Supply", role)
+    if list_fails_at_launch and room.platform == "moodle":
+        room.site.faults.add("roster", "error", times=1)
+    page = browser.launch(room.lms_activity, person)
+    assert page.status == 200
+    room.course.unenrol(person)
+    room.read_class_list()
+    assert browser.open(page.url).status == 401
+
+
+def test_nor_does_a_teacher_who_is_made_a_student_before_any_reading(room):
+    browser = Browser()
+    page = browser.launch(room.lms_activity, room.lms_teacher)
+    room.course.enrol(room.lms_teacher, "student")
+    room.read_class_list()
+    assert browser.open(page.url).status == 401
+
+
+def test_nor_does_the_last_person_in_a_course(room):
+    browser = Browser()
+    page = browser.launch(room.lms_activity, room.lms_teacher)
+    for person in (room.ana, room.lms_teacher):
+        room.course.unenrol(person)
+    room.read_class_list()
+    assert browser.open(page.url).status == 401
+
+
+def test_the_list_is_read_again_for_as_long_as_someone_has_a_visit(room):
+    def minutes_to_next_reading():
+        room.live.refresh()
+        due = room.activity.course.class_list_due_at
+        return due and round((due - now()) / timedelta(minutes=5)) * 5
+
+    room.read_class_list()
+    assert minutes_to_next_reading() == 5
+    with transaction(room.session):
+        room.session.execute(update(Visit).values(expires_at=now()))
+    room.read_class_list()
+    assert minutes_to_next_reading() is None
+    Browser().launch(room.lms_activity, room.ana)
+    assert minutes_to_next_reading() == 30
+    room.read_class_list()
+    assert minutes_to_next_reading() == 30
+    Browser().launch(room.lms_activity, room.lms_teacher)
+    assert minutes_to_next_reading() == 5

@@ -16,6 +16,7 @@ from jwt.utils import base64url_encode
 from app import create_app
 from lti import login, registrations
 from lti.errors import Problem
+from lti.established_roles import Remembered, establish_role
 from lti.launch import LaunchKind
 from lti.roles import LmsRole
 from lti.vocabulary import CLAIM, DEEP_LINK_CLAIM, GRADES_CLAIM
@@ -51,7 +52,8 @@ def test_a_student_arrives_with_what_the_tool_needs(school, arrivals):
 def test_only_course_roles_grant_rights(open_school, lms, kind, expected):
     school = open_school(kind)
     for enrolment, role in (expected | {"teacher": "instructor", "student": "student"}).items():
-        assert lms.course_role(school.launch(school.course.enrol("Sam Lee", enrolment))) == role, enrolment
+        launch = school.launch(school.course.enrol("Sam Lee", enrolment))
+        assert establish_role(lms, launch, Remembered()).role == role, enrolment
 
 
 def test_a_moodle_guest_is_nobody(moodle):
@@ -228,17 +230,18 @@ def test_visits_from_elsewhere_are_explained(tool):
 
 
 def test_a_schools_own_domain_is_learnt_from_a_signed_launch_only(canvas, moodle, stub, database):
-    for school in (moodle, canvas):
+    def learnt():
         with database.reading() as session:
-            assert stub.url not in registrations.frame_origins(session)
+            return any(stub.url in lms.origins for lms in session.scalars(registrations.connected()))
+
+    for school in (moodle, canvas):
+        assert not learnt()
         form = signed(school)
         claims = claims_of(form) | {GRADES_CLAIM: {"lineitem": f"{stub.url}/column"}}
         form.submit({"id_token": SigningKey().sign(claims)})
-        with database.reading() as session:
-            assert stub.url not in registrations.frame_origins(session)
+        assert not learnt()
         school.arrived(form.submit({"id_token": school.site.sign(claims)}))
-    with database.reading() as session:
-        assert stub.url in registrations.frame_origins(session)
+    assert learnt()
 
 
 def test_a_deep_link_cannot_return_to_a_script(school):

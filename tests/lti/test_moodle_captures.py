@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from lti.errors import LmsError, Reason
+from lti.established_roles import Remembered, establish_role
 from lti.launch import LaunchKind
 from lti.platforms import dialect_of
 from lti.roles import LmsRole
@@ -53,7 +54,7 @@ def test_the_roster_unmasks_a_non_editing_teacher(launch, stub, lms):
         "launch-site-admin-not-enrolled": LmsRole.INSTRUCTOR,
         "launch-teacher-switched-to-student": LmsRole.STUDENT,
     }
-    assert {name: lms.course_role(launch(name)) for name in expected} == expected
+    assert {name: establish_role(lms, launch(name), Remembered()).role for name in expected} == expected
 
 
 def test_a_review_launch_does_not_make_a_student_a_teacher(launch):

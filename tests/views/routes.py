@@ -98,6 +98,8 @@ def calls(app, row_id=1, word="zq", ways=None):
         ],
     }
     routes = [route for route in app.url_map.iter_rules() if "visit_id" in route.arguments]
+    # It would end the walk.
+    routes = [route for route in routes if route.endpoint != "visit.sign_out"]
     assert all(route.methods <= {"GET", "POST", "HEAD", "OPTIONS"} for route in routes)
     for method, options in bodies.items():
         for route in routes:

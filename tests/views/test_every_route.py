@@ -26,7 +26,7 @@ OPEN_TO_ALL = {
     "registration.register",
     "static",
 }
-FOR_STUDENTS = "/v/<visit_id>/answer"
+FOR_STUDENTS = ("/v/<visit_id>/answer", "/v/<visit_id>/visit")
 FOR_INSTRUCTORS = ("/v/<visit_id>/setup", "/v/<visit_id>/files", "/v/<visit_id>/desk/assistants")
 
 ONE_STUDENT = {"members", "submissions", "answers", "appeals"}

@@ -8,14 +8,16 @@ import hmac
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Flask, Response, abort, current_app, g, request
+from flask import Flask, Response, after_this_request, current_app, g, request
 from flask_babel import gettext as _
+from werkzeug.exceptions import Unauthorized
 
 from coursework.errors import ForbiddenError
-from coursework.launching.visits import VISIT_LASTS, form_token, resume_visit
+from coursework.launching.visits import ExpiredVisitError, OpenVisit, form_token, resume_visit
 from coursework.tables import Role
 from coursework.visibility import Actor
-from views.common.context import Visitor, db, services
+from views.common.context import Visitor, db
+from views.common.cookies import remove_visit_cookies, sent_cookie, visit_cookie
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -54,14 +56,6 @@ def guard(app: Flask) -> None:
     app.before_request(_check_access)
 
 
-def set_visit_cookie(response: Response, visit_id: str, secret: str) -> None:
-    shared: dict[str, Any] = {"max_age": VISIT_LASTS, "path": f"/v/{visit_id}", "httponly": True}
-    response.set_cookie("visit", secret, secure=True, samesite="None", partitioned=True, **shared)
-    if services().settings.public_url.startswith("http:"):
-        # Safari keeps no Secure cookie from plain http, even on loopback.
-        response.set_cookie("visit-plain", secret, **shared)
-
-
 def _take_visit_id(_endpoint: str | None, values: dict[str, Any] | None) -> None:
     g.visit_id = (values or {}).pop("visit_id", None)
 
@@ -78,10 +72,8 @@ def _check_access() -> None:
     if rule == PUBLIC:
         return
     bearer = request.authorization.token if request.authorization else None
-    secret = bearer or request.cookies.get("visit") or request.cookies.get("visit-plain") or ""
-    visit = resume_visit(db(), g.visit_id or "", secret)
-    if visit is None:
-        abort(401)
+    secret = bearer or sent_cookie(visit_cookie(g.visit_id)) or ""
+    visit = _resume(g.visit_id or "", secret, by_cookie=bool(secret) and not bearer)
     g.visitor = Visitor(visit, Actor(visit.member_id, visit.role), form_token(secret))
     if visit.role not in rule:
         raise ForbiddenError(_("Your role in this course does not include this page."))
@@ -91,3 +83,22 @@ def _check_access() -> None:
         sent = request.headers.get("X-Form-Token") or request.form.get("form_token", "")
         if not hmac.compare_digest(sent.encode(), g.visitor.form_token.encode()):
             raise ForbiddenError(_("That form did not come from this page. Reload it and try again."))
+
+
+def _resume(visit_id: str, secret: str, by_cookie: bool) -> OpenVisit:
+    expired = False
+    try:
+        if visit := resume_visit(db(), visit_id, secret):
+            return visit
+    except ExpiredVisitError:
+        expired = True
+
+    @after_this_request
+    def tell_the_browser(response: Response) -> Response:
+        """An open page empties itself, unless its visit only ran out and the same person may be typing."""
+        response.headers["X-Visit"] = "expired" if expired else "closed"
+        if by_cookie and not expired and visit_id.isalnum():
+            remove_visit_cookies(response, [visit_id])
+        return response
+
+    raise Unauthorized

@@ -1,7 +1,8 @@
 """Headers on every response: a strict content security policy, and no caching of people's work."""
 
-from flask import Response, request
+from flask import Response, g, request
 
+from coursework.launching.visits import registration_of
 from lti.registrations import frame_origins
 from views.common.context import db, services
 from views.common.errors import OUTAGES, unavailable
@@ -30,8 +31,12 @@ def add_headers(response: Response) -> Response:
 
 
 def _page_policy(response: Response) -> str:
-    if response.status_code >= 500:
-        # The database may be unable to name the LMSs. This page shows nobody's work and has nothing to press.
+    """Names only the visit's own LMS, so it is as long with a thousand schools as with one."""
+    visit = g.visitor.visit if "visitor" in g else g.get("new_visit")
+    if visit is None or response.status_code >= 500:
+        # Outside a visit, or when the database has failed, a page shows nobody's work and has no form.
         return f"{OWN_FILES_ONLY}; form-action 'none'; frame-ancestors *"
-    sites = " ".join(["'self'", *frame_origins(db())])
-    return f"{OWN_FILES_ONLY}; form-action {sites}; frame-ancestors {sites}"
+    sites = " ".join(["'self'", *frame_origins(db(), registration_of(db(), visit.activity_id))])
+    # Only deep linking posts to the LMS.
+    targets = sites if visit.deep_link else "'self'"
+    return f"{OWN_FILES_ONLY}; form-action {targets}; frame-ancestors {sites}"

@@ -2,21 +2,22 @@
 
 from datetime import timedelta
 
-from flask import Response, make_response, redirect, render_template, url_for
+from flask import Response, after_this_request, g, make_response, redirect, render_template, request, url_for
 from flask_babel import gettext as _
 
 from coursework.launching import activities, members
 from coursework.launching.gradebook_launch import work_of, work_with_receipt
 from coursework.launching.lms_dates import LmsDates, is_locked, keep_dates
-from coursework.launching.visits import begin_visit
+from coursework.launching.visits import Newcomer, begin_visit, end_others_visits
 from coursework.tables import Activity, Course, Member, Role, Submission, Visit
 from coursework.visibility import Actor, Viewer
-from lti.errors import LaunchError, LmsError
+from lti.errors import LaunchError
+from lti.established_roles import EstablishedRole, Remembered, establish_role
 from lti.launch import Launch, LaunchKind
 from lti.roles import LmsRole
 from lti.verification import LEEWAY_SECONDS
 from runtime.database import now, transaction
-from views.common.access import set_visit_cookie
+from views.common import cookies
 from views.common.context import db, services
 
 # The custom parameter that carries `Activity.handle` through deep linking and every copy.
@@ -25,14 +26,16 @@ CLOCK_LEEWAY = timedelta(seconds=LEEWAY_SECONDS)
 
 
 def arrive(launch: Launch, cookies_work: bool) -> Response:
-    role = _course_role(launch)
+    browser = _take_over_browser(launch)
+    established = _course_role(launch)
+    role = Role(established.role)
     session = db()
     with transaction(session):
         course = _course(launch, role)
-        member = _member(launch, course, role)
+        member = _member(launch, course, established)
         activity, work = _subject(launch, member, role)
         if activity is None:
-            return make_response(render_template("launching/not_ready.html"))
+            return make_response(render_template("launching/not_ready.html", in_doubt=established.in_doubt))
         if role is Role.STUDENT and is_locked(launch.unlock_at, CLOCK_LEEWAY):
             return make_response(render_template("launching/not_ready.html", locked=True))
         if role is Role.STUDENT and launch.submission is None:
@@ -41,45 +44,63 @@ def arrive(launch: Launch, cookies_work: bool) -> Response:
             )
         visit, secret = begin_visit(
             session,
+            browser,
             member_id=member.id,
             activity_id=activity.id,
             role=role,
+            role_in_doubt=established.in_doubt,
             deep_link=launch.deep_link,
             locale=launch.locale,
             timezone=launch.timezone,
         )
         first_page = _first_page(launch, visit, activity, work)
     if not cookies_work:
+        # The visit's pages are drawn into this one, and so come under its policy.
+        g.new_visit = visit
         return make_response(render_template("launching/arrival.html", first_page=first_page, secret=secret))
     response = make_response(redirect(first_page, 303))
-    set_visit_cookie(response, visit.id, secret)
+    cookies.set_cookies(response, cookies.visit_cookie(visit.id), secret)
     return response
 
 
-def _course_role(launch: Launch) -> Role:
+def _take_over_browser(launch: Launch) -> str:
+    """End other people's visits here, even if this launch goes no further. Returns the browser's id."""
+    ids = cookies.browser_ids(request.form.get("browser"))
+    newcomer = Newcomer(*(getattr(launch, name) for name in Newcomer._fields))
+    ended = end_others_visits(db(), ids, newcomer)
+
+    @after_this_request
+    def tell_the_browser(response: Response) -> Response:
+        cookies.keep_browser_id(response, ids[0])
+        cookies.remove_visit_cookies(response, ended)
+        return response
+
+    return ids[0]
+
+
+def _course_role(launch: Launch) -> EstablishedRole:
     if launch.role is LmsRole.NONE:
         raise LaunchError(
             _("You are not a teacher, assistant or student in this course, so there is nothing to show you."),
             _("The course's teacher or your LMS administrator can give you one of those roles."),
         )
-    who = launch.registration_id, launch.context_id, launch.sub
-    known = None if launch.role is LmsRole.STUDENT else members.known_member(db(), *who)
-    listed_as_learner = known is not None and known.listed_role is Role.STUDENT
-    try:
-        role = Role(services().lms.course_role(launch, listed_as_learner))
-    except LmsError as error:
-        if (last_time := members.staff_role_last_time(known)) is None:
-            raise LaunchError(
-                _("The class list, which tells teachers from assistants, could not be read.")
-                + f" {_(error.explanation)}",
-                _("Try again in a minute. If it goes on, tell your LMS administrator."),
-            ) from error
-        role = last_time
-    if launch.kind is LaunchKind.DEEP_LINK and role is not Role.INSTRUCTOR:
+    if launch.kind is LaunchKind.DEEP_LINK and launch.role is not LmsRole.INSTRUCTOR:
         raise LaunchError(
             _("Only an instructor can add a Markalign activity."), _("Ask the course's instructor to add it.")
         )
-    return role
+    before = Remembered() if launch.role is LmsRole.STUDENT else _remembered(launch)
+    return establish_role(services().lms, launch, before)
+
+
+def _remembered(launch: Launch) -> Remembered:
+    course = members.known_course(db(), launch.registration_id, launch.context_id)
+    if course is None:
+        return Remembered()
+    member = members.known_member(db(), course, launch.sub)
+    if member is None:
+        return Remembered(course.class_list_url)
+    listed = LmsRole(member.listed_role) if member.listed_role else None
+    return Remembered(course.class_list_url, listed, member.adds_activities)
 
 
 def _course(launch: Launch, role: Role) -> Course:
@@ -91,12 +112,18 @@ def _course(launch: Launch, role: Role) -> Course:
     return members.course_for(db(), launch.registration_id, launch.context_id, role, **told)
 
 
-def _member(launch: Launch, course: Course, role: Role) -> Member:
+def _member(launch: Launch, course: Course, established: EstablishedRole) -> Member:
     fields = ("name", "email", "lms_user_id", "sourced_id")
-    told = {field: value for field in fields if (value := getattr(launch, field))}
-    return members.member_for(
-        db(), course, launch.sub, role, launched_at=now(), is_test_student=launch.is_test_student, **told
-    )
+    told: dict[str, object] = {field: value for field in fields if (value := getattr(launch, field))}
+    told |= {"launched_at": now(), "is_test_student": launch.is_test_student}
+    if (listed := established.listed) is not None:
+        off_list = listed is LmsRole.NONE
+        told |= {"off_list": off_list, "listed_role": None if off_list else Role(listed)}
+    elif launch.is_administrator:
+        told["off_list"] = True
+    if launch.kind is LaunchKind.DEEP_LINK or listed is LmsRole.STUDENT:
+        told["adds_activities"] = launch.kind is LaunchKind.DEEP_LINK
+    return members.member_for(db(), course, launch.sub, Role(established.role), **told)
 
 
 def _subject(launch: Launch, member: Member, role: Role) -> tuple[Activity | None, Submission | None]:

@@ -19,6 +19,7 @@ from lti.tables import Registration
 from lti.tool_description import canvas_developer_key
 from views.common.access import public
 from views.common.context import services
+from views.common.cookies import Forms, cookie_forms, remove_cookies, sent_cookie, set_cookies
 from views.launching import arrival
 from views.launching.pages import ANY_FRAME, launch_page
 
@@ -63,8 +64,7 @@ def launch() -> Response:
         return _without_secret(begun, lms)
     verified = service.verifier.verify(begun, lms, request.form["id_token"])
     response = make_response(arrival.arrive(verified, cookies_work))
-    for name, attributes in _cookie_forms(begun).items():
-        response.delete_cookie(name, **attributes)
+    remove_cookies(response, _cookie_forms(begun))
     return response
 
 
@@ -93,8 +93,7 @@ def _try_cookie(lms: Registration) -> Response:
     query = urlencode(request.args.to_dict() | {"state": logins.state(begun)})
     # 307 repeats the form, which keeps the LMS's hints out of the address.
     response = make_response(redirect(f"{LOGIN_PATH}?{query}", 307))
-    for name, attributes in _cookie_forms(begun).items():
-        response.set_cookie(name, secret, max_age=LOGIN_SECONDS, **attributes)
+    set_cookies(response, _cookie_forms(begun), secret, max_age=LOGIN_SECONDS)
     return response
 
 
@@ -134,13 +133,8 @@ def _stored_secret() -> str | None:
 
 
 def _cookie(begun: Login) -> str | None:
-    return next((request.cookies[name] for name in _cookie_forms(begun) if name in request.cookies), None)
+    return sent_cookie(_cookie_forms(begun))
 
 
-def _cookie_forms(begun: Login) -> dict[str, dict[str, Any]]:
-    partitioned = {"httponly": True, "secure": True, "samesite": "None", "partitioned": True}
-    if services().settings.public_url.startswith("https:"):
-        # The prefix stops a neighbouring subdomain from planting one.
-        return {f"__Host-{begun.slot}": partitioned}
-    # Safari keeps no Secure cookie from plain http, even on loopback.
-    return {begun.slot: partitioned, f"{begun.slot}-plain": {"httponly": True}}
+def _cookie_forms(begun: Login) -> Forms:
+    return cookie_forms(begun.slot)

@@ -11,7 +11,6 @@ from sqlalchemy import event, exc, select
 from coursework.launching.visits import form_token
 from coursework.tables import Answer, Role
 from lti.tables import Registration
-from runtime.database import now
 from tests.views.student.steps import Tab, enter, words
 from views import health
 from views.common import limits
@@ -59,14 +58,17 @@ def test_no_other_site_is_allowed_to_send_the_headers(student):
     assert not [name for name, _ in response.headers if name.startswith("Access-Control")]
 
 
-def test_only_connected_lmss_may_frame_a_page(world, student):
+def test_only_the_visits_own_lms_may_frame_a_page_however_many_are_connected(world, student):
     world.set(world.session.scalars(select(Registration)).one(), origins=["https://lms.example"])
-    world.set(world.school(), origins=["https://gone.example"], disconnected_at=now())
+    for number in range(40):
+        world.set(world.school(), origins=[f"https://school-{number}.example"])
     headers = student.get("/answer").headers
     assert headers["Content-Security-Policy"] == (
         "default-src 'self'; base-uri 'none'; object-src 'none'; "
-        "form-action 'self' https://lms.example; frame-ancestors 'self' https://lms.example"
+        "form-action 'self'; frame-ancestors 'self' https://lms.example"
     )
+    for path in ("/nowhere", "/v/ended/answer"):
+        assert "school-" not in str(student.client.get(path).headers)
     assert (headers["Cache-Control"], headers["X-Content-Type-Options"]) == ("no-store", "nosniff")
 
 
