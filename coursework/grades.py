@@ -8,6 +8,8 @@ from flask_babel import gettext as _
 from coursework.tables import Answer, Submission
 from coursework.typed_values import format_mark
 
+APPROVAL = "Approved by your teacher. Open the activity to see each point."
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -51,5 +53,9 @@ def gradebook_feedback(submission: Submission) -> str:
                 out_of=format_mark(decision.out_of),
             )
             lines.append(f"{line} {decision.comment}".strip())
-    lines.append(_("Approved by your teacher. Open the activity to see each point."))
-    return "\n".join(lines)
+    return "\n".join([*lines, APPROVAL])
+
+
+def is_approval(comment: str | None) -> bool:
+    """Whether this comment came with an approved mark. An LMS says nothing else of how a grade was made."""
+    return " ".join((comment or "").split()).endswith(APPROVAL)

@@ -27,7 +27,7 @@ from lti.registrations import if_connected
 from lti.reply_schemas import ResultEntry, RosterEntry
 from lti.roles import INSTRUCTOR, LmsRole
 from lti.roster_members import RosterMember, roster_member
-from lti.scores import LmsResult, ScoreMessage
+from lti.scores import PLACES, LmsResult, ScoreMessage
 from lti.tables import Registration
 from lti.transport import Transport
 from lti.verification import Verifier
@@ -99,6 +99,15 @@ class Lms:
         line_item = service.find_lineitem_by_resource_link_id(link_id)
         return line_item.get_id() if line_item else None
 
+    def read_maximum(self, registration_id: int, line_item_url: str) -> Decimal:
+        return round(self._connector(registration_id).line_item(line_item_url).maximum, PLACES)
+
+    def set_maximum(self, registration_id: int, line_item_url: str, maximum: Decimal) -> None:
+        """The column's grades need sending again afterwards."""
+        connector = self._connector(registration_id)
+        for fields in connector.dialect.resizing(connector.line_item(line_item_url), maximum):
+            connector.update_line_item(line_item_url, fields)
+
     def read_result(self, registration_id: int, line_item_url: str, sub: str) -> LmsResult | None:
         """None when the LMS has no number for this student."""
         connector = self._connector(registration_id)
@@ -132,8 +141,10 @@ class Lms:
         due_at: datetime | None = None,
     ) -> tuple[str, str]:
         """Where to post, and what. Without a maximum the activity has no gradebook column."""
+        lms = self._registration(registration_id)
+        maximum = maximum and dialect_of(lms.platform).first_maximum(maximum)
         link = deep_linking.resource_link(self._launch_url, title, maximum, custom)
-        signer = self.keys.signer(self._registration(registration_id))
+        signer = self.keys.signer(lms)
         return deep_link["deep_link_return_url"], deep_linking.sign_response(signer, deep_link, link, due_at)
 
     def check(self, registration_id: int) -> list[str]:
@@ -156,7 +167,11 @@ def _grade_service(connector: Connector, scope: str, **urls: str) -> Assignments
 
 def _results(connector: Connector, url: str) -> list[LmsResult]:
     entries: list[ResultEntry] = _grade_service(connector, RESULT_SCOPE, lineitem=url).get_grades()
-    return [LmsResult(e.user_id, e.score, e.maximum, e.comment) for e in entries if e.score is not None]
+    return [
+        LmsResult(e.user_id, e.score, e.maximum, e.comment and connector.dialect.plain_comment(e.comment))
+        for e in entries
+        if e.score is not None
+    ]
 
 
 def _with_query(url: str, **query: str | None) -> str:

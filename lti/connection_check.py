@@ -7,7 +7,7 @@ from lti.errors import LmsError
 from lti.platform_keys import ALGORITHM, PlatformKeys
 from lti.tables import Registration
 from lti.verification import LEEWAY_SECONDS
-from lti.vocabulary import SCOPES
+from lti.vocabulary import OPTIONAL_SCOPES, SCOPES
 from runtime.database import now
 from runtime.encryption import DecryptionError
 
@@ -37,6 +37,8 @@ def _clock_faults(date_header: str) -> list[str]:
 def _token_faults(lms: Registration, tokens: AccessTokens) -> list[str]:
     refused: dict[str, list[str]] = {}
     for scope, purpose in SCOPES.items():
+        if scope in OPTIONAL_SCOPES:
+            continue
         try:
             tokens.request(lms, scope)
         except LmsError as error:

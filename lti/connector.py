@@ -4,6 +4,7 @@ Its own connector calls any address, waits for ever, never renews a token and lo
 address. `tests/lti/test_pylti1p3_faults.py` shows each fault that this package works around.
 """
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,9 +13,10 @@ from pylti1p3.service_connector import ServiceConnector, TServiceConnectorRespon
 from lti.access_tokens import AccessTokens
 from lti.errors import LmsError, Reason
 from lti.platforms import dialect_of
-from lti.reply_schemas import PAGE_SCHEMAS, RESULTS_TYPE, parse
+from lti.reply_schemas import LINE_ITEM_TYPE, PAGE_SCHEMAS, RESULTS_TYPE, LineItem, parse
 from lti.tables import Registration
 from lti.transport import LmsReply, Transport
+from lti.vocabulary import LINE_ITEM_SCOPE, RESIZE_SCOPE
 
 MAX_PAGES = 5000
 
@@ -42,6 +44,13 @@ class Connector(ServiceConnector):
             more, next_url = self._page(scope, next_url, RESULTS_TYPE)
             body += more
         return {"headers": {}, "body": body, "next_page_url": next_url}
+
+    def line_item(self, url: str) -> LineItem:
+        return parse(LineItem, self._send(LINE_ITEM_SCOPE, "GET", url, {"Accept": LINE_ITEM_TYPE}))
+
+    def update_line_item(self, url: str, fields: dict[str, Any]) -> None:
+        """pylti1p3 has no such call."""
+        self._send(RESIZE_SCOPE, "PUT", url, {"Content-Type": LINE_ITEM_TYPE}, json.dumps(fields))
 
     def _page(self, scope: str, url: str, media_type: str) -> tuple[Any, str | None]:
         if url in self._pages_read or len(self._pages_read) >= MAX_PAGES:

@@ -59,6 +59,7 @@ class LaunchError(Exception):
 
 class Reason(StrEnum):
     NOT_A_STUDENT = "not_a_student"
+    STUDENT_REFUSED = "student_refused"
     UNPUBLISHED = "unpublished"
     CONCLUDED = "concluded"
     LOCKED = "locked"
@@ -79,6 +80,10 @@ EXPLANATIONS = {
     Reason.NOT_A_STUDENT: N_(
         "The LMS does not count this person as a student of the course. "
         "They may have left or be staff, or the course may be unpublished."
+    ),
+    Reason.STUDENT_REFUSED: N_(
+        "The LMS would not take this student's grade. They may have left the course, or its firewall may "
+        "object to the comment."
     ),
     Reason.UNPUBLISHED: N_("The assignment is not published in the LMS."),
     Reason.CONCLUDED: N_("The course has ended in the LMS, which no longer accepts its grades."),

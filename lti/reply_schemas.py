@@ -63,6 +63,14 @@ class LineItemEntry(Received):
     resourceLinkId: Text = None  # noqa: N815 (pylti1p3 looks it up by this name)
 
 
+class LineItem(Received):
+    """With every other field too, since an update drops those that it does not repeat."""
+
+    model_config = ConfigDict(extra="allow")
+
+    maximum: Decimal = Field(alias="scoreMaximum", ge=0, le=10**9)
+
+
 class PersonDetails(Received):
     name: Text = None
     given_name: Text = None
@@ -113,6 +121,7 @@ class RegisteredClient(Received):
     installation: Installation = Field(Installation(), alias=TOOL_CONFIGURATION)
 
 
+LINE_ITEM_TYPE = "application/vnd.ims.lis.v2.lineitem+json"
 RESULTS_TYPE = "application/vnd.ims.lis.v2.resultcontainer+json"
 # By media type. Where pylti1p3 looks inside a page, it needs a dictionary.
 PAGE_SCHEMAS: dict[str, Any] = {

@@ -7,9 +7,12 @@ from enum import StrEnum
 
 # Gradebooks rescale a score to their column and then round it, at worst to two places.
 ROUNDING = Decimal("0.005")
+# The most that Moodle keeps of a grade or a maximum.
+PLACES = 5
 
 
 class ScoreStage(StrEnum):
+    NO_WORK = "no_work"
     SUBMITTED = "submitted"
     PROVISIONAL = "provisional"
     FINAL = "final"
@@ -24,7 +27,10 @@ class ScoreMessage:
     maximum: Decimal
     timestamp: datetime
     score: Decimal | None = None
-    # Plain text. Feedback when final; when provisional, the sentence that tells the student so.
+    # Whether the tool's own earlier number is to be cleared.
+    withdraws: bool = False
+    column_maximum: Decimal | None = None
+    # Plain text.
     comment: str | None = None
     submitted_at: datetime | None = None
     # Whether an earlier message about this same attempt has landed.
@@ -34,8 +40,10 @@ class ScoreMessage:
     def __post_init__(self) -> None:
         if self.stage is ScoreStage.FINAL and self.score is None:
             raise ValueError("a final message without a score would erase the grade")
-        if self.stage is ScoreStage.SUBMITTED and self.score is not None:
+        if self.stage in (ScoreStage.NO_WORK, ScoreStage.SUBMITTED) and self.score is not None:
             raise ValueError("a message that only reports a submission carries no score")
+        if self.withdraws and self.score is not None:
+            raise ValueError("a message that withdraws a score carries none")
         if self.score is not None and not (Decimal(self.score).is_finite() and self.score >= 0):
             raise ValueError("a score is a number, zero or more")
         if not (Decimal(self.maximum).is_finite() and self.maximum > 0):

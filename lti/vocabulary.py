@@ -12,14 +12,18 @@ PLATFORM_CONFIGURATION = f"{SPEC}/lti-platform-configuration"
 SCORE_SCOPE = f"{SPEC}/lti-ags/scope/score"
 RESULT_SCOPE = f"{SPEC}/lti-ags/scope/result.readonly"
 LINE_ITEM_SCOPE = f"{SPEC}/lti-ags/scope/lineitem.readonly"
+RESIZE_SCOPE = f"{SPEC}/lti-ags/scope/lineitem"
 ROSTER_SCOPE = f"{SPEC}/lti-nrps/scope/contextmembership.readonly"
 # The tool never makes a column of its own, since a second one counts in the course total.
 SCOPES = {
     SCORE_SCOPE: "send grades",
     RESULT_SCOPE: "read grades back",
     LINE_ITEM_SCOPE: "find gradebook columns",
+    RESIZE_SCOPE: "set a column's maximum",
     ROSTER_SCOPE: "read rosters",
 }
+# Without it grades are scaled, and the pages say so.
+OPTIONAL_SCOPES = {RESIZE_SCOPE}
 
 VARIABLES = {
     "context_history": "$Context.id.history",

@@ -1,5 +1,7 @@
 """Canvas's gradebook, as its source reads. It has not been compared with a running Canvas."""
 
+from html.parser import HTMLParser
+
 from sandbox.courses import Activity, Column, Course
 from sandbox.gradebook import Gradebook
 from sandbox.records import CanvasResult, Grade, Person, RefusalError, format_time, is_number, parse_time
@@ -25,7 +27,8 @@ class CanvasGradebook(Gradebook):
         if _in_gradebook(column):
             self._update_submission(column, person, score)
         given, maximum = score.get("scoreGiven"), score.get("scoreMaximum")
-        grade.result = CanvasResult(given, maximum, score.get("comment"), stamp)
+        comment = score.get("comment", grade.result and grade.result.comment)
+        grade.result = CanvasResult(given, maximum, comment, stamp)
         return {"resultUrl": self.site.column_url(column, f"/results/{person.id}")}
 
     def _update_submission(self, column: Column, person: Person, score: Json) -> None:
@@ -45,7 +48,7 @@ class CanvasGradebook(Gradebook):
         if not extension.get("preserve_score"):
             _write_score(column, grade, score, extension)
         if score.get("comment"):
-            grade.comments.append(str(score["comment"]))
+            grade.comments.append(_text_of(str(score["comment"])))
         if handed_in and score["gradingProgress"] == "PendingManual":
             grade.state = "pending_review"
         else:
@@ -69,14 +72,18 @@ class CanvasGradebook(Gradebook):
         return [] if person and column.course.role(person) != "student" else super().results(column, user_id)
 
     def result(self, column: Column, person: Person) -> Json | None:
-        result = column.grade(person).result
-        if result is None:
+        grade = column.grade(person)
+        if (result := grade.result) is None:
             return None
+        number = result.score
+        # As `Lti::Result#scaled_result_score`, which takes any grader to have typed the stored number.
+        if number and grade.touched and result.maximum and column.maximum:
+            number = number * result.maximum / column.maximum
         fields = {
             "id": self.site.column_url(column, f"/results/{person.id}"),
             "scoreOf": self.site.column_url(column),
             "userId": person.sub,
-            "resultScore": result.score,
+            "resultScore": number,
             "resultMaximum": result.maximum,
             "comment": result.comment,
         }
@@ -84,18 +91,30 @@ class CanvasGradebook(Gradebook):
 
     def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None:
         grade = column.grade(person)
-        grade.score, grade.set_by = score, "teacher"
+        grade.score, grade.set_by, grade.touched = score, "teacher", True
         grade.comments += [comment] if comment else []
         _update_state(grade)
         # The result follows the edit but keeps its time, so the tool's next post overwrites the teacher.
         result = grade.result or CanvasResult(None, None, None, self.site.clock())
-        grade.result = CanvasResult(score, column.maximum, result.comment, result.timestamp)
+        grade.result = CanvasResult(score, result.maximum or column.maximum, result.comment, result.timestamp)
 
     def forget(self, course: Course, person: Person) -> None:
         """Canvas keeps the submissions of someone who has left."""
 
     def columns(self, course: Course) -> list[Column]:
         return [column for column in course.columns if _in_gradebook(column)]
+
+
+def _text_of(comment: str) -> str:
+    """What people read of a comment, which Canvas parses as HTML. A tag that is never closed is lost too."""
+    pieces: list[str] = []
+
+    class Parser(HTMLParser):
+        def handle_data(self, data: str) -> None:
+            pieces.append(data)
+
+    Parser().feed(comment + "<br>")
+    return "".join(pieces)
 
 
 def _in_gradebook(column: Column) -> bool:
@@ -152,7 +171,7 @@ def _write_score(column: Column, grade: Grade, score: Json, extension: Json) -> 
         number = column.maximum if number > 0 else 0
     if column.activity and grade.late:
         number = max(number - column.activity.late_penalty * column.maximum, 0)
-    grade.score, grade.set_by = round(number, 10), "tool"
+    grade.score, grade.set_by, grade.touched = round(number, 10), "tool", False
 
 
 def _update_state(grade: Grade) -> None:

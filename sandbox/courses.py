@@ -29,6 +29,7 @@ class CourseSite(Protocol):
     def page_url(self, person: Person, course: Course, rest: str = "") -> str: ...
     def column_url(self, column: Column, rest: str = "") -> str: ...
     def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None: ...
+    def set_maximum(self, column: Column, maximum: float) -> None: ...
     def unenrol(self, course: Course, person: Person) -> None: ...
 
 
@@ -49,6 +50,8 @@ class Column:
     hidden: bool = False  # On Canvas, the manual post policy.
     locked: bool = False  # On Canvas, a closed grading period.
     grades: dict[Person, Grade] = field(default_factory=dict, repr=False)
+    # The status that any call about a person gets, as Brightspace answers for one who has left.
+    refusals: dict[Person, int] = field(default_factory=dict, repr=False)
     posts: list[Post] = field(default_factory=list, repr=False)
     read_at: list[float] = field(default_factory=list, repr=False)
 
@@ -66,6 +69,10 @@ class Column:
             if grade.overridden:
                 grade.score = None if grade.raw is None else self.clamp(grade.raw)
                 grade.overridden, grade.comments, grade.set_by = False, [], "tool"
+
+    def set_maximum(self, maximum: float) -> None:
+        """A teacher changes the maximum in the activity's settings."""
+        self.course.site.set_maximum(self, maximum)
 
     def keep_details(self, line_item: Json) -> None:
         self.resource_id, self.tag = line_item.get("resourceId", ""), line_item.get("tag", "")

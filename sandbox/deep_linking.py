@@ -31,6 +31,8 @@ def _check(item: Json, moodle: bool) -> None:
         raise RefusalError(400, "Only an ltiResourceLink was asked for")
     if "lineItem" in item and not is_number(item["lineItem"].get("scoreMaximum")):
         raise RefusalError(400, "A lineItem needs a scoreMaximum")
+    if moodle and item.get("lineItem", {}).get("scoreMaximum", 1) not in range(1, 101):
+        raise RefusalError(400, "Invalid grade value. This must be an integer between 1 and 100")
     if moodle and item.get("custom") == {}:
         raise RefusalError(500, "TypeError: Moodle cannot read an empty custom object")
 

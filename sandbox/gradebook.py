@@ -17,6 +17,7 @@ class Gradebook(ABC):
         """Apply a posted score and log it. Returns the body of the reply."""
         person = self.site.find_person(str(score.get("userId")))
         try:
+            _check_refusals(column, person)
             reply = self.apply(column, person, score)
         except RefusalError as refusal:
             column.posts.append(Post(person, score, refusal.status, refusal.message, self.site.clock()))
@@ -26,12 +27,18 @@ class Gradebook(ABC):
 
     def results(self, column: Column, user_id: str | None) -> list[Json]:
         column.read_at.append(self.site.clock())
+        _check_refusals(column, self.site.find_person(user_id or ""))
         people = list(column.grades) if user_id is None else [self.site.find_person(user_id)]
         ordered = sorted(filter(None, people), key=lambda person: person.id)
         return [result for person in ordered if (result := self.result(column, person))]
 
     def set_maximum(self, column: Column, maximum: float) -> None:
+        """What a teacher's change to the activity's settings does."""
         column.maximum = maximum
+
+    def update_maximum(self, column: Column, maximum: float) -> None:
+        """What a tool's change to the line item does."""
+        self.set_maximum(column, maximum)
 
     def forget(self, course: Course, person: Person) -> None:
         """What unenrolling does to a person's grades."""
@@ -50,3 +57,8 @@ class Gradebook(ABC):
 
     @abstractmethod
     def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None: ...
+
+
+def _check_refusals(column: Column, person: Person | None) -> None:
+    if person and (status := column.refusals.get(person)):
+        raise RefusalError(status, "User in requested score is not enrolled in the org unit")

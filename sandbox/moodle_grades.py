@@ -33,7 +33,7 @@ class MoodleGradebook(Gradebook):
     def _write_activity_grade(
         self, column: Column, grade: Grade, number: float | None, comments: list[str], stamp: int
     ) -> None:
-        grade.raw = number
+        grade.raw, grade.raw_maximum = number, column.maximum
         if grade.overridden:
             return
         grade.score = None if number is None else column.clamp(number)
@@ -57,7 +57,7 @@ class MoodleGradebook(Gradebook):
         result: Json = {"id": f"{self.site.column_url(column, '/results')}&user_id={person.sub}"}
         result["userId"] = person.sub
         if grade.score is not None:
-            result |= {"resultScore": grade.score, "resultMaximum": column.maximum}
+            result |= {"resultScore": grade.score, "resultMaximum": grade.raw_maximum or column.maximum}
             result |= {"comment": grade.comment} if grade.comment else {}
             result |= {"scoreOf": self.site.column_url(column), "timestamp": format_time(grade.modified)}
         return result
@@ -65,18 +65,31 @@ class MoodleGradebook(Gradebook):
     def override(self, column: Column, person: Person, score: float | None, comment: str | None) -> None:
         grade = column.grade(person)
         grade.score = None if score is None else column.clamp(score)
-        grade.set_by, grade.modified = "teacher", int(self.site.clock())
+        grade.set_by, grade.modified, grade.raw_maximum = "teacher", int(self.site.clock()), column.maximum
         # An edit in a column that the tool added is no override: the next post replaces it.
         grade.overridden = column.own
         if comment:
             grade.comments = [comment]
 
     def set_maximum(self, column: Column, maximum: float) -> None:
-        scale = maximum / column.maximum if column.maximum else 0
-        for grade in list(column.grades.values()):
-            grade.raw = grade.raw and grade.raw * scale
-            grade.score = grade.score and grade.score * scale
+        """Regrading keeps a grade's share, though not an override's, and its result keeps the old maximum."""
         column.maximum = maximum
+        for grade in list(column.grades.values()):
+            if grade.raw is not None and grade.raw_maximum and not (grade.overridden or grade.locked):
+                grade.score = column.clamp(round(grade.raw / grade.raw_maximum * maximum, 5))
+
+    def update_maximum(self, column: Column, maximum: float) -> None:
+        """As `grade_item::rescale_grades_keep_percentage`, which takes an empty grade for a 0.
+
+        Anyone with a grade elsewhere in the course has an empty one here, so every student is given one.
+        """
+        if column.maximum not in (0, maximum) and maximum > 1:
+            for grade in map(column.grade, column.course.people("student")):
+                number = (grade.raw if column.own else grade.score) or 0
+                if not grade.locked:
+                    grade.raw, grade.raw_maximum = number * maximum / column.maximum, maximum
+                    grade.modified = grade.modified or int(self.site.clock())
+        self.set_maximum(column, maximum)
 
 
 def _malformed(score: Json) -> bool:

@@ -83,6 +83,7 @@ class Grade:
     locked: bool = False
     # Moodle
     raw: float | None = None
+    raw_maximum: float | None = None
     overridden: bool = False
     modified: int | None = None
     # Canvas
@@ -93,6 +94,7 @@ class Grade:
     submission_type: str | None = None
     submission_data: str | None = None
     result: CanvasResult | None = None
+    touched: bool = False  # A person is its last grader, if only of its late status.
 
     @property
     def comment(self) -> str | None:

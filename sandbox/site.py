@@ -98,6 +98,10 @@ class Site(ABC):
         with self.lock:
             self.gradebook.override(column, person, score, comment)
 
+    def set_maximum(self, column: Column, maximum: float) -> None:
+        with self.lock:
+            self.gradebook.set_maximum(column, maximum)
+
     def add_tool(self, base_url: str = "", **settings: Any) -> Tool:
         """Register by hand. `settings` are fields of `Tool`, and replace Markalign's usual addresses."""
         number = self.next_id("tool")

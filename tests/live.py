@@ -13,6 +13,7 @@ from coursework.tables import Activity, Member, Passback
 from jobs.services import Services
 from jobs.worker import Worker
 from lti import invitations
+from lti.vocabulary import RESIZE_SCOPE
 from runtime.database import now
 from sandbox import Browser, PracticeLMS
 from tests.world import PLANTS, Maker
@@ -62,9 +63,14 @@ class Live(Maker):
         Browser().register(site, invitations.invite(self.services.database, self.settings, platform))
         return site
 
-    def classroom(self, platform="moodle", questions=(PLANTS,), **fields):
-        """The LMS's activity and teacher, and the tool's activity, open for answers."""
+    def classroom(self, platform="moodle", questions=(PLANTS,), resizable=False, **fields):
+        """The LMS's activity and teacher, and the tool's activity, open for answers.
+
+        The column is out of 10, and stays so unless it is `resizable`.
+        """
         course = self.site(platform).add_course("Biology")
+        if not resizable:
+            course.site.tool.scopes = tuple(set(course.site.tool.scopes) - {RESIZE_SCOPE})
         teacher, lms_activity = (
             course.enrol("Tess Teacher", "teacher"),
             course.add_activity("Plants", maximum=10),

@@ -10,6 +10,7 @@ from sqlalchemy import update
 from coursework.changes import Change
 from coursework.current_work import current_answers
 from coursework.errors import RefusedError
+from coursework.passback.gradebook import follow_total
 from coursework.proposals.waking import wake_scorer
 from coursework.tables import Answer, Question, Scheme, SchemeVersion
 from scoring import records
@@ -75,3 +76,4 @@ def _keep_version(change: Change, question: Question) -> None:
         SchemeVersion(question_id=question.id, version=question.version, content=question.content)
     )
     change.record("scheme saved", question_id=question.id, version=question.version)
+    follow_total(change)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Self
 
 from flask_babel import gettext as _
-from sqlalchemy import delete, func
+from sqlalchemy import func
 
 from coursework.authoring.questions import unfinished_questions
 from coursework.changes import Change
@@ -14,7 +14,8 @@ from coursework.current_work import current_submissions
 from coursework.errors import OvertakenError, RefusedError, UnconfirmedError
 from coursework.form_digests import digest
 from coursework.passback.deliveries import owe_every_grade
-from coursework.tables import Activity, Delivery, DeliveryState, Passback, Stage
+from coursework.passback.gradebook import follow_total
+from coursework.tables import Activity, Passback
 from runtime.database import now
 
 
@@ -60,7 +61,8 @@ def save_settings(
         setattr(activity, name, getattr(settings, name))
     change.record("settings changed", changed=changed, passback=settings.passback)
     if "passback" in changed:
-        _owe_anew(change)
+        owe_every_grade(change)
+        follow_total(change)
 
 
 def open_to_students(change: Change) -> None:
@@ -94,7 +96,7 @@ def _effect(before: Passback | None, after: Passback) -> str:
     if after is Passback.PRACTICE:
         effect = _(
             "Students who have answered will see their automatic feedback at once, and can try again. "
-            "Grades already in the gradebook stay there, and no more will be posted."
+            "Approved grades stay in the gradebook. Provisional ones are taken out of it."
         )
     elif before is Passback.PRACTICE:
         effect = _(
@@ -106,20 +108,7 @@ def _effect(before: Passback | None, after: Passback) -> str:
         effect = _("Provisional grades for the work already handed in will be posted straight away.")
     else:
         effect = _(
-            "Provisional grades that are already in the gradebook stay there until you approve the work."
+            "Markalign will take its provisional grades out of the gradebook. Approved grades stay, and so "
+            "does any that a person typed there."
         )
     return str(effect)
-
-
-def _owe_anew(change: Change) -> None:
-    if change.activity.passback is not Passback.PRACTICE:
-        owe_every_grade(change)
-        return
-    # A grade that a person approved is still owed; the scorer's own are not.
-    change.session.execute(
-        delete(Delivery).where(
-            Delivery.activity_id == change.activity.id,
-            Delivery.state != DeliveryState.CONFIRMED,
-            Delivery.stage != Stage.FINAL,
-        )
-    )

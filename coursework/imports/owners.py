@@ -9,12 +9,11 @@ from coursework.answering.submissions import start_afresh
 from coursework.changes import Change
 from coursework.current_work import Query
 from coursework.errors import OvertakenError, RefusedError
-from coursework.passback.deliveries import owe_grades
+from coursework.passback.deliveries import owe_students
 from coursework.tables import (
     Alias,
     Answer,
     Appeal,
-    Delivery,
     Member,
     Role,
     Submission,
@@ -60,9 +59,7 @@ def hand_over(change: Change, from_id: int, to_id: int) -> None:
     session.execute(delete(WorksheetRow).filter_by(**here, member_id=to_id))
     for table in (Submission, WorksheetRow, Alias):
         session.execute(update(table).filter_by(**here, member_id=from_id).values(member_id=to_id))
-    owe_grades(change, session.scalars(select(Submission.id).filter_by(**here, member_id=to_id)).all())
-    # Only now, or SQLite could give the new row this one's id, and with it the outcome of a post in flight.
-    session.execute(delete(Delivery).filter_by(**here, member_id=from_id))
+    owe_students(change, [from_id, to_id])
     other_work = select(Submission.id).filter_by(member_id=from_id).exists()
     session.execute(delete(Member).where(Member.id == from_id, Member.sub.is_(None), ~other_work))
 

@@ -1,18 +1,21 @@
-"""Writing down what the gradebook is owed, in the same transaction as its cause."""
+"""Writing down what the gradebook is owed, in the same transaction as its cause.
 
-from collections.abc import Collection
+`_owed` is the whole rule. Whatever changes a student's work, marks or the activity's choice applies it again.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
 from flask_babel import force_locale
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from coursework.changes import Change
-from coursework.current_work import current_submissions
-from coursework.grades import Grade, grade_of, gradebook_feedback
+from coursework.grades import grade_of, gradebook_feedback
 from coursework.lookups import WITH_MARKED_ANSWERS
-from coursework.tables import Delivery, DeliveryState, Passback, Stage, Submission
+from coursework.tables import Delivery, DeliveryState, Member, Passback, Stage, Submission
 from runtime.database import now, row_with
 from runtime.queue import Job, wake
 
@@ -22,78 +25,86 @@ GRADED = (Passback.PROVISIONAL, Passback.HOLD)
 
 
 class Owed(NamedTuple):
-    stage: Stage
+    """Without a score, the gradebook is to hold no number of the tool's."""
+
+    submission_id: int | None = None
+    stage: Stage = Stage.SUBMITTED
     score: Decimal | None = None
     out_of: Decimal | None = None
     comment: str = ""
 
 
 def owe_grades(change: Change, submission_ids: Collection[int]) -> None:
-    """Bring these submissions' deliveries in line with their grades. Safe to call when nothing changed."""
-    if change.activity.passback not in GRADED or not submission_ids:
-        return
-    rows = change.session.execute(
-        select(Submission, Delivery)
-        .outerjoin(
-            Delivery,
-            (Delivery.activity_id == Submission.activity_id) & (Delivery.member_id == Submission.member_id),
-        )
-        .where(Submission.activity_id == change.activity.id, Submission.id.in_(submission_ids))
-        # An earlier attempt's approved grade stands until the next is approved, and an appeal can change it.
-        .where(Submission.current | (Delivery.submission_id == Submission.id))
-        .options(WITH_MARKED_ANSWERS)
-    )
-    for submission, delivery in rows.all():
-        _owe(change, submission, delivery)
-
-
-def owe_new_attempt(change: Change, submission: Submission) -> None:
-    """As `owe_grades`, without reading back what has just been stored."""
-    if change.activity.passback in GRADED:
-        key = {"activity_id": submission.activity_id, "member_id": submission.member_id}
-        _owe(change, submission, row_with(change.session, Delivery, **key))
+    """For the students whose work this is. Safe to call when nothing changed."""
+    if submission_ids:
+        owe_students(change, select(Submission.member_id).where(Submission.id.in_(submission_ids)))
 
 
 def owe_every_grade(change: Change) -> None:
-    """For when the activity's choice of passback has changed."""
-    current = current_submissions(change.activity.id, Submission.id)
-    owe_grades(change, change.session.scalars(current).all())
+    owe_students(change, select(Member.id).filter_by(course_id=change.activity.course_id))
 
 
-def _owe(change: Change, submission: Submission, delivery: Delivery | None) -> None:
+def owe_students(change: Change, member_ids: Collection[int] | Select[int]) -> None:
+    """Bring their deliveries in line with their work, or with their having none any more."""
     session, activity = change.session, change.activity
-    if delivery is None:
-        delivery = Delivery(activity_id=activity.id, member_id=submission.member_id, revision=0)
-    # A later attempt's provisional number must not replace a grade that a person approved.
-    provisional = activity.passback is Passback.PROVISIONAL and not delivery.was_final
-    grade = grade_of(submission)
-    is_being_read = grade is None or grade.awaits_close_reading
-    owed = _owed(submission, grade, provisional and not is_being_read)
-    # Nor does that attempt cancel an approved grade that is still on its way.
-    stands = delivery.stage is Stage.FINAL and owed.stage is not Stage.FINAL
-    if provisional and is_being_read and delivery.submission_id == submission.id:
-        # A posted number stays while its answers are read again: it may well come out the same.
-        stands = stands or delivery.stage is Stage.PROVISIONAL
-    if not stands and _update(delivery, submission.id, owed):
-        session.add(delivery)
-        wake(session, Job.DELIVER, activity.id)
+    if activity.passback is None:
+        return
+    counting = Submission.approved_at.is_not(None)
+    if activity.passback in GRADED:
+        counting |= Submission.current
+    work = select(Submission).filter_by(activity_id=activity.id).where(Submission.member_id.in_(member_ids))
+    attempts: defaultdict[int, list[Submission]] = defaultdict(list)
+    for each in session.scalars(work.where(counting).order_by(Submission.id).options(WITH_MARKED_ANSWERS)):
+        attempts[each.member_id].append(each)
+    rows = select(Delivery).filter_by(activity_id=activity.id).where(Delivery.member_id.in_(member_ids))
+    deliveries = {row.member_id: row for row in session.scalars(rows)}
+    for member_id in dict.fromkeys([*attempts, *deliveries]):
+        _owe(change, member_id, attempts[member_id], deliveries.get(member_id))
 
 
-def _owed(submission: Submission, grade: Grade | None, provisional: bool) -> Owed:
-    if grade and grade.decided and submission.approved_at:
-        # The comment must not depend on which marker's language was in use when it was last built.
-        with force_locale("en"):
-            return Owed(Stage.FINAL, grade.score, grade.out_of, gradebook_feedback(submission))
-    if grade and provisional and not grade.doubtful:
-        return Owed(Stage.PROVISIONAL, grade.score, grade.out_of)
-    return Owed(Stage.SUBMITTED)
+def owe_new_attempt(change: Change, submission: Submission) -> None:
+    """As `owe_grades`, without reading back what has just been stored. An approved grade stands."""
+    if change.activity.passback in GRADED:
+        key = {"activity_id": submission.activity_id, "member_id": submission.member_id}
+        delivery = row_with(change.session, Delivery, **key)
+        if delivery is None or delivery.stage is not Stage.FINAL:
+            _owe(change, submission.member_id, [submission], delivery)
 
 
-def _update(delivery: Delivery, submission_id: int, owed: Owed) -> bool:
-    before = Owed(delivery.stage, delivery.score, delivery.out_of, delivery.comment)
-    same_attempt = delivery.submission_id == submission_id
-    if same_attempt and before == owed:
-        return False
+def _owe(change: Change, member_id: int, attempts: Sequence[Submission], delivery: Delivery | None) -> None:
+    activity = change.activity
+    delivery = delivery or Delivery(activity_id=activity.id, member_id=member_id, revision=0)
+    before = Owed(delivery.submission_id, delivery.stage, delivery.score, delivery.out_of, delivery.comment)
+    owed = _owed(activity.passback, attempts, before)
+    if owed != before:
+        _update(delivery, before, owed)
+        change.session.add(delivery)
+        wake(change.session, Job.DELIVER, activity.id)
+
+
+def _owed(passback: Passback | None, attempts: Sequence[Submission], before: Owed) -> Owed:
+    """The latest approved mark, whatever has happened since; failing that, what the teacher chose."""
+    for attempt in sorted(attempts, key=lambda each: each.attempt, reverse=True):
+        if attempt.approved_at and (grade := grade_of(attempt)) and grade.decided:
+            # The comment must not depend on which marker's language was in use when it was last built.
+            with force_locale("en"):
+                return Owed(attempt.id, Stage.FINAL, grade.score, grade.out_of, gradebook_feedback(attempt))
+    current = next((attempt for attempt in attempts if attempt.current), None)
+    if current is None or passback not in GRADED:
+        return Owed()
+    if passback is Passback.PROVISIONAL:
+        grade = grade_of(current)
+        if grade is None or grade.awaits_close_reading:
+            # A posted number stays while its answers are read again: it may well come out the same.
+            if (before.submission_id, before.stage) == (current.id, Stage.PROVISIONAL):
+                return before
+        elif not grade.doubtful:
+            return Owed(current.id, Stage.PROVISIONAL, grade.score, grade.out_of)
+    return Owed(current.id)
+
+
+def _update(delivery: Delivery, before: Owed, owed: Owed) -> None:
+    same_attempt = before.submission_id == owed.submission_id
     settling = same_attempt and before.stage is owed.stage is Stage.PROVISIONAL
     if not settling:
         delivery.due_at = now()
@@ -102,9 +113,6 @@ def _update(delivery: Delivery, submission_id: int, owed: Owed) -> bool:
     # A teacher's choice in a conflict was about one attempt and, once approved, one mark.
     if not same_attempt or (before.stage is Stage.FINAL and before.score != owed.score):
         delivery.conflict_choice = None
-    delivery.was_final = delivery.was_final or owed.stage is Stage.FINAL
-    delivery.submission_id = submission_id
-    delivery.stage, delivery.score, delivery.out_of, delivery.comment = owed
+    delivery.submission_id, delivery.stage, delivery.score, delivery.out_of, delivery.comment = owed
     delivery.revision += 1
     delivery.state, delivery.failures, delivery.reason = DeliveryState.WAITING, 0, None
-    return True

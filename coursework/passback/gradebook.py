@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from decimal import Decimal
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -27,9 +28,24 @@ def column_if_any(viewer: Viewer) -> GradebookColumn | None:
 
 
 def delivery_of(session: Session, submission: Submission) -> Delivery | None:
-    """The student's place in the gradebook, which follows their latest attempt."""
+    """The student's place in the gradebook, whichever attempt it is about."""
     key = {"activity_id": submission.activity_id, "member_id": submission.member_id}
     return session.scalar(select(Delivery).filter_by(**key))
+
+
+def scale_of(viewer: Viewer, submission: Submission) -> Decimal | None:
+    """The maximum of the column, if the gradebook gets this attempt's mark."""
+    delivery, column_row = delivery_of(viewer.session, submission), column_if_any(viewer)
+    if delivery is None or column_row is None or delivery.submission_id != submission.id:
+        return None
+    return column_row.maximum if delivery.score is not None and delivery.lms_score is None else None
+
+
+def follow_total(change: Change) -> None:
+    """After a change to the activity's total, have the column's maximum compared with it."""
+    if change.activity.line_item_url:
+        column_of(change).check_wanted = True
+        wake(change.session, Job.DELIVER, change.activity.id)
 
 
 def look_again(change: Change, asked: bool = False) -> None:

@@ -18,7 +18,6 @@ from coursework.tables import (
     Delivery,
     DeliveryState,
     Member,
-    Passback,
     Proposal,
     Submission,
 )
@@ -71,9 +70,8 @@ class StudentRow:
 def student_rows(viewer: Viewer) -> list[StudentRow]:
     """Enrolled students, and anyone else who has submitted, in order of name."""
     work = {row.member_id: row for row in viewer.session.execute(_work(viewer))}
-    blind, deliveries = set(viewer.marks().blind.values()), {}
-    if viewer.activity.passback is not Passback.PRACTICE:
-        deliveries = {row.member_id: row for row in viewer.session.execute(_deliveries(viewer))}
+    blind = set(viewer.marks().blind.values())
+    deliveries = {row.member_id: row for row in viewer.session.execute(_deliveries(viewer))}
     members = viewer.members(
         Member.id,
         Member.name,
@@ -168,6 +166,7 @@ def _deliveries(viewer: Viewer) -> Query:
         .add_columns(Delivery.stage, Delivery.score, Delivery.out_of)
         .add_columns(Delivery.lms_score, Delivery.lms_out_of, Delivery.posted_score)
         .where(Delivery.activity_id == viewer.activity.id)
+        .where(Delivery.submission_id.is_not(None) | (Delivery.state != DeliveryState.CONFIRMED))
     )
 
 

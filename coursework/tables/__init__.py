@@ -12,6 +12,7 @@ from coursework.tables.deliveries import (
     DeliveryProblem,
     DeliveryState,
     GradebookColumn,
+    Scaling,
     Stage,
 )
 from coursework.tables.desk import Reservation, Sample, SampleItem

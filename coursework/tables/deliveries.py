@@ -9,7 +9,7 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.answers import Submission
-from coursework.tables.columns import choice, owner, owning_activity
+from coursework.tables.columns import choice, mention, owner, owning_activity
 from coursework.tables.people import Member
 from runtime.database import Base, now
 
@@ -41,6 +41,14 @@ class DeliveryProblem(StrEnum):
     NO_COLUMN = "no_column"
     UNMATCHED = "unmatched"
     IGNORED = "ignored"
+    APPROVED_SINCE = "approved_since"
+
+
+class Scaling(StrEnum):
+    """Why a column's maximum is not the activity's total."""
+
+    NOT_ALLOWED = "not_allowed"
+    THEIR_GRADES = "their_grades"
 
 
 class GradebookColumn(Base):
@@ -55,6 +63,8 @@ class GradebookColumn(Base):
     problem: Mapped[str | None]
     check_wanted: Mapped[bool] = mapped_column(default=False, index=True)
     checked_at: Mapped[datetime | None]
+    maximum: Mapped[Decimal | None] = mapped_column(doc="As last read from the LMS.")
+    scaling: Mapped[Scaling | None] = choice(Scaling)
 
 
 class Delivery(Base):
@@ -66,14 +76,14 @@ class Delivery(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     activity_id: Mapped[int] = owning_activity()
     member_id: Mapped[int] = owner("members", index=True)
-    submission_id: Mapped[int] = owner("submissions", index=True)
+    # None once there is no graded work. The row stays, to take back a number that was posted.
+    submission_id: Mapped[int | None] = mention("submissions")
 
     revision: Mapped[int] = mapped_column(default=0, doc="Counts changes to what is owed.")
     stage: Mapped[Stage] = choice(Stage)
     score: Mapped[Decimal | None]
     out_of: Mapped[Decimal | None]
     comment: Mapped[str] = mapped_column(default="")
-    was_final: Mapped[bool] = mapped_column(default=False, doc="If so, no provisional number may follow.")
 
     state: Mapped[DeliveryState] = choice(DeliveryState, default=DeliveryState.WAITING)
     due_at: Mapped[datetime] = mapped_column(default=now)
@@ -87,7 +97,6 @@ class Delivery(Base):
     posted_out_of: Mapped[Decimal | None]
     posted_comment: Mapped[str] = mapped_column(default="")
     announced: Mapped[str | None] = mapped_column(doc="The receipt of the last attempt that the LMS knows.")
-    blanked: Mapped[bool] = mapped_column(default=False, doc="Our own post hid the number from reading.")
 
     # A grade in the LMS that the tool did not put there, on its column's scale.
     lms_score: Mapped[Decimal | None]
@@ -97,4 +106,4 @@ class Delivery(Base):
     )
 
     member: Mapped[Member] = relationship()
-    submission: Mapped[Submission] = relationship()
+    submission: Mapped[Submission | None] = relationship()

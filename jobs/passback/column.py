@@ -4,8 +4,9 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from decimal import Decimal
 
-from jobs.passback.posts import Post
+from jobs.passback.posts import DOUBTED_TURNS, Post
 from lti.client import Lms
 from lti.errors import LmsError, Reason
 from lti.scores import LmsResult
@@ -13,8 +14,6 @@ from lti.scores import LmsResult
 RESULTS_A_PAGE = 100
 MOST_READ_AGAIN = 10
 FAULTS_IN_A_ROW = 3
-# About 45 minutes of refusals in a row, which outlasts a restart of the server that holds our keys.
-DOUBTED_TURNS = 12
 # After one of these, the next student's post would fare no better.
 WHOLE_LMS = {Reason.UNREACHABLE, Reason.THROTTLED}
 WHOLE_COLUMN = {
@@ -41,6 +40,26 @@ class LmsColumn:
     registration_id: int
     url: str
     refused_turns: int
+    # Whether a fault about the maximum is still worth holding up grades for.
+    patient: bool
+
+    def maximum(self) -> Decimal | None:
+        """None where the LMS does not tell. If the whole column is at fault, reading its grades says so."""
+        try:
+            return self.lms.read_maximum(self.registration_id, self.url)
+        except LmsError as error:
+            if error.retryable and self.patient:
+                raise
+            return None
+
+    def resize(self, maximum: Decimal) -> Decimal | None:
+        """Returns the maximum that results. Nothing is posted to a column that a fault has left at 0."""
+        try:
+            self.lms.set_maximum(self.registration_id, self.url, maximum)
+        except LmsError as error:
+            if error.retryable and (self.patient or self.maximum() == 0):
+                raise
+        return self.maximum()
 
     def read(
         self, subs: Collection[str] | None, class_size: int, expected: Collection[str]
@@ -49,17 +68,23 @@ class LmsColumn:
 
         An `expected` grade that is not there is looked for the other way before it is taken as cleared.
         """
-        if subs is None or len(subs) > 1 + class_size // RESULTS_A_PAGE:
-            results = self._read_all()
-            return results | self._read_each(
-                [sub for sub in expected if sub not in results][:MOST_READ_AGAIN]
-            )
-        results = self._read_each(subs)
-        return results if all(sub in results for sub in expected) else self._read_all() | results
+        singly = subs is not None and len(subs) <= 1 + class_size // RESULTS_A_PAGE
+        results = self._read_each(subs or ()) if singly else None
+        if results is not None:
+            return results if all(sub in results for sub in expected) else self._read_all() | results
+        results = self._read_all()
+        for sub in [sub for sub in expected if sub not in results][:MOST_READ_AGAIN]:
+            results |= self._read_each([sub]) or {}
+        return results
 
-    def _read_each(self, subs: Collection[str]) -> dict[str, LmsResult]:
-        with self._doubting_refusals():
+    def _read_each(self, subs: Collection[str]) -> dict[str, LmsResult] | None:
+        """None if the LMS objects, which may be only to one student who has left."""
+        try:
             results = {sub: self.lms.read_result(self.registration_id, self.url, sub) for sub in subs}
+        except LmsError as error:
+            if error.retryable:
+                raise
+            return None
         return {sub: result for sub, result in results.items() if result}
 
     def _read_all(self) -> dict[str, LmsResult]:
@@ -70,7 +95,7 @@ class LmsColumn:
         """Post in order until `ends`, noting each outcome. Returns the error that calls for a pause."""
         faults = 0
         for index, post in enumerate(posts):
-            if time.time() > ends:
+            if time.monotonic() > ends:
                 break
             try:
                 with self._doubting_refusals():

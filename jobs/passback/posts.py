@@ -1,12 +1,14 @@
 """One post: what it says, writing it down before it leaves, and what became of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from decimal import Decimal
 
 from pydantic import BaseModel
 
-from coursework.tables import Delivery, DeliveryState
+from coursework.grades import is_approval
+from coursework.tables import Delivery, DeliveryState, Stage
+from lti.client import Lms
 from lti.errors import LmsError, Reason
 from lti.platforms import Dialect
 from lti.scores import ScoreMessage, ScoreStage
@@ -15,16 +17,21 @@ from runtime.database import now
 LONGEST_WAIT_SECONDS = 600
 # A post that timed out may still be running in the LMS. Repeating it too soon could double its comment.
 STILL_RUNNING_SECONDS = 30
+# About 45 minutes of refusals in a row, which outlasts a restart of the server that holds our keys.
+DOUBTED_TURNS = 12
+FURTHEST_AHEAD = timedelta(days=2)
+WITHDRAWN = "The mark that was posted here earlier has been withdrawn."
 
 
 class Intent(BaseModel):
     """Stored before a post leaves, so that whoever reads the LMS next can tell whether it landed."""
 
     revision: int
-    receipt: str
+    receipt: str | None
     score: Decimal | None
     out_of: Decimal
     comment: str
+    withdraws: bool = False
     accepted: bool = False
 
 
@@ -37,34 +44,48 @@ class Post:
     error: LmsError | None = None
 
 
-def message_for(delivery: Delivery, dialect: Dialect, review_url: str | None = None) -> ScoreMessage:
-    submission, last = delivery.submission, delivery.stamped_at
-    repeated = dialect.comments_append and delivery.comment == delivery.posted_comment
+def message_for(delivery: Delivery, dialect: Dialect) -> ScoreMessage:
+    work, last = delivery.submission, delivery.stamped_at
+    # Imported work was handed in elsewhere: announcing it would use an attempt, and could make it late.
+    handed_in = None if work is None or work.imported else work
     return ScoreMessage(
-        stage=ScoreStage(delivery.stage),
+        stage=ScoreStage.NO_WORK if work is None and delivery.score is None else ScoreStage(delivery.stage),
         sub=delivery.member.sub or "",
         score=delivery.score,
         maximum=delivery.out_of or Decimal(1),
-        comment=None if repeated else delivery.comment or None,
+        withdraws=delivery.score is None and delivery.posted_score is not None,
+        comment=_comment_for(delivery, dialect),
         timestamp=max(now(), last + dialect.timestamp_grain) if last else now(),
-        # Imported work was handed in elsewhere: announcing it would use an attempt, and could make it late.
-        submitted_at=None if submission.imported else submission.submitted_at,
-        submission_known=submission.imported or delivery.announced == submission.receipt,
-        review_url=None if submission.imported else review_url,
+        # Canvas refuses a time in the future, which a clock that has since been corrected leaves behind.
+        submitted_at=min(handed_in.submitted_at, now()) if handed_in else None,
+        submission_known=handed_in is None or delivery.announced == handed_in.receipt,
     )
 
 
-def intend(delivery: Delivery, dialect: Dialect, review_url: str) -> Post:
-    message = message_for(delivery, dialect, review_url)
+def _comment_for(delivery: Delivery, dialect: Dialect) -> str | None:
+    if dialect.comments_append and delivery.stage is not Stage.FINAL:
+        # Comments cannot be deleted there, so one that announced an approved mark has to be answered.
+        return WITHDRAWN if is_approval(delivery.posted_comment) else None
+    repeated = dialect.comments_append and delivery.comment == delivery.posted_comment
+    return None if repeated else delivery.comment or None
+
+
+def intend(delivery: Delivery, dialect: Dialect, lms: Lms, column_maximum: Decimal | None) -> Post:
+    message, work = (
+        replace(message_for(delivery, dialect), column_maximum=column_maximum),
+        delivery.submission,
+    )
+    if work and not work.imported:
+        message = replace(message, review_url=lms.review_url(work.receipt))
     intent = Intent(
         revision=delivery.revision,
-        receipt=delivery.submission.receipt,
+        receipt=work.receipt if work else None,
         score=message.score,
         out_of=message.maximum,
         comment=message.comment or "",
+        withdraws=message.withdraws,
     )
     delivery.intent, delivery.stamped_at = intent.model_dump(mode="json"), message.timestamp
-    delivery.blanked = delivery.blanked or dialect.blanks_result(message)
     return Post(delivery.id, intent, message, adds_a_comment=dialect.comments_append and bool(intent.comment))
 
 
@@ -78,8 +99,10 @@ def record_outcome(delivery: Delivery, post: Post) -> None:
     if error.reason is Reason.ATTEMPTS_USED and not post.message.submission_known:
         # The LMS has an attempt already, perhaps this very one. The grade can go on that.
         delivery.announced = post.intent.receipt
-    elif in_doubt or error.reason is Reason.STALE_TIMESTAMP:
+    elif in_doubt or error.reason is Reason.STALE_TIMESTAMP or _is_doubted(delivery, error):
         delivery.failures += 1
+        if error.reason is Reason.STALE_TIMESTAMP:
+            _stamp_later(delivery)
         least = STILL_RUNNING_SECONDS if post.adds_a_comment and error.reason is Reason.UNREACHABLE else 0
         wait = max(wait_after(delivery.failures, error), timedelta(seconds=least))
         delivery.reason, delivery.due_at = error.reason, now() + wait
@@ -87,12 +110,23 @@ def record_outcome(delivery: Delivery, post: Post) -> None:
         refuse(delivery, error.reason)
 
 
+def _is_doubted(delivery: Delivery, error: LmsError) -> bool:
+    """A firewall's passing objection looks the same as a lasting one to this student."""
+    return error.reason is Reason.STUDENT_REFUSED and delivery.failures < DOUBTED_TURNS
+
+
+def _stamp_later(delivery: Delivery) -> None:
+    """The LMS holds a time from a clock that was ahead. Each try still begins by reading its grade."""
+    lead = timedelta(seconds=4 ** min(delivery.failures, 9))
+    delivery.stamped_at = max(delivery.stamped_at or now(), now() + min(lead, FURTHEST_AHEAD))
+
+
 def should_show_a_grade(delivery: Delivery) -> bool:
-    """Whether the LMS has taken a number from the tool, which no later post has hidden."""
+    """Whether the LMS has taken a number from the tool, which no later post has cleared."""
     intent = Intent.model_validate(delivery.intent) if delivery.intent else None
     if intent and intent.accepted:
         return intent.score is not None
-    return delivery.posted_score is not None and not delivery.blanked
+    return delivery.posted_score is not None
 
 
 def refuse(delivery: Delivery, reason: str) -> None:
@@ -100,4 +134,4 @@ def refuse(delivery: Delivery, reason: str) -> None:
 
 
 def wait_after(failures: int, error: LmsError) -> timedelta:
-    return timedelta(seconds=max(min(2**failures, LONGEST_WAIT_SECONDS), error.retry_after or 0))
+    return timedelta(seconds=max(min(2 ** min(failures, 20), LONGEST_WAIT_SECONDS), error.retry_after or 0))

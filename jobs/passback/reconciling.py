@@ -1,57 +1,104 @@
 """Comparing what the LMS holds with what the tool posted and what it owes."""
 
+from dataclasses import dataclass
+from decimal import Decimal
+
 from coursework.changes import Change
+from coursework.grades import is_approval
 from coursework.tables import ConflictChoice, Delivery, DeliveryProblem, DeliveryState, Stage
-from jobs.passback.posts import Intent, message_for
+from jobs.passback.posts import Intent, message_for, refuse
+from lti.errors import Reason
 from lti.platforms import Dialect
 from lti.scores import LmsResult
 
 
-def reconcile(change: Change, delivery: Delivery, result: LmsResult | None, dialect: Dialect) -> None:
+@dataclass(frozen=True)
+class ColumnReading:
+    """What a turn read of a column: its maximum, if the LMS tells it, and its grades by `sub`."""
+
+    dialect: Dialect
+    maximum: Decimal | None
+    results: dict[str, LmsResult]
+
+    def of(self, delivery: Delivery) -> LmsResult | None:
+        return self.results.get(delivery.member.sub or "")
+
+    def shows(self, delivery: Delivery, score: Decimal | None, out_of: Decimal | None) -> bool:
+        result = self.of(delivery)
+        if result is None or score is None or out_of is None:
+            return False
+        return self.dialect.shows(result, score, out_of, self.maximum)
+
+    def shows_ours(self, delivery: Delivery) -> bool:
+        """The number last posted, or one that has just left."""
+        intent = Intent.model_validate(delivery.intent) if delivery.intent else None
+        if intent and self.shows(delivery, intent.score, intent.out_of):
+            return True
+        posted = self.shows(delivery, delivery.posted_score, delivery.posted_out_of)
+        return posted and not _was_approved_since(delivery, self.of(delivery))
+
+
+def reconcile(change: Change, delivery: Delivery, reading: ColumnReading) -> None:
     """Set the delivery's state from a fresh reading. It is left waiting only if it is safe to post."""
-    ignored = _close_intent(delivery, result)
-    if result is None and delivery.score is None and not delivery.blanked:
-        # Our earlier grade has been cleared, as a teacher does to allow another attempt.
+    result, problem = reading.of(delivery), _close_intent(delivery, reading)
+    if result is None and delivery.posted_score is not None and not _was_cleared_by_a_person(delivery):
         delivery.posted_score = delivery.posted_out_of = None
-    if _changed_in_lms(delivery, result):
+        if delivery.score is not None:
+            refuse(delivery, Reason.NOT_A_STUDENT)
+            delivery.posted_revision = None
+            return
+    if result and _was_approved_since(delivery, result):
+        delivery.posted_score, delivery.posted_out_of, delivery.posted_comment = (
+            None,
+            None,
+            result.comment or "",
+        )
+    if result and is_approval(result.comment) and delivery.posted_score is None:
+        problem = problem or DeliveryProblem.APPROVED_SINCE
+    if (result or delivery.posted_score is not None) and not reading.shows_ours(delivery):
         state = _beside_their_grade(delivery, result)
     else:
         delivery.lms_score = delivery.lms_out_of = delivery.conflict_choice = None
-        done = delivery.posted_revision == delivery.revision
-        owing = not done and dialect.sends(message_for(delivery, dialect))
-        state = DeliveryState.WAITING if owing else DeliveryState.CONFIRMED
+        message = message_for(delivery, reading.dialect)
+        done = delivery.posted_revision == delivery.revision and not message.withdraws
+        state = (
+            DeliveryState.CONFIRMED if done or not reading.dialect.sends(message) else DeliveryState.WAITING
+        )
     if state is not delivery.state and state is not DeliveryState.WAITING:
-        delivery.failures, delivery.reason = 0, DeliveryProblem.IGNORED if ignored else None
+        delivery.failures, delivery.reason = 0, problem
         _record(change, delivery, state)
     delivery.state = state
 
 
-def _close_intent(delivery: Delivery, result: LmsResult | None) -> bool:
-    """Take in what became of the last post. True if the LMS accepted a number that it does not show."""
+def _close_intent(delivery: Delivery, reading: ColumnReading) -> DeliveryProblem | None:
+    """Take in what became of the last post, which the LMS may have accepted and then ignored."""
     if not delivery.intent:
-        return False
-    intent, delivery.intent = Intent.model_validate(delivery.intent), {}
-    shown = bool(result and intent.score is not None and result.matches(intent.score, intent.out_of))
+        return None
+    intent, delivery.intent, result = Intent.model_validate(delivery.intent), {}, reading.of(delivery)
+    changes_number = intent.withdraws or intent.score is not None
+    shown = result is None if intent.withdraws else reading.shows(delivery, intent.score, intent.out_of)
     echoed = bool(result and intent.comment and (result.comment or "").split() == intent.comment.split())
-    if intent.comment and (intent.accepted or echoed):
+    landed = intent.accepted or (shown and (echoed or intent.withdraws))
+    if (landed or echoed) and (intent.comment or not reading.dialect.comments_append):
         delivery.posted_comment = intent.comment
-    if intent.score is not None and (intent.accepted or shown):
-        delivery.posted_score, delivery.posted_out_of, delivery.blanked = intent.score, intent.out_of, False
+    if changes_number and (intent.accepted or shown):
+        delivery.posted_score, delivery.posted_out_of = intent.score, intent.out_of
     # Any other post is sent again, which is harmless: it had no comment, or its comment is not there.
-    if intent.accepted or (shown and echoed):
-        delivery.posted_revision, delivery.announced = intent.revision, intent.receipt
+    if landed and (intent.accepted or not intent.withdraws):
+        delivery.posted_revision, delivery.announced = intent.revision, intent.receipt or delivery.announced
         if delivery.conflict_choice is ConflictChoice.REPLACE:
             delivery.conflict_choice = None
-    return intent.accepted and intent.score is not None and not shown
+    return DeliveryProblem.IGNORED if intent.accepted and changes_number and not shown else None
 
 
-def _changed_in_lms(delivery: Delivery, result: LmsResult | None) -> bool:
-    if delivery.posted_score is None or delivery.posted_out_of is None:
-        return result is not None
-    if result is None:
-        # Moodle drops the grades of those who leave.
-        return not delivery.blanked and delivery.member.enrolled
-    return not result.matches(delivery.posted_score, delivery.posted_out_of)
+def _was_cleared_by_a_person(delivery: Delivery) -> bool:
+    """Of a number that is still owed. Moodle also drops the grades of those who leave."""
+    return delivery.score is not None and delivery.member.enrolled
+
+
+def _was_approved_since(delivery: Delivery, result: LmsResult | None) -> bool:
+    """Whether the LMS has an approval that these rows, having come from a backup, know nothing of."""
+    return result is not None and is_approval(result.comment) and not is_approval(delivery.posted_comment)
 
 
 def _beside_their_grade(delivery: Delivery, result: LmsResult | None) -> DeliveryState:

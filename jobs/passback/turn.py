@@ -6,13 +6,15 @@ a killed worker is therefore the ordinary path.
 
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
+from decimal import Decimal
 
 from sqlalchemy import ColumnElement, Select, func, select, union
 from sqlalchemy.orm import Session, joinedload
 
 from coursework.changes import Change, changing
+from coursework.passback.deliveries import GRADED
 from coursework.passback.gradebook import column_of
 from coursework.tables import (
     Activity,
@@ -21,10 +23,10 @@ from coursework.tables import (
     DeliveryState,
     GradebookColumn,
     Member,
-    Passback,
-    Stage,
+    Scaling,
 )
-from jobs.passback.column import LmsColumn
+from jobs.passback.column import FAULTS_IN_A_ROW, LmsColumn
+from jobs.passback.maximum import holds_only_ours, note_maximum, wanted_maximum
 from jobs.passback.posts import (
     Post,
     intend,
@@ -34,11 +36,10 @@ from jobs.passback.posts import (
     should_show_a_grade,
     wait_after,
 )
-from jobs.passback.reconciling import reconcile
+from jobs.passback.reconciling import ColumnReading, reconcile
 from lti.client import Lms
 from lti.errors import LmsError, Reason
 from lti.platforms import dialect_of
-from lti.scores import LmsResult
 from lti.tables import Registration
 from runtime.database import now
 from runtime.queue import Job, wake
@@ -78,7 +79,10 @@ class DeliveryTurn:
         self.dialect = dialect_of(session.get_one(Registration, self.registration_id).platform)
         self.holder = secrets.token_hex(8)
         self.checking = False
-        self.refused_turns = 0
+        self.failures = self.refused_turns = 0
+        self.known_maximum: Decimal | None = None
+        self.wanted_maximum: Decimal | None = None
+        self.scaling: Scaling | None = None
         self.subs: dict[int, str] = {}
         self.expected: list[str] = []
         self.addresses: tuple[str | None, str | None] = (None, None)
@@ -93,14 +97,14 @@ class DeliveryTurn:
             if column is None:
                 self._end(refusal=DeliveryProblem.NO_COLUMN)
                 return
-            results = column.read(None if self.checking else self.subs.values(), class_size, self.expected)
+            reading = self._resized(column, self._read(column, column.maximum(), class_size), class_size)
         except LmsError as error:
             self._end(
                 pause=error if error.retryable else None, refusal=None if error.retryable else error.reason
             )
             return
-        ends = time.time() + TURN_SECONDS
-        if posts := self._plan(column, results):
+        ends = time.monotonic() + TURN_SECONDS
+        if posts := self._plan(column, reading):
             self._end(posts, pause=column.send(posts, ends))
 
     def _begin(self) -> int:
@@ -115,47 +119,26 @@ class DeliveryTurn:
                 self._rows().where(_due()).order_by(*order).limit(2 * TURN_POSTS)
             ).all()
             self.subs = {row.id: row.member.sub or "" for row in due if not self._resolve_without_lms(row)}
-            self.checking = column_row.check_wanted and change.activity.passback is not Passback.PRACTICE
+            self.checking = column_row.check_wanted
             size = self.session.scalar(select(func.count()).where(Delivery.activity_id == self.activity.id))
-            if not size or not (self.subs or self.checking):
+            activity = change.activity
+            has_a_maximum = activity.line_item_url is not None and activity.passback in GRADED
+            if not self.subs and not (self.checking and (size or has_a_maximum)):
                 column_row.check_wanted = False
                 self._wake_if_more()
                 return 0
             column_row.holder, column_row.busy_until = self.holder, now() + LEASE
+            self.failures, self.known_maximum = column_row.failures, column_row.maximum
             self.refused_turns = column_row.failures if column_row.problem == Reason.NOT_AUTHORISED else 0
-            self.expected = self._expected(due) if self.dialect.omits_results else []
-            self.addresses = (self.activity.line_item_url, self.activity.course.line_items_url)
-            return size
-
-    def _expected(self, due: Sequence[Delivery]) -> list[str]:
-        """Those for whom this turn's reading ought to have a grade."""
-        subs = [self.subs[row.id] for row in due if row.id in self.subs and should_show_a_grade(row)]
-        if self.checking:
-            confirmed = (
-                select(Member.sub)
-                .join_from(Delivery, Delivery.member)
-                .where(
-                    Delivery.activity_id == self.activity.id,
-                    Delivery.state == DeliveryState.CONFIRMED,
-                    Delivery.posted_score.is_not(None),
-                    ~Delivery.blanked,
-                )
-            )
-            subs += filter(None, self.session.scalars(confirmed))
-        return subs
+            if self.dialect.omits_results:
+                self.expected = [self.subs[r.id] for r in due if r.id in self.subs and should_show_a_grade(r)]
+            self.addresses = (activity.line_item_url, activity.course.line_items_url)
+            return size or 1
 
     def _resolve_without_lms(self, delivery: Delivery) -> bool:
         """Deal with a delivery that needs no call to the LMS. False if it needs one."""
-        practice = self.activity.passback is Passback.PRACTICE
-        if practice:
-            delivery.stage, delivery.score, delivery.out_of, delivery.comment = (
-                Stage.SUBMITTED,
-                None,
-                None,
-                "",
-            )
-        silent = practice or not self.dialect.sends(message_for(delivery, self.dialect))
-        if practice or (silent and not delivery.intent and delivery.conflict_choice is None):
+        silent = not self.dialect.sends(message_for(delivery, self.dialect))
+        if silent and not delivery.intent and delivery.conflict_choice is None:
             delivery.state = DeliveryState.CONFIRMED
         elif delivery.member.sub is None:
             refuse(delivery, DeliveryProblem.UNMATCHED)
@@ -165,24 +148,65 @@ class DeliveryTurn:
         (url, line_items_url), link_id = self.addresses, self.activity.link_id
         if url is None and line_items_url and link_id:
             url = self.lms.find_line_item(self.registration_id, line_items_url, link_id)
-        return LmsColumn(self.lms, self.registration_id, url, self.refused_turns) if url else None
+        patient = self.failures < FAULTS_IN_A_ROW
+        return LmsColumn(self.lms, self.registration_id, url, self.refused_turns, patient) if url else None
 
-    def _plan(self, column: LmsColumn, results: Mapping[str, LmsResult]) -> list[Post]:
+    def _read(self, column: LmsColumn, maximum: Decimal | None, class_size: int) -> ColumnReading:
+        """A maximum that is new to us has the whole column read."""
+        maximum = self.known_maximum if maximum is None else maximum
+        self.checking = self.checking or maximum != self.known_maximum
+        if not self.checking:
+            results = column.read(self.subs.values(), class_size, self.expected)
+        else:
+            results = column.read(None, class_size, self.expected + self._confirmed_subs())
+        return ColumnReading(self.dialect, maximum, results)
+
+    def _confirmed_subs(self) -> list[str]:
+        """Those whose grade is worth looking for again, if a reading of the whole column leaves it out."""
+        if not self.dialect.omits_results:
+            return []
+        with_a_number = (Delivery.state == DeliveryState.CONFIRMED) & Delivery.posted_score.is_not(None)
+        query = select(Member.sub).join_from(Delivery, Delivery.member).where(with_a_number)
+        subs = self.session.scalars(query.where(Delivery.activity_id == self.activity.id)).all()
+        self.session.rollback()
+        return list(filter(None, subs))
+
+    def _resized(self, column: LmsColumn, reading: ColumnReading, class_size: int) -> ColumnReading:
+        """On a check, give the column the activity's total as its maximum, and read it again if that did."""
+        if not self.checking:
+            return reading
+        with changing(self.session, self.activity) as change:
+            column_row, wanted = column_of(change), wanted_maximum(change.activity)
+            self.wanted_maximum = wanted
+            if column_row.holder != self.holder or wanted is None or reading.maximum in (None, wanted):
+                return reading
+            if reading.maximum and not holds_only_ours(change, reading):
+                self.scaling = Scaling.THEIR_GRADES
+                return reading
+            # So that the next turn notices the change, even if this one is killed.
+            if column_row.maximum is None:
+                column_row.maximum = reading.maximum
+            column_row.check_wanted, column_row.busy_until = True, now() + LEASE
+        maximum = column.resize(wanted)
+        self.scaling = None if maximum == wanted else Scaling.NOT_ALLOWED
+        return reading if maximum == reading.maximum else self._read(column, maximum, class_size)
+
+    def _plan(self, column: LmsColumn, reading: ColumnReading) -> list[Post]:
         """Reconcile what was read, and write down the posts that it allows. With none, the turn ends here."""
         with changing(self.session, self.activity) as change:
             column_row = column_of(change)
             if column_row.holder != self.holder:
                 return []
             change.activity.line_item_url = change.activity.line_item_url or column.url
+            note_maximum(change, reading.maximum)
             posts: list[Post] = []
             for delivery in self._rows_read():
-                reconcile(change, delivery, results.get(delivery.member.sub or ""), self.dialect)
+                reconcile(change, delivery, reading)
                 if delivery.state is DeliveryState.WAITING and len(posts) < TURN_POSTS:
-                    posts.append(
-                        intend(delivery, self.dialect, self.lms.review_url(delivery.submission.receipt))
-                    )
+                    posts.append(intend(delivery, self.dialect, self.lms, reading.maximum))
             if self.checking:
-                column_row.check_wanted, column_row.checked_at = False, now()
+                column_row.scaling, column_row.checked_at = self.scaling, now()
+                column_row.check_wanted = wanted_maximum(change.activity) != self.wanted_maximum
             if posts:
                 column_row.busy_until = now() + LEASE
             else:
@@ -190,8 +214,6 @@ class DeliveryTurn:
             return posts
 
     def _rows_read(self) -> list[Delivery]:
-        if self.activity.passback is Passback.PRACTICE:
-            return []
         chosen: ColumnElement[bool] = Delivery.id.in_(self.subs)
         if self.checking:
             chosen |= Delivery.state.not_in((DeliveryState.WAITING, DeliveryState.REFUSED))
@@ -215,8 +237,10 @@ class DeliveryTurn:
                     refuse(delivery, refusal)
                 else:
                     record_outcome(delivery, outcomes[delivery.id])
-            if self.checking:
+            if refusal:
                 column_row.check_wanted = False
+            elif self.checking and not posts:
+                column_row.check_wanted = True
             if any(post.intent.accepted for post in posts):
                 column_row.failures = 0
             self._release(change, pause, refusal)

@@ -1,7 +1,10 @@
 """Canvas, from its source and documentation. None of this has been run against a real Canvas."""
 
+import html
+import re
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, ClassVar
 
 from pylti1p3.grade import Grade
@@ -9,7 +12,8 @@ from pylti1p3.grade import Grade
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.platforms.standard import Dialect, stamp
-from lti.scores import ScoreMessage
+from lti.reply_schemas import LineItem
+from lti.scores import PLACES, LmsResult, ScoreMessage, ScoreStage
 from lti.transport import LmsReply
 from lti.vocabulary import VARIABLES
 
@@ -19,6 +23,7 @@ ENVIRONMENTS = {"production": "", "beta": "beta.", "test": "test."}
 # Only an assignment has a gradebook column, so the tool is offered nowhere else.
 PLACEMENT = "assignment_selection"
 DIALOG = {"selection_width": 1000, "selection_height": 700}
+READ_AS_MARKUP = re.compile(r"<|&[#\w]")
 
 # Canvas uses a few statuses for many causes, which only the text tells apart.
 PHRASES = {
@@ -35,6 +40,8 @@ PHRASES = {
 class Canvas(Dialect):
     name = "canvas"
     shares_issuer = True
+    reports_comments = True
+    score_not_found = Reason.COLUMN_GONE
     results_page = "100"
     # Asked for one person, it has nothing on the Test Student or an inactive one. Asked for all, it pages in
     # no set order, and lists a merged account under an id other than its launch's.
@@ -52,7 +59,8 @@ class Canvas(Dialect):
     next_step = N_("Review and enable the key, then add Markalign to your account by its client id.")
 
     def compose(self, message: ScoreMessage) -> Grade | None:
-        if message.score is None and message.submission_known:
+        only_announces = message.score is None and not message.withdraws
+        if only_announces and (message.submission_known or message.stage is ScoreStage.NO_WORK):
             return None
         # By default every post is a new attempt dated now, which makes marked work late.
         submission: dict[str, Any] = {"new_submission": not message.submission_known}
@@ -61,9 +69,24 @@ class Canvas(Dialect):
         if message.review_url:
             submission |= {"submission_type": "basic_lti_launch", "submission_data": message.review_url}
         # Without this a numberless post erases the grade; with it, even a final number is ignored.
-        if message.score is None:
+        if only_announces:
             submission["preserve_score"] = True
+        message = replace(_on_columns_scale(message), comment=message.comment and _markup(message.comment))
         return self._score(message, {f"{EXTENSION}/submission": submission})
+
+    def shows(self, result: LmsResult, score: Decimal, out_of: Decimal, column: Decimal | None) -> bool:
+        # Once a grader has touched the work, Canvas takes the stored number to be on the column's scale.
+        touched = replace(result, maximum=result.maximum**2 / column) if column else result
+        return result.matches(score, out_of) or touched.matches(score, out_of)
+
+    def plain_comment(self, reported: str) -> str:
+        if not reported.startswith("<p>"):
+            return reported
+        return html.unescape(reported.removeprefix("<p>").removesuffix("</p>").replace("<br>", ""))
+
+    def resizing(self, line_item: LineItem, maximum: Decimal) -> list[dict[str, Any]]:
+        # Canvas keeps what an update leaves out, and would rewrite the assignment's name and dates.
+        return [{"scoreMaximum": float(maximum)}]
 
     def reason(self, reply: LmsReply) -> Reason:
         text = reply.text.lower() if reply.status < 500 else ""
@@ -105,3 +128,17 @@ class Canvas(Dialect):
         size = {f"{EXTENSION}/launch_{side}": DIALOG[f"selection_{side}"] for side in ("width", "height")}
         # The default, "anonymous", withholds the names that a teacher needs in order to mark.
         return {"messages": [message | size], f"{EXTENSION}/privacy_level": "public"}
+
+
+def _on_columns_scale(message: ScoreMessage) -> ScoreMessage:
+    """So that Canvas's rescaling of a result changes nothing, and cannot pass for a teacher's edit."""
+    if message.score is None or not (column := message.column_maximum):
+        return message
+    return replace(message, score=round(message.score / message.maximum * column, PLACES), maximum=column)
+
+
+def _markup(comment: str) -> str:
+    """Canvas parses a comment as HTML. Its pages do so only if there is a tag, so an escaped one gets one."""
+    if not READ_AS_MARKUP.search(comment):
+        return comment
+    return "<p>" + html.escape(comment, quote=False).replace("\n", "<br>\n") + "</p>"

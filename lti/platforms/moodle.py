@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
+from math import ceil
 from typing import Any
 
 from pylti1p3.grade import Grade
@@ -10,17 +12,22 @@ from pylti1p3.grade import Grade
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.platforms.standard import Dialect
+from lti.reply_schemas import LineItem
 from lti.roles import LmsRole
-from lti.scores import ScoreMessage, ScoreStage
+from lti.scores import LmsResult, ScoreMessage, ScoreStage
 from lti.transport import LmsReply
 from lti.vocabulary import CLAIM
 
 PROVISIONAL = N_("Provisional grade, marked automatically. Your teacher has not yet reviewed it.")
+# The most that the activity form takes, unless an administrator has raised it.
+FORM_MAXIMUM = 100
 
 
 class Moodle(Dialect):
     name = "moodle"
     comments_append = False
+    reports_comments = True
+    score_not_found = Reason.COLUMN_GONE
     timestamp_grain = timedelta(seconds=1)
     hides_assistants = True
     has_other_domains = False
@@ -33,7 +40,7 @@ class Moodle(Dialect):
     def compose(self, message: ScoreMessage) -> Grade | None:
         """Anything but FullyGraded with a number is accepted, and erases the grade and its feedback."""
         if message.score is None:
-            return None
+            return self._score(replace(message, submitted_at=None)) if message.withdraws else None
         score = self._score(replace(message, submitted_at=None))
         score.set_activity_progress("Completed").set_grading_progress("FullyGraded")
         if message.stage is ScoreStage.PROVISIONAL:
@@ -47,7 +54,25 @@ class Moodle(Dialect):
         # A locked grade gives a bare 500 from the grade service itself. A crash or a proxy says more.
         if reply.status == 500 and reply.body.strip() == b"[]":
             return Reason.LOCKED
-        return self.reason(reply)
+        return super().score_reason(reply)
+
+    def shows(self, result: LmsResult, score: Decimal, out_of: Decimal, column: Decimal | None) -> bool:
+        # Once a column's maximum has changed, Moodle reports the new number against the old maximum.
+        regraded = replace(result, maximum=column or result.maximum)
+        return result.matches(score, out_of) or regraded.matches(score, out_of)
+
+    def first_maximum(self, total: Decimal) -> Decimal:
+        """The activity form takes only a whole number. The grade service takes any, later."""
+        return Decimal(min(ceil(total), FORM_MAXIMUM))
+
+    def resizing(self, line_item: LineItem, maximum: Decimal) -> list[dict[str, Any]]:
+        """By way of 0. A direct change rescales every row, and turns each empty grade into a 0.
+
+        Moodle skips that step to and from 0 (`grade_item::rescale_grades_keep_percentage`). Its ordinary
+        regrading then keeps each grade's share, and leaves the empty ones empty.
+        """
+        emptying = super().resizing(line_item, Decimal(0)) if line_item.maximum else []
+        return emptying + super().resizing(line_item, maximum)
 
     def lms_user_id(self, sub: str, custom: Mapping[str, str]) -> str | None:
         return sub

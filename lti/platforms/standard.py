@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from typing import Any, ClassVar
 
 from pylti1p3.grade import Grade
 
 from lti.errors import N_, Reason
 from lti.launch import Launch
-from lti.scores import ScoreMessage, ScoreStage
+from lti.reply_schemas import LineItem
+from lti.scores import LmsResult, ScoreMessage, ScoreStage
 from lti.transport import LmsReply
 from lti.vocabulary import VARIABLES
 
@@ -21,6 +23,13 @@ REASONS = {
     410: Reason.COLUMN_GONE,
     429: Reason.THROTTLED,
 }
+# A message's activityProgress and gradingProgress.
+PROGRESS = {
+    ScoreStage.NO_WORK: ("Initialized", "NotReady"),
+    ScoreStage.SUBMITTED: ("Submitted", "PendingManual"),
+    ScoreStage.PROVISIONAL: ("Submitted", "PendingManual"),
+    ScoreStage.FINAL: ("Completed", "FullyGraded"),
+}
 
 
 def stamp(moment: datetime) -> str:
@@ -31,6 +40,10 @@ class Dialect:
     name = "other"
     # Whether a repeated post shows its comment twice.
     comments_append = True
+    # Whether a result is sure to carry the last comment that was posted.
+    reports_comments = False
+    # What a 404 to a score means, moments after its column was read. Brightspace sends one for a leaver.
+    score_not_found = Reason.NOT_A_STUDENT
     # A post must be stamped at least this much later than the one before it.
     timestamp_grain = timedelta(milliseconds=1)
     # How many results to ask for at once, where a page is small by default.
@@ -54,20 +67,35 @@ class Dialect:
 
     def compose(self, message: ScoreMessage) -> Grade | None:
         """The score to post, or None. By the specification, a post without a number clears the grade."""
-        return None if message.score is None else self._score(message)
+        return None if message.score is None and not message.withdraws else self._score(message)
 
     def sends(self, message: ScoreMessage) -> bool:
         return self.compose(message) is not None
 
-    def blanks_result(self, message: ScoreMessage) -> bool:
-        """Whether reading back will show no number afterwards, even if the gradebook has kept one."""
-        return self.sends(message) and message.score is None
+    def shows(self, result: LmsResult, score: Decimal, out_of: Decimal, column: Decimal | None) -> bool:
+        """Whether a result is what the tool posted, in a column whose maximum is now `column`."""
+        return result.matches(score, out_of)
+
+    def plain_comment(self, reported: str) -> str:
+        return reported
+
+    def first_maximum(self, total: Decimal) -> Decimal:
+        """The maximum to ask for in a deep link."""
+        return total
+
+    def resizing(self, line_item: LineItem, maximum: Decimal) -> list[dict[str, Any]]:
+        """The updates, in order, that give a column a new maximum and change nothing else."""
+        return [{**(line_item.model_extra or {}), "scoreMaximum": float(maximum)}]
 
     def reason(self, reply: LmsReply) -> Reason:
         return REASONS.get(reply.status, Reason.LMS_FAULT if reply.status >= 500 else Reason.REFUSED)
 
     def score_reason(self, reply: LmsReply) -> Reason:
-        return self.reason(reply)
+        """A column is read before any post to it, so a 403 or 404 here is about the one student."""
+        reason = self.reason(reply)
+        if reply.status == 403 and reason is Reason.NOT_AUTHORISED:
+            return Reason.STUDENT_REFUSED
+        return self.score_not_found if reply.status == 404 and reason is Reason.COLUMN_GONE else reason
 
     def same_user(self, asked_for: str, reported: str) -> bool:
         """Whether a result that was filtered by one user id is about that user."""
@@ -95,14 +123,12 @@ class Dialect:
         return {"messages": [{"type": "LtiDeepLinkingRequest", "target_link_uri": launch_url}]}
 
     def _score(self, message: ScoreMessage, extension: Mapping[str, Any] | None = None) -> Grade:
-        final = message.stage is ScoreStage.FINAL
+        activity, grading = PROGRESS[message.stage]
         score = Grade().set_user_id(message.sub).set_timestamp(stamp(message.timestamp))
-        score.set_activity_progress("Completed" if final else "Submitted")
-        score.set_grading_progress("FullyGraded" if final else "PendingManual")
+        score.set_activity_progress(activity).set_grading_progress(grading)
         if message.score is not None:
             score.set_score_given(float(message.score)).set_score_maximum(float(message.maximum))
-        # Where comments pile up, one that says "provisional" would outlast the grade it describes.
-        if final and message.comment:
+        if message.comment:
             score.set_comment(message.comment)
         submission = message.submitted_at and {"submittedAt": stamp(message.submitted_at)}
         return score.set_extra_claims({"submission": submission, **(extension or {})})

@@ -142,7 +142,7 @@ def update_column(course_id: int, column_id: int) -> Response:
     # Canvas keeps what a PUT leaves out; Moodle drops it.
     item = _checked(_describe(column) | body if site.kind == "canvas" else body)
     with site.lock:
-        site.gradebook.set_maximum(column, item["scoreMaximum"])
+        site.gradebook.update_maximum(column, item["scoreMaximum"])
         column.label = item["label"]
         column.keep_details(item)
     return _written(column, body, 200)

@@ -3,6 +3,7 @@
 from sqlalchemy import select, update
 
 from coursework.passback import conflicts, gradebook
+from coursework.passback.deliveries import owe_every_grade
 from coursework.tables import Delivery, DeliveryState, GradebookColumn, Member
 from coursework.typed_values import format_mark
 from jobs.passback.turn import awaiting_a_turn
@@ -34,6 +35,11 @@ class Passbacks:
         submission = self.mark(submission or self.submit(), credits, **chosen)
         self.live.approve(submission, self.teacher)
         return submission
+
+    def choose(self, passback):
+        with self.live.change(self.activity) as change:
+            change.activity.passback = passback
+            owe_every_grade(change)
 
     def turn(self):
         self.live.worker.run(Job.DELIVER, self.activity.id)

@@ -24,6 +24,8 @@ from tests.views.student.steps import words
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.db.gz"))
 SEALED_WITH = "released-database-fixture-secret-key"
+# Worked out from other rows now.
+DROPPED = {"was_final", "blanked"}
 
 
 @pytest.fixture(params=RELEASED, ids=lambda path: path.name)
@@ -35,7 +37,7 @@ def released(request, tmp_path):
 
 def _comparable(row):
     """What was made of each point is a later addition, which test_made_points.py covers."""
-    values = dict(row)
+    values = {name: value for name, value in dict(row).items() if name not in DROPPED}
     if "awards" in values:
         values["awards"] = [point | {"made": None} for point in json.loads(values["awards"])]
     return values

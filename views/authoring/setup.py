@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from coursework.authoring import questions, settings
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import question_in
+from coursework.passback.gradebook import column_if_any
 from coursework.proposals.language_model import language_model_use
 from coursework.tables import Passback, Role
 from views.authoring.settings_form import SettingsForm
@@ -88,6 +89,7 @@ def _page(form: SettingsForm, **more: object) -> str:
         language_model=language_model_use(viewer()),
         form=form,
         total=settings.total_marks(activity),
+        column=column_if_any(viewer()),
         answer_counts=questions.answer_counts(viewer()),
         unfinished=questions.unfinished_questions(db(), activity),
         **{"errors": {}} | more,

@@ -9,6 +9,7 @@ from werkzeug import Response as Redirect
 
 from coursework.answering import extensions
 from coursework.appeals.listing import open_count
+from coursework.authoring.settings import total_marks
 from coursework.marking.approval import approve_ready
 from coursework.passback import gradebook
 from coursework.proposals.stages import close_reading_wait
@@ -40,6 +41,7 @@ def show() -> str:
         "class_tab/class.html",
         **class_tab.summary_of(everyone)._asdict(),
         shown=shown,
+        total=total_marks(viewer().activity),
         late=class_tab.late_members(viewer(), [row.work for row in shown if row.work]),
         wait=close_reading_wait(viewer()),
         open_appeals=open_count(viewer()),
@@ -103,5 +105,8 @@ def why(reason: str) -> str:
         ),
         DeliveryProblem.UNMATCHED: _("This imported student is not matched to anyone in the LMS."),
         DeliveryProblem.IGNORED: _("The LMS accepted the mark, but went on showing its own."),
+        DeliveryProblem.APPROVED_SINCE: _(
+            "It came with an approval that Markalign has no record of, as happens after a backup is restored."
+        ),
     }
     return ours.get(reason) or _(EXPLANATIONS[Reason(reason)])

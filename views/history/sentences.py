@@ -12,7 +12,14 @@ from views.common.filters import name_of
 
 MARKS = {"mark", "proposed", "score", "out_of", "earlier", "earlier_out_of"}
 # An event keeps no trace of an erased person, so only its kind says whether a person was behind it.
-AUTOMATIC = {"copied", "work erased", "course erased", "grade delivered", "grade conflict"}
+AUTOMATIC = {
+    "copied",
+    "work erased",
+    "course erased",
+    "grade delivered",
+    "grade conflict",
+    "column maximum changed",
+}
 
 
 def _of_a_student() -> dict[str, str]:
@@ -64,6 +71,7 @@ def _of_the_activity() -> dict[str, str]:
         "settings changed": _("Settings were changed: %(changed)s."),
         "scheme saved": _("Version %(version)s of the scheme for %(question)s was saved."),
         "feedback reworded": _("The feedback for %(question)s was reworded."),
+        "column maximum changed": _("The gradebook column’s maximum became %(out_of)s."),
         "question moved": _("The order of the questions was changed."),
         "question deleted": _("Question %(number)s was deleted. Answers deleted with it: %(answers)s."),
         "sample drawn": _("A sample of %(size)s was drawn from %(covers)s answers to %(question)s."),

@@ -16,6 +16,7 @@ from coursework.appeals.asking import AppealRights, appeal_rights, make_appeal
 from coursework.current_work import standing_attempt
 from coursework.errors import RefusedError
 from coursework.lookups import attempts_of, current_submission, found, submission_in
+from coursework.passback.gradebook import scale_of
 from coursework.tables import Role, Submission
 from runtime.database import transaction
 from views.common.access import STAFF, allow
@@ -176,6 +177,7 @@ def _work_page(terms: Terms, submission: Submission, **context: Any) -> str:
         has_teachers_marks=feedback.has_teachers_marks(submission),
         provisional_to_come=feedback.provisional_to_come(submission),
         in_gradebook=feedback.gradebook_differs(session, submission),
+        column_maximum=scale_of(viewer(), submission),
         answers=feedback.returned_answers(viewer(), submission),
         attempts=attempts[::-1],
         standing=standing,

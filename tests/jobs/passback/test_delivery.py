@@ -6,7 +6,6 @@ import pytest
 
 from coursework.errors import OvertakenError
 from coursework.passback.conflicts import settle
-from coursework.passback.deliveries import owe_every_grade
 from coursework.tables import ConflictChoice, DeliveryProblem, Passback
 from lti.errors import Reason
 from runtime.database import now
@@ -30,12 +29,6 @@ def moodle(live):
     return Passbacks(live, "moodle")
 
 
-def choose(room, passback):
-    with room.live.change(room.activity) as change:
-        change.activity.passback = passback
-        owe_every_grade(change)
-
-
 def test_a_held_mark_reaches_the_gradebook_only_on_approval_and_is_read_back(room):
     work = room.mark(room.submit())
     room.run()
@@ -52,7 +45,7 @@ def test_a_held_mark_reaches_the_gradebook_only_on_approval_and_is_read_back(roo
 
 
 def test_the_approved_grade_replaces_the_provisional_one_even_within_a_second(room):
-    choose(room, Passback.PROVISIONAL)
+    room.choose(Passback.PROVISIONAL)
     work = room.mark(room.submit(), (1, 1))
     room.run()
     assert room.grade.score == 10
@@ -65,7 +58,7 @@ def test_the_approved_grade_replaces_the_provisional_one_even_within_a_second(ro
 
 
 def test_a_later_attempts_provisional_number_does_not_replace_an_approved_grade(room):
-    choose(room, Passback.PROVISIONAL)
+    room.choose(Passback.PROVISIONAL)
     room.approve()
     room.run()
     second = room.mark(room.submit(), (1, 1))
@@ -84,20 +77,20 @@ def test_a_new_attempt_does_not_cancel_an_approved_grade_on_its_way(moodle):
 
 
 def test_work_approved_before_any_passback_was_chosen_is_delivered(moodle):
-    choose(moodle, None)
+    moodle.choose(None)
     moodle.approve()
-    choose(moodle, Passback.HOLD)
+    moodle.choose(Passback.HOLD)
     moodle.run()
     assert moodle.grade.score == 5
 
 
 def test_changing_the_choice_of_passback_changes_what_is_owed(room):
     room.mark(room.submit())
-    choose(room, Passback.PROVISIONAL)
-    choose(room, Passback.PRACTICE)
+    room.choose(Passback.PROVISIONAL)
+    room.choose(Passback.PRACTICE)
     room.run()
     assert not room.lms_activity.posts
-    choose(room, Passback.PROVISIONAL)
+    room.choose(Passback.PROVISIONAL)
     room.run()
     assert room.grade.score == 5
 
@@ -105,7 +98,7 @@ def test_changing_the_choice_of_passback_changes_what_is_owed(room):
 @pytest.mark.parametrize("when", ["before we posted", "while we held", "over a provisional grade"])
 def test_a_teachers_grade_is_never_replaced_unasked(room, when):
     if when == "over a provisional grade":
-        choose(room, Passback.PROVISIONAL)
+        room.choose(Passback.PROVISIONAL)
     if when == "before we posted":
         room.override(9)
     work = room.mark(room.submit(), (0, 0))
@@ -119,7 +112,7 @@ def test_a_teachers_grade_is_never_replaced_unasked(room, when):
 
 
 def test_a_teachers_grade_that_equals_the_provisional_one_is_not_taken_for_ours(room):
-    choose(room, Passback.PROVISIONAL)
+    room.choose(Passback.PROVISIONAL)
     room.override(5)
     work = room.mark(room.submit())
     room.run()
@@ -284,3 +277,28 @@ def test_speedgrader_and_grade_analysis_open_the_students_work(room):
     page = Browser().review(room.lms_activity, room.lms_teacher, room.ana)
     assert "/work/" in page.url
     assert RIGHT in page.words
+
+
+@pytest.mark.parametrize("comment", ["Only if T<Topt, or T>Topt.", "Type &lt; & <b>see</b>"])
+def test_a_comment_is_read_as_it_was_typed_and_sent_once(room, comment):
+    room.site.faults.add("scores", "drop_reply", times=1)
+    room.approve(comment=comment)
+    room.finish()
+    (shown,) = room.grade.comments
+    assert shown.startswith(f"Question 1: 1 of 2. {comment}\nApproved")
+    assert (room.states(), len(room.lms_activity.posts)) == (["confirmed"], 1)
+
+
+def test_canvas_tells_a_graders_touch_from_a_graders_grade(canvas):
+    canvas.approve()
+    canvas.run()
+    canvas.grade.touched = True
+    canvas.check()
+    assert canvas.states() == ["confirmed"]
+    canvas.override(1)  # The same number as ours, but out of 10.
+    canvas.check()
+    assert (canvas.states(), canvas.delivery().lms_score, canvas.delivery().lms_out_of) == (
+        ["conflict"],
+        1,
+        10,
+    )

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from jobs.passback.column import DOUBTED_TURNS, LmsColumn
+from jobs.passback.column import LmsColumn
+from jobs.passback.posts import DOUBTED_TURNS
 from lti.errors import LmsError, Reason
 from runtime.database import now
 from runtime.queue import Job
@@ -126,7 +127,7 @@ def test_an_lms_that_goes_on_refusing_the_tool_is_given_up_on(room, monkeypatch)
 
     def forbid(*_):
         calls.append(1)
-        raise LmsError(Reason.NOT_AUTHORISED, 403)
+        raise LmsError(Reason.NOT_AUTHORISED, 401)
 
     approve_class(room, 3)
     monkeypatch.setattr(room.live.services.lms, "post_score", forbid)
