@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from coursework.imports.uploads import end_class_list_wait
 from coursework.launching.members import CLASS_LIST_READ_EVERY
 from coursework.launching.visits import roles_visiting
 from coursework.tables import Activity, Course, Member, Role
@@ -46,6 +47,7 @@ def read_class_list(session: Session, lms: Lms, course_id: int) -> None:
         if passing and now() - course.visited_at < RETRIED_WHILE_VISITED:
             waits.append(RETRY_AFTER)
         course.class_list_due_at = now() + min(waits) if waits else None
+        end_class_list_wait(session, course, began, passing)
 
 
 def _listed(session: Session, lms: Lms, course: Course, url: str) -> list[RosterMember]:

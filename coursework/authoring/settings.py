@@ -8,6 +8,7 @@ from typing import Self
 from flask_babel import gettext as _
 from sqlalchemy import func
 
+from coursework.authoring.copy_offers import withdraw_offers
 from coursework.authoring.questions import unfinished_questions
 from coursework.changes import Change
 from coursework.current_work import current_submissions
@@ -76,6 +77,7 @@ def open_to_students(change: Change) -> None:
     if activity.opened_at is None:
         activity.opened_at = now()
         change.record("opened")
+        withdraw_offers(change)
 
 
 def total_marks(activity: Activity) -> Decimal:

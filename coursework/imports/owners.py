@@ -1,6 +1,6 @@
 """Whose imported work is. A wrong match can be put right, and the marks go with the work."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from flask_babel import gettext as _
 from sqlalchemy import delete, select, update
@@ -40,17 +40,22 @@ def reassign(change: Change, submission: Submission, seen_owner: int, member_id:
         member_id = nobody.id
     elif session.scalar(_without_work(change).where(Member.id == member_id)) is None:
         raise OvertakenError(_("That student has work here already. Take theirs off them first."))
-    # The last owner's requests are their own words, and the next sees no mark until a person approves it.
+    take_off(change, [seen_owner])
+    # The next owner sees no mark until a person approves it.
     attempts = select(Submission.id).filter_by(activity_id=activity.id, member_id=seen_owner)
-    answers = select(Answer.id).where(Answer.submission_id.in_(attempts))
-    session.execute(delete(Appeal).where(Appeal.answer_id.in_(answers)))
     session.execute(
         update(Submission).where(Submission.id.in_(attempts)).values(approved_at=None, approved_by_id=None)
     )
     change.record("work taken off", student_id=seen_owner)
-    start_afresh(change, [seen_owner])
     hand_over(change, seen_owner, member_id)
     change.record("work moved", submission.id)
+
+
+def take_off(change: Change, member_ids: Collection[int]) -> None:
+    """Call it before these members' work is moved or deleted."""
+    answers = change.every_answer(Answer.id).where(Submission.member_id.in_(member_ids))
+    change.session.execute(delete(Appeal).where(Appeal.answer_id.in_(answers)))
+    start_afresh(change, member_ids)
 
 
 def hand_over(change: Change, from_id: int, to_id: int) -> None:
@@ -60,8 +65,13 @@ def hand_over(change: Change, from_id: int, to_id: int) -> None:
     for table in (Submission, WorksheetRow, Alias):
         session.execute(update(table).filter_by(**here, member_id=from_id).values(member_id=to_id))
     owe_students(change, [from_id, to_id])
-    other_work = select(Submission.id).filter_by(member_id=from_id).exists()
-    session.execute(delete(Member).where(Member.id == from_id, Member.sub.is_(None), ~other_work))
+    forget_if_unlinked(change, [from_id])
+
+
+def forget_if_unlinked(change: Change, member_ids: Collection[int]) -> None:
+    """A member who is nobody in the LMS is there only to hold work."""
+    has_work = select(Submission.id).where(Submission.member_id == Member.id).exists()
+    change.session.execute(delete(Member).where(Member.id.in_(member_ids), Member.sub.is_(None), ~has_work))
 
 
 def _without_work(viewer: Viewer) -> Query:

@@ -27,6 +27,7 @@ class ImportChoices(BaseModel):
     new_questions: dict[str, NewQuestion] = {}
     students: dict[str, str] = {}
     other_students: Literal["", "skip", "new"] = ""
+    same_person: dict[str, Literal["", "yes", "no"]] = {}
     keep_marks: bool = True
     changed: Literal["", "keep", "replace"] = ""
 
@@ -76,6 +77,15 @@ class UnmatchedStudent(BaseModel):
     choice: str
 
 
+class EarlierWork(BaseModel):
+    """Work that is here without a link, and may be this student's under other details."""
+
+    key: str
+    label: str
+    kept_as: str
+    choice: str
+
+
 class Difference(BaseModel):
     student: str
     before: str
@@ -96,6 +106,7 @@ class ImportPreview(_StoredByAlias):
     warnings: list[str] = []
     pairings: list[Pairing] = []
     unmatched: list[UnmatchedStudent] = Field(default=[], alias="strangers")
+    earlier_work: list[EarlierWork] = []
     free_members: list[tuple[int, str]] = []
     differences: list[Difference] = []
     tally: Tally = Tally()

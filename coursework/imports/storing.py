@@ -34,8 +34,8 @@ from runtime.database import insert_rows
 Placed = list[tuple[Step, int]]
 
 
-def store_plan(change: Change, plan: ImportPlan, questions: Mapping[int, Question]) -> None:
-    """`questions` has the question for each id that the plan uses."""
+def store_plan(change: Change, plan: ImportPlan, questions: Mapping[int, Question]) -> list[int]:
+    """`questions` has the question for each id that the plan uses. Returns the first attempts' ids."""
     _check_still_true(change, plan)
     people = _members(change, plan.steps)
     _remember(change, people)
@@ -48,6 +48,7 @@ def store_plan(change: Change, plan: ImportPlan, questions: Mapping[int, Questio
         # Otherwise opening it would offer the questions to whoever missed the quiz.
         change.activity.takes_answers = False
     wake_scorer(change)
+    return [submission for step, submission in placed if step.last is None]
 
 
 def _check_still_true(change: Change, plan: ImportPlan) -> None:

@@ -1,22 +1,24 @@
 """An import's life: uploaded, previewed, then stored or given up. The file goes as soon as that ends."""
 
 import zlib
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from flask_babel import gettext as _
-from sqlalchemy import ColumnElement, Select, delete, select
+from sqlalchemy import ColumnElement, Select, delete, select, update
 from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
-from coursework.imports.records import ImportChoices
+from coursework.imports.records import ImportChoices, ImportPreview
 from coursework.lookups import found
-from coursework.tables import Activity, Import, ImportState, Upload
+from coursework.tables import Activity, Course, Import, ImportState, Upload
 from runtime.database import now
 from runtime.queue import Job, wake
 
 KEPT_FOR = timedelta(days=3)
 MAX_WAITING = 5
+CLASS_LIST_ASKED_EVERY = timedelta(minutes=1)
+FAILING_CLASS_LIST_AWAITED = timedelta(minutes=5)
 BUSY = (ImportState.READING, ImportState.STORING)
 OPEN = (*BUSY, ImportState.PREVIEW)
 
@@ -34,8 +36,33 @@ def begin(change: Change, filename: str, compressed: bytes) -> Import:
     session.add(row := Import(activity_id=change.activity.id, by_id=change.actor_id, filename=name))
     session.flush()
     session.add(Upload(import_id=row.id, compressed=compressed))
-    wake(session, Job.IMPORT, row.id)
+    _start(change, row, with_class_list=True)
     return row
+
+
+def _start(change: Change, row: Import, with_class_list: bool) -> None:
+    """Students are matched to the class as it is now, not as it was at the teacher's last launch."""
+    if with_class_list and change.activity.course.class_list_url:
+        row.class_list_asked_at = now()
+        ask_for_class_list(change.session, row, change.activity.course_id)
+    else:
+        wake(change.session, Job.IMPORT, row.id)
+
+
+def ask_for_class_list(session: Session, row: Import, course_id: int) -> None:
+    row.held_until = now() + CLASS_LIST_ASKED_EVERY
+    wake(session, Job.READ_CLASS_LIST, course_id)
+
+
+def end_class_list_wait(session: Session, course: Course, began: datetime, is_passing_failure: bool) -> None:
+    """For when a reading has ended. With no list at all, a failure that may pass is not the end."""
+    moment = now()
+    if course.class_list_read_at is None and is_passing_failure:
+        began = min(began, moment - FAILING_CLASS_LIST_AWAITED)
+    waiting = update(Import).where(_in_course(course.id), Import.class_list_asked_at <= began)
+    released = waiting.values(class_list_asked_at=None, held_until=moment).returning(Import.id)
+    for import_id in session.scalars(released).all():
+        wake(session, Job.IMPORT, import_id)
 
 
 def imports_of(session: Session, activity: Activity) -> list[Import]:
@@ -61,7 +88,9 @@ def choose(change: Change, row: Import, choices: ImportChoices, state: ImportSta
     row.choices, row.state = choices.model_dump(mode="json"), state
     row.problem, row.progress, row.tries, row.held_until = "", 0, 0, now()
     row.turn += 1
-    wake(change.session, Job.IMPORT, row.id)
+    # What is stored is what the teacher was shown, so only another look asks for the list again.
+    has_unmatched = bool(ImportPreview.model_validate(row.preview).unmatched)
+    _start(change, row, with_class_list=state is ImportState.READING and has_unmatched)
 
 
 def close(session: Session, row: Import, state: ImportState, problem: str = "") -> None:
@@ -77,8 +106,11 @@ def discard(change: Change, row: Import) -> None:
 
 def discard_unimported(session: Session, course_id: int) -> None:
     """For erasing a student: a file that has not been imported may hold anyone in the course."""
-    in_course = Import.activity_id.in_(select(Activity.id).filter_by(course_id=course_id))
-    session.execute(delete(Import).where(in_course, Import.state != ImportState.DONE))
+    session.execute(delete(Import).where(_in_course(course_id), Import.state != ImportState.DONE))
+
+
+def _in_course(course_id: int) -> ColumnElement[bool]:
+    return Import.activity_id.in_(select(Activity.id).filter_by(course_id=course_id))
 
 
 def abandoned() -> ColumnElement[bool]:

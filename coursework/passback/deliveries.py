@@ -53,6 +53,8 @@ def owe_students(change: Change, member_ids: Collection[int] | Select[int]) -> N
     if activity.passback in GRADED:
         counting |= Submission.current
     work = select(Submission).filter_by(activity_id=activity.id).where(Submission.member_id.in_(member_ids))
+    # Imported work that is linked to nobody has no place in the gradebook.
+    work = work.where(Submission.member.has(Member.sub.is_not(None)))
     attempts: defaultdict[int, list[Submission]] = defaultdict(list)
     for each in session.scalars(work.where(counting).order_by(Submission.id).options(WITH_MARKED_ANSWERS)):
         attempts[each.member_id].append(each)

@@ -16,6 +16,7 @@ from coursework.tables import (
     Member,
     Question,
     Role,
+    Snapshot,
     Submission,
     UnfinishedQuestion,
 )
@@ -43,7 +44,7 @@ def erase_course(session: Session, course_id: int) -> None:
     erase_members(session, course_id, session.scalars(select(Member.id).filter_by(course_id=course_id)).all())
     for activity in _activities(session, course_id):
         with changing(session, activity) as change:
-            for table in (Question, UnfinishedQuestion, Import):
+            for table in (Question, UnfinishedQuestion, Snapshot, Import):
                 session.execute(delete(table).filter_by(activity_id=activity.id))
             activity.title = activity.link_title = activity.instructions = ""
             activity.opened_at = None

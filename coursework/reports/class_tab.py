@@ -33,7 +33,7 @@ class Progress(StrEnum):
 
 
 AnyRow = Row[*tuple[Any, ...]]
-SUBMITTED, TROUBLE = "submitted", "trouble"
+SUBMITTED, TROUBLE, UNLINKED = "submitted", "trouble", "unlinked"
 # One failed try is routine. More is worth a teacher's notice.
 FAILURES_WORTH_NOTICE = 2
 
@@ -64,7 +64,8 @@ class StudentRow:
     @property
     def kinds(self) -> list[str]:
         """The filters that show this student."""
-        return [self.progress, *[SUBMITTED] * (self.work is not None), *[TROUBLE] * self.in_trouble]
+        applies = {SUBMITTED: self.work, TROUBLE: self.in_trouble, UNLINKED: self.student.sub is None}
+        return [self.progress, *(kind for kind, holds in applies.items() if holds)]
 
 
 def student_rows(viewer: Viewer) -> list[StudentRow]:

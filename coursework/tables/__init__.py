@@ -20,3 +20,4 @@ from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.language_models import LanguageModelCheck
 from coursework.tables.people import Course, Member, Role, SentForm, Visit
+from coursework.tables.snapshots import CopyOffer, Snapshot

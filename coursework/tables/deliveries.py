@@ -39,7 +39,6 @@ class DeliveryProblem(StrEnum):
     """Reasons of the tool's own, beside those that an LMS gives."""
 
     NO_COLUMN = "no_column"
-    UNMATCHED = "unmatched"
     IGNORED = "ignored"
     APPROVED_SINCE = "approved_since"
 

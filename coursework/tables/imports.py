@@ -35,6 +35,7 @@ class Import(Base):
     turn: Mapped[int] = mapped_column(default=0, doc="Only the worker that holds this turn may write.")
     tries: Mapped[int] = mapped_column(default=0)
     held_until: Mapped[datetime] = mapped_column(default=now)
+    class_list_asked_at: Mapped[datetime | None] = mapped_column(doc="Set while it waits for the list.")
 
     choices: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
     preview: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)

@@ -63,9 +63,10 @@ class Responses:
         return sum(not answer.text for answer in self.answers)
 
 
-def read_responses(table: Table, layout: Layout) -> Responses:
+def read_responses(table: Table, layout: Layout, *, keep_empty_rows: bool = True) -> Responses:
+    """An empty row names a student, but has no answer, no mark and no sign of having been handed in."""
     with errors_at(table.file):
-        return _ResponsesReader(table, layout).read()
+        return _ResponsesReader(table, layout).read(keep_empty_rows)
 
 
 class _ResponsesReader:
@@ -81,7 +82,7 @@ class _ResponsesReader:
         self.questions: dict[str, FileQuestion] = {}
         self.unusable_marks: list[int] = []
 
-    def read(self) -> Responses:
+    def read(self, keep_empty_rows: bool) -> Responses:
         if not self.columns:
             headings = listed([quoted(column.heading, 25) for column in self.layout.columns])
             raise UnreadableFile(
@@ -96,6 +97,8 @@ class _ResponsesReader:
         within(len(self.rows) * len(self.columns), MAX_ANSWERS, "answers")
         for student, rows in group_by_student(self.rows, self.layout).items():
             finished = [row for row in rows if self.attempts.is_finished(row)]
+            if not keep_empty_rows and all(map(self._is_empty, finished)):
+                finished = []
             (self.found.students if finished else self.found.unfinished).append(student)
             for attempts in self._attempts_by_question(finished):
                 self.found.superseded += len(attempts) - 1
@@ -104,6 +107,12 @@ class _ResponsesReader:
         self.found.questions = list(self.questions.values())
         self.found.warnings = self._warnings()
         return self.found
+
+    def _is_empty(self, row: TableRow) -> bool:
+        """A quiz's or a form's export has a row only for what was handed in."""
+        telling = [index for column in self.columns for index in (column.answer, column.mark)]
+        telling += [self.layout.index("status"), self.layout.index("submitted")]
+        return self.layout.kind == "spreadsheet" and not any(clean(row.cell(i)).strip("-") for i in telling)
 
     def _attempts_by_question(self, rows: list[TableRow]) -> list[list[TableRow]]:
         """One student's rows, with those that are attempts at the same thing together."""

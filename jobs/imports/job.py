@@ -24,7 +24,6 @@ from runtime.database import now, transaction
 # Longer than the slowest step, which is opening a workbook.
 HELD_FOR = timedelta(minutes=2)
 MAX_TRIES = 3
-WAITS_FOR_CLASS_LIST = timedelta(minutes=2)
 
 
 def run_import(session: Session, import_id: int) -> None:
@@ -49,9 +48,9 @@ def _take_turn(session: Session, import_id: int) -> "ImportTurn | None":
         row = session.scalar(select(Import).filter_by(id=import_id).with_for_update())
         if row is None or row.state not in uploads.BUSY or row.held_until > now():
             return None
-        course = session.get_one(Activity, row.activity_id).course
-        if course.class_list_awaited and now() - row.created_at < WAITS_FOR_CLASS_LIST:
-            # Nobody could be matched yet. The sweep brings the import back.
+        if row.class_list_asked_at:
+            # The reading that it waits for may have been lost.
+            uploads.ask_for_class_list(session, row, session.get_one(Activity, row.activity_id).course_id)
             return None
         if row.tries >= MAX_TRIES:
             problem = _("Reading it stopped each time it was tried. Save it as CSV, or split it in two.")
@@ -108,14 +107,19 @@ class ImportTurn:
             if imports_done(self.session, change.activity) != read.imports_done:
                 raise OvertakenError(_("Another file was imported while this one was being read."))
             questions = _questions(change, read)
-            store_plan(change, read.plan, questions)
+            first_attempts = store_plan(change, read.plan, questions)
             pairs = {
                 pairing.digest: str(questions[target.id].id) if target else pairing.choice
                 for pairing in read.preview.pairings
                 for target in [read.targets.get(pairing.key)]
             }
             kind = read.preview.layout["kind"]
-            row.outcome = {"kind": kind, "pairs": pairs, "tally": read.plan.tally.model_dump()}
+            row.outcome = {
+                "kind": kind,
+                "pairs": pairs,
+                "tally": read.plan.tally.model_dump(),
+                "first_attempts": first_attempts,
+            }
             uploads.close(self.session, row, ImportState.DONE)
 
 

@@ -56,7 +56,7 @@ def read_import(
         layout=layout.model_dump(mode="json"), examples=_examples(table, layout), sheets=sheets
     )
     try:
-        found = read_responses(table, layout)
+        found = read_responses(table, layout, keep_empty_rows=False)
         with errors_at(table.file):
             _check_storable(found)
     except UnreadableFile as error:
@@ -141,6 +141,7 @@ def _describe(preview: ImportPreview, found: Responses, placed: Placement, plan:
     preview.marks = sum(pairing.marks for pairing in preview.pairings)
     preview.superseded, preview.warnings = found.superseded, found.warnings
     preview.unmatched, preview.free_members = placed.unmatched, placed.free_members
+    preview.earlier_work = placed.earlier_work
     preview.tally, preview.differences = plan.tally, plan.differences
 
 
@@ -155,6 +156,9 @@ def _unchosen(
     needs: dict[str, object] = {
         _("A question below needs your attention."): any(pairing.problem for pairing in preview.pairings),
         undecided: placed.unchosen,
+        _("Say whether the work that is here without a link is the same person’s."): any(
+            not work.choice for work in placed.earlier_work
+        ),
         _("Some answers differ from those already here. Say which to use."): (
             preview.tally.changed and not choices.changed
         ),

@@ -9,18 +9,20 @@ from flask_babel import gettext as _
 from sqlalchemy import select
 
 from coursework.imports.planning import ImportedStudent, current_attempts
-from coursework.imports.records import NEW, SKIP, ImportChoices, UnmatchedStudent
+from coursework.imports.records import NEW, SKIP, EarlierWork, ImportChoices, UnmatchedStudent
 from coursework.tables import Alias, Member
 from coursework.visibility import Viewer
 from exchange.answers.responses import Responses
 from exchange.answers.students import FileStudent
 from exchange.matching.students import EnrolledStudent, match_students
+from jobs.imports.earlier_work import likely_holders
 
 
 @dataclass
 class Placement:
     imported: dict[str, ImportedStudent] = field(default_factory=dict)
     unmatched: list[UnmatchedStudent] = field(default_factory=list)
+    earlier_work: list[EarlierWork] = field(default_factory=list)
     free_members: list[tuple[int, str]] = field(default_factory=list)
     skipped: int = 0
     unchosen: int = 0
@@ -39,7 +41,7 @@ class _Placer:
         session, activity = viewer.session, viewer.activity
         students = viewer.members().where(Member.in_the_class())
         self.members: dict[int, Member] = {member.id: member for member in session.scalars(students)}
-        self.students = found.students
+        self.viewer, self.found, self.students = viewer, found, found.students
         self.with_work = current_attempts(viewer).keys()
         self.aliases = _aliases(found.students)
         rows = session.execute(select(Alias.digest, Alias.member_id).filter_by(activity_id=activity.id))
@@ -56,6 +58,7 @@ class _Placer:
         self.result = Placement()
 
     def place(self, choices: ImportChoices) -> Placement:
+        self._ask_about_earlier_work(choices)
         certain = self._certain()
         taken = set(certain.values())
         picks = {s.key: choices.students.get(s.key, "") for s in self.students if s.key not in certain}
@@ -76,6 +79,27 @@ class _Placer:
             labels = [(member.id, _label(member.name, member.email or member.sourced_id)) for member in free]
             self.result.free_members = sorted(labels, key=lambda pair: pair[1].casefold())
         return self.result
+
+    def _ask_about_earlier_work(self, choices: ImportChoices) -> None:
+        """A mended id or email address makes a stranger of a student whose work is here without a link."""
+        held = {member.id for member in self.remembered.values()}
+        unclaimed = [
+            m for m in self.members.values() if m.sub is None and m.id in self.with_work and m.id not in held
+        ]
+        new = [
+            student
+            for student in self.students
+            if student.key not in self.remembered
+            and int(self.matches[student.key].member or 0) not in self.with_work
+        ]
+        for student, holder, is_plain in likely_holders(self.viewer, self.found, new, unclaimed):
+            choice = choices.same_person.get(student.key, "yes" if is_plain else "")
+            kept_as = _label(holder.name, holder.email or holder.sourced_id)
+            self.result.earlier_work.append(
+                EarlierWork(key=student.key, label=_described(student), kept_as=kept_as, choice=choice)
+            )
+            if choice == "yes":
+                self.remembered[student.key] = holder
 
     def _certain(self) -> dict[str, int]:
         """The teacher's earlier word comes first. A member whom two students claim goes to neither."""
@@ -109,10 +133,13 @@ class _Placer:
         elif not (student.id or student.sis_id or student.email):
             reason = _("The file gives no id or email address.")
         suggestions = [int(key) for key in match.suggestions if int(key) not in taken]
-        label = _label(student.name, student.email or student.sis_id or student.id) or student.key
         self.result.unmatched.append(
             UnmatchedStudent(
-                key=student.key, label=label, reason=reason, suggestions=suggestions, choice=pick
+                key=student.key,
+                label=_described(student),
+                reason=reason,
+                suggestions=suggestions,
+                choice=pick,
             )
         )
 
@@ -145,6 +172,10 @@ def _aliases(students: Sequence[FileStudent]) -> dict[str, str]:
     }
     counts = Counter(described.values())
     return {key: alias for key, alias in described.items() if counts[alias] == 1}
+
+
+def _described(student: FileStudent) -> str:
+    return _label(student.name, student.email or student.sis_id or student.id) or student.key
 
 
 def _label(name: str, detail: str) -> str:

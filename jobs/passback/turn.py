@@ -140,8 +140,6 @@ class DeliveryTurn:
         silent = not self.dialect.sends(message_for(delivery, self.dialect))
         if silent and not delivery.intent and delivery.conflict_choice is None:
             delivery.state = DeliveryState.CONFIRMED
-        elif delivery.member.sub is None:
-            refuse(delivery, DeliveryProblem.UNMATCHED)
         return delivery.state is not DeliveryState.WAITING
 
     def _column(self) -> LmsColumn | None:

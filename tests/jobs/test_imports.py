@@ -1,4 +1,6 @@
+from dataclasses import fields
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select
@@ -7,7 +9,11 @@ from coursework.imports import storing, uploads
 from coursework.tables import Import, Member, Question, Submission, Upload
 from jobs.imports import job
 from jobs.sweep import sweep
+from lti.errors import LmsError, Reason
+from lti.roles import LmsRole
+from lti.roster_members import RosterMember
 from runtime.database import now, transaction
+from runtime.queue import Lane
 from tests.views.imports.steps import Importer
 from tests.world import HALF, RIGHT
 
@@ -114,17 +120,79 @@ def test_erasure_can_drop_one_courses_waiting_files(world, files):
     assert files.count(Upload) == 1
 
 
-@pytest.mark.parametrize("ending", ["read", "failed", "overdue"])
-def test_an_import_waits_for_the_first_reading_of_the_class_list(world, files, ending):
-    course = files.activity.course
-    world.set(course, class_list_url="https://lms.example/members")
-    assert "Reading the file" in files.upload(DATA)
+class ClassList:
+    """Stands in for the LMS, which has Ana and whoever is added."""
 
-    if ending == "overdue":
-        world.set(world.session.scalar(select(Import)), created_at=now() - job.WAITS_FOR_CLASS_LIST)
-    else:
-        world.set(
-            course, **{"class_list_read_at": now()} if ending == "read" else {"class_list_problem": "refused"}
-        )
-    sweep(world.services)
+    def __init__(self, world, files, monkeypatch, **course):
+        self.world, self.people, self.failure = world, [files.ana], None
+        world.set(files.activity.course, class_list_url="https://lms.example/members", **course)
+        monkeypatch.setattr(world.services.lms, "roster", self.roster)
+
+    def roster(self, *_arguments):
+        if self.failure:
+            raise LmsError(self.failure)
+        return [listed(person) for person in self.people]
+
+    def is_read(self):
+        self.world.work([Lane.LMS])
+
+
+def listed(person):
+    known = {field.name: None for field in fields(RosterMember)}
+    details = {"sub": person.sub, "name": person.name, "email": person.email, "lms_user_id": person.sub}
+    return RosterMember(**known | details | {"role": LmsRole.STUDENT, "active": True})
+
+
+NEWCOMER = SimpleNamespace(sub="newcomer", name="Noor New", email="noor@example.com")
+WITH_NEWCOMER = f"{DATA}Noor New,noor@example.com,{HALF}\n"
+
+
+def test_an_import_waits_for_a_class_list_that_is_newer_than_its_file(world, files, monkeypatch):
+    lms = ClassList(world, files, monkeypatch, class_list_read_at=now())
+    lms.people.append(NEWCOMER)
+    assert "asks the LMS for the class list" in files.upload(WITH_NEWCOMER)
+    lms.is_read()
+    assert "Everyone was matched" in files.wait()
+
+
+def test_it_waits_however_long_that_takes_and_asks_again_if_the_reading_is_lost(world, files, monkeypatch):
+    lms = ClassList(world, files, monkeypatch)
+    files.send(DATA)
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(world.services.lms, "roster", raising(Killed))
+        lms.is_read()
+    long_ago = now() - timedelta(hours=1)
+    world.set(world.session.scalar(select(Import)), created_at=long_ago, class_list_asked_at=long_ago)
+    time_passes(world)
+    assert "asks the LMS for the class list" in files.wait()
+    lms.is_read()
+    assert "Everyone was matched" in files.wait()
+
+
+def test_checking_again_finds_a_student_who_has_just_enrolled(world, files, monkeypatch):
+    lms = ClassList(world, files, monkeypatch)
+    files.send(WITH_NEWCOMER)
+    lms.is_read()
+    assert "1 of 2 were matched" in files.wait()
+    lms.people.append(NEWCOMER)
+    files.submit()
+    lms.is_read()
+    assert "Everyone was matched" in files.wait()
+
+
+@pytest.mark.parametrize(("failure", "waits"), [(Reason.UNREACHABLE, True), (Reason.REFUSED, False)])
+def test_a_list_that_cannot_be_read_holds_an_import_only_for_a_while(
+    world, files, monkeypatch, failure, waits
+):
+    lms = ClassList(world, files, monkeypatch)
+    lms.failure = failure
+    files.send(DATA)
+    lms.is_read()
+    assert ("did not answer last time" in files.wait()) == waits
+    if waits:
+        asked_at = now() - uploads.FAILING_CLASS_LIST_AWAITED
+        world.set(world.session.scalar(select(Import)), class_list_asked_at=asked_at)
+        time_passes(world)
+        files.wait()
+        lms.is_read()
     assert "Check before importing" in files.wait()

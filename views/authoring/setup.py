@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from coursework.authoring import questions, settings
+from coursework.authoring import copy_offers, questions, settings, snapshots
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import question_in
 from coursework.passback.gradebook import column_if_any
@@ -45,6 +45,16 @@ def save() -> ResponseReturnValue:
     return back_to_setup("opened" if finishing else "saved")
 
 
+@blueprint.post("/setup/version")
+@allow(Role.INSTRUCTOR)
+def choose_version() -> ResponseReturnValue:
+    with change() as c:
+        was_open = c.activity.opened_at is not None
+        copy_offers.choose(c, request.form.get("version", 0, type=int))
+        done = "opened" if c.activity.opened_at and not was_open else "version"
+    return back_to_setup(done)
+
+
 @blueprint.post("/setup/questions/<int:question_id>/move")
 @allow(Role.INSTRUCTOR)
 def move(question_id: int) -> ResponseReturnValue:
@@ -84,8 +94,12 @@ def back_to_setup(done: str, question: int | None = None) -> ResponseReturnValue
 
 def _page(form: SettingsForm, **more: object) -> str:
     activity = visitor().activity
+    offers = copy_offers.offers_for(db(), activity)
     return render_template(
         "authoring/setup.html",
+        versions=[(offer.snapshot, snapshots.questions_in(offer.snapshot)) for offer in offers],
+        version_in_doubt=copy_offers.is_in_doubt(offers),
+        version_opens=bool(offers) and copy_offers.opens(activity, offers[0].snapshot),
         language_model=language_model_use(viewer()),
         form=form,
         total=settings.total_marks(activity),

@@ -103,7 +103,6 @@ def why(reason: str) -> str:
             "This activity has no gradebook column. In the LMS, give it a grade (in Canvas, add it as an "
             "assignment), then open it again."
         ),
-        DeliveryProblem.UNMATCHED: _("This imported student is not matched to anyone in the LMS."),
         DeliveryProblem.IGNORED: _("The LMS accepted the mark, but went on showing its own."),
         DeliveryProblem.APPROVED_SINCE: _(
             "It came with an approval that Markalign has no record of, as happens after a backup is restored."

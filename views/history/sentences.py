@@ -68,6 +68,7 @@ def _of_the_activity() -> dict[str, str]:
         "work erased": _("Students’ work was erased. Attempts: %(attempts)s."),
         "course erased": _("The course’s people and questions were erased."),
         "copied": _("The activity was copied from an earlier one."),
+        "other version chosen": _("Another version of the original was chosen for this copy."),
         "settings changed": _("Settings were changed: %(changed)s."),
         "scheme saved": _("Version %(version)s of the scheme for %(question)s was saved."),
         "feedback reworded": _("The feedback for %(question)s was reworded."),
@@ -79,6 +80,9 @@ def _of_the_activity() -> dict[str, str]:
         "accepted in bulk": _(
             "Proposals for %(question)s were accepted in bulk: %(answers)s. "
             "In the sample, %(wrong)s of %(checked)s had differed."
+        ),
+        "imported work deleted": _(
+            "Imported work was deleted. Students: %(students)s; answers: %(answers)s."
         ),
         "file imported": _(
             "A file was imported. Students: %(students)s; answers: %(answers)s; marks: %(marks)s."

@@ -5,7 +5,13 @@ from collections.abc import Mapping
 from flask import abort
 from pydantic import ValidationError
 
-from coursework.imports.records import ImportChoices, ImportPreview, NewQuestion, UnmatchedStudent
+from coursework.imports.records import (
+    EarlierWork,
+    ImportChoices,
+    ImportPreview,
+    NewQuestion,
+    UnmatchedStudent,
+)
 from coursework.typed_values import storable
 from exchange.answers.layout import Layout
 
@@ -19,6 +25,10 @@ def unmatched_shown(preview: ImportPreview) -> list[tuple[int, UnmatchedStudent]
     return sorted(enumerate(preview.unmatched), key=lambda pair: bool(pair[1].choice))[:room]
 
 
+def earlier_work_shown(preview: ImportPreview) -> list[tuple[int, EarlierWork]]:
+    return sorted(enumerate(preview.earlier_work), key=lambda pair: bool(pair[1].choice))[:MOST_UNMATCHED]
+
+
 def choices_from(form: Mapping[str, str], preview: ImportPreview, before: ImportChoices) -> ImportChoices:
     if form.get("sheet") in preview.sheets[1:]:
         return ImportChoices(sheet=form["sheet"])
@@ -30,6 +40,8 @@ def choices_from(form: Mapping[str, str], preview: ImportPreview, before: Import
                 "questions": before.questions | _picked(form, "question", [p.key for p in preview.pairings]),
                 "new_questions": before.new_questions | _new_questions(form, preview),
                 "students": before.students | _picked(form, "student", [s.key for s in preview.unmatched]),
+                "same_person": before.same_person
+                | _picked(form, "same", [w.key for w in preview.earlier_work]),
                 "other_students": form.get("other_students", before.other_students),
                 "keep_marks": "keep_marks" in form if preview.marks else before.keep_marks,
                 "changed": form.get("changed", before.changed),

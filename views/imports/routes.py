@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from coursework.errors import RefusedError
-from coursework.imports import owners, uploads
+from coursework.imports import owners, removal, uploads
 from coursework.imports.records import NEW, ImportChoices, ImportPreview, Tally
 from coursework.lookups import submission_in
 from coursework.passback.gradebook import delivery_of
@@ -18,7 +18,8 @@ from exchange.limits import MAX_BYTES, MAX_COLUMNS, MEGABYTE
 from views.common.access import accepts, allow
 from views.common.context import change, db, viewer, visitor
 from views.common.errors import status_of
-from views.imports.forms import choices_from, unmatched_shown
+from views.common.filters import name_of
+from views.imports.forms import choices_from, earlier_work_shown, unmatched_shown
 
 blueprint = Blueprint("imports", __name__)
 
@@ -61,7 +62,13 @@ def show(import_id: int) -> str:
         return render_template("imports/preview.html", row=row, **_preview(row))
     if row.state is ImportState.DONE:
         tally = Tally.model_validate(row.outcome["tally"])
-        return render_template("imports/done.html", row=row, tally=tally, kind=row.outcome["kind"])
+        return render_template(
+            "imports/done.html",
+            row=row,
+            tally=tally,
+            kind=row.outcome["kind"],
+            can_delete=bool(removal.brought_by(viewer(), row)),
+        )
     return render_template("imports/working.html", row=row)
 
 
@@ -72,6 +79,7 @@ def _preview(row: Import) -> dict[str, Any]:
         "layout": Layout.model_validate(preview.layout),
         "choices": ImportChoices.model_validate(row.choices),
         "unmatched": unmatched_shown(preview),
+        "earlier_work": earlier_work_shown(preview),
         "member_names": dict(preview.free_members),
         "roles": ROLES,
         "kinds": KINDS,
@@ -138,3 +146,31 @@ def reassign(submission_id: int) -> ResponseReturnValue:
     except RefusedError as error:
         return owner(submission_id, str(error)), status_of(error)
     return redirect(url_for("class_tab.work", submission_id=submission_id, done="moved"), 303)
+
+
+@blueprint.route("/files/<int:import_id>/delete", methods=["GET", "POST"])
+@allow(Role.INSTRUCTOR)
+def delete_file_work(import_id: int) -> ResponseReturnValue:
+    row = uploads.import_in(db(), visitor().activity, import_id)
+    return _deletion(row.filename, removal.brought_by(viewer(), row))
+
+
+@blueprint.route("/files/work/<int:submission_id>/delete", methods=["GET", "POST"])
+@allow(Role.INSTRUCTOR)
+def delete_work(submission_id: int) -> ResponseReturnValue:
+    member = submission_in(viewer(), submission_id).member
+    return _deletion(name_of(member), [member.id])
+
+
+def _deletion(subject: str, member_ids: list[int]) -> ResponseReturnValue:
+    error, status = "", 200
+    if request.method == "POST":
+        seen = request.form.get("seen", "")
+        try:
+            with change() as c:
+                removal.delete_work(c, member_ids, seen)
+            return redirect(url_for(".start", done="deleted"), 303)
+        except RefusedError as refusal:
+            error, status = str(refusal), status_of(refusal)
+    stake = removal.at_stake(viewer(), member_ids)
+    return render_template("imports/delete.html", subject=subject, stake=stake, error=error), status

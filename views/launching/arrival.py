@@ -5,6 +5,8 @@ from datetime import timedelta
 from flask import Response, after_this_request, g, make_response, redirect, render_template, request, url_for
 from flask_babel import gettext as _
 
+from coursework.authoring import copy_offers
+from coursework.authoring.snapshots import keep_snapshot
 from coursework.launching import activities, members
 from coursework.launching.gradebook_launch import work_of, work_with_receipt
 from coursework.launching.lms_dates import LmsDates, is_locked, keep_dates
@@ -42,6 +44,8 @@ def arrive(launch: Launch, cookies_work: bool) -> Response:
             keep_dates(
                 session, activity, member, LmsDates(launch.due_at, launch.lock_at, launch.allowed_attempts)
             )
+        if role is Role.INSTRUCTOR:
+            keep_snapshot(session, activity, now())
         visit, secret = begin_visit(
             session,
             browser,
@@ -156,7 +160,9 @@ def _first_page(launch: Launch, visit: Visit, activity: Activity, work: Submissi
         return url_for("student.home", visit_id=visit.id)
     if work is not None:
         return url_for("class_tab.work", visit_id=visit.id, submission_id=work.id)
-    if visit.role is Role.INSTRUCTOR and activity.opened_at is None:
+    if visit.role is Role.INSTRUCTOR and (
+        activity.opened_at is None or copy_offers.is_in_doubt(copy_offers.offers_for(db(), activity))
+    ):
         return url_for("authoring.edit", visit_id=visit.id)
     passed_over = visit.role is Role.INSTRUCTOR and activities.passed_over(
         db(), activity, launch.custom.get(HANDLE)

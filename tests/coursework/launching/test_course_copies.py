@@ -1,14 +1,25 @@
 """Course copy and duplication, through real launches from the practice LMS."""
 
-import pytest
-from sqlalchemy import select
+import re
+from datetime import timedelta
 
+import pytest
+from sqlalchemy import delete, select
+
+from coursework.authoring.questions import delete_question
 from coursework.authoring.schemes import revise_scheme
-from coursework.tables import Activity, Submission
+from coursework.launching.course_copies import titles_back_from
+from coursework.privacy.erasure import erase_course
+from coursework.tables import Activity, Snapshot, Submission
+from runtime.database import now, transaction
 from sandbox import Browser
 from scoring.records import Exactness, Point
 from tests.views.authoring.steps import PROMPT, write_question
 from tests.world import PLANTS, RIGHT
+
+copying = pytest.mark.parametrize(
+    "copy", [lambda a: a.duplicate(), lambda a: a.course.copy().activities[0]], ids=["duplicate", "course"]
+)
 
 
 @pytest.fixture(params=["moodle", "canvas"])
@@ -56,9 +67,7 @@ def test_deep_linking_makes_a_column_for_the_total_except_in_practice(course, te
 
 
 @pytest.mark.parametrize("make", [deep_linked, set_up_at_first_launch])
-@pytest.mark.parametrize(
-    "copy", [lambda a: a.duplicate(), lambda a: a.course.copy().activities[0]], ids=["duplicate", "course"]
-)
+@copying
 def test_copies_and_their_copies_are_independent_and_hold_no_answers(live, course, teacher, make, copy):
     lms_activity = make(course, teacher)
     original = opened(live, lms_activity, teacher)
@@ -122,4 +131,123 @@ def test_choosing_a_links_content_again_replaces_it_unless_it_has_work(
     assert ("it keeps its questions" in Browser().launch(lms_activity, teacher).words) == answered
     if answered:
         assert prompts(opened(live, lms_activity.duplicate(), teacher)) == ["Chosen again?"]
-        assert "it keeps its questions" not in Browser().launch(lms_activity, teacher).words
+
+
+def choose(page, place):
+    return page.submit(
+        {"version": re.findall(r'name="version" value="(\d+)"', page.response.text)[place]},
+        "Use this version",
+    )
+
+
+def renamed(lms_activity, title):
+    lms_activity.title = title
+    return lms_activity
+
+
+@pytest.mark.parametrize("title", ["Plants (copy)", "Plants Copy", "Week 2"])
+def test_a_duplicate_that_is_opened_first_takes_nothing_from_the_original(live, course, teacher, title):
+    lms_activity = deep_linked(course, teacher)
+    duplicate = opened(live, renamed(lms_activity.duplicate(), title), teacher)
+    live.ask(duplicate, PLANTS.model_copy(update={"prompt": "Only in the duplicate?"}))
+    with live.change(duplicate) as change:
+        delete_question(change, duplicate.questions[0], 0)
+    student = course.enrol("A Student")
+    assert PROMPT in Browser().launch(lms_activity, student).words
+    assert prompts(opened(live, lms_activity, student)) == [PROMPT]
+    assert prompts(duplicate) == ["Only in the duplicate?"]
+
+
+@copying
+@pytest.mark.parametrize(("place", "prompt"), [(0, "Edited since?"), (1, PROMPT)])
+def test_where_the_original_has_changed_students_wait_for_the_instructors_choice(
+    live, course, teacher, copy, place, prompt
+):
+    lms_activity = deep_linked(course, teacher)
+    original = opened(live, lms_activity, teacher)
+    copied = copy(lms_activity)
+    reword(live, original, "Edited since?")
+    student = copied.course.enrol("Early Student")
+    assert "Edited since?" not in Browser().launch(copied, student).words
+
+    page = Browser().launch(copied, teacher)
+    assert "Which version did you copy?" in page.words
+    assert page.words.count("“Plants” in Biology, as it was on") == 2
+    assert "Students can answer now" in choose(page, place).words
+    assert prompt in Browser().launch(copied, student).words
+    assert (prompts(opened(live, copied, teacher)), prompts(original)) == ([prompt], ["Edited since?"])
+    assert "Which version" not in Browser().launch(copied, teacher).words
+
+
+def test_a_change_of_scheme_keeps_no_student_waiting_and_can_be_undone_after_they_answer(
+    live, course, teacher
+):
+    lms_activity = deep_linked(course, teacher)
+    original = opened(live, lms_activity, teacher)
+    first, (copied,) = original.questions[0].scheme, course.copy().activities
+    with live.change(original) as change:
+        revise_scheme(change, original.questions[0], first.model_copy(update={"references": ("Later",)}))
+    copy = opened(live, copied, copied.course.enrol("Early Student"))
+    assert copy.opened_at
+    work = live.submit(copy, RIGHT)
+    choose(Browser().launch(copied, teacher), 1)
+    live.refresh()
+    assert (copy.questions[0].scheme.references, work.answers[0].text) == (first.references, RIGHT)
+
+
+def test_last_years_edits_keep_no_student_waiting_and_answered_questions_are_not_swapped(
+    live, course, teacher
+):
+    lms_activity = deep_linked(course, teacher)
+    reword(live, opened(live, lms_activity, teacher), "Mended last year?")
+    live.set(live.session.scalars(select(Snapshot)).one(), seen_at=now() - timedelta(days=300))
+    (copied,) = course.copy().activities
+    copy = opened(live, copied, copied.course.enrol("Early Student"))
+    assert (prompts(copy), bool(copy.opened_at)) == (["Mended last year?"], True)
+    live.submit(copy, RIGHT)
+    page = Browser().launch(copied, teacher).click("Set-up")
+    assert "This is a copy of “Plants” in Biology" in page.words
+    assert "cannot be swapped" in choose(page, 1).words
+    assert prompts(opened(live, copied, teacher)) == ["Mended last year?"]
+
+
+@pytest.mark.parametrize(
+    ("second", "third", "is_known"),
+    [
+        ("Plants (copy)", "Plants (copy) (copy)", True),
+        ("Plants Copy", "Plants Copy 2", True),
+        ("Plants (Kopie)", "Week 3", False),
+    ],
+)
+def test_a_duplicate_of_an_edited_duplicate_has_its_questions(live, course, teacher, second, third, is_known):
+    lms_activity = deep_linked(course, teacher)
+    opened(live, lms_activity, teacher)
+    duplicate = renamed(lms_activity.duplicate(), second)
+    reword(live, opened(live, duplicate, teacher), "The duplicate's own?")
+    again = renamed(duplicate.duplicate(), third)
+    page = Browser().launch(again, teacher)
+    assert f"“{second}” in Biology" in page.words
+    assert is_known or "Which version did you copy?" in page.words
+    assert prompts(opened(live, again, teacher)) == ["The duplicate's own?"]
+
+
+def test_an_activity_from_before_snapshots_offers_what_it_was_opened_with(live, course, teacher):
+    lms_activity = deep_linked(course, teacher)
+    original, duplicate = opened(live, lms_activity, teacher), lms_activity.duplicate()
+    reword(live, original, "Edited since?")
+    with transaction(live.session):
+        live.session.execute(delete(Snapshot))
+    choose(Browser().launch(duplicate, teacher), 1)
+    assert prompts(opened(live, duplicate, teacher)) == [PROMPT]
+
+
+def test_an_erased_course_leaves_nothing_to_copy(live, course, teacher):
+    original = opened(live, deep_linked(course, teacher), teacher)
+    (copied,) = course.copy().activities
+    erase_course(live.session, original.course_id)
+    assert prompts(opened(live, copied, teacher)) == []
+
+
+def test_titles_lead_back_through_each_duplicate():
+    assert titles_back_from("Quiz Copy 3") == ["Quiz Copy 3", "Quiz Copy 2", "Quiz Copy", "Quiz"]
+    assert titles_back_from("Quiz (A) (copie)") == ["Quiz (A) (copie)", "Quiz (A)", "Quiz"]

@@ -261,16 +261,6 @@ def test_a_deleted_or_missing_column_is_said_to_be(room):
     assert (room.states(), room.delivery().reason) == (["refused"], DeliveryProblem.NO_COLUMN)
 
 
-def test_an_unmatched_student_is_graded_once_matched(room):
-    student = room.live.member(room.activity.course, sub=None)
-    room.approve(room.live.submit(room.activity, RIGHT, student=student))
-    room.run()
-    assert (room.states(), room.delivery().reason) == (["refused"], DeliveryProblem.UNMATCHED)
-    room.live.set(student, sub=room.ana.sub)
-    room.retry()
-    assert room.grade.score == 5
-
-
 def test_speedgrader_and_grade_analysis_open_the_students_work(room):
     room.approve()
     room.run()

@@ -1,0 +1,127 @@
+"""Keeping an activity as it stands, and giving another activity what was kept.
+
+No LMS says when it copies a link. So a snapshot is kept before each visit in which an instructor could
+make changes, and a copy that is opened later can still have what the activity was before them.
+"""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from coursework.authoring.questions import keep_unfinished, unfinished_questions
+from coursework.authoring.reuse import COPIED_SETTINGS
+from coursework.authoring.schemes import add_question
+from coursework.changes import Change
+from coursework.form_digests import digest
+from coursework.tables import Activity, Event, Passback, Question, Scheme, SchemeVersion, Snapshot
+
+
+class KeptQuestion(NamedTuple):
+    id: int
+    scheme: Scheme
+    word_limit: int | None
+
+
+def keep_snapshot(session: Session, activity: Activity, moment: datetime) -> None:
+    """Of an activity that has questions. An unchanged one only has its latest snapshot renewed."""
+    latest = session.scalar(
+        select(Snapshot).filter_by(activity_id=activity.id).order_by(-Snapshot.id).limit(1)
+    )
+    if latest is None and activity.link_id and activity.opened_at:
+        latest = _as_first_opened(session, activity, activity.opened_at)
+    if not activity.questions:
+        return
+    current = _snapshot(session, activity, standing_questions(activity), moment)
+    if latest and latest.digest == current.digest:
+        latest.seen_at, latest.is_open, latest.content = moment, current.is_open, current.content
+        return
+    if activity.link_id is None and not activity.link_title:
+        current.placed_as = activity.title
+    session.add(current)
+
+
+def standing_questions(activity: Activity) -> list[KeptQuestion]:
+    return [KeptQuestion(each.id, each.scheme, each.word_limit) for each in activity.questions]
+
+
+def questions_in(snapshot: Snapshot) -> list[KeptQuestion]:
+    return [
+        KeptQuestion(
+            kept["id"], Scheme.model_validate({**kept["scheme"], "id": kept["id"]}), kept["word_limit"]
+        )
+        for kept in snapshot.content["questions"]
+    ]
+
+
+def questions_digest(questions: list[KeptQuestion]) -> str:
+    return digest([(each.scheme.model_dump(exclude={"id"}), each.word_limit) for each in questions])
+
+
+def settings_of(activity: Activity) -> dict[str, Any]:
+    return {name: getattr(activity, name) for name in COPIED_SETTINGS}
+
+
+def give_settings(activity: Activity, snapshot: Snapshot) -> None:
+    for name, value in snapshot.content["settings"].items():
+        setattr(activity, name, Passback(value) if name == "passback" and value else value)
+    activity.title = activity.title or snapshot.activity.title
+    if snapshot.activity.course_id == activity.course_id and (due := snapshot.content["due_at"]):
+        activity.due_at = activity.due_at or datetime.fromisoformat(due)
+
+
+def give_questions(change: Change, snapshot: Snapshot) -> None:
+    for kept in questions_in(snapshot):
+        descend(change, add_question(change, kept.scheme, kept.word_limit), kept)
+    for content in snapshot.content["unfinished"]:
+        keep_unfinished(change, content)
+
+
+def descend(change: Change, question: Question, original: KeptQuestion) -> None:
+    """The scorer learns from the original's marks too, unless that has since been deleted."""
+    question.copied_from_id = change.session.scalar(select(Question.id).filter_by(id=original.id))
+
+
+def _snapshot(
+    session: Session, activity: Activity, questions: list[KeptQuestion], moment: datetime
+) -> Snapshot:
+    settings = settings_of(activity)
+    unfinished = [each.content for each in unfinished_questions(session, activity)]
+    asked = [(each.scheme.full_prompt, each.word_limit) for each in questions]
+    return Snapshot(
+        activity_id=activity.id,
+        seen_at=moment,
+        is_open=activity.opened_at is not None,
+        digest=digest(settings, questions_digest(questions), unfinished),
+        asked_digest=digest(settings, asked),
+        content={
+            "settings": settings,
+            "due_at": activity.due_at and activity.due_at.isoformat(),
+            "questions": [
+                each._asdict() | {"scheme": each.scheme.model_dump(mode="json", exclude={"id"})}
+                for each in questions
+            ],
+            "unfinished": unfinished,
+        },
+    )
+
+
+def _as_first_opened(session: Session, activity: Activity, opened_at: datetime) -> Snapshot | None:
+    """For one that has been open with no snapshot: its remaining questions, as their old versions tell."""
+    copied_at = session.scalar(select(Event.at).filter_by(activity_id=activity.id, kind="copied"))
+    began = max(opened_at, copied_at or opened_at)
+    asked = SchemeVersion.question_id.in_([question.id for question in activity.questions])
+    versions = session.scalars(select(SchemeVersion).where(asked).order_by(SchemeVersion.version)).all()
+    schemes = {version.question_id: version for version in versions if version.created_at <= began}
+    if not schemes:
+        return None
+    questions = [
+        KeptQuestion(q.id, schemes[q.id].scheme, q.word_limit) for q in activity.questions if q.id in schemes
+    ]
+    until = min((version.created_at for version in versions if version.created_at > began), default=began)
+    snapshot = _snapshot(session, activity, questions, until)
+    snapshot.placed_as = activity.title
+    session.add(snapshot)
+    session.flush()
+    return snapshot
