@@ -124,23 +124,23 @@ class ClassList:
     """Stands in for the LMS, which has Ana and whoever is added."""
 
     def __init__(self, world, files, monkeypatch, **course):
-        self.world, self.people, self.failure = world, [files.ana], None
+        self.world, self.teacher, self.people, self.failure = world, files.teacher, [files.ana], None
         world.set(files.activity.course, class_list_url="https://lms.example/members", **course)
         monkeypatch.setattr(world.services.lms, "roster", self.roster)
 
     def roster(self, *_arguments):
         if self.failure:
             raise LmsError(self.failure)
-        return [listed(person) for person in self.people]
+        return [listed(self.teacher, LmsRole.INSTRUCTOR), *map(listed, self.people)]
 
     def is_read(self):
         self.world.work([Lane.LMS])
 
 
-def listed(person):
+def listed(person, role=LmsRole.STUDENT):
     known = {field.name: None for field in fields(RosterMember)}
     details = {"sub": person.sub, "name": person.name, "email": person.email, "lms_user_id": person.sub}
-    return RosterMember(**known | details | {"role": LmsRole.STUDENT, "active": True})
+    return RosterMember(**known | details | {"role": role, "active": True})
 
 
 NEWCOMER = SimpleNamespace(sub="newcomer", name="Noor New", email="noor@example.com")

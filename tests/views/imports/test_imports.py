@@ -26,13 +26,13 @@ def two(world):
 def test_nothing_is_stored_until_the_teacher_has_seen_it_and_then_the_file_goes(files):
     ana, ben = files.enrol("Ana García"), files.enrol("Ben Roy")
 
-    preview = files.upload(f"{HEAD}Ana García,ANA@example.com,{RIGHT}\nBen Roy,ben@example.com,\n")
-    assert "Students 2 Questions 1 Answers 2 Blank 1" in preview
+    preview = files.upload(f"{HEAD}Ana García,ANA@example.com,{RIGHT}\nBen Roy,ben@example.com,{HALF}\n")
+    assert "Students 2 Questions 1 Answers 2 Blank 0" in preview
     assert "stays ungraded" in preview
     assert files.texts() == []
 
     assert "2 answers were added" in files.store()
-    assert (files.texts(ana), files.texts(ben)) == ([RIGHT], [""])
+    assert (files.texts(ana), files.texts(ben)) == ([RIGHT], [HALF])
     assert files.count(Upload) == 0
     row = files.world.session.scalar(select(Import))
     assert (row.preview, row.choices) == ({}, {})
