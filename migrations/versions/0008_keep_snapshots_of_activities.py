@@ -6,8 +6,8 @@ Imported work that is linked to nobody is owed no grade, so its deliveries go.
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0007"
-down_revision = "0006"
+revision = "0008"
+down_revision = "0007"
 
 
 def upgrade() -> None:
