@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any, ClassVar
+from urllib.parse import urlsplit
 
+import jwt
 from pylti1p3.grade import Grade
 
+from lti.addresses import origin_of, site_of
 from lti.errors import N_, Reason
 from lti.launch import Launch
 from lti.platforms.standard import Dialect, stamp
@@ -20,6 +23,7 @@ from lti.vocabulary import VARIABLES
 ISSUER = "https://canvas.instructure.com"
 EXTENSION = f"{ISSUER}/lti"
 ENVIRONMENTS = {"production": "", "beta": "beta.", "test": "test."}
+SHARED_ISSUERS = {f"https://canvas.{prefix}instructure.com" for prefix in ENVIRONMENTS.values()}
 # Only an assignment has a gradebook column, so the tool is offered nowhere else.
 PLACEMENT = "assignment_selection"
 DIALOG = {"selection_width": 1000, "selection_height": 700}
@@ -35,6 +39,23 @@ PHRASES = {
     "before last updated": Reason.STALE_TIMESTAMP,
     "grading period": Reason.LOCKED,
 }
+
+
+def own_configuration_url(url: str, registration_token: str | None, referrer: str | None) -> str | None:
+    """Canvas names its issuer's host, which is Instructure's even on a self-hosted site left on the default.
+
+    The site's own is in its registration token, or else is the page that opened the invitation.
+    """
+    if origin_of(url) != ISSUER:
+        return None
+    try:
+        domain = jwt.decode(registration_token or "", options={"verify_signature": False})[
+            "root_account_domain"
+        ]
+    except (jwt.PyJWTError, KeyError):
+        domain = None
+    site = (domain and site_of(f"https://{domain}")) or site_of(referrer)
+    return urlsplit(url)._replace(netloc=site).geturl() if site else None
 
 
 class Canvas(Dialect):
@@ -56,7 +77,10 @@ class Canvas(Dialect):
         "allowed_attempts": "$Canvas.assignment.allowedAttempts",
         "student_view": "$com.instructure.User.student_view",
     }
-    next_step = N_("Review and enable the key, then add Markalign to your account by its client id.")
+    next_step = N_(
+        "Review and enable Markalign. Then open it under Apps, and make it available under "
+        "Availability and Exceptions. On an older Canvas, add it to your account by its client id."
+    )
 
     def compose(self, message: ScoreMessage) -> Grade | None:
         only_announces = message.score is None and not message.withdraws

@@ -4,15 +4,18 @@ import json
 from datetime import timedelta
 from urllib.parse import urlencode
 
+import jwt
 import pytest
 from click.testing import CliRunner
 
 from app import main
+from lti import dynamic_registration
+from lti.addresses import origin_of, site_of
 from lti.errors import Problem
 from lti.invitations import invite
 from lti.platforms import dialect_of
 from lti.registrations import connected
-from lti.vocabulary import SCOPES, TOOL_CONFIGURATION
+from lti.vocabulary import PLATFORM_CONFIGURATION, SCOPES, TOOL_CONFIGURATION
 from sandbox import Browser
 from sandbox.registration import add_tool_from_json, begin
 from tests.lti.school import assert_refused
@@ -100,6 +103,54 @@ def test_an_invitation_cannot_replace_a_known_lmss_keys(recorded_moodle, stub, r
     recorded_moodle()
     assert_refused(recorded_moodle(jwks_uri=f"{stub.url}/other-keys"), Problem.REGISTRATION_FAILED)
     assert registered()[0].keys_url.endswith("/certs.php")
+
+
+def test_calling_itself_canvas_does_not_let_a_site_take_anothers_issuer(recorded_moodle, registered):
+    as_canvas = {PLATFORM_CONFIGURATION: {"product_family_code": "canvas"}}
+    assert_refused(recorded_moodle(issuer="https://another.invalid", **as_canvas), Problem.UNSAFE_ADDRESS)
+    assert not registered()
+
+
+def test_blackboards_issuer_is_accepted_from_its_gateway_alone(
+    recorded_moodle, stub, practice, registered, monkeypatch
+):
+    blackboard = {
+        "issuer": "https://blackboard.com",
+        PLATFORM_CONFIGURATION: {"product_family_code": "BlackboardLearn"},
+    }
+    assert_refused(recorded_moodle(**blackboard), Problem.UNSAFE_ADDRESS)
+    monkeypatch.setitem(dynamic_registration.SPEAKS_FOR, stub.url, blackboard["issuer"])
+    for changes in (
+        {"issuer": "https://another.invalid"},
+        {"jwks_uri": practice.add_site("moodle").jwks_url},
+    ):
+        assert_refused(recorded_moodle(**blackboard | changes), Problem.UNSAFE_ADDRESS)
+    assert recorded_moodle(**blackboard).status == 200
+    assert [(each.issuer, each.platform) for each in registered()] == [("https://blackboard.com", "other")]
+
+
+@pytest.mark.parametrize("named_by", ["token", "referrer"])
+def test_a_self_hosted_canvas_on_the_default_issuer_is_asked_at_its_own_address(
+    named_by, practice, stub, tool, database, settings, arrivals, monkeypatch
+):
+    """The stub stands for Instructure, which must never be sent the school's token."""
+    monkeypatch.setattr("lti.platforms.canvas.ISSUER", stub.url)
+    site = practice.add_site("canvas")
+    token = jwt.encode({"root_account_domain": site_of(site.url)} if named_by == "token" else {}, "k" * 32)
+    site.registration_tokens.add(token)
+    address = site.endpoint("configuration").replace(origin_of(site.url), stub.url)
+    query = urlencode({"openid_configuration": address, "registration_token": token})
+    browser = Browser()
+    browser.headers.update({"Referer": site.url} if named_by == "referrer" else {})
+    page = browser.open(f"{invite(database, settings, 'School')}&{query}")
+    assert "Availability and Exceptions" in page.words
+    assert (stub.requests, launch_at(site, arrivals).platform) == ([], "canvas")
+
+
+def test_a_hosted_canvas_is_still_asked_where_it_said(recorded_moodle, stub, practice, monkeypatch):
+    monkeypatch.setattr("lti.platforms.canvas.ISSUER", stub.url)
+    monkeypatch.setattr("flask.Request.referrer", practice.add_site("canvas").url)
+    assert recorded_moodle().status == 200
 
 
 def test_moodle_by_hand(practice, tool, markalign, arrivals):

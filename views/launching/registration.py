@@ -29,6 +29,6 @@ def register() -> Response:
         raise LaunchError(Problem.NOT_REGISTERING, Fixer.LMS_ADMIN)
     with invitations.redeeming(database, secret) as name:
         lms = DynamicRegistration(settings, services().lms.transport, token).register(
-            database, name, configuration_url
+            database, name, configuration_url, request.referrer
         )
     return launch_page("registered", ANY_FRAME, name=lms.name, next_step=dialect_of(lms.platform).next_step)
