@@ -16,9 +16,23 @@ TIMEOUTS: dict[str, Any] = {"connect_timeout": 5, "keepalives_idle": 20, "tcp_us
 
 def postgresql_engine(url: URL, **options: Any) -> Engine:
     engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=TIMEOUTS, **options)
+    event.listen(engine, "connect", _prepare_only_if_direct)
     event.listen(engine, "checkout", _replace_if_hung_up)
     event.listen(engine, "before_cursor_execute", _begin_only_if_needed, named=True)
     return engine
+
+
+def is_pooled(connection: "psycopg.Connection[Any]") -> bool:
+    """PgBouncer greets a client with a made-up process id, since no one process is going to serve it."""
+    with connection.transaction():
+        served_by = connection.execute("SELECT pg_backend_pid()").fetchone()
+    return served_by != (connection.info.backend_pid,)
+
+
+def _prepare_only_if_direct(connection: "psycopg.Connection[Any]", *_: object) -> None:
+    """A pool may give each transaction another server connection, which lacks the last one's statements."""
+    if is_pooled(connection):
+        connection.prepare_threshold = None
 
 
 def has_hung_up(connection: "psycopg.Connection[Any]") -> bool:

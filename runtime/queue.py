@@ -16,7 +16,7 @@ from huey.storage import PostgresStorage
 from sqlalchemy import event, make_url
 from sqlalchemy.orm import Session
 
-from runtime.postgresql import TIMEOUTS, has_hung_up
+from runtime.postgresql import TIMEOUTS, has_hung_up, is_pooled
 from runtime.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -192,7 +192,9 @@ def _open_lanes(settings: Settings) -> dict[Lane, Huey]:
     with psycopg.connect(dsn, **TIMEOUTS) as connection:
         # Huey makes its tables as it opens, and two processes that do so together collide.
         connection.execute("SELECT pg_advisory_xact_lock(%s)", [TABLES_LOCK])
+        # Through a pool, neither a notification nor a prepared statement finds its way back.
+        options = TIMEOUTS | ({"blocking": False, "prepare_threshold": None} if is_pooled(connection) else {})
         return {
-            lane: Huey(lane.value, storage_class=_PostgresStorage, dsn=dsn, results=False, **TIMEOUTS)
+            lane: Huey(lane.value, storage_class=_PostgresStorage, dsn=dsn, results=False, **options)
             for lane in Lane
         }

@@ -25,6 +25,8 @@ from tests.world import World
 
 # Name a PostgreSQL server here to run the suite on it. Each test gets a database of its own.
 POSTGRES = os.environ.get("MARKALIGN_TEST_POSTGRES")
+# And a PgBouncer in front of it here, for the tool to connect through.
+PGBOUNCER = os.environ.get("MARKALIGN_TEST_PGBOUNCER")
 
 
 @pytest.fixture(scope="session")
@@ -47,8 +49,8 @@ def _postgres(statement):
         connection.execute(statement)
 
 
-def _postgres_url(name):
-    return make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+def _postgres_url(name, server=None):
+    return make_url(server or POSTGRES).set(database=name).render_as_string(hide_password=False)
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +79,7 @@ def settings(tmp_path, empty_database):
         public_url="https://marks.example.edu",
         secret_key=secrets.token_hex(32),
         data_dir=tmp_path / "data",
-        database_url=_postgres_url(name) if POSTGRES else None,
+        database_url=_postgres_url(name, PGBOUNCER) if POSTGRES else None,
         scoring="quick",
     )
     if POSTGRES:

@@ -5,7 +5,7 @@ from sqlalchemy import func, select, text, update
 from coursework.tables import Course
 from runtime.database import transaction
 from runtime.queue import Job, Lane
-from tests.conftest import POSTGRES
+from tests.conftest import PGBOUNCER, POSTGRES
 from tests.views.test_health import TOKEN
 
 pytestmark = pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
@@ -50,3 +50,19 @@ def test_a_reading_session_can_stream(world):
     world.session.scalar(TRANSACTION_BEGAN)
     streamed = world.session.scalars(select(Course.id).order_by(Course.id).execution_options(yield_per=1))
     assert [world.session.scalar(select(Course.id).filter_by(id=each)) for each in streamed] == ids
+
+
+def test_a_statement_can_be_repeated_on_several_connections(world):
+    """psycopg prepares one at its sixth use, and PgBouncer may hand the next use to another connection."""
+    course = world.course()
+    with world.services.session() as one, world.services.session() as other:
+        for session in [one, other] * 8:
+            assert session.scalar(select(Course.id)) == course.id
+    for number in range(8):
+        for job in (Job.IMPORT, Job.DELIVER):
+            world.services.queue.push(job, number)
+    assert [len(world.services.queue.queued_times(lane)) for lane in (Lane.CHORES, Lane.LMS)] == [8, 8]
+
+
+def test_a_worker_waits_to_be_notified_only_where_it_can_be(world):
+    assert {huey.storage.blocking for huey in world.services.queue.lanes.values()} == {not PGBOUNCER}
