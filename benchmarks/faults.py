@@ -18,7 +18,8 @@ from benchmarks.drills.lms_faults import LmsFaults
 from benchmarks.drills.machine_faults import MachineFaults
 from benchmarks.drills.people import Crowd, Story, Student, Teacher
 from benchmarks.drills.report import Report, drill
-from benchmarks.drills.school import PLATFORMS, Classroom, connect, open_classroom
+from benchmarks.drills.restoring import restore_after_more_work
+from benchmarks.drills.school import Classroom, connect, open_classroom
 from benchmarks.drills.stored import read_stored, undelivered, unsettled
 from benchmarks.drills.waiting import GaveUpError, sleep_until, wait_until
 from coursework.tables import Passback
@@ -29,6 +30,8 @@ ON_THE_MACHINE = {
     "kill_web_process": 14,
     "kill_web_server": 2,
     "kill_worker": 4,
+    "stop_server": 2,
+    "stop_worker": 2,
     "kill_model_process": 6,
     "kill_posting_worker": 5,
     "restart_database": 3,
@@ -46,6 +49,9 @@ IN_THE_LMS = {
     "lock_grade": 18,
     "unenrol": 18,
 }
+# Each class's LMS, and whether that lets the tool give the column the activity's total.
+SCHOOLS = (("canvas", False), ("moodle", True), ("moodle", False), ("canvas", True))
+LONG_ANSWERS = 0.04
 CLASS_SIZE = 12
 QUESTIONS = 2
 SECONDS_BETWEEN_CHANGES = 0.3
@@ -63,7 +69,7 @@ def faults(
     """Break things during a rush of answering and marking, and then check every promise."""
     chance, crowd = random.Random(seed), Crowd(PATIENCE_SECONDS)
     with running(database, 2, log, own_models=True) as install, PracticeLMS(seed=seed) as lms:
-        sites = [connect(install, lms, platform) for platform in PLATFORMS]
+        sites = [connect(install, lms, *school) for school in SCHOOLS[: students // CLASS_SIZE]]
         kinds = [(site, passback) for passback in (Passback.PROVISIONAL, Passback.HOLD) for site in sites]
         teachers: dict[Classroom, Teacher] = {}
         for number in range(students // CLASS_SIZE):
@@ -72,10 +78,17 @@ def faults(
             teachers[room] = Teacher(crowd, room, _fork(chance))
             teachers[room].launch()
         stories = [Story(room, person) for room in teachers for person in room.students]
+        wait_until(
+            lambda: not undelivered(install.services, stories), PATIENCE_SECONDS, "the columns' maxima"
+        )
+        at_length = chance.sample(stories, math.ceil(LONG_ANSWERS * len(stories)))
         machine = MachineFaults(install, crowd, sites, _fork(chance))
         in_lms = LmsFaults(sites, stories, _fork(chance))
         timetable = [
-            (chance.uniform(0, seconds), partial(live, crowd, story, teachers[story.room], _fork(chance)))
+            (
+                chance.uniform(0, seconds),
+                partial(live, Student(crowd, story, _fork(chance), story in at_length), teachers[story.room]),
+            )
             for story in stories
         ]
         plans = [plan(shares, faults, chance) for shares in (ON_THE_MACHINE, IN_THE_LMS)]
@@ -101,9 +114,16 @@ def faults(
         settle(report, install, stories, teachers, chance)
         describe(report, crowd, stories)
         report.require(set(server_errors(crowd.statuses)) <= {503}, "a fault gave an error other than 503")
-        stored = read_stored(install.services, stories)
-        report.breaches += crowd.gave_up + machine.misread()
-        report.breaches += checks.breaches(stored, page_of=lambda story: teachers[story.room].read(story))
+        report.breaches += crowd.gave_up + machine.breaches + machine.misread()
+        report.breaches += judge(install, stories, teachers)
+        restore_after_more_work(report, install, stories, teachers, chance)
+        catch_up(report, install, stories)
+        report.breaches += [f"after the restore, {breach}" for breach in judge(install, stories, teachers)]
+
+
+def judge(install: Install, stories: Sequence[Story], teachers: Mapping[Classroom, Teacher]) -> list[str]:
+    stored = read_stored(install.services, stories)
+    return checks.breaches(stored, page_of=lambda story: teachers[story.room].read(story))
 
 
 def _fork(chance: random.Random) -> random.Random:
@@ -111,10 +131,11 @@ def _fork(chance: random.Random) -> random.Random:
     return random.Random(chance.random())
 
 
-def live(crowd: Crowd, story: Story, teacher: Teacher, chance: random.Random) -> None:
+def live(student: Student, teacher: Teacher) -> None:
     """One student's work, and then what the teacher does with it."""
+    story, chance = student.story, student.chance
     attempts = chance.choices((0, 1, 2), (1, 8, 2))[0]
-    Student(crowd, story, chance).sit(attempts)
+    student.sit(attempts)
     steps: list[Callable[[], None]] = []
     for _ in range(chance.choices((0, 1, 2, 3), (1, 4, 3, 2))[0]):
         steps.append(partial(teacher.mark, story, chance.choice(("approved", "marked"))))
@@ -142,6 +163,16 @@ def carry_out(crowd: Crowd, kinds: Sequence[str], strike: Callable[[str], bool],
             time.sleep(0.05)
 
 
+def catch_up(report: Report, install: Install, stories: Sequence[Story]) -> None:
+    def idle() -> bool:
+        return not unsettled(install.services) and not undelivered(install.services, stories)
+
+    try:
+        wait_until(idle, SETTLING_SECONDS, "answers to be scored and grades sent", pause=1)
+    except GaveUpError as error:
+        report.breaches.append(str(error))
+
+
 def settle(
     report: Report,
     install: Install,
@@ -150,27 +181,17 @@ def settle(
     chance: random.Random,
 ) -> None:
     """Let the tool recover unaided. Then teachers look at their gradebooks, and rule on some conflicts."""
-
-    def catch_up() -> None:
-        def idle() -> bool:
-            return not unsettled(install.services) and not undelivered(install.services, stories)
-
-        try:
-            wait_until(idle, SETTLING_SECONDS, "answers to be scored and grades sent", pause=1)
-        except GaveUpError as error:
-            report.breaches.append(str(error))
-
     began = time.monotonic()
-    catch_up()
+    catch_up(report, install, stories)
     report.figure("recovered unaided", f"{time.monotonic() - began:.0f} s after the last fault")
     for teacher in teachers.values():
         teacher.launch()
         teacher.check_gradebook()
-    catch_up()
+    catch_up(report, install, stories)
     for story in stories:
         if story.typed_in_lms is not None and (choice := chance.choice(("keep", "replace", None))):
             teachers[story.room].settle(story, choice)
-    catch_up()
+    catch_up(report, install, stories)
 
 
 def judge_faults(report: Report, struck: Counter[str], wanted: int) -> None:
@@ -183,9 +204,14 @@ def judge_faults(report: Report, struck: Counter[str], wanted: int) -> None:
 
 def describe(report: Report, crowd: Crowd, stories: Sequence[Story]) -> None:
     approved = [story for story in stories if story.approved is not None]
-    differing = sum(story.cell.score != story.approved for story in approved)
+    differing = sum(
+        not checks.equal(story.cell.score, story.room.scaled(story.approved)) for story in approved
+    )
     for name, value in {
         "answers acknowledged": sum(len(texts) for story in stories for texts in story.handed_in),
+        "  the longest, in characters": max(
+            (len(t) for s in stories for each in s.handed_in for t in each.values()), default=0
+        ),
         "drafts left unsent": sum(bool(story.draft) for story in stories),
         "steps that people had to try again": len(crowd.retried),
         "server errors by status": dict(server_errors(crowd.statuses)),

@@ -91,7 +91,7 @@ def rush(report: Report, install: Install, sites: list[Site], seed: int, student
     report.figure("CPU seconds until then", _spent(install, cpu_before))
     report.figure("posts to the gradebooks", f"{sum(len(room.lms_activity.posts) for room in rooms):,}")
     report.figure("worker's peak memory", _megabytes(install))
-    report.figure("a web process's peak memory", f"{max(map(peak_megabytes, family(install.web))):.0f} MB")
+    report.figure("a web process's peak memory", f"{max(map(peak_megabytes, install.web_processes)):.0f} MB")
     report.breaches += checks.breaches(read_stored(install.services, stories), page_of=lambda _story: "")
 
 
@@ -122,9 +122,9 @@ def import_beside_practice(report: Report, install: Install, site: Site, student
 
 def _cpu(install: Install) -> dict[str, float]:
     worker = install.workers[0]
-    spent = {"web": cpu_seconds(install.web), "worker": sum(worker.cpu_times()[:2])}
-    spent["its model processes"] = cpu_seconds(worker) - spent["worker"]
-    spent |= {"PostgreSQL": cpu_seconds(install.cluster.process)} if install.cluster else {}
+    spent = {"web": cpu_seconds(install.web_processes), "worker": sum(worker.cpu_times()[:2])}
+    spent["its model processes"] = cpu_seconds(family(worker)) - spent["worker"]
+    spent |= {"PostgreSQL": cpu_seconds(family(install.cluster.process))} if install.cluster else {}
     return spent | {"students and LMS": time.process_time()}
 
 

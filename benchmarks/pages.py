@@ -51,11 +51,14 @@ def pages(report: Report, database: str, seed: int, log: Path | None, students: 
 def time_step(report: Report, install: Install, name: str, step: Callable[[], object]) -> None:
     seconds, cpu_before = [], 0.0
     for turn in range(WARM_UPS + TIMES):
-        cpu_before = cpu_seconds(install.web) if turn == WARM_UPS else cpu_before
+        cpu_before = cpu_seconds(install.web_processes) if turn == WARM_UPS else cpu_before
         began = time.monotonic()
         step()
         seconds.append(time.monotonic() - began)
-    median, cpu = statistics.median(seconds[WARM_UPS:]), (cpu_seconds(install.web) - cpu_before) / TIMES
+    median, cpu = (
+        statistics.median(seconds[WARM_UPS:]),
+        (cpu_seconds(install.web_processes) - cpu_before) / TIMES,
+    )
     report.figure(f"  {name}", f"{1000 * median:4.0f} ms (web CPU {1000 * cpu:.0f})")
     report.require(median < LIMIT_SECONDS, f"{name} took {1000 * median:.0f} ms")
 

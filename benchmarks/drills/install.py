@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -14,7 +15,7 @@ import psutil
 
 from benchmarks.drills.client import Client, FailedError
 from benchmarks.drills.postgres import Cluster
-from benchmarks.drills.waiting import free_port, wait_until
+from benchmarks.drills.waiting import GaveUpError, free_port, wait_until
 from coursework.proposals.stages import last_stage
 from jobs.services import Services
 from runtime.settings import Settings
@@ -22,14 +23,25 @@ from scoring.models import pretrained
 
 DATABASES = ("sqlite", "postgresql")
 MARKALIGN = (sys.executable, "-P", "-c", "from app import main; main()")
+# `serve` allows its web processes half a minute, and then its worker as long.
+STOP_SECONDS = 70
+COMMAND_SECONDS = 600
 
 
-def family(process: psutil.Popen | None) -> list[psutil.Process]:
+def family(process: psutil.Process | None) -> list[psutil.Process]:
     """A process that the drill started, and then its descendants."""
     with suppress(psutil.NoSuchProcess):
-        if process and process.poll() is None:
+        if process and (
+            process.poll() is None if isinstance(process, psutil.Popen) else process.is_running()
+        ):
             return [process, *process.children(recursive=True)]
     return []
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    return False
 
 
 def kill(processes: list[psutil.Process]) -> None:
@@ -38,9 +50,9 @@ def kill(processes: list[psutil.Process]) -> None:
             process.kill()
 
 
-def cpu_seconds(process: psutil.Popen | None) -> float:
+def cpu_seconds(processes: list[psutil.Process]) -> float:
     total = 0.0
-    for member in family(process):
+    for member in processes:
         with suppress(psutil.NoSuchProcess):
             total += sum(member.cpu_times()[:4])
     return total
@@ -74,22 +86,42 @@ class Install:
         self._environment["PYTHONDONTWRITEBYTECODE"] = "1"
         self.services = Services(Settings(**values))
         self.web: psutil.Popen | None = None
-        self.workers: list[psutil.Popen] = []
+        self._extra_workers: list[psutil.Popen] = []
+        self._serve_options: tuple[str, ...] = ()
         self._starting = threading.Lock()
 
+    @property
+    def workers(self) -> list[psutil.Process]:
+        """The one that `serve` runs, unless it is between two of them, and then any others."""
+        own = []
+        for process in family(self.web):
+            with suppress(psutil.NoSuchProcess):
+                own += [process] * ("worker" in process.cmdline())
+        return own[:1] + self._extra_workers
+
+    @property
+    def web_processes(self) -> list[psutil.Process]:
+        """`serve` itself, and then those that answer requests."""
+        working = {member for worker in self.workers for member in family(worker)}
+        return [process for process in family(self.web) if process not in working]
+
     def start(self, workers: int) -> None:
+        """Plain `serve`, which has one of the `workers` if there are any."""
+        self._serve_options = () if workers else ("--no-worker",)
         self.web = self._serve()
         wait_until(lambda: self.is_ready() or not family(self.web), 120, "the web server to start")
         if not family(self.web):
             raise FailedError(f"the web server ended: {self._log.read_text()[-500:]}")
-        self.workers = [self.run("worker") for _ in range(workers)]
+        self._extra_workers = [self.run("worker") for _ in range(workers - 1)]
 
     def revive(self) -> None:
         """Start again whatever has ended, as systemd would."""
         with self._starting:
             if not family(self.web):
                 self.web = self._serve()
-            self.workers = [each if family(each) else self.run("worker") for each in self.workers]
+            self._extra_workers = [
+                each if family(each) else self.run("worker") for each in self._extra_workers
+            ]
 
     def is_ready(self) -> bool:
         with suppress(FailedError), Client() as client:
@@ -100,7 +132,7 @@ class Install:
         return self._log.read_bytes().count(words)
 
     def everything(self) -> list[psutil.Process]:
-        return [member for process in (self.web, *self.workers) for member in family(process)]
+        return [member for process in (self.web, *self._extra_workers) for member in family(process)]
 
     def pull_plug(self, processes: list[psutil.Process]) -> None:
         """Kill them all at once, and remove the folder of metrics that a killed `serve` cannot."""
@@ -115,12 +147,41 @@ class Install:
         for folder in folders:
             shutil.rmtree(folder, ignore_errors=True)
 
+    def terminate(self, process: psutil.Process) -> list[str]:
+        """Send SIGTERM, as systemd does. It is a breach not to end cleanly, or to leave a process."""
+        members = family(process)
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+        with suppress(GaveUpError):
+            wait_until(lambda: not any(map(_is_alive, members)), STOP_SECONDS, "it to stop")
+        if left := list(filter(_is_alive, members)):
+            self.pull_plug(left)
+            return [f"SIGTERM left {len(left)} processes running"]
+        status = process.wait() if isinstance(process, psutil.Popen) else 0
+        # One that is still starting has no handler yet, and nothing to finish.
+        return [] if status in (0, -signal.SIGTERM) else [f"SIGTERM gave exit status {status}"]
+
+    def terminate_all(self) -> list[str]:
+        return [
+            breach for each in (self.web, *self._extra_workers) if each for breach in self.terminate(each)
+        ]
+
+    def command(self, *arguments: str) -> None:
+        """Run one to its end."""
+        process = self.run(*arguments)
+        try:
+            wait_until(lambda: process.poll() is not None, COMMAND_SECONDS, f"`{arguments[0]}`")
+        finally:
+            kill(family(process))
+        if process.returncode:
+            raise FailedError(f"`{arguments[0]}` failed: {self._log.read_text()[-500:]}")
+
     def stop(self) -> None:
         self.pull_plug(self.everything())
         self.services.close()
 
     def _serve(self) -> psutil.Popen:
-        return self.run("serve", "--no-worker", f"--port={self.port}")
+        return self.run("serve", *self._serve_options, f"--port={self.port}")
 
     def run(self, *arguments: str) -> psutil.Popen:
         output = {"stdout": self._pipe, "stderr": self._pipe}

@@ -61,6 +61,7 @@ class LmsFaults:
             else:
                 story.left = True
                 story.room.lms_activity.course.unenrol(story.person)
+            story.frozen = story.cell.score
         return True
 
     def _lay(self, kind: Kind) -> bool:

@@ -36,6 +36,7 @@ class MachineFaults:
     def __init__(self, install: Install, crowd: Crowd, sites: Sequence[Site], chance: random.Random) -> None:
         self.install, self.crowd, self.chance = install, crowd, chance
         self.struck: Counter[str] = Counter()
+        self.breaches: list[str] = []
         self._ambush, self._sprung = threading.Event(), threading.Event()
         self._scored_while_damaged: list[int] = []
         for site in sites:
@@ -52,7 +53,7 @@ class MachineFaults:
         """Just after a student has pressed the button: before the commit, or between it and the reply."""
         self.crowd.handing_in.clear()
         self.crowd.handing_in.wait(AMBUSH_SECONDS)
-        victims = family(self.install.web)[1:]
+        victims = self.install.web_processes[1:]
         time.sleep(self.chance.uniform(0, 0.04))
         kill(victims)
         return bool(victims)
@@ -62,6 +63,16 @@ class MachineFaults:
 
     def kill_worker(self) -> None:
         self.install.pull_plug(family(self.chance.choice(self.install.workers)))
+
+    def stop_server(self) -> None:
+        """With SIGTERM, just after a student has pressed the button."""
+        assert self.install.web
+        self.crowd.handing_in.clear()
+        self.crowd.handing_in.wait(AMBUSH_SECONDS)
+        self.breaches += self.install.terminate(self.install.web)
+
+    def stop_worker(self) -> None:
+        self.breaches += self.install.terminate(self.chance.choice(self.install.workers))
 
     def kill_model_process(self) -> bool:
         """As the kernel does when memory runs out. No answer that it was reading is to blame."""
@@ -159,7 +170,7 @@ class MachineFaults:
         vars(site.gradebook)["receive"] = receive_and_kill
 
 
-def _calls_from(worker: psutil.Popen, port: int) -> bool:
+def _calls_from(worker: psutil.Process, port: int) -> bool:
     with suppress(psutil.NoSuchProcess):
         return any(connection.laddr.port == port for connection in worker.net_connections("tcp4"))
     return False

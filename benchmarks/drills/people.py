@@ -36,12 +36,21 @@ class Story:
     handed_in: list[Texts] = field(default_factory=list)
     finished: bool = False
     notes: int = 0
+    # The total that went with each numbered note.
+    marks: dict[int, Decimal] = field(default_factory=dict)
     approved: Decimal | None = None
     typed_in_lms: float | None = None
     typed_at: float = 0
     replaced: bool = False
     locked: bool = False
     left: bool = False
+    changed_since_backup: bool = False
+    # What the gradebook held when one of those three happened, after which the tool may not change it.
+    frozen: float | None = None
+
+    @property
+    def platform(self) -> str:
+        return self.room.lms_activity.course.site.kind
 
     @property
     def cell(self) -> Grade:
@@ -95,8 +104,9 @@ class Crowd:
 
 
 class Student:
-    def __init__(self, crowd: Crowd, story: Story, chance: random.Random) -> None:
+    def __init__(self, crowd: Crowd, story: Story, chance: random.Random, at_length: bool = False) -> None:
         self.crowd, self.story, self.chance = crowd, story, chance
+        self.answer = writing.long_answer if at_length else writing.answer
         self.client = Client(crowd.statuses)
 
     def sit(self, attempts: int = 1) -> None:
@@ -118,7 +128,7 @@ class Student:
         form, texts = page.hidden, Texts()
         for sequence, (key, question) in enumerate(self.story.room.questions.items(), start=1):
             time.sleep(pause)
-            texts[key] = form[f"answer-{key}"] = writing.answer(question, self.chance)
+            texts[key] = form[f"answer-{key}"] = self.answer(question, self.chance)
             form["sequence"] = str(sequence)
             self.crowd.attempt("autosave", lambda: self.client.post("/answer/draft", form))
             self.story.draft = dict(texts)
@@ -146,23 +156,32 @@ class Teacher:
     def launch(self) -> None:
         self._do("launch", lambda: self.client.launch(self.room.lms_activity, self.room.teacher))
 
-    def mark(self, story: Story, action: str) -> None:
+    def mark(self, story: Story, action: str, marks: list[Decimal] | None = None) -> None:
         """Give every answer a mark, with a numbered note, so that the order of posts can be read off them."""
-        halves = [int(2 * question.max_score) for question in self.room.questions.values()]
-        marks = [Decimal(self.chance.randint(0, most)) / 2 for most in halves]
+        marks = marks or self.any_marks()
         story.notes += 1
-
-        def save() -> None:
-            page = self._page(story)
-            ids = re.findall(r'data-answer="(\d+)"', page.text)
-            form = page.hidden | {f"mark-{key}": mark for key, mark in zip(ids, marks, strict=True)}
-            self.client.post(page.url, form | {"comment": f"Note {story.notes}.", "action": action})
-
-        self._do("mark", save)
+        story.marks[story.notes] = sum(marks, Decimal(0))
+        self.save(story, marks, {"comment": f"Note {story.notes}.", "action": action})
         if action == "marked":
             ready = {"ready": self._pages[story].rpartition("/")[2]}
             self._do("approve", lambda: self.client.post("/class/approve", ready))
-        story.approved = sum(marks, Decimal(0))
+        story.approved = story.marks[story.notes]
+
+    def save(self, story: Story, marks: list[Decimal], fields: dict[str, str]) -> None:
+        def send() -> None:
+            page = self._page(story)
+            ids = re.findall(r'data-answer="(\d+)"', page.text)
+            form = page.hidden | {f"mark-{key}": mark for key, mark in zip(ids, marks, strict=True)}
+            self.client.post(page.url, form | fields)
+
+        self._do("mark", send)
+
+    def any_marks(self) -> list[Decimal]:
+        halves = [int(2 * question.max_score) for question in self.room.questions.values()]
+        return [Decimal(self.chance.randint(0, most)) / 2 for most in halves]
+
+    def marks_shown(self, story: Story) -> list[Decimal]:
+        return [Decimal(mark) for mark in re.findall("data-mark>([0-9.]+)<", self.read(story))]
 
     def type_in_lms(self, story: Story) -> None:
         """A grade that the tool could never have posted."""

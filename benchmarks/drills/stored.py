@@ -17,12 +17,11 @@ from coursework.tables import (
     Draft,
     GradebookColumn,
     Member,
-    Stage,
+    Question,
     Submission,
 )
 from jobs.proposals.reader import UNREADABLE
 from jobs.services import Services
-from runtime.database import now
 
 
 @dataclass
@@ -33,9 +32,7 @@ class Stored:
     approved: bool = False
     doubtful: bool = False
     unreadable: bool = False
-    # A provisional number that moves with the teacher's marking is sent once it has stopped moving.
-    settling: bool = False
-    delivery: str = "none"
+    delivery: DeliveryState | None = None
 
 
 def read_stored(services: Services, stories: Collection[Story]) -> dict[Story, Stored]:
@@ -60,8 +57,7 @@ def _read_activity(session: Session, activity_id: int) -> dict[str | None, Store
         found.setdefault(sub, Stored()).draft = {int(key): text for key, text in texts.items()}
     owed = select(Member.sub, Delivery).join_from(Delivery, Member).where(Delivery.activity_id == activity_id)
     for sub, delivery in session.execute(owed):
-        found[sub].settling = delivery.state is DeliveryState.WAITING and delivery.stage is Stage.PROVISIONAL
-        found[sub].delivery = f"{delivery.state}, {delivery.reason}"
+        found[sub].delivery = delivery.state
     return found
 
 
@@ -80,11 +76,13 @@ def unsettled(services: Services) -> int:
 
 
 def undelivered(services: Services, stories: Collection[Story]) -> int:
-    """Grades and readings of the gradebook that are still to come. A locked grade may wait for ever."""
-    locked = {(story.room.activity_id, story.person.sub) for story in stories if story.locked}
-    pressing = (Delivery.stage != Stage.PROVISIONAL) | (Delivery.due_at <= now()) | (Delivery.failures > 0)
-    waiting = select(Delivery.activity_id, Member.sub).join_from(Delivery, Member)
+    """Grades and readings of the gradebook that are still to come, and learning that could move a grade."""
+    ids = {story.room.activity_id for story in stories}
+    # In the order in which one leads to the next, so that none slips between two counts.
+    to_come = (
+        (Question.changes_learnt < Question.changes_told) & Question.activity_id.in_(ids),
+        GradebookColumn.check_wanted & GradebookColumn.activity_id.in_(ids),
+        (Delivery.state == DeliveryState.WAITING) & Delivery.activity_id.in_(ids),
+    )
     with services.session() as session:
-        rows = session.execute(waiting.where(Delivery.state == DeliveryState.WAITING, pressing))
-        checks = session.scalars(select(func.count()).where(GradebookColumn.check_wanted)).one()
-        return len(set(map(tuple, rows)) - locked) + checks
+        return sum(session.scalars(select(func.count()).where(each)).one() for each in to_come)

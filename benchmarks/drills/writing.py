@@ -6,6 +6,7 @@ from pathlib import Path
 
 import sandbox
 from commands.helpers.demo_course import Class
+from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS
 from scoring.records import Question
 
 FILLERS = (
@@ -33,6 +34,14 @@ def name(number: int) -> str:
 def answer(question: Question, chance: random.Random) -> str:
     texts = [own[question.id] for own in _sample().answers.values() if own.get(question.id, "").strip()]
     return ". ".join(_reworded(sentence, chance) for sentence in chance.choice(texts).split(". "))
+
+
+def long_answer(question: Question, chance: random.Random) -> str:
+    """From a tenth of the longest that may be handed in, to all of it."""
+    text, length = "", MAX_ANSWER_CHARACTERS // chance.choice((1, 3, 10))
+    while len(text) < length:
+        text += f"{answer(question, chance)} "
+    return text[:length].rstrip()
 
 
 def _reworded(sentence: str, chance: random.Random) -> str:

@@ -15,26 +15,33 @@ from benchmarks.drills.stored import Stored
 from benchmarks.drills.waiting import wait_until
 from benchmarks.faults import IN_THE_LMS, ON_THE_MACHINE, judge_faults
 from benchmarks.load import judge_service
-from coursework.tables import Passback
+from coursework.tables import DeliveryState, Passback
 from sandbox.canvas import CanvasSite
 from sandbox.canvas_grades import EXTENSION
 from sandbox.records import RefusalError
+from tests.world import PLANTS
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 
 
 class Case:
-    """A student on Canvas who handed in, and whose mark of 4 was approved and delivered."""
+    """A student on Canvas whose mark of 4 out of 10 was approved, and shows as 28 out of 70."""
 
-    def __init__(self):
+    def __init__(self, passback=Passback.HOLD):
         self.site = CanvasSite("http://127.0.0.1:1", "canvas", "School", 0)
         self.site.add_tool()
         course = self.site.add_course("Biology")
-        self.person, self.lms_activity = course.enrol("Ana"), course.add_activity("Plants", 10)
-        self.room = Classroom(self.lms_activity, course.enrol("Tess", "teacher"), [], 1, Passback.HOLD, {})
+        self.person, self.lms_activity = course.enrol("Ana"), course.add_activity("Plants", 70)
+        questions = dict.fromkeys(range(5), PLANTS)
+        self.room = Classroom(
+            self.lms_activity, course.enrol("Tess", "teacher"), [], 1, passback, questions, 70
+        )
         self.story = Story(self.room, self.person, handed_in=[{1: "Oxygen"}], notes=2, approved=Decimal(4))
-        self.stored = Stored([{1: "Oxygen"}], score=Decimal(4), approved=True)
-        self.page = "Confirmed"
+        self.stored = Stored(
+            [{1: "Oxygen"}], score=Decimal(4), approved=True, delivery=DeliveryState.CONFIRMED
+        )
+        self.story.marks = {1: Decimal(4), 2: Decimal(4)}
+        self.page, self.elsewhere = "Confirmed", ""
         self.post(10, 4, "Note 2.", new_attempt=True)
 
     def post(self, second, score, comment=None, progress="FullyGraded", new_attempt=False):
@@ -49,7 +56,8 @@ class Case:
         self.lms_activity.override(self.person, score)
 
     def found(self):
-        return " | ".join(breaches({self.story: self.stored}, lambda story: self.page))
+        page = f"<div>Gradebook: <span>{self.page}</span></div><p>{self.elsewhere}</p>"
+        return " | ".join(breaches({self.story: self.stored}, lambda story: page))
 
 
 @pytest.fixture
@@ -69,6 +77,8 @@ def case():
         ({"unreadable": True}, "given up as unreadable"),
         ({"score": Decimal(3)}, "not what is stored"),
         ({"approved": False}, "not what is stored"),
+        ({"delivery": DeliveryState.CONFLICT}, "its delivery is conflict"),
+        ({"delivery": None}, "its delivery is None"),
     ],
 )
 def test_lost_or_doubled_work(case, changes, breach):
@@ -84,7 +94,69 @@ def test_a_lost_draft(case):
 def test_a_wrong_grade_is_not_excused_by_an_explanation_without_a_cause(case):
     case.post(11, 3)
     case.page = "In conflict"
-    assert "not the approved 4" in case.found()
+    assert "has 21.0, not 28.0" in case.found()
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "posted", "kept"),
+    [
+        (False, 4, True),
+        (False, 3, False),
+        (False, None, False),
+        (True, None, True),
+        (True, 4, False),
+        (True, 99, False),
+    ],
+)
+def test_unapproved_work_has_exactly_its_provisional_number_or_if_doubtful_none(doubtful, posted, kept):
+    case = Case(Passback.PROVISIONAL)
+    case.lms_activity.posts.clear()
+    case.story.approved, case.stored.approved, case.stored.doubtful = None, False, doubtful
+    case.post(11, posted, progress="PendingManual")
+    assert (case.found() == "") is kept
+
+
+def test_a_mark_that_was_not_scaled(case):
+    case.story.cell.score = 4
+    assert "has 4, not 28.0" in case.found()
+
+
+def test_a_column_with_the_wrong_maximum(case):
+    case.lms_activity.column.set_maximum(10)
+    assert "out of 10, not 70" in case.found()
+
+
+def test_a_locked_grade_excuses_only_the_number_that_it_held_and_only_if_its_state_says_so(case):
+    case.story.locked, case.story.frozen = True, 28
+    case.story.approved = case.stored.score = Decimal(5)
+    case.elsewhere = "Refused"
+    assert "does not say why" in case.found()
+    case.page = "In conflict"
+    assert "does not say why" in case.found()
+    case.page = "Refused"
+    assert case.found() == ""
+    case.story.cell.score = 99
+    assert "has 99, not 28" in case.found()
+
+
+@pytest.mark.parametrize(
+    ("score", "comment", "progress"), [(3, "Note 2.", "FullyGraded"), (99, None, "PendingManual")]
+)
+def test_a_wrong_number_that_was_later_put_right(case, score, comment, progress):
+    case.post(11, score, comment, progress)
+    case.post(12, 4)
+    assert f"{score} of 10 was posted" in case.found()
+
+
+def test_a_grade_approved_since_the_backup_must_stand_and_be_shown():
+    case = Case(Passback.PROVISIONAL)
+    case.story.approved, case.stored.approved, case.stored.score = None, False, Decimal(1)
+    case.story.changed_since_backup, case.story.frozen = True, 28
+    assert "does not say why" in case.found()
+    case.page = "In conflict"
+    assert case.found() == ""
+    case.post(11, 1, progress="PendingManual")
+    assert "has 7.0, not 28" in case.found()
 
 
 def test_a_difference_with_a_cause_must_be_shown(case):
@@ -97,7 +169,7 @@ def test_a_difference_with_a_cause_must_be_shown(case):
 def test_a_teachers_grade_is_replaced_only_at_their_word(case):
     case.type_in_lms(7.37)
     case.post(11, 4)
-    assert "7.37 in the gradebook became 4" in case.found()
+    assert "7.37 in the gradebook became 28" in case.found()
     case.story.replaced = True
     assert case.found() == ""
 
@@ -147,7 +219,7 @@ def test_a_held_mark_that_was_posted(case):
     case.story.approved, case.stored.approved = None, False
     case.post(11, 4, progress="PendingManual")
     assert "held mark was posted" in case.found()
-    assert "for unapproved work" in case.found()
+    assert "has 28.0, not None" in case.found()
 
 
 @pytest.mark.parametrize(

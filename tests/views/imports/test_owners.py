@@ -26,7 +26,9 @@ def test_work_moves_with_its_marks_and_the_next_import_follows_it(world):
     point = files.activity.questions[0].scheme.points[0]
     adams.post("/answer/appeals", {"answer": work.answers[0].id, "point": point.id, "reason": "Not mine"})
     assert files.count(Appeal) == 1
-    assert "clear it there" in words(files.visitor.get(f"/files/work/{work.id}"))
+    assert "takes this work’s grade out of the gradebook" in words(
+        files.visitor.get(f"/files/work/{work.id}")
+    )
 
     in_flight = world.session.query(Delivery).one().id
     assert "has been moved" in words(move(files, work, alice.id))
