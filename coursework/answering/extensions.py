@@ -140,8 +140,8 @@ def _check_lateness(change: Change, member_id: int, before: Terms, after: Terms,
     newly_late = [work for work in moved if after.is_late(work)]
     if newly_late and not confirmed:
         raise UnconfirmedError(
-            _("Work that you have approved was handed in under this extension. It would now show as late.")
+            _("Their approved work is on time only because of this extension. It would now show as late.")
             if any(work.approved_at for work in newly_late)
-            else _("Work was handed in under this extension. It would now show as late.")
+            else _("Their work is on time only because of this extension. It would now show as late.")
         )
     return bool(moved)

@@ -9,6 +9,7 @@ from flask_babel import gettext as _
 
 from coursework.appeals.listing import appealed_points
 from coursework.appeals.replying import (
+    appealed_place,
     close,
     decision_on,
     decision_with,
@@ -18,6 +19,7 @@ from coursework.appeals.replying import (
 )
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError, scheme_changed
+from coursework.lookups import schemes_by_version
 from coursework.marking.alike import alike_to
 from coursework.marking.decisions import NewDecision, decide
 from coursework.tables import Answer, Appeal, AppealState, How
@@ -50,7 +52,7 @@ class Given(NamedTuple):
 
 def alike_answers(viewer: Viewer, appeal: Appeal) -> AlikeAnswers | None:
     """None unless the appeal was upheld under the current scheme."""
-    if (index := _upheld_point(appeal)) is None:
+    if (index := _upheld_point(viewer, appeal)) is None:
         return None
     answer, version = appeal.answer, appeal.answer.question.version
     awarded, behind, unmarked = _marks_for(answer, index), [], []
@@ -71,7 +73,7 @@ def give_the_same(
     """
     require_right_to_reply(change)
     answer = appeal.answer
-    if (index := _upheld_point(appeal)) is None:
+    if (index := _upheld_point(change, appeal)) is None:
         raise scheme_changed()
     if not chosen:
         raise RefusedError(_("Tick the answers that should get the same."))
@@ -105,9 +107,9 @@ def _raised(answer: Answer, revision: int, index: int, marks: Decimal) -> NewDec
     return new if (new.mark or 0) > decision_on(answer).mark else None
 
 
-def _upheld_point(appeal: Appeal) -> int | None:
+def _upheld_point(viewer: Viewer, appeal: Appeal) -> int | None:
     """Its place in the scheme, if the appeal was upheld under the current one."""
     question, decision = appeal.answer.question, appeal.answer.decision
     if appeal.state is not AppealState.UPHELD or decision is None or decision.version != question.version:
         return None
-    return next((i for i, point in enumerate(question.scheme.points) if point.id == appeal.point_id), None)
+    return appealed_place(appeal, schemes_by_version(viewer.session, [question.id]))

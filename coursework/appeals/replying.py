@@ -11,6 +11,7 @@ from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError, UnconfirmedError, scheme_changed
 from coursework.grades import Grade, grade_of
 from coursework.marking.decisions import NewDecision, checked_comment, decide
+from coursework.scheme_changes import SchemeChange
 from coursework.tables import Answer, Appeal, AppealState, Decision, How
 from coursework.typed_values import format_mark, storable
 from runtime.database import now
@@ -18,6 +19,8 @@ from scoring import records
 from scoring.marks import Made, total
 
 ZERO = Decimal(0)
+# Every version of a question's scheme, as `schemes_by_version` gives them.
+Schemes = Mapping[tuple[int, int], records.Question]
 
 
 @dataclass(frozen=True)
@@ -31,21 +34,31 @@ class PointToMark:
     suggested: Decimal
 
 
-def points_to_mark(appeal: Appeal, decided_under: records.Question) -> list[PointToMark]:
+def appealed_place(appeal: Appeal, schemes: Schemes) -> int | None:
+    """Where the point is in the current scheme. None if it has been deleted, or typed over with another."""
+    question = appeal.answer.question
+    for version in range(question.version, 0, -1):
+        then = schemes[question.id, version]
+        is_asked = [(point.id, point.text) == (appeal.point_id, appeal.point_text) for point in then.points]
+        if any(is_asked):
+            now_asked = SchemeChange(then, question.scheme).carried(is_asked)
+            return now_asked.index(True) if any(now_asked) else None
+    return None
+
+
+def points_to_mark(appeal: Appeal, schemes: Schemes) -> list[PointToMark]:
     """The point appealed; or every point, where the scheme has changed since the answer was marked."""
-    answer, decision = appeal.answer, decision_on(appeal.answer)
-    made = dict(zip((point.id for point in decided_under.points), decision.made, strict=True))
-    same_scheme = decision.version == answer.question.version
+    question, decision = appeal.answer.question, decision_on(appeal.answer)
+    scheme, appealed = question.scheme, appealed_place(appeal, schemes)
+    made = SchemeChange(schemes[question.id, decision.version], scheme).carried(decision.made)
+    same_scheme = decision.version == question.version
     every = []
-    for index, point in enumerate(answer.question.scheme.points):
+    for index, point in enumerate(scheme.points):
         least, most = min(point.weight, ZERO), max(point.weight, ZERO)
-        kept = marks_for(point, made.get(point.id))
-        appealed = point.id == appeal.point_id
-        every.append(
-            PointToMark(index, point, kept if same_scheme else least, most, most if appealed else kept)
-        )
-    only = [each for each in every if each.point.id == appeal.point_id]
-    return only if same_scheme and only else every
+        kept = marks_for(point, made[index])
+        suggested = most if index == appealed else kept
+        every.append(PointToMark(index, point, kept if same_scheme else least, most, suggested))
+    return [every[appealed]] if same_scheme and appealed is not None else every
 
 
 def marks_for(point: records.Point, share: float | None) -> Decimal:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
+from coursework.answering.mark_changes import Score, record_change
 from coursework.changes import Change
 from coursework.form_digests import digest
 from coursework.lookups import answers_in, schemes_by_version
@@ -98,6 +99,7 @@ def reweigh(change: Change, question: Question, reweighing: Reweighing) -> None:
             earlier=before.mark,
             earlier_out_of=before.out_of,
         )
+        record_change(change, answer, Score(before.mark, before.out_of))
     owe_grades(change, [answer.submission_id for answer in answers])
 
 

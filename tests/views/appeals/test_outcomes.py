@@ -82,6 +82,15 @@ def test_a_point_whose_weight_has_grown_is_offered_in_full(world):
     assert [case.form()[name] for name in ("marks-0", "marks-1")] == ["1", "3"]
 
 
+def test_a_point_that_was_typed_over_is_not_taken_for_the_one_appealed(world):
+    case = Case(world)
+    answer = case.marked(credits=[0, 1])
+    case.appeal(answer)
+    first, second = answer.question.scheme.scheme
+    case.revise(answer.question, scheme=(first.model_copy(update={"text": "Leaves look green"}), second))
+    assert [case.form()[name] for name in ("marks-0", "marks-1")] == ["0", "1"]
+
+
 def test_marks_can_have_a_decimal_comma(world):
     case = Case(world)
     answer = case.marked()
@@ -183,7 +192,7 @@ def test_an_appeal_changes_the_grade_that_stands_while_a_new_attempt_waits(world
         assert "This is an earlier attempt" in case.appeal(answer).text
     assert "waiting to go to the gradebook" in words(case.uphold())
     assert owed(world) == (Stage.FINAL, 1, 2)
-    assert "attempt 1, 1 of 2, stands" in case.page(answer)
+    assert "You have 1 of 2 for attempt 1" in case.page(answer)
 
 
 def test_an_earlier_attempt_can_be_upheld_under_a_scheme_that_it_was_never_scored_by(world):

@@ -1,10 +1,13 @@
 """Each attempt's page describes that attempt, and says when an approved mark has changed."""
 
+from decimal import Decimal
+
 import pytest
 
 from coursework.answering.extensions import extend
 from coursework.authoring.questions import delete_question
 from coursework.imports.owners import reassign
+from coursework.marking.reweighing import reweigh, reweighing_for
 from coursework.tables import Passback
 from tests.views.appeals.steps import Case
 from tests.views.class_tab.steps import propose
@@ -32,7 +35,7 @@ def test_a_second_attempt_and_the_first_each_say_which_mark_counts(world, passba
     assert "Attempt 2 of 2" in case.page(first, "/answer/again")
     receipt = words(Tab(visitor).hand_in(RIGHT))
     assert "Waiting for your teacher" in receipt
-    assert "Your approved mark for attempt 1, 1 of 2, stands" in receipt
+    assert "You have 1 of 2 for attempt 1. That mark stands" in receipt
     assert "provisional" not in receipt
     assert "Its mark stands until" in case.page(first, "/answer/attempts/1")
 
@@ -80,6 +83,20 @@ def test_each_change_to_an_approved_mark_is_told(world):
     for sentence in ("total is the same", "1 went from 1 of 2 to 0 of 2", "1 went from 0 of 2 to 1 of 2"):
         assert sentence in page
     assert "for question 1 went from 1 of 2 to 0 of 2" in words(case.staff.get("/history"))
+
+
+def test_a_reweighed_mark_is_told(world):
+    case = Case(world)
+    answer = case.marked(credits=[0, 1])
+    first, second = answer.question.scheme.scheme
+    case.revise(
+        answer.question,
+        scheme=(first, second.model_copy(update={"weight": Decimal(3)})),
+        max_score=Decimal(4),
+    )
+    with world.change(case.activity, case.teacher) as change:
+        reweigh(change, answer.question, reweighing_for(change, answer.question, answer.question.scheme))
+    assert "Question 1 went from 1 of 2 to 3 of 4" in case.page(answer)
 
 
 def test_changes_before_approval_are_not_told(world):
