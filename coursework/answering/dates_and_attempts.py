@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from coursework.answering.mark_changes import APPROVED, while_it_was_theirs
 from coursework.tables import Activity, Allowance, Event, Member, Passback, Submission
+from coursework.visibility import Viewer
 from runtime.database import now
 
 MAX_PRACTICE_TRIES = 500
@@ -35,6 +36,10 @@ _OF_ONE = _ATTEMPTS_AND_ALLOWANCES.where(Member.id == bindparam("member_id"))
 
 
 class HandedIn(Protocol):
+    """A submission, or a row with these of its columns."""
+
+    @property
+    def member_id(self) -> int: ...
     @property
     def submitted_at(self) -> datetime: ...
     @property
@@ -109,6 +114,12 @@ def terms_of_each(session: Session, activity: Activity, member_ids: Collection[i
     query = _ATTEMPTS_AND_ALLOWANCES.where(Member.id.in_(member_ids))
     rows = session.execute(query, {"activity_id": activity.id})
     return {key: terms_from(activity, own, used, approvals > 0) for key, own, used, approvals in rows}
+
+
+def late_members(viewer: Viewer, work: Collection[HandedIn]) -> set[int]:
+    """Whoever handed one of these in after their own due date."""
+    terms = terms_of_each(viewer.session, viewer.activity, [each.member_id for each in work])
+    return {each.member_id for each in work if terms[each.member_id].is_late(each)}
 
 
 def obstacle(activity: Activity, terms: Terms) -> str | None:

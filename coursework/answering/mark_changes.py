@@ -93,9 +93,10 @@ def mark_history(viewer: Viewer, submission: Submission) -> MarkHistory:
 
 
 def lost_work(viewer: Viewer, member_id: int) -> str | None:
-    """For a student with no attempts: the kind of event that took the last ones away, if any did."""
+    """For a student with no attempts: the kind of event that shows that they once had one, if any."""
     query = select(Event.kind).filter_by(activity_id=viewer.activity.id, student_id=member_id)
-    gone = Event.kind.in_(("work taken off", "work deleted"))
+    # Deleting imported work leaves its approval with the student.
+    gone = Event.kind.in_(("work taken off", "work deleted", APPROVED))
     return viewer.session.scalar(query.where(gone).order_by(Event.id.desc()).limit(1))
 
 

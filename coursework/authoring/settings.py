@@ -6,8 +6,10 @@ from decimal import Decimal
 from typing import Self
 
 from flask_babel import gettext as _
+from flask_babel import ngettext
 from sqlalchemy import func
 
+from coursework.answering.dates_and_attempts import late_members
 from coursework.authoring.copy_offers import withdraw_offers
 from coursework.authoring.questions import unfinished_questions
 from coursework.changes import Change
@@ -46,7 +48,7 @@ class ActivitySettings:
 def save_settings(
     change: Change, settings: ActivitySettings, seen: str, confirmed: Passback | None = None
 ) -> None:
-    """`confirmed` is the grade choice whose effect on existing work the instructor has accepted."""
+    """`confirmed` is the grade choice with which the instructor accepted the effects on existing work."""
     activity = change.activity
     before = ActivitySettings.of(activity)
     changed = [name for name, value in asdict(settings).items() if value != getattr(before, name)]
@@ -56,10 +58,21 @@ def save_settings(
         raise OvertakenError(
             _("These settings were changed in another tab, or by someone else, since you opened them.")
         )
-    if "passback" in changed:
-        _check_switch(change, settings.passback, confirmed)
+    effects = [_effect_of_switch(change, settings.passback)] if "passback" in changed else []
+    work = change.session.scalars(change.submissions()).all() if "due_at" in changed else []
+    late = late_members(change, work)
     for name in changed:
         setattr(activity, name, getattr(settings, name))
+    if newly_late := len(late_members(change, work) - late):
+        effects.append(
+            ngettext(
+                "%(num)s student’s work was on time, and would now show as late.",
+                "%(num)s students’ work was on time, and would now show as late.",
+                newly_late,
+            )
+        )
+    if any(effects) and confirmed is not settings.passback:
+        raise UnconfirmedError(" ".join(effects))
     change.record("settings changed", changed=changed, passback=settings.passback)
     if "passback" in changed:
         owe_every_grade(change)
@@ -84,14 +97,13 @@ def total_marks(activity: Activity) -> Decimal:
     return sum((question.scheme.max_score for question in activity.questions), Decimal(0))
 
 
-def _check_switch(change: Change, wanted: Passback | None, confirmed: Passback | None) -> None:
+def _effect_of_switch(change: Change, wanted: Passback | None) -> str:
     if wanted is None:
         raise RefusedError(_("Choose what happens to grades before you approve them."))
     # Holding the grades of answers that were imported before any choice was made has no effect to confirm.
     harmless = change.activity.passback is None and wanted is Passback.HOLD
     handed_in = change.session.scalar(current_submissions(change.activity.id, func.count()))
-    if confirmed is not wanted and not harmless and handed_in:
-        raise UnconfirmedError(_effect(change.activity.passback, wanted))
+    return _effect(change.activity.passback, wanted) if handed_in and not harmless else ""
 
 
 def _effect(before: Passback | None, after: Passback) -> str:

@@ -21,6 +21,8 @@ from scoring import records
 from scoring.marks import Made
 
 MAX_COMMENT_LENGTH = 5_000
+# Below this credit, the words nearest to a point are seldom those for which a person gives it.
+LIKELY_WORDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,8 @@ def _marked_points(new: NewDecision, scheme: records.Question) -> tuple[Decimal,
         raise RefusedError(_("Give each point of the scheme a share from none to all."))
     mark = None if new.mark is None else round(checked_mark(new.mark, scheme), 6)
     proposal = answer.scored_proposal
-    evidence = [point.evidence for point in proposal.points] if proposal else []
+    found = proposal.points if proposal else []
+    evidence = [point.evidence if point.made or point.credit >= LIKELY_WORDS else () for point in found]
     return marked_points(scheme, credits, mark and min(mark, scheme.max_score), evidence)
 
 

@@ -6,7 +6,7 @@ A person's own export shows no more of the marking than their pages do, unless i
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Table, case, false, or_, select, true
+from sqlalchemy import ColumnElement, Select, Table, case, false, or_, select
 from sqlalchemy.orm import Session
 
 from coursework.answering.mark_changes import APPROVED, CHANGED, REMOVED
@@ -16,13 +16,16 @@ from runtime.database import Base
 Record = dict[str, Any]
 Query = Select[*tuple[Any, ...]]
 # Would help someone to take over a visit, and says nothing about the person.
-WITHHELD = {"secret_hash"}
+WITHHELD = {"secret_hash", "browser_hash"}
 
 # Whatever else hangs from a student's work is marking, so a new table of that kind is withheld unasked.
 SEEN_BY_THE_STUDENT = {"submissions", "answers", "appeals", "decisions", "deliveries"}
 SEEN_OF_A_DECISION = ("answer_id", "version", "mark", "out_of", "awards", "comment", "how", "decided_at")
 SEEN_OF_A_DELIVERY = ("id", "assignment_id", "member_id", "submission_id", "score", "out_of", "comment")
-SEEN_EVENTS = ("appeal upheld", "appeal declined", "answers imported")
+SEEN_EVENTS = (
+    *("appeal upheld", "appeal declined", "extension given", "attempt granted", "extension removed"),
+    *("answers imported", "work taken off", "work deleted"),
+)
 SEEN_EVENTS_ONCE_APPROVED = (APPROVED, CHANGED, REMOVED)
 
 
@@ -56,11 +59,8 @@ def person_records(
     seen = Event.kind.in_(SEEN_EVENTS) | (
         Event.kind.in_(SEEN_EVENTS_ONCE_APPROVED) & Event.submission_id.in_(approved)
     )
-    about_them = (
-        (Event.submission_id.in_(theirs) & (true() if with_marking else seen))
-        | Event.actor_id.in_(member_ids)
-        | Event.student_id.in_(member_ids)
-    )
+    theirs_too = Event.submission_id.in_(theirs) | Event.student_id.in_(member_ids)
+    about_them = Event.actor_id.in_(member_ids) | (theirs_too if with_marking else theirs_too & seen)
     events = Base.metadata.tables[Event.__tablename__]
     yield from _records(session, events, _whole(events).where(about_them))
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Row, case, func, or_, select
 
-from coursework.answering.dates_and_attempts import terms_of_each
 from coursework.current_work import Query
 from coursework.tables import (
     Answer,
@@ -129,12 +128,6 @@ def submissions_in_order(viewer: Viewer) -> list[AnyRow]:
         Member.id, Member.name, Member.email, Submission.id.label("submission_id"), Submission.approved_at
     ).join(Submission.member)
     return sorted(viewer.session.execute(query), key=_by_name)
-
-
-def late_members(viewer: Viewer, work: Collection[Submission | AnyRow]) -> set[int]:
-    """Whoever handed one of these in after their own due date."""
-    terms = terms_of_each(viewer.session, viewer.activity, [each.member_id for each in work])
-    return {each.member_id for each in work if terms[each.member_id].is_late(each)}
 
 
 def _work(viewer: Viewer) -> Query:

@@ -18,7 +18,7 @@ from lti.scores import LmsResult, ScoreMessage, ScoreStage
 from lti.transport import LmsReply
 from lti.vocabulary import CLAIM
 
-PROVISIONAL = N_("Provisional grade, marked automatically. Your teacher has not yet reviewed it.")
+PROVISIONAL = N_("Provisional grade, marked with the help of software. Your teacher has not yet approved it.")
 # The most that the activity form takes, unless an administrator has raised it.
 FORM_MAXIMUM = 100
 

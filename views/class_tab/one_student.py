@@ -6,6 +6,7 @@ from decimal import Decimal
 from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request, url_for
 from werkzeug import Response as Redirect
 
+from coursework.answering.dates_and_attempts import late_members
 from coursework.errors import MissingError, RefusedError
 from coursework.lookups import attempts_of, submission_in
 from coursework.marking.approval import approve
@@ -144,7 +145,7 @@ def _page(submission: Submission, typed: Mapping[int, AnswerEdit], error: str | 
         error=error,
         markers=markers_of(viewer(), submission),
         attempts=attempts_of(viewer(), submission.member_id),
-        late=class_tab.late_members(viewer(), [submission]),
+        late=late_members(viewer(), [submission]),
         delivery=gradebook.delivery_of(db(), submission),
         classmates=classmates,
         place=place,

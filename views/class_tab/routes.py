@@ -8,6 +8,7 @@ from flask_babel import gettext as _
 from werkzeug import Response as Redirect
 
 from coursework.answering import extensions
+from coursework.answering.dates_and_attempts import late_members
 from coursework.appeals.listing import open_count
 from coursework.authoring.settings import total_marks
 from coursework.marking.approval import approve_ready
@@ -42,7 +43,7 @@ def show() -> str:
         **class_tab.summary_of(everyone)._asdict(),
         shown=shown,
         total=total_marks(viewer().activity),
-        late=class_tab.late_members(viewer(), [row.work for row in shown if row.work]),
+        late=late_members(viewer(), [row.work for row in shown if row.work]),
         wait=close_reading_wait(viewer()),
         open_appeals=open_count(viewer()),
         extensions=len(extensions.granted(viewer())),

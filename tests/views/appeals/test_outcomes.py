@@ -11,7 +11,7 @@ from scoring.records import Point, Question
 from tests.views.appeals.steps import Case
 from tests.views.class_tab.steps import form_of
 from tests.views.student.steps import words
-from tests.world import RIGHT
+from tests.world import HALF, RIGHT
 
 THREE = Question(id="", max_score=3, scheme=[Point(text=text) for text in ("Light", "Water", "Air")])
 ANY_ONE = Question(
@@ -91,6 +91,18 @@ def test_a_point_that_was_typed_over_is_not_taken_for_the_one_appealed(world):
     assert [case.form()[name] for name in ("marks-0", "marks-1")] == ["0", "1"]
 
 
+def test_an_upheld_point_is_not_pinned_on_words_that_make_another(world):
+    case = Case(world)
+    answer = world.submit(case.activity, HALF).answers[0]
+    world.work()
+    world.decide(answer, case.teacher, [0, 1])
+    world.approve(answer.submission, case.teacher)
+    case.appeal(answer)
+    case.uphold()
+    assert [bool(point.evidence) for point in answer.proposal.points] == [True, True]
+    assert [bool(point.evidence) for point in answer.decision.points] == [False, True]
+
+
 def test_marks_can_have_a_decimal_comma(world):
     case = Case(world)
     answer = case.marked()
@@ -128,9 +140,9 @@ def test_the_teacher_is_told_how_far_the_grade_has_got(world, state, said):
     assert said in words(case.staff.get(f"/appeals/{case.appeals[0].id}/alike?done=upheld"))
 
 
-def test_in_practice_no_grade_is_promised(world):
-    case = Case(world, passback=Passback.PRACTICE)
-    case.appeal(case.marked())
+def test_no_grade_is_promised_for_work_that_is_linked_to_nobody(world):
+    case = Case(world)
+    case.appeal(case.marked(student=world.member(case.activity.course, sub=None)))
     assert "Nothing is sent to the gradebook" in words(case.uphold())
 
 

@@ -75,6 +75,16 @@ def test_provisional_grades_for_earlier_work_are_posted_only_once_confirmed(worl
     assert deliveries(world) == [Stage.PROVISIONAL]
 
 
+def test_an_earlier_due_date_makes_work_late_only_once_confirmed(world):
+    activity = world.activity()
+    world.submit(activity, RIGHT)
+    tab = Tab(world, activity).press("Save settings", due_at="2020-01-01T00:00", zone="UTC")
+    assert "1 student’s work was on time, and would now show as late" in tab.words
+    assert activity.due_at is None
+    tab.press("Save settings", confirmed="hold")
+    assert activity.due_at == datetime(2020, 1, 1, tzinfo=UTC)
+
+
 def test_practice_work_is_not_posted_by_surprise(world):
     activity = world.activity(passback=Passback.PRACTICE)
     world.submit(activity, RIGHT)

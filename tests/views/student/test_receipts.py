@@ -7,6 +7,7 @@ import pytest
 from coursework.answering.extensions import extend
 from coursework.authoring.questions import delete_question
 from coursework.imports.owners import reassign
+from coursework.imports.removal import at_stake, delete_work
 from coursework.marking.reweighing import reweigh, reweighing_for
 from coursework.tables import Passback
 from tests.views.appeals.steps import Case
@@ -120,6 +121,16 @@ def test_deleted_questions_are_told(world):
     assert "It was 2 of 4 when it was first approved" in pages[0]
     assert "removed a question, for which you had 2 of 2" in pages[0]
     assert "removed the questions that you had answered" in pages[1]
+
+
+def test_deleted_imported_work_is_told_to_a_student_who_had_its_mark(world):
+    case = Case(world, takes_answers=False)
+    answer = case.marked()
+    visitor, owners = case.student(answer), [answer.submission.member_id]
+    world.set(answer.submission, imported=True)
+    with world.change(case.activity, case.teacher) as change:
+        delete_work(change, owners, at_stake(change, owners).digest)
+    assert "has been taken off" in words(visitor.get("/answer"))
 
 
 def test_moved_work_tells_its_old_owner_and_carries_no_approval_to_the_new(world):
