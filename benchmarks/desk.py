@@ -20,7 +20,9 @@ import click
 from commands.helpers.terminal import print_table
 from coursework.answering.submissions import fingerprint
 from coursework.desk import blind_sample_rules
-from coursework.desk.next_card import Card, CardChooser, DistinctAnswer, answers_to_teach_with
+from coursework.desk.blind_sample_rules import CoveredAnswer, SampleProgress
+from coursework.desk.dealing import UnmarkedAnswers, deal
+from coursework.desk.next_card import Card, DistinctAnswer
 from coursework.marking import ticks
 from exchange.loading.graded_sets import read_graded_set
 from scoring.evaluation.graded import GradedAnswer
@@ -30,7 +32,7 @@ from scoring.reading import Reading
 from scoring.records import Answer, Question
 from scoring.scorer import Scorer
 
-SAMPLE_ACTIONS = 3  # Follow the link, draw the sample, and accept or set aside the rest.
+DRAWING_ACTIONS = 2  # Follow the link, and draw the sample.
 
 
 @dataclass(frozen=True)
@@ -62,16 +64,14 @@ class Sitting:
     read: int = 0
     marks: dict[str, Decimal] = field(default_factory=dict)
     taught: dict[str, Answer] = field(default_factory=dict)
-    covered: dict[DistinctAnswer, Decimal] = field(default_factory=dict)
-    sample: list[DistinctAnswer] = field(default_factory=list)
-    sampled: bool = False
+    covered: dict[str, CoveredAnswer] = field(default_factory=dict)
+    sample_round: int | None = None
 
     def __post_init__(self) -> None:
         self.by_key: dict[str, DistinctAnswer] = {}
-        for place, answer in enumerate(self.answers):
-            key = fingerprint(answer.text)
+        self.keys = [fingerprint(answer.text) for answer in self.answers]
+        for place, (key, answer) in enumerate(zip(self.keys, self.answers, strict=True)):
             self.by_key.setdefault(key, DistinctAnswer(place, key, answer.text, copies=0)).copies += 1
-        self.chooser = CardChooser(self.scheme)
 
     @property
     def unmarked(self) -> list[DistinctAnswer]:
@@ -79,33 +79,33 @@ class Sitting:
 
     def play(self, samples: bool) -> None:
         self._learn()
-        card = self._next_card(None)
-        while card:
-            waiting = self._next_card(card)
-            self._mark(card)
-            self._learn()
-            if samples and self._sample(waiting):
-                waiting = None
-            card = waiting or self._next_card(None)
+        card = None
+        while self.unmarked:
+            card = card or self._next_card(None, samples)
+            waiting = card and self._next_card(card, samples)
+            if card:
+                self._mark(card)
+                self._learn()
+            card = None if samples and self._sample() else waiting
 
     def strictness(self) -> Strictness:
         readings = [self.readings[self.by_key[key].id] for key in self.taught]
         return strictness_of(self.scheme, list(self.taught.values()), readings)
 
-    def _teaching_left(self) -> int:
-        return max(answers_to_teach_with(len(self.answers)) - len(self.taught), 0)
+    def _as_found(self) -> UnmarkedAnswers:
+        """What the desk would read from its database."""
+        distinct = {each.key: each for each in self.unmarked}
+        key_of = {place: key for place, key in enumerate(self.keys) if key in distinct}
+        found = UnmarkedAnswers(distinct, key_of, len(self.answers) - len(key_of), len(self.taught))
+        found.covered_before = set(self.covered)
+        if self.sample_round is not None:
+            found.sample = SampleProgress(0, self.sample_round, list(self.covered.values()), 0, distinct)
+        return found
 
-    def _coverable(self, on_screen: Card | None) -> list[DistinctAnswer]:
-        shown = on_screen.answers if on_screen else ()
-        return blind_sample_rules.coverable(
-            p for p in self.unmarked if p not in shown and p not in self.covered
-        )
-
-    def _next_card(self, on_screen: Card | None) -> Card | None:
+    def _next_card(self, on_screen: Card | None, samples: bool) -> Card | None:
         shown = on_screen.answers if on_screen else []
-        spare = bool(self.sample or blind_sample_rules.sizes_for(len(self._coverable(on_screen))))
-        free = [distinct for distinct in self.unmarked if distinct not in shown]
-        return self.chooser.next_card(free, shown, self._teaching_left(), spare)
+        cards = deal(self.scheme, self._as_found(), shown, 1, takes_samples=True, stop_for_sample=samples)
+        return next(iter(cards), None)
 
     def _learn(self) -> None:
         unmarked = [
@@ -135,33 +135,35 @@ class Sitting:
                 distinct.refused = [*distinct.refused, mark]
                 continue
             self.marks[distinct.key] = mark
+            if distinct.blind:
+                drawn = self.covered[distinct.key]
+                self.covered[distinct.key] = drawn._replace(agreed=mark == drawn.mark)
             decided = {"mark": mark, "credits": ticks.direct(self.scheme, mark).credits}
             self.taught[distinct.key] = self.answers[distinct.id].ungraded().model_copy(update=decided)
 
-    def _sample(self, waiting: Card | None) -> bool:
-        """Takes the first offer of the smallest sample, and acts on its result. True if the page changed."""
-        if not self.sampled and not self._teaching_left():
-            covered = self._coverable(waiting)
-            if sizes := blind_sample_rules.sizes_for(len(covered)):
-                self.sampled, self.covered = True, {distinct: distinct.mark for distinct in covered}
-                self.sample = blind_sample_rules.draw(covered, sizes[0], self.chance)
-                self.actions += SAMPLE_ACTIONS
-                for distinct in self.sample:
-                    distinct.blind = True
-                return True
-        if not self.sample or any(distinct.key not in self.marks for distinct in self.sample):
+    def _sample(self) -> bool:
+        """Takes the first offer of a sample, and sees it through. True if the page changed."""
+        found = self._as_found()
+        if size := found.sample_size:
+            self.actions += DRAWING_ACTIONS
+            self.covered = {each.key: CoveredAnswer.of(each) for each in found.coverable}
+            self._draw(found.coverable, size, round_number=0)
+        elif (sample := found.sample) is None or sample.waiting:
             return False
-        wrong = sum(self.marks[distinct.key] != self.covered[distinct] for distinct in self.sample)
-        if blind_sample_rules.SampleResult(
-            len(self.sample), wrong, len(self.covered) - len(self.sample)
-        ).passes:
-            for distinct in self.unmarked:
-                if distinct in self.covered and blind_sample_rules.still_as_drawn(
-                    distinct, self.covered[distinct]
-                ):
-                    self.marks[distinct.key] = distinct.mark
-        self.sample = []
+        elif sample.growth:
+            self.actions += 1
+            self._draw(sample.acceptable, sample.growth.more, sample.growth.round_number)
+        else:
+            self.actions += 1
+            self.marks |= {each.key: each.mark for each in sample.acceptable if sample.passes}
+            self.sample_round = None
         return True
+
+    def _draw(self, among: Sequence[DistinctAnswer], size: int, round_number: int) -> None:
+        self.sample_round = round_number
+        for distinct in blind_sample_rules.draw(among, size, self.chance):
+            distinct.blind = True
+            self.covered[distinct.key] = self.covered[distinct.key]._replace(drawn=True)
 
 
 def run(plan: Plan, data: Path, scorer: Scorer, seed: int) -> list[str]:

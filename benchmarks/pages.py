@@ -2,6 +2,7 @@
 
 import random
 import re
+import secrets
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -94,7 +95,8 @@ def _mark_next(client: Client, room: Classroom, question: int) -> Reply:
     (card,) = client.post_json("/desk/cards", {"question": question}).json["cards"]
     seen = [{"id": key, "revision": 0} for key in re.findall(r'data-answer="(\d+)"', card)]
     credits = [0] * len(room.questions[question].points)
-    return client.post_json("/desk/save", {"answers": seen, "version": 1, "credits": credits, "mark": 0})
+    marked = {"key": secrets.token_hex(8), "answers": seen, "version": 1, "credits": credits, "mark": 0}
+    return client.post_json("/desk/save", marked)
 
 
 def students_steps(room: Classroom, chance: random.Random) -> Iterator[Timed]:

@@ -22,7 +22,7 @@ class Change(Viewer):
     """An open transaction that holds the activity's lock."""
 
     def require_approver(self, refusal: str) -> None:
-        if self.actor is None or not self.actor.may_approve(self.activity):
+        if not self.may_approve:
             raise ForbiddenError(refusal)
 
     def record(
@@ -39,6 +39,7 @@ class Change(Viewer):
                 activity_id=self.activity.id,
                 kind=kind,
                 actor_id=self.actor_id,
+                automatic=self.actor is None,
                 submission_id=submission_id,
                 question_id=question_id,
                 student_id=student_id,

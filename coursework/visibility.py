@@ -49,6 +49,10 @@ class Viewer:
     def is_student(self) -> bool:
         return self.actor is not None and self.actor.role is Role.STUDENT
 
+    @property
+    def may_approve(self) -> bool:
+        return self.actor is not None and self.actor.may_approve(self.activity)
+
     def sees(self, member_id: SQLColumnExpression[int]) -> ColumnElement[bool]:
         """The rule behind every query below: staff see the whole class, and a student only themselves."""
         return member_id == self.actor_id if self.is_student else true()
@@ -77,6 +81,10 @@ class Viewer:
         """As things stand now: ask again after a sample has been drawn or marked."""
         return VisibleMarks(self, {} if self.is_student else dict(self.session.execute(self._blind()).all()))
 
+    def is_blind(self) -> ColumnElement[bool]:
+        """For a query of answers: those whose proposals must be neither shown nor counted."""
+        return Answer.id.in_(self._blind().with_only_columns(Answer.id).correlate(None))
+
     def _visible(self, query: Query) -> Query:
         return query.where(Submission.activity_id == self.activity.id, self.sees(Submission.member_id))
 
@@ -96,7 +104,7 @@ class Viewer:
 
 @dataclass(frozen=True)
 class VisibleMarks:
-    """Staff see every mark but a blind sample's proposals, which count only in totals for the class.
+    """Staff see every mark but a blind sample's proposals.
 
     A student sees what has been released to them.
     """

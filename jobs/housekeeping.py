@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 
 from coursework.authoring.trials import TRIALS_LAST
 from coursework.launching.visits import VISIT_REMEMBERED
-from coursework.tables import Activity, Trial, Visit
+from coursework.marking.steps import STEPS_LAST
+from coursework.tables import Activity, Step, Trial, Visit
 from lti.tables import Invitation, SpentLogin
 from runtime.database import now, transaction
 from runtime.heartbeats import Heartbeat
@@ -24,6 +25,7 @@ def tidy(session: Session) -> None:
         delete(SpentLogin).where(SpentLogin.expires_at < lapsed),
         delete(Invitation).where(Invitation.expires_at < lapsed),
         delete(Trial).where(Trial.created_at < now() - TRIALS_LAST),
+        delete(Step).where(Step.at < now() - STEPS_LAST),
         delete(Heartbeat).where(Heartbeat.seen_at < lapsed),
         # Begun in the LMS's activity picker, and left before a question was written.
         delete(Activity).where(

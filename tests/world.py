@@ -100,6 +100,7 @@ class Maker:
 
     def decide(self, answer, by, credits, how=How.SINGLY, **chosen):
         with self.change(answer.question.activity, by) as change:
+            chosen.setdefault("proposed", answer.proposal and answer.proposal.mark)
             decide(
                 change,
                 [NewDecision(answer, answer.revision, answer.question.version, credits, **chosen)],

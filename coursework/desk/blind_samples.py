@@ -1,118 +1,131 @@
-"""The blind sample: drawing it once, counting disagreements, and accepting the confident rest."""
+"""The blind sample: drawing it once, letting it grow, and accepting the confident rest."""
 
-from dataclasses import dataclass
+import secrets
+from collections.abc import Collection
 from random import SystemRandom
 
 from flask_babel import gettext as _
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, update
 
 from coursework.changes import Change
 from coursework.desk import blind_sample_rules
-from coursework.desk.next_card import CardChooser, DistinctAnswer
-from coursework.desk.unmarked import UnmarkedAnswers, unmarked_answers
+from coursework.desk.blind_sample_rules import CoveredAnswer, SampleProgress
+from coursework.desk.dealing import UnmarkedAnswers
+from coursework.desk.unmarked import unmarked_answers
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import answers_in
+from coursework.marking import steps
 from coursework.marking.decisions import NewDecision, decide
-from coursework.tables import Answer, Decision, How, Question, Sample, SampleItem
+from coursework.marking.ticks import ticks_of
+from coursework.tables import Decision, How, Member, Part, Question, Sample, SampleItem
 from coursework.visibility import Viewer
 
 
-@dataclass(frozen=True)
-class SampleProgress:
-    """How far a running sample has got. It has no `result` until the whole of it is marked."""
-
-    sample: Sample
-    size: int
-    waiting: int
-    result: blind_sample_rules.SampleResult | None
-    acceptable: list[DistinctAnswer]
-    differing: list[int]
+def marked_by(viewer: Viewer, progress: SampleProgress) -> list[Member]:
+    marked = select(Decision.by_id).where(Decision.answer_id.in_([each.id for each in progress.checked]))
+    return list(viewer.session.scalars(viewer.members().where(Member.id.in_(marked)).order_by(Member.name)))
 
 
-def sample_progress(viewer: Viewer, unmarked: UnmarkedAnswers) -> SampleProgress | None:
-    query = select(Sample).join(Question).where(Sample.question_id == unmarked.question.id, Sample.running())
-    sample = viewer.session.scalar(query) if unmarked.sampling else None
-    if sample is None:
-        return None
-    items = viewer.session.execute(
-        viewer.every_answer(Answer.id, Answer.fingerprint, SampleItem.mark, SampleItem.sampled)
-        .add_columns(
-            SampleItem.agreed, (SampleItem.sampled & (Decision.mark != SampleItem.mark)).label("overruled")
-        )
-        .join(SampleItem, SampleItem.answer_id == Answer.id)
-        .outerjoin(Answer.decision)
-        .where(SampleItem.sample_id == sample.id)
-        .order_by(Answer.id)
-    ).all()
-    # A later change of mind can count against the scorer, but never for it.
-    checked = [item for item in items if item.agreed is not None or item.overruled]
-    differing = [item.id for item in checked if item.overruled or not item.agreed]
-    if waiting := sum(answer.blind for answer in unmarked.distinct.values()):
-        return SampleProgress(sample, len(checked) + waiting, waiting, None, [], [])
-    acceptable = [
-        answer
-        for item in items
-        if not item.sampled and (answer := unmarked.distinct.get(item.fingerprint))
-        if blind_sample_rules.still_as_drawn(answer, item.mark)
-    ]
-    result = blind_sample_rules.SampleResult(len(checked), len(differing), len(items) - len(checked))
-    return SampleProgress(sample, len(checked), 0, result, acceptable, differing)
-
-
-def draw_sample(change: Change, question: Question, size: int) -> None:
+def draw_sample(change: Change, question: Question) -> None:
     """No answer is covered twice under one scheme, so a poor sample cannot be drawn again."""
     unmarked = _unmarked(change, question)
-    if unmarked.sampling:
+    if unmarked.sample:
         return
     _require_close_reading(unmarked)
-    if size not in unmarked.sample_sizes:
-        raise RefusedError(_("There are too few confident proposals for that sample. Mark them in groups."))
-    change.session.add(sample := Sample(question_id=question.id, version=question.version))
+    if (size := unmarked.sample_size) is None:
+        raise RefusedError(_("There are too few confident proposals for a sample. Mark them in groups."))
+    sample = Sample(question_id=question.id, version=question.version, newest_answer_id=max(unmarked.key_of))
+    change.session.add(sample)
     change.session.flush()
-    covered = unmarked.coverable
-    drawn = set(blind_sample_rules.draw(covered, size, SystemRandom()))
+    drawn = {answer.id for answer in blind_sample_rules.draw(unmarked.coverable, size, SystemRandom())}
     rows = [
-        {"sample_id": sample.id, "answer_id": a.id, "mark": a.mark, "sampled": a in drawn} for a in covered
+        {
+            "sample_id": sample.id,
+            "answer_id": a.id,
+            "mark": a.mark,
+            "points": a.points,
+            "sampled": a.id in drawn,
+        }
+        for a in map(CoveredAnswer.of, unmarked.coverable)
     ]
     change.session.execute(insert(SampleItem), rows)
-    change.record("sample drawn", question_id=question.id, size=size, covers=len(covered))
+    change.record("sample drawn", question_id=question.id, size=size, covers=len(rows))
 
 
-def accept_rest(change: Change, question: Question, seen_count: int) -> None:
-    """Accept the proposals that the sample speaks for."""
+def grow_sample(change: Change, question: Question, sample_id: int, seen_round: int) -> None:
     unmarked = _unmarked(change, question)
-    progress = sample_progress(change, unmarked)
-    if progress is None or progress.result is None:
-        raise RefusedError(_("Mark the whole sample first."))
-    result, chooser = progress.result, CardChooser(question.scheme)
-    if not result.passes:
-        raise RefusedError(_("The sample does not show that the rest can be trusted. Mark them in groups."))
+    progress = unmarked.sample
+    if progress and progress.id == sample_id and progress.round_number > seen_round:
+        return
     _require_close_reading(unmarked)
-    if len(progress.acceptable) > seen_count:
-        raise OvertakenError(_("The proposals changed while you had this open. Please look again."))
-    chosen = {answer.key: chooser.proposed(answer) for answer in progress.acceptable}
-    ids = [answer_id for answer_id, key in unmarked.key_of.items() if key in chosen]
+    if progress is None or progress.id != sample_id or progress.growth is None:
+        raise _changed()
+    round_number, more = progress.growth
+    drawn = {answer.key for answer in blind_sample_rules.draw(progress.acceptable, more, SystemRandom())}
+    ids = [each.id for each in progress.covered if each.key in drawn]
+    items = update(SampleItem).where(SampleItem.sample_id == sample_id, SampleItem.answer_id.in_(ids))
+    change.session.execute(items.values(sampled=True, round=round_number))
+    change.session.get_one(Sample, sample_id).round = round_number
+    change.record("sample grown", question_id=question.id, more=more, size=progress.size + more)
+
+
+def accept_rest(change: Change, question: Question, sample_id: int, seen_ids: Collection[int]) -> int:
+    """Accept the proposals on offer that the sample still speaks for, and return how many answers."""
+    unmarked = _unmarked(change, question)
+    progress = unmarked.sample
+    if progress is None or progress.id != sample_id:
+        raise OvertakenError(_("That sample has ended, so nothing more was accepted."))
+    if (result := progress.result) is None:
+        raise RefusedError(_("Mark the whole sample first."))
+    _require_close_reading(unmarked)
+    if not progress.passes:
+        raise OvertakenError(
+            _("The sample does not show that the rest can be trusted, so none was accepted.")
+        )
+    chosen = {a.key: ticks_of(a.awards, a.mark) for a in progress.acceptable if a.id in seen_ids}
+    if not result.allows(len(chosen)):
+        raise _changed()
+    answers = answers_in(change, [answer_id for answer_id, key in unmarked.key_of.items() if key in chosen])
+    step = steps.begin_step(change, secrets.token_hex(16), question.id)
+    step.sample_id = sample_id
+    steps.add_changing(change, step, dict.fromkeys(answers, Part.MARKED))
     accepted = [
-        NewDecision(answer, answer.revision, question.version, *chosen[answer.fingerprint])
-        for answer in answers_in(change, ids)
+        NewDecision(answer, answer.revision, question.version, *ticks, proposed=ticks.mark)
+        for answer in answers
+        for ticks in [chosen[answer.fingerprint]]
     ]
     decide(change, accepted, How.BULK)
-    progress.sample.closed = True
+    change.session.get_one(Sample, sample_id).closed = True
     change.record(
         "accepted in bulk",
         question_id=question.id,
-        answers=len(ids),
+        answers=len(answers),
         checked=result.checked,
         wrong=result.wrong,
         most_wrong=result.most_wrong,
     )
+    return len(answers)
 
 
-def set_aside(change: Change, question: Question) -> None:
+def reopen(change: Change, sample_id: int) -> None:
+    """Its acceptance is being undone. A question has one running sample at most."""
+    _require_right(change)
+    sample = change.session.get_one(Sample, sample_id)
+    running = select(Sample.id).join(Question).where(Question.id == sample.question_id, Sample.running())
+    sample.closed = change.session.scalar(running) not in (None, sample_id)
+    change.record("bulk acceptance undone", question_id=sample.question_id)
+
+
+def set_aside(change: Change, question: Question, sample_id: int) -> None:
     """Give up on a sample. What it covered has to be read."""
-    if progress := sample_progress(change, _unmarked(change, question)):
-        progress.sample.closed = True
-        change.record("sample set aside", question_id=question.id, checked=progress.size - progress.waiting)
+    progress = _unmarked(change, question).sample
+    if progress and progress.id == sample_id:
+        change.session.get_one(Sample, sample_id).closed = True
+        change.record("sample set aside", question_id=question.id, checked=len(progress.checked))
+
+
+def _changed() -> OvertakenError:
+    return OvertakenError(_("The proposals changed while you had this open. Please look again."))
 
 
 def _require_close_reading(unmarked: UnmarkedAnswers) -> None:
@@ -122,6 +135,10 @@ def _require_close_reading(unmarked: UnmarkedAnswers) -> None:
         )
 
 
-def _unmarked(change: Change, question: Question) -> UnmarkedAnswers:
+def _require_right(change: Change) -> None:
     change.require_approver(_("The instructor has not allowed assistants to approve marks."))
+
+
+def _unmarked(change: Change, question: Question) -> UnmarkedAnswers:
+    _require_right(change)
     return unmarked_answers(change, question)

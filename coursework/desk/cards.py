@@ -1,15 +1,17 @@
 """Cards made ready for the screen. A blind card is given nothing of its proposal, so none can leak."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from sqlalchemy import func
 
 from coursework.desk.next_card import CONFIDENT, Card, CardKind
 from coursework.lookups import answers_in
+from coursework.marking.decisions import StoredDecision
 from coursework.marking.identical import PERSONAL, identical_to
 from coursework.marking.ticks import Ticks, ticks_of, ticks_under
-from coursework.tables import Answer, Decision, Member, Question, Submission
+from coursework.tables import Answer, Decision, Member, Part, Question, Step, Submission
 from coursework.visibility import Viewer, VisibleMarks
 from scoring import records
 
@@ -18,17 +20,27 @@ REUSABLE_COMMENTS = 30
 
 @dataclass(frozen=True)
 class ShownAnswer:
-    """An answer on a card, which stands for `others` with the same words too."""
+    """An answer on a card, which stands for the `identical` ones too."""
 
     id: int
     revision: int
     submission_id: int
     text: str
-    others: int
+    identical: Sequence[Answer]
+    proposed: Decimal | None = None
     points: Sequence[records.PointResult] = ()
     flags: Sequence[str] = ()
     pulled_before: bool = False
     is_quick: bool = False
+    pulled: bool = False
+
+    @property
+    def others(self) -> int:
+        return len(self.identical)
+
+    @property
+    def revisions(self) -> dict[int, int]:
+        return {other.id: other.revision for other in self.identical}
 
 
 @dataclass(frozen=True)
@@ -41,12 +53,21 @@ class ShownCard:
     confident: bool | None = None
     decision: Decision | None = None
     released: bool = False
+    unsaved_comment: str = ""
+
+    @property
+    def own_comments(self) -> int:
+        """How many of the identical answers have another comment, which a change leaves alone."""
+        shared = ("", self.decision.comment if self.decision else "")
+        others = self.answers[0].identical
+        return sum(other.decision.comment not in shared for other in others if other.decision)
 
 
 def show_card(viewer: Viewer, question: Question, card: Card) -> ShownCard:
     answers, marks = answers_in(viewer, [distinct.id for distinct in card.answers]), viewer.marks()
+    identical = identical_to(viewer, answers)
     shown = [
-        _shown_answer(answer, marks, 0 if answer.looks_cut else distinct.copies - 1, bool(distinct.refused))
+        _shown_answer(answer, marks, identical[answer.id], bool(distinct.refused))
         for answer, distinct in zip(answers, card.answers, strict=True)
     ]
     first = card.answers[0]
@@ -59,6 +80,26 @@ def show_singly(viewer: Viewer, answer_ids: Sequence[int]) -> list[ShownCard]:
     answers, marks = answers_in(viewer, answer_ids), viewer.marks()
     identical = identical_to(viewer, answers)
     return [_single_card(answer, identical[answer.id], marks) for answer in answers]
+
+
+def show_again(viewer: Viewer, step: Step) -> list[ShownCard]:
+    """The card of a step that has been undone. First marks come back as the marker left them, unsaved."""
+    rows = [row for row in step.answers if row.undone and row.part is not Part.COPIED and not step.sample_id]
+    cards = show_singly(viewer, [row.answer_id for row in rows])
+    if not cards or any(card.decision for card in cards):
+        return cards
+    first = cards[0]
+    if left := next((StoredDecision.model_validate(row.decision) for row in rows if row.decision), None):
+        ticks = ticks_of(left.awards, left.mark) if left.version == first.question.version else first.ticks
+        first = replace(first, ticks=ticks, unsaved_comment=left.comment)
+    elif any(card.ticks != first.ticks for card in cards):
+        return cards
+    if len(cards) == 1 or first.ticks is None:
+        return [first, *cards[1:]]
+    answers = [
+        replace(c.answers[0], pulled=row.part is Part.PULLED) for c, row in zip(cards, rows, strict=True)
+    ]
+    return [replace(first, kind=CardKind.GROUP, answers=answers, confident=None)]
 
 
 def writers(viewer: Viewer, answer_ids: Sequence[int]) -> dict[int, Member]:
@@ -84,7 +125,7 @@ def reusable_comments(viewer: Viewer, question_ids: Sequence[int]) -> dict[int, 
 
 def _single_card(answer: Answer, identical: Sequence[Answer], marks: VisibleMarks) -> ShownCard:
     question, decision, proposal = answer.question, marks.decision(answer), marks.proposal(answer)
-    scheme, shown = question.scheme, [_shown_answer(answer, marks, len(identical))]
+    scheme, shown = question.scheme, [_shown_answer(answer, marks, identical)]
     if decision is not None:
         released = any(each.submission.approved_at for each in (answer, *identical))
         ticks = _decided(scheme, decision)
@@ -98,7 +139,7 @@ def _single_card(answer: Answer, identical: Sequence[Answer], marks: VisibleMark
 
 
 def _shown_answer(
-    answer: Answer, marks: VisibleMarks, others: int, pulled_before: bool = False
+    answer: Answer, marks: VisibleMarks, identical: Sequence[Answer], pulled_before: bool = False
 ) -> ShownAnswer:
     proposal = marks.proposal(answer)
     points, flags = (proposal.points, proposal.flags) if proposal else ([], [])
@@ -108,7 +149,8 @@ def _shown_answer(
         answer.revision,
         answer.submission_id,
         answer.text,
-        others,
+        identical,
+        proposal.mark if proposal else None,
         points,
         flags,
         pulled_before,

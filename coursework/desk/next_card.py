@@ -48,6 +48,10 @@ class DistinctAnswer:
     blind: bool = False
     refused: Sequence[Decimal] = ()
     skipped_at: float = 0
+    shown: bool = False
+    """It has been on some marker's card, or next in line."""
+    has_marked_copy: bool = False
+    newest_id: int = 0
 
     @property
     def confident(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from coursework.tables import Answer, Decision, Proposal, Question
+from coursework.trial_work import counted
 from coursework.visibility import Viewer
 from scoring import records
 from scoring.text.languages import Language, language_of
@@ -34,7 +35,11 @@ def uncovered_phrases(viewer: Viewer, question: Question) -> list[Phrase]:
     """Among the answers that the scorer, or else a marker, found something missing from."""
     wanting = (Proposal.mark < Proposal.out_of) | (Decision.mark < Decision.out_of)
     query = viewer.answers(Answer.text, Decision.mark, to=question).join(Answer.proposal)
-    query = query.outerjoin(Answer.decision).where(wanting).order_by(Answer.id)
+    query = (
+        query.outerjoin(Answer.decision)
+        .where(wanting, counted(viewer), ~viewer.is_blind())
+        .order_by(Answer.id)
+    )
     return find_phrases(question.scheme, viewer.session.execute(query).all())
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 
 from coursework.desk.next_card import CONFIDENT
 from coursework.tables import Answer, Decision, Proposal, Question, Reservation
+from coursework.trial_work import counted
 from coursework.visibility import Viewer
 
 
@@ -27,7 +28,7 @@ class QuestionProgress:
 def by_question(viewer: Viewer, only: Question | None = None) -> list[QuestionProgress]:
     numbers = {q: n for n, q in enumerate(viewer.activity.questions, start=1) if only is None or q is only}
     unmarked = Decision.answer_id.is_(None)
-    scored = unmarked & ~Answer.unscored
+    scored = unmarked & ~Answer.unscored & ~viewer.is_blind()
     settled = scored & Answer.awaits_close_reading.is_not(True)
     rows = viewer.session.execute(
         viewer.answers(
@@ -41,6 +42,7 @@ def by_question(viewer: Viewer, only: Question | None = None) -> list[QuestionPr
         )
         .outerjoin(Answer.decision)
         .outerjoin(Answer.proposal)
+        .where(counted(viewer))
         .group_by(Answer.question_id)
     )
     counts = {question_id: rest for question_id, *rest in rows}

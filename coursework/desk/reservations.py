@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
-from decimal import Decimal
 
 from sqlalchemy import func, select, update
 
 from coursework.changes import Change
-from coursework.desk.next_card import Card, CardChooser
-from coursework.desk.unmarked import UNMARKED, UnmarkedAnswers, unmarked_answers
+from coursework.desk.dealing import UnmarkedAnswers, deal
+from coursework.desk.next_card import Card
+from coursework.desk.unmarked import UNMARKED, unmarked_answers
 from coursework.lookups import answers_in
 from coursework.tables import Answer, Question, Reservation
+from coursework.trial_work import counted
 from runtime.database import now
 
 RESERVATION_LASTS = timedelta(minutes=5)
@@ -21,29 +22,19 @@ SHUFFLE, SHUFFLE_SIZE = 611, 1009
 def next_cards(
     change: Change, question: Question, in_hand: Collection[int], count: int, stop_for_sample: bool
 ) -> tuple[UnmarkedAnswers, list[Card]]:
-    """Up to `count` more cards for a marker who has the answers `in_hand` before them.
-
-    No sample covers an answer that has been on a card, and the desk fetches cards ahead. So with
-    `stop_for_sample`, the answers that a sample needs are used only for teaching.
-    """
+    """Up to `count` more cards for a marker who has the answers `in_hand` before them."""
     unmarked = unmarked_answers(change, question)
     keys = {unmarked.key_of[answer_id] for answer_id in in_hand if answer_id in unmarked.key_of}
     shown = [unmarked.distinct[key] for key in keys]
-    chooser, cards = CardChooser(question.scheme), []
-    spare = unmarked.sampling or bool(unmarked.sample_sizes)
-    for_sample = unmarked.coverable if stop_for_sample and unmarked.sizes_once_taught else []
-    for _ in range(count):
-        taken = unmarked.with_others | {answer.key for answer in shown}
-        if unmarked.teaching_left <= len(shown):
-            taken |= {answer.key for answer in for_sample}
-        free = [answer for key, answer in unmarked.distinct.items() if key not in taken]
-        card = chooser.next_card(free, shown, unmarked.teaching_left, spare)
-        if card is None:
-            break
-        cards.append(card)
-        shown += card.answers
-    reserve_only(change, [answer.id for answer in shown])
-    unmarked.not_for_a_draw |= {answer.key for answer in shown}
+    cards = deal(
+        question.scheme,
+        unmarked,
+        shown,
+        count,
+        takes_samples=change.may_approve,
+        stop_for_sample=stop_for_sample,
+    )
+    reserve_only(change, [answer.id for answer in (*shown, *(a for card in cards for a in card.answers))])
     return unmarked, cards
 
 
@@ -61,7 +52,9 @@ def next_answers(change: Change, in_hand: Collection[int], asked_for: Sequence[i
 def _next_students_answers(change: Change, in_hand: Collection[int]) -> list[int]:
     """The unmarked answers of the next student whom nobody else is marking, in the questions' order."""
     others = (Reservation.member_id != change.actor_id) & (Reservation.until > now())
-    free = (UNMARKED, Answer.id.not_in(select(Reservation.answer_id).where(others)))
+    free = [UNMARKED, counted(change), Answer.id.not_in(select(Reservation.answer_id).where(others))]
+    if not change.may_approve:
+        free.append(~change.is_blind())
     submission_id = change.session.scalar(
         change.answers(Answer.submission_id)
         .outerjoin(
@@ -93,20 +86,10 @@ def reserve_only(change: Change, answer_ids: Collection[int]) -> None:
         reservation.until = now() + RESERVATION_LASTS
 
 
-def skip(change: Change, answers: Sequence[Answer]) -> None:
-    """Put them last for this marker, and free them for others."""
-    for reservation in _reservations(change, [answer.id for answer in answers]):
-        reservation.until = reservation.skipped_at = now()
-
-
-def pull_out(change: Change, answers: Sequence[Answer], mark: Decimal) -> None:
-    for reservation in _reservations(change, [answer.id for answer in answers]):
-        reservation.refused = sorted({*reservation.refused, str(mark)})
-
-
-def put_back(change: Change, answers: Sequence[Answer], mark: Decimal) -> None:
-    for reservation in _reservations(change, [answer.id for answer in answers]):
-        reservation.refused = [refused for refused in reservation.refused if Decimal(refused) != mark]
+def reservations_of(change: Change, answers: Collection[Answer]) -> dict[Answer, Reservation]:
+    """This marker's, in the answers' order."""
+    by_id = {each.answer_id: each for each in _reservations(change, [answer.id for answer in answers])}
+    return {answer: by_id[answer.id] for answer in answers}
 
 
 def _reservations(change: Change, answer_ids: Collection[int]) -> list[Reservation]:

@@ -1,6 +1,6 @@
-"""Saving a card just as it was on screen, and taking it back."""
+"""Saving or skipping a card, just as it was on screen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
@@ -9,110 +9,163 @@ from flask_babel import gettext as _
 from pydantic import BaseModel, Field
 
 from coursework.changes import Change
-from coursework.desk import reservations
 from coursework.desk.next_card import GROUP_SIZE
-from coursework.errors import RefusedError, marked_meanwhile
-from coursework.lookups import answers_in
-from coursework.marking.blind_marks import count_blind_mark, forget_blind_mark
-from coursework.marking.decisions import NewDecision, decide, withdraw
-from coursework.marking.identical import identical_to
-from coursework.tables import Answer, How
+from coursework.desk.reservations import reservations_of
+from coursework.errors import RefusedError, scheme_changed
+from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS, answers_in
+from coursework.marking import steps
+from coursework.marking.blind_marks import decide_blind_or
+from coursework.marking.decisions import NewDecision, checked_comment, decide, reword
+from coursework.marking.identical import identical_to, mark_like_identical
+from coursework.marking.steps import StepKey
+from coursework.proposals.marked_answers import NOT_READ_BY_A_PERSON
+from coursework.tables import Answer, How, Part, Step
+from runtime.database import now
 from scoring.marks import implied
 
 RowId = Annotated[int, Field(ge=0, lt=2**31)]
+Mark = Annotated[Decimal, Field(ge=0, lt=10**9)]
 
 
 class SeenAnswer(BaseModel):
     id: RowId
     revision: int
+    proposed: Mark | None = None
+    identical: dict[RowId, int] = {}
+    """The revision of each identical answer that the card stood for, by id."""
 
 
 class MarkedCard(BaseModel):
     """A card as the marker left it."""
 
+    key: StepKey
     answers: list[SeenAnswer] = Field(max_length=GROUP_SIZE)
     pulled: list[RowId] = Field(default=[], max_length=GROUP_SIZE)
     version: int
     credits: list[float | None]
-    mark: Decimal = Field(ge=0, lt=10**9)
+    mark: Mark
     comment: str = ""
     identical: bool = True
-    """Whether identical answers get the mark too."""
-    among: set[RowId] | None = None
-    """If given, only these identical answers get it. Undoing a change must reach no further than it did."""
-    shares_comment: bool = True
+    """Whether identical answers get the mark and the comment too."""
 
 
-def save(change: Change, card: MarkedCard) -> list[Answer]:
-    """Returns every answer that the card covers, identical ones included."""
-    answers, pulled = _look_up(change, card)
-    reservations.pull_out(change, pulled, card.mark)
-    identical = identical_to(change, answers) if card.identical else {}
-    blind = change.marks().blind.keys() & {answer.id for answer in answers}
-    read = [
-        NewDecision(answer, seen.revision, card.version, card.credits, card.mark, card.comment)
-        for answer, seen in zip(answers, card.answers, strict=True)
-        if not _is_saved(answer, seen, card)
-    ]
-    copied = [
-        replace(
-            each, answer=other, seen_revision=other.revision, comment=_comment_for(other, each.answer, card)
-        )
-        for each in read
-        for other in identical.get(each.answer.id, ())
-        if card.among is None or other.id in card.among
-    ]
-    decide(change, read, How.SAMPLE if blind else How.GROUP if len(answers) + len(pulled) > 1 else How.SINGLY)
-    decide(change, copied, How.IDENTICAL)
-    for answer in answers:
-        if answer.id in blind:
-            count_blind_mark(change, answer, card.mark)
-    return [*answers, *(other for others in identical.values() for other in others)]
+class SkippedCard(BaseModel):
+    key: StepKey
+    answers: list[RowId] = Field(max_length=GROUP_SIZE)
 
 
-def undo(change: Change, card: MarkedCard) -> None:
-    """Take back a card that `save` gave first marks to. Its revisions are those after the save."""
-    answers, pulled = _look_up(change, card)
-    reservations.put_back(change, pulled, card.mark)
-    identical = identical_to(change, answers)
-    taken_back = []
-    for answer, seen in zip(answers, card.answers, strict=True):
-        decision = answer.decision
-        if decision is None and answer.revision > seen.revision:
-            continue  # Undone already: the browser never got the reply, and is asking again.
-        if decision is None or decision.by_id != change.actor_id:
-            raise marked_meanwhile()
-        forget_blind_mark(change, answer)
-        taken_back.append((answer, seen.revision))
-        taken_back += [
-            (other, other.revision)
-            for other in identical[answer.id]
-            if other.decision and other.decision.how is How.IDENTICAL
-            if other.decision.decided_at >= decision.decided_at
-        ]
-    withdraw(change, taken_back)
+def save(change: Change, card: MarkedCard) -> Step:
+    """An answer that is no longer as the card showed it is left alone, and the rest are saved."""
+    if step := steps.step_with(change, card.key):
+        return step
+    shown = _of_one_question(change, [*(seen.id for seen in card.answers), *card.pulled])
+    answers, pulled = shown[: len(card.answers)], shown[len(card.answers) :]
+    if card.version != shown[0].question.version:
+        raise scheme_changed()
+    step = steps.begin_step(change, card.key, shown[0].question_id)
+    read, copied = _new_decisions(change, step, card, answers)
+    unmarked = [new.answer for new in read if new.answer.decision is None and card.identical]
+    _decide(change, step, read, copied, How.GROUP if len(shown) > 1 else How.SINGLY)
+    for answer, reservation in reservations_of(change, pulled).items():
+        steps.add_answer(step, answer, Part.PULLED).refused = reservation.refused
+        reservation.refused = sorted({*reservation.refused, str(card.mark)})
+    # Identical answers that came in while the card was open are treated as those that come in afterwards.
+    newcomers = [other for others in identical_to(change, unmarked).values() for other in others]
+    mark_like_identical(change, [other for other in newcomers if other.id not in card.pulled])
+    step.undone = all(row.part is Part.OVERTAKEN for row in step.answers)
+    return step
 
 
-def _look_up(change: Change, card: MarkedCard) -> tuple[Sequence[Answer], Sequence[Answer]]:
-    ids = [*(seen.id for seen in card.answers), *card.pulled]
+def skip(change: Change, card: SkippedCard) -> None:
+    """Put the answers last for this marker, and free them for others."""
+    if steps.step_with(change, card.key):
+        return
+    answers = _of_one_question(change, card.answers)
+    step = steps.begin_step(change, card.key, answers[0].question_id)
+    for answer, reservation in reservations_of(change, answers).items():
+        steps.add_answer(step, answer, Part.SKIPPED).skipped_at = reservation.skipped_at
+        reservation.until = reservation.skipped_at = now()
+
+
+def _of_one_question(change: Change, ids: Sequence[int]) -> list[Answer]:
     found = answers_in(change, ids)
     if len({answer.question_id for answer in found}) != 1 or len(set(ids)) < len(ids):
         raise RefusedError(_("Mark the answers to one question at a time."))
-    return found[: len(card.answers)], found[len(card.answers) :]
+    return found
 
 
-def _is_saved(answer: Answer, seen: SeenAnswer, card: MarkedCard) -> bool:
-    """The browser never got the reply and is asking again, or a colleague has just given the same mark."""
-    decision = answer.decision
-    return (
-        decision is not None
-        and answer.revision > seen.revision
-        and (decision.version, decision.mark) == (card.version, card.mark)
-        and decision.made == implied(answer.question.scheme, card.credits, card.mark)
-        and decision.comment == card.comment.strip()
+def _new_decisions(
+    change: Change, step: Step, card: MarkedCard, answers: Sequence[Answer]
+) -> tuple[list[NewDecision], list[NewDecision]]:
+    """For the answers on the card, and for the identical ones that they stood for."""
+    revisions = {key: at for seen in card.answers if card.identical for key, at in seen.identical.items()}
+    query = change.every_answer().where(Answer.id.in_(revisions), Answer.question_id == step.question_id)
+    query = query.where(Answer.id.not_in([answer.id for answer in answers]), Answer.current)
+    others = change.session.scalars(query.options(*WITH_SUBMISSION_AND_MARKINGS)).all()
+    as_seen = steps.as_seen(change, (revisions | {seen.id: seen.revision for seen in card.answers}).items())
+    comment, read, copied = checked_comment(card.comment), [], []
+    for answer, seen in zip(answers, card.answers, strict=True):
+        new = NewDecision(
+            answer, answer.revision, card.version, card.credits, card.mark, comment, seen.proposed
+        )
+        if answer.current and answer.id in as_seen:
+            read.append(new)
+        elif not (answer.current and _changes_nothing(new)):
+            steps.add_answer(step, answer, Part.OVERTAKEN)
+    sources = {new.answer.fingerprint: new for new in read}
+    for other in others:
+        if source := sources.get(other.fingerprint):
+            own_comment = _comment_for(other, source)
+            new = replace(source, answer=other, seen_revision=other.revision, comment=own_comment)
+            if other.id in as_seen:
+                copied.append(new)
+            elif not _has_the_mark(new):
+                steps.add_answer(step, other, Part.OVERTAKEN)
+    return read, copied
+
+
+def _decide(
+    change: Change, step: Step, read: Sequence[NewDecision], copied: Sequence[NewDecision], how: How
+) -> None:
+    """An unchanged mark stays its maker's, unless no person had read the answer before."""
+    parts = {new.answer: Part.MARKED for new in read} | {new.answer: Part.COPIED for new in copied}
+    marked = {new.answer for new in (*read, *copied) if not _stands(new, parts)}
+    reworded = [new for new in (*read, *copied) if new.answer not in marked and not _changes_nothing(new)]
+    changing = marked | {new.answer for new in reworded}
+    steps.add_changing(change, step, {answer: part for answer, part in parts.items() if answer in changing})
+    for new in read:
+        if new.answer not in changing:
+            steps.add_answer(step, new.answer, Part.MARKED)
+    decide_blind_or(change, [new for new in read if new.answer in marked], how)
+    decide(change, [new for new in copied if new.answer in marked], How.IDENTICAL)
+    for new in reworded:
+        reword(change, new.answer, new.seen_revision, new.comment)
+
+
+def _stands(new: NewDecision, parts: Mapping[Answer, Part]) -> bool:
+    unread = NOT_READ_BY_A_PERSON if parts[new.answer] is Part.MARKED else (How.BULK,)
+    return new.answer.decision is not None and new.answer.decision.how not in unread and _has_the_mark(new)
+
+
+def _has_the_mark(new: NewDecision) -> bool:
+    decision = new.answer.decision
+    if decision is None or (decision.version, decision.mark) != (new.seen_version, new.mark):
+        return False
+    scheme = new.answer.question.scheme
+    return len(new.credits) == len(decision.made) and decision.made == implied(
+        scheme, new.credits, decision.mark
     )
 
 
-def _comment_for(other: Answer, answer: Answer, card: MarkedCard) -> str:
-    own, before = (each.decision.comment if each.decision else "" for each in (other, answer))
-    return card.comment if card.shares_comment and own == before else own
+def _changes_nothing(new: NewDecision) -> bool:
+    return _has_the_mark(new) and _comment_of(new.answer) == new.comment
+
+
+def _comment_for(other: Answer, source: NewDecision) -> str:
+    """A comment written or changed on the card reaches all but a student who has one of their own."""
+    own, before = _comment_of(other), _comment_of(source.answer)
+    return source.comment if source.comment != before and own in ("", before) else own
+
+
+def _comment_of(answer: Answer) -> str:
+    return answer.decision.comment if answer.decision else ""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from coursework.lookups import answers_in
 from coursework.tables import Answer, Decision, Proposal, Question
+from coursework.trial_work import counted
 from coursework.visibility import Viewer
 from scoring.reading import MEANING_SIZE, Reading
 
@@ -44,6 +45,7 @@ def marked_differently(viewer: Viewer, question: Question) -> list[tuple[AnswerA
         .add_columns(Answer.fingerprint, Proposal.reading)
         .join(Answer.decision)
         .join(Answer.proposal)
+        .where(counted(viewer))
         .order_by(Answer.id.desc())
     )
     distinct = list({(row.fingerprint, row.mark / row.out_of): row for row in rows}.values())

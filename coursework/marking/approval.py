@@ -13,6 +13,7 @@ from coursework.grades import grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import Answer, Submission
+from coursework.trial_work import counted
 from coursework.visibility import Viewer
 from runtime.database import now
 
@@ -61,5 +62,5 @@ def _ready(viewer: Viewer, *columns: object) -> Query:
     """Not yet approved, with every answer decided by a person."""
     unmarked = Submission.answers.any(~Answer.decision.has())
     return viewer.submissions(*columns).where(
-        Submission.approved_at.is_(None), Submission.answers.any(), ~unmarked
+        Submission.approved_at.is_(None), Submission.answers.any(), ~unmarked, counted(viewer)
     )

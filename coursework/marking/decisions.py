@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
+from typing import Any, NamedTuple
 
 from flask_babel import gettext as _
+from pydantic import BaseModel, ConfigDict
 
 from coursework.answering.mark_changes import record_change, score_of
 from coursework.changes import Change
@@ -39,6 +42,8 @@ class NewDecision:
     credits: Made
     mark: Decimal | None = None
     comment: str = ""
+    proposed: Decimal | None = None
+    """The proposed mark on their screen, if there was one."""
 
     @classmethod
     def accepting(cls, answer: Answer) -> "NewDecision":
@@ -46,7 +51,30 @@ class NewDecision:
         proposal = answer.scored_proposal
         if proposal is None:
             raise RefusedError(_("That answer has not been scored yet."))
-        return cls(answer, answer.revision, proposal.version, proposal.made, proposal.mark)
+        return cls(
+            answer, answer.revision, proposal.version, proposal.made, proposal.mark, proposed=proposal.mark
+        )
+
+
+class StoredDecision(BaseModel):
+    """All of a decision but its answer and its maker, who are rows that can be erased."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+    version: int
+    mark: Decimal
+    out_of: Decimal
+    awards: list[dict[str, Any]]
+    comment: str
+    proposed: Decimal | None
+    mark_given: Decimal | None
+    how: How
+    decided_at: datetime
+
+
+class EarlierDecision(NamedTuple):
+    stored: StoredDecision
+    by_id: int | None
 
 
 def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> None:
@@ -58,8 +86,11 @@ def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> No
         _check_open(change, answer, new.seen_revision, on_appeal=how is How.APPEAL)
         scheme = schemes[answer.question_id]
         mark, points = _marked_points(new, scheme)
-        score = score_of(answer)
-        decision = answer.decision or Decision(proposed=answer.proposal.mark if answer.proposal else None)
+        score, decision = score_of(answer), answer.decision or Decision()
+        was = score.mark if score else None
+        # The earlier proposal is comparable only under the scheme that it was made for.
+        if decision.version != new.seen_version or decision.mark_given is not None:
+            decision.proposed = new.proposed
         decision.version, decision.out_of = new.seen_version, scheme.max_score
         decision.awards = [point.model_dump(mode="json") for point in points]
         decision.mark, decision.mark_given = mark, None
@@ -73,7 +104,9 @@ def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> No
             answer.question_id,
             how=how,
             mark=decision.mark,
-            proposed=decision.proposed,
+            same=was == mark,
+            was=was,
+            proposed=decision.proposed if was is None else None,
             version=decision.version,
             model=answer.proposal.model_version if answer.proposal else None,
         )
@@ -81,16 +114,29 @@ def decide(change: Change, new_decisions: Sequence[NewDecision], how: How) -> No
     _follow_up(change, before)
 
 
-def withdraw(change: Change, answers: Sequence[tuple[Answer, int]]) -> None:
-    """Take back decisions, each given with the revision last seen, so that the proposals stand again."""
-    before = {answer: _part_in_grade(answer) for answer, _revision in answers}
-    for answer, seen_revision in answers:
-        _check_open(change, answer, seen_revision)
-        if answer.submission.approved_at:
-            raise RefusedError(_("That mark has been released to the student. Change it instead."))
-        answer.decision = None
+def put_back(change: Change, earlier: Mapping[Answer, EarlierDecision | None]) -> None:
+    """Give answers the decisions that they had before. With None, the proposal stands again."""
+    before = {answer: _part_in_grade(answer) for answer in earlier}
+    for answer, then in earlier.items():
+        require_changeable(change, answer.submission)
         answer.revision += 1
-        change.record("withdrawn", answer.submission_id, answer.question_id)
+        if then is None:
+            answer.decision = None
+            change.record("withdrawn", answer.submission_id, answer.question_id)
+            continue
+        score = score_of(answer)
+        decision = answer.decision = answer.decision or Decision()
+        change.record(
+            "put back",
+            answer.submission_id,
+            answer.question_id,
+            mark=then.stored.mark,
+            was=None if decision.mark == then.stored.mark else decision.mark,
+        )
+        for name, value in then.stored:
+            setattr(decision, name, value)
+        decision.by_id = then.by_id
+        record_change(change, answer, score)
     _follow_up(change, before)
 
 

@@ -1,6 +1,6 @@
 """Identical answers are marked once, whether they are there already or arrive later."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sqlalchemy.orm import contains_eager
@@ -9,16 +9,21 @@ from coursework.changes import Change
 from coursework.current_work import Query
 from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS
 from coursework.marking.decisions import NewDecision, decide
+from coursework.marking.steps import add_late_copies
+from coursework.proposals.marked_answers import NOT_READ_BY_A_PERSON
 from coursework.tables import Answer, Decision, How, Member, Passback, Submission
+from coursework.trial_work import counted
 from coursework.visibility import Viewer
 
 # These marks were given to one student, for reasons that may lie outside the words.
 PERSONAL = (How.APPEAL, How.IMPORTED)
+# An answer that this many students gave is always read, since one slip would wrong them all.
+COMMON = 3
 
 
 def identical_to(viewer: Viewer, answers: Sequence[Answer]) -> dict[int, list[Answer]]:
     """For each answer, the identical ones that its next mark would cover too."""
-    query = _with_the_words_of(viewer, answers).where(Answer.id.not_in([answer.id for answer in answers]))
+    query = _with_the_words_of(viewer, answers).where(counted(viewer)).order_by(Answer.id)
     others = defaultdict(list)
     for other in viewer.session.scalars(query.options(*WITH_SUBMISSION_AND_MARKINGS)):
         others[other.question_id, other.fingerprint].append(other)
@@ -36,20 +41,28 @@ def mark_like_identical(change: Change, new_answers: Sequence[Answer]) -> None:
     if not unmarked or change.activity.passback is Passback.PRACTICE:
         return
     decided = _earlier_decisions(change, unmarked)
-    new_decisions = defaultdict(list)
+    arriving = Counter((answer.question_id, answer.fingerprint) for answer in unmarked)
+    new_decisions, sources = defaultdict(list), {}
     for answer in unmarked:
         earlier = [d for d in decided[answer.question_id, answer.fingerprint] if _stands(d, answer)]
         if len({decision.mark for decision in earlier}) != 1:
             continue
-        first = earlier[0]
+        first = min(earlier, key=lambda decision: decision.how in NOT_READ_BY_A_PERSON)
+        how = How.BULK if all(decision.how is How.BULK for decision in earlier) else How.IDENTICAL
+        if how is How.BULK and len(earlier) + arriving[answer.question_id, answer.fingerprint] >= COMMON:
+            continue
+        sources[answer] = first
         # A comment written to one student may be meant for them alone.
         shared = len(earlier) > 1 and all(decision.comment == first.comment for decision in earlier)
-        how = How.BULK if all(decision.how is How.BULK for decision in earlier) else How.IDENTICAL
         new_decisions[how].append(
             NewDecision(answer, 0, first.version, first.made, first.mark, first.comment * shared)
         )
+    add_late_copies(change, {answer: source.answer_id for answer, source in sources.items()})
     for how, same_way in new_decisions.items():
         decide(change, same_way, how)
+    for answer, source in sources.items():
+        assert answer.decision is not None
+        answer.decision.by_id = source.by_id
 
 
 def _with_the_words_of(viewer: Viewer, answers: Sequence[Answer]) -> Query:
@@ -60,12 +73,12 @@ def _with_the_words_of(viewer: Viewer, answers: Sequence[Answer]) -> Query:
 
 
 def _shares_mark(other: Answer, answer: Answer) -> bool:
-    if other.looks_cut or answer.looks_cut:
+    if other is answer or other.looks_cut or answer.looks_cut:
         return False
-    if other.decision is None:
-        return True
     mine, theirs = answer.decision, other.decision
-    return mine is not None and theirs.mark == mine.mark and theirs.how not in PERSONAL
+    if any(decision and decision.how in PERSONAL for decision in (mine, theirs)):
+        return False
+    return theirs is None or (mine is not None and theirs.mark == mine.mark)
 
 
 def _stands(decision: Decision, answer: Answer) -> bool:

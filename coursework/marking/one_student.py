@@ -4,30 +4,28 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from flask_babel import gettext as _
-from pydantic import BaseModel
-from sqlalchemy import select
+from pydantic import BaseModel, Field
 
 from coursework.changes import Change
 from coursework.current_work import require_current
 from coursework.errors import OvertakenError, RefusedError, marked_meanwhile, scheme_changed
 from coursework.made_points import marked_points
-from coursework.marking.blind_marks import count_blind_mark
+from coursework.marking.blind_marks import decide_blind_or
 from coursework.marking.decisions import (
     NewDecision,
     checked_comment,
     checked_mark,
-    decide,
     require_changeable,
     reword,
 )
 from coursework.marking.ticks import ticks_under
 from coursework.passback.deliveries import owe_grades
-from coursework.tables import Answer, How, Member, Submission
+from coursework.tables import Answer, How, Submission
 from coursework.typed_values import parse_mark
-from coursework.visibility import Viewer, VisibleMarks
+from coursework.visibility import VisibleMarks
 from scoring.marks import adds_up
 from scoring.records import PointResult
 
@@ -40,6 +38,7 @@ class SeenMarking(BaseModel):
     shares: list[float | None] = []
     mark: Decimal | None = None
     comment: str = ""
+    proposed: Annotated[Decimal, Field(ge=0, lt=10**9)] | None = None
 
     @classmethod
     def of(cls, answer: Answer, marks: VisibleMarks) -> "SeenMarking":
@@ -49,6 +48,7 @@ class SeenMarking(BaseModel):
         marking = next((m for m in visible if m and m.version == seen.version), None)
         if marking:
             seen.shares, seen.mark = marking.made, marking.mark
+            seen.proposed = None if marking is answer.decision else marking.mark
         if (decision := marks.decision(answer)) and decision is not marking:
             # Marking under a new scheme starts from what the marker ticked, not from what they overruled.
             ticks = ticks_under(answer.question.scheme, decision)
@@ -106,7 +106,7 @@ class AnswerEdit:
             shares = [share or 0.0 for share in shares]
         if not shares:
             raise RefusedError(_("An answer has no mark yet. Choose its points, or give it a mark."))
-        return NewDecision(answer, seen.revision, seen.version, shares, mark, self.comment)
+        return NewDecision(answer, seen.revision, seen.version, shares, mark, self.comment, seen.proposed)
 
 
 class Sum(NamedTuple):
@@ -134,8 +134,8 @@ def _awards(points: list[PointResult]) -> list[Decimal | None]:
 
 def save_edits(
     change: Change, submission: Submission, edits: Mapping[int, AnswerEdit], accept_rest: bool
-) -> None:
-    """Record what the marker changed and, if asked, the proposals that they left as they saw them."""
+) -> bool:
+    """Record the marker's changes and, if asked, the proposals as they saw them. False if there is none."""
     new_decisions = []
     for answer in submission.answers:
         edit = edits.get(answer.id)
@@ -147,19 +147,15 @@ def save_edits(
             reword(change, answer, edit.seen.revision, edit.comment)
         elif accept_rest and answer.revision != edit.seen.revision:
             raise marked_meanwhile()
-    blind = change.marks().blind
-    decide(change, [each for each in new_decisions if each.answer.id not in blind], How.SINGLY)
-    decide(change, [each for each in new_decisions if each.answer.id in blind], How.SAMPLE)
-    for answer in submission.answers:
-        if answer.id in blind and answer.decision:
-            count_blind_mark(change, answer, answer.decision.mark)
+    decide_blind_or(change, new_decisions, How.SINGLY)
+    return bool(new_decisions) or any(edit.reworded for edit in edits.values())
 
 
-def save_comment(change: Change, submission: Submission, comment: str, seen: str) -> None:
-    """The comment on the work as a whole."""
+def save_comment(change: Change, submission: Submission, comment: str, seen: str) -> bool:
+    """The comment on the work as a whole. False if it is unchanged."""
     comment = checked_comment(comment)
     if comment in (seen, submission.comment):
-        return
+        return False
     require_current(submission)
     if submission.comment != seen:
         raise OvertakenError(_("Someone changed the overall comment while you had it open."))
@@ -167,10 +163,4 @@ def save_comment(change: Change, submission: Submission, comment: str, seen: str
     submission.comment = comment
     change.record("commented", submission.id)
     owe_grades(change, [submission.id])
-
-
-def markers_of(viewer: Viewer, submission: Submission) -> dict[int, Member]:
-    """Whoever marked or approved it, by id."""
-    ids = {answer.decision.by_id for answer in submission.answers if answer.decision}
-    query = select(Member).where(Member.id.in_({*ids, submission.approved_by_id}))
-    return {member.id: member for member in viewer.session.scalars(query)}
+    return True

@@ -16,10 +16,12 @@ from coursework.tables import (
     Decision,
     Delivery,
     DeliveryState,
+    How,
     Member,
     Proposal,
     Submission,
 )
+from coursework.trial_work import counted
 from coursework.visibility import Viewer
 
 
@@ -87,17 +89,6 @@ def student_rows(viewer: Viewer) -> list[StudentRow]:
     ]
 
 
-def _counts_by_filter(everyone: Sequence[StudentRow]) -> Counter[str]:
-    """A teacher's own trial counts only until a student hands in, or if its grade is in trouble."""
-    begun = any(each.work and each.student.in_class for each in everyone)
-    return Counter(
-        kind
-        for each in everyone
-        for kind in each.kinds
-        if each.student.in_class or not begun or kind == TROUBLE
-    )
-
-
 class ClassSummary(NamedTuple):
     counts: Counter[str]
     class_size: int
@@ -105,14 +96,25 @@ class ClassSummary(NamedTuple):
     failing: int
     """Deliveries in trouble for another reason than a conflict."""
     ready: list[int]
+    unread: int
+    """How many of their answers were accepted in bulk."""
 
 
 def summary_of(everyone: Sequence[StudentRow]) -> ClassSummary:
-    counts = _counts_by_filter(everyone)
+    """A trial whose grade is in trouble needs seeing to, whether or not it counts."""
+    shown = [row for row in everyone if row.work is None or row.work.counted]
+    counts = Counter(kind for row in shown for kind in row.kinds)
+    counts[TROUBLE] = sum(row.in_trouble for row in everyone)
     states = Counter[str](row.delivery.state for row in everyone if row.delivery)
-    failing = sum(row.in_trouble for row in everyone) - states[DeliveryState.CONFLICT]
-    ready = [row.work.id for row in everyone if row.work and row.progress is Progress.READY]
-    return ClassSummary(counts, counts[SUBMITTED] + counts[Progress.MISSING], states, failing, ready)
+    ready = [row.work for row in shown if row.work and row.progress is Progress.READY]
+    return ClassSummary(
+        counts,
+        counts[SUBMITTED] + counts[Progress.MISSING],
+        states,
+        failing=counts[TROUBLE] - states[DeliveryState.CONFLICT],
+        ready=[work.id for work in ready],
+        unread=sum(work.unread for work in ready),
+    )
 
 
 def matching(everyone: Sequence[StudentRow], kind: str, search: str) -> list[StudentRow]:
@@ -133,6 +135,7 @@ def submissions_in_order(viewer: Viewer) -> list[AnyRow]:
 def _work(viewer: Viewer) -> Query:
     """`grades.grade_of`, summed in the database: a class is too many answers to load."""
     undecided = Decision.answer_id.is_(None)
+    unscored = or_(Answer.unscored, Proposal.answer_id.is_(None) & ~viewer.is_blind())
     return (
         viewer.submissions(Submission.id, Submission.member_id, Submission.attempt, Submission.imported)
         .add_columns(
@@ -140,16 +143,16 @@ def _work(viewer: Viewer) -> Query:
             Submission.approved_at,
             func.count(Answer.id).label("answers"),
             func.count(Decision.answer_id).label("decided"),
-            func.count(case((undecided & or_(Answer.unscored, Proposal.answer_id.is_(None)), 1))).label(
-                "unscored"
-            ),
+            func.count(case((undecided & unscored, 1))).label("unscored"),
+            func.count(case((Decision.how == How.BULK, 1))).label("unread"),
+            counted(viewer).label("counted"),
             func.count(case((undecided & Proposal.flagged, 1))).label("flagged"),
             func.sum(func.coalesce(Decision.mark, Proposal.mark)).label("score"),
             func.sum(func.coalesce(Decision.out_of, Proposal.out_of)).label("out_of"),
         )
         .outerjoin(Submission.answers)
         .outerjoin(Answer.decision)
-        .outerjoin(Proposal, (Proposal.answer_id == Answer.id) & undecided)
+        .outerjoin(Proposal, (Proposal.answer_id == Answer.id) & undecided & ~viewer.is_blind())
         .group_by(Submission.id)
     )
 

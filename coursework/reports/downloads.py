@@ -1,4 +1,4 @@
-"""Every student's work, for files that leave the tool."""
+"""Every student's work, for files that leave the tool. A teacher's trial is no student's."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -9,7 +9,8 @@ from sqlalchemy.orm import contains_eager
 
 from coursework.grades import Grade, grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS
-from coursework.tables import Member, Submission, WorksheetRow
+from coursework.tables import Answer, Decision, Delivery, Member, Submission, WorksheetRow
+from coursework.trial_work import by_the_class
 from coursework.visibility import Viewer
 
 HELD_AT_ONCE = 100
@@ -31,7 +32,7 @@ def available(viewer: Viewer) -> Available:
     query = viewer.submissions(
         func.count(), func.count().filter(approved), on_sheet, on_sheet.filter(approved)
     ).outerjoin(WorksheetRow, theirs)
-    return Available(*viewer.session.execute(query).one())
+    return Available(*viewer.session.execute(query.where(by_the_class(viewer))).one())
 
 
 def current_work(viewer: Viewer) -> Iterator[Submission]:
@@ -39,6 +40,7 @@ def current_work(viewer: Viewer) -> Iterator[Submission]:
     query = (
         viewer.submissions()
         .join(Submission.member)
+        .where(by_the_class(viewer))
         .order_by(Member.name, Member.id)
         .options(contains_eager(Submission.member), WITH_MARKED_ANSWERS)
     )
@@ -49,6 +51,17 @@ def approved_work(viewer: Viewer) -> Iterator[tuple[Submission, Grade]]:
     for submission in current_work(viewer):
         if submission.approved_at and (grade := grade_of(submission)) and grade.decided:
             yield submission, grade
+
+
+def markers(viewer: Viewer) -> dict[int | None, Member]:
+    marked = viewer.answers(Decision.by_id).join(Answer.decision)
+    return {each.id: each for each in viewer.session.scalars(viewer.members().where(Member.id.in_(marked)))}
+
+
+def deliveries(viewer: Viewer) -> dict[int, Delivery]:
+    """By member id."""
+    query = select(Delivery).filter_by(activity_id=viewer.activity.id)
+    return {delivery.member_id: delivery for delivery in viewer.session.scalars(query)}
 
 
 def worksheet_rows(viewer: Viewer) -> dict[int, dict[str, Any]]:

@@ -14,7 +14,7 @@ HELD_AT_ONCE = 1_000
 
 
 class HistoryLine(NamedTuple):
-    """A person is None if there was none, or if they have been erased. The kind says which."""
+    """A person is None if there was none, or if they have been erased."""
 
     id: int
     at: datetime
@@ -22,6 +22,7 @@ class HistoryLine(NamedTuple):
     detail: dict[str, Any]
     question_id: int | None
     submission_id: int | None
+    automatic: bool
     actor: Member | None
     student: Member | None
 
@@ -42,6 +43,7 @@ def history(
             Event.detail,
             Event.question_id,
             Event.submission_id,
+            Event.automatic,
             actor,
             student,
         )

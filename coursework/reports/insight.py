@@ -32,6 +32,7 @@ class QuestionSummary:
     answers: int = 0
     scored: int = 0
     decided: int = 0
+    blind: int = 0
     total_share: Decimal = Decimal(0)
     kept: int = 0
     raised: int = 0
@@ -52,11 +53,13 @@ class Bar:
 
     low: Decimal
     decided: int = 0
+    unread: int = 0
+    """Accepted in bulk."""
     proposed: int = 0
 
     @property
     def count(self) -> int:
-        return self.decided + self.proposed
+        return self.decided + self.unread + self.proposed
 
 
 class PointShare(NamedTuple):
@@ -89,7 +92,7 @@ def _class_answers(viewer: Viewer, *columns: Any, to: Question | None = None) ->
         viewer.answers(*columns, to=to)
         .join(Submission.member)
         .outerjoin(Answer.decision)
-        .outerjoin(Proposal, stands)
+        .outerjoin(Proposal, stands & ~viewer.is_blind())
         .where(Member.in_the_class())
     )
 
@@ -102,9 +105,11 @@ def summaries(viewer: Viewer) -> dict[int, QuestionSummary]:
     found = {question.id: QuestionSummary() for question in viewer.activity.questions}
     columns = (Answer.question_id, _either("mark"), _either("out_of"), Decision.how, Decision.proposed)
     given = func.coalesce(Decision.mark_given, Decision.mark)
-    query = _class_answers(viewer, *columns, given, func.count()).group_by(*columns, given)
-    for question_id, mark, out_of, how, proposed, as_given, count in viewer.session.execute(query):
+    counts = (func.count(), func.count().filter(viewer.is_blind()))
+    query = _class_answers(viewer, *columns, given, *counts).group_by(*columns, given)
+    for question_id, mark, out_of, how, proposed, as_given, count, blind in viewer.session.execute(query):
         summary = found[question_id]
+        summary.blind += blind
         summary.answers += count
         if mark is not None:
             summary.scored += count
@@ -144,7 +149,7 @@ def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> QuestionDeta
     marks = Counter(
         (
             row.mark if row.out_of == most else on_step(scheme, row.mark * most / row.out_of),
-            row.how is not None,
+            row.how,
         )
         for row in rows
     )
@@ -152,10 +157,11 @@ def _charted(scheme: records.Question, rows: Sequence[Row[Any]]) -> QuestionDeta
     exact = {n * scheme.mark_step for n in range(min(steps, MOST_BARS) + 1)} | {most} | {m for m, _ in marks}
     banded = len(exact) > MOST_BARS
     bars = [Bar(low) for low in ([most * n / 10 for n in range(11)] if banded else sorted(exact))]
-    for (mark, decided), count in marks.items():
+    for (mark, how), count in marks.items():
         bar = next(bar for bar in reversed(bars) if bar.low <= mark)
-        bar.decided += count * decided
-        bar.proposed += count * (not decided)
+        bar.decided += count * (how not in (None, How.BULK))
+        bar.unread += count * (how is How.BULK)
+        bar.proposed += count * (how is None)
     return QuestionDetail(bars, banded)
 
 

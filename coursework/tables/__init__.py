@@ -21,3 +21,4 @@ from coursework.tables.imports import Alias, Import, ImportState, Upload, Worksh
 from coursework.tables.language_models import LanguageModelCheck
 from coursework.tables.people import Course, Member, Role, SentForm, Visit
 from coursework.tables.snapshots import CopyOffer, Snapshot
+from coursework.tables.steps import Part, Step, StepAnswer

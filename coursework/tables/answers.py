@@ -92,7 +92,7 @@ class Decision(Marking, Base):
     __tablename__ = "decisions"
 
     comment: Mapped[str] = mapped_column(default="")
-    proposed: Mapped[Decimal | None] = mapped_column(doc="The proposal's mark at the time.")
+    proposed: Mapped[Decimal | None] = mapped_column(doc="The proposed mark that the marker was shown.")
     mark_given: Mapped[Decimal | None] = mapped_column(doc="The mark before it was first reweighed, if ever.")
     how: Mapped[How] = choice(How)
     by_id: Mapped[int | None] = mention("members")

@@ -32,6 +32,8 @@ class Sample(Base):
     question_id: Mapped[int] = owner("questions", index=True)
     version: Mapped[int]
     closed: Mapped[bool] = mapped_column(default=False)
+    round: Mapped[int] = mapped_column(server_default="0", doc="It grows in rounds, counted from 0.")
+    newest_answer_id: Mapped[int] = mapped_column(server_default="0", doc="Later ones came after the draw.")
 
     @classmethod
     def running(cls) -> ColumnElement[bool]:
@@ -47,7 +49,9 @@ class SampleItem(Base):
     sample_id: Mapped[int] = owner("audits", name="audit_id", key="sample_id", primary_key=True)
     answer_id: Mapped[int] = owner("answers", primary_key=True, index=True)
     mark: Mapped[Decimal]
+    points: Mapped[str | None] = mapped_column(doc="A digest of the points proposed.")
     sampled: Mapped[bool]
+    round: Mapped[int] = mapped_column(server_default="0", doc="The one that it was drawn in.")
     agreed: Mapped[bool | None]
 
     @classmethod

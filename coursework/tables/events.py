@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.columns import mention, owning_activity
@@ -20,6 +21,7 @@ class Event(Base):
     at: Mapped[datetime] = mapped_column(default=now)
     kind: Mapped[str]
     actor_id: Mapped[int | None] = mention("members")
+    automatic: Mapped[bool] = mapped_column(server_default=false(), doc="It never had an actor.")
     submission_id: Mapped[int | None] = mention("submissions")
     # For what concerns a student who may have handed nothing in.
     student_id: Mapped[int | None] = mention("members")

@@ -10,7 +10,7 @@ export class Card {
     template.innerHTML = html;
     this.element = document.adoptNode(template.content.firstElementChild);
     const { kind, question, rules, credits, mark } = this.element.dataset;
-    Object.assign(this, { kind, question, comments, rules: JSON.parse(rules) });
+    Object.assign(this, { html, kind, question, comments, rules: JSON.parse(rules) });
     this.lines = this.all("[data-answer]");
     this.ids = this.lines.map((line) => Number(line.dataset.answer));
     this.weights = this.rules.points.map((point) => Math.abs(point.weight));
@@ -29,13 +29,27 @@ export class Card {
     this.endings = new Map(this.all("mark").map((words) => [words, words.dataset.ending]));
     this.element.classList.toggle("whole", this.whole);
     this.paint();
-    this.asFetched = this.snapshot();
+    this.asFetched = JSON.stringify(this.snapshot());
+    this.box.value = this.box.dataset.comment || this.box.value;
   }
 
   one = (selector) => this.element.querySelector(selector);
   all = (selector) => [...this.element.querySelectorAll(selector)];
   isPulled = (line) => line.classList.contains("pulled");
   overlaps = (ids) => this.ids.some((id) => ids.includes(id));
+
+  copiesOf = (line) => JSON.parse(line.dataset.copies);
+
+  /** Whether leaving it would lose something that the marker did. */
+  get isChanged() {
+    return JSON.stringify(this.snapshot()) !== this.asFetched;
+  }
+
+  /** The answers that saving it would mark, identical ones included. */
+  get reach() {
+    const { answers, identical } = this.snapshot();
+    return answers.flatMap((answer) => [answer.id, ...(identical ? Object.keys(answer.identical).map(Number) : [])]);
+  }
 
   /** Fetched before the scorer reached it, and not yet touched. */
   get awaitsScore() {
@@ -169,7 +183,7 @@ export class Card {
     const [field, count] = [this.one("[data-typed]"), this.one("[data-count]")];
     if (field && field !== document.activeElement) field.value = this.mark ?? "";
     const kept = this.lines.filter((line) => !this.isPulled(line));
-    if (count) count.textContent = kept.reduce((total, line) => total + Number(line.dataset.copies), 0);
+    if (count) count.textContent = kept.reduce((total, line) => total + 1 + Object.keys(this.copiesOf(line)).length, 0);
   }
 
   /** While a point is under the pointer or has the focus, only its evidence is highlighted. */
@@ -231,7 +245,10 @@ export class Card {
 
   /** Exactly what is on screen, as the server takes it. */
   snapshot() {
-    const seen = ({ dataset }) => ({ id: Number(dataset.answer), revision: Number(dataset.revision) });
+    const seen = (line) => {
+      const { answer, revision, proposed } = line.dataset;
+      return { id: Number(answer), revision: Number(revision), proposed, identical: this.copiesOf(line) };
+    };
     return {
       answers: this.lines.filter((line) => !this.isPulled(line)).map(seen),
       pulled: this.lines.filter(this.isPulled).map((line) => seen(line).id),
@@ -241,11 +258,6 @@ export class Card {
       comment: this.box.value,
       identical: this.one("[data-identical]")?.checked ?? true,
     };
-  }
-
-  /** The server has recorded a change to each answer that was not pulled out. */
-  revised() {
-    for (const line of this.lines) if (!this.isPulled(line)) line.dataset.revision++;
   }
 
   showNames(names) {
@@ -261,10 +273,24 @@ export class Card {
 export class Comments {
   stored = {};
   fresh = {};
+  /** Begun on cards that were then skipped, by answer id. */
+  unsaved = new Map();
 
   of = (question) => [...new Set([...(this.fresh[question] ?? []), ...(this.stored[question] ?? [])])];
 
   add(question, text) {
     if (text.trim()) this.fresh[question] = [text.trim(), ...(this.fresh[question] ?? [])];
+  }
+
+  keep(card) {
+    if (card.box.value !== card.box.defaultValue) for (const id of card.ids) this.unsaved.set(id, card.box.value);
+  }
+
+  /** A comment comes back only on a card whose every answer it was meant for. */
+  giveBack(card) {
+    const [text, ...others] = new Set(card.ids.map((id) => this.unsaved.get(id)));
+    if (text !== undefined && !others.length) card.box.value = text;
+    else if (card.ids.some((id) => this.unsaved.has(id))) for (const each of [text, ...others]) this.add(card.question, each ?? "");
+    for (const id of card.ids) this.unsaved.delete(id);
   }
 }

@@ -7,15 +7,22 @@ import { announce, send } from "../common/requests.js";
 
 // While the scorer learns from a mark, the waiting card is fetched again after each of these pauses.
 const LEARNING_PAUSES_MS = [400, 800, 1600, 3200, 6400];
-const READING_PAUSE_MS = 5000;
+const WATCHING_PAUSE_MS = 5000;
+// A card that the marker was not waiting for takes no key until they have paused for this long.
+const SETTLES_MS = 500;
+const PATIENCE_MS = 30000;
+
+const newKey = () => Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36).padStart(7, "0")).join("");
+// A reply that never comes counts as a lost connection, and the step is sent again.
+const call = (url, body) => send(url, body, { signal: AbortSignal.timeout(PATIENCE_MS) });
 
 class MarkingDesk extends HTMLElement {
   current = null;
   waiting = [];
-  // Cards that Undo interrupted after a comment was begun. Unlike waiting ones, they are never fetched afresh.
+  // Cards that Undo interrupted. Unlike waiting ones, they are never fetched afresh.
   begun = [];
-  sending = new Set();
-  done = [];
+  // How many undone steps, taken before this page was opened, have yet to bring their cards.
+  awaited = 0;
   comments = new Comments();
   outbox = new Outbox(() => this.showStatus());
   withNames = false;
@@ -27,8 +34,9 @@ class MarkingDesk extends HTMLElement {
     this.stage = this.querySelector("[data-stage]");
     this.question = this.dataset.question && Number(this.dataset.question);
     this.listed = this.dataset.answers?.split(" ").map(Number);
+    this.done = (this.dataset.steps.match(/\S+/g) ?? []).map((key) => ({ key }));
     this.addEventListener("click", (event) => this.clicked(event), { signal });
-    window.addEventListener("beforeunload", (event) => this.outbox.unsaved && event.preventDefault(), { signal });
+    this.addEventListener("input", () => this.noteChanges(), { signal });
     window.addEventListener("pagehide", () => this.release(), { signal });
     listenForKeys(this, signal);
     this.refill();
@@ -37,6 +45,7 @@ class MarkingDesk extends HTMLElement {
   disconnectedCallback() {
     this.leaving.abort();
     clearTimeout(this.learning);
+    clearTimeout(this.settling);
     this.release();
   }
 
@@ -50,81 +59,124 @@ class MarkingDesk extends HTMLElement {
     if (button?.dataset.do) this[button.dataset.do](event);
     // After a click or a tap, Enter should accept the card and not press that button again.
     if (button && event.detail && !this.querySelector("dialog").open) this.focusStage();
+    this.noteChanges();
+  }
+
+  /** The card that a key or a click is meant for. With none, the marker is ahead of the screen. */
+  aimedAt() {
+    if (this.current && !this.settling) return this.current;
+    if (this.current) this.settle();
+    else this.isAhead = true;
+    return null;
+  }
+
+  settle() {
+    clearTimeout(this.settling);
+    this.stage.ariaBusy = true;
+    this.settling = setTimeout(() => {
+      this.settling = null;
+      this.stage.ariaBusy = !this.current && this.stage.inert;
+    }, SETTLES_MS);
+  }
+
+  press(event) {
+    const meant = this.aimedAt()?.press(event);
+    this.noteChanges();
+    return meant;
   }
 
   accept(event) {
-    const card = this.current;
+    const card = this.aimedAt();
     // The second half of a double click would land on a card that nobody has read.
     if (!card || this.outbox.stalled || event?.detail > 1 || !card.ready()) return;
-    const marked = { ...card.snapshot(), shares_comment: Boolean(this.question) };
-    this.comments.add(card.question, marked.comment);
-    // A mark given under a different scheme cannot be put back.
-    if (card.kind !== "review" || card.asFetched.mark !== null) this.done.push({ card, marked });
-    this.write(card, async () => {
-      const reply = await send(this.dataset.saveUrl, marked);
-      card.revised();
-      card.reached = reply.marked;
-      this.dropCardsOf(reply.marked, card);
-    });
-    this.advance();
+    const { reach } = card;
+    this.comments.add(card.question, card.box.value);
+    this.keepCards((other) => !other.overlaps(reach));
+    for (const id of reach) this.comments.unsaved.delete(id);
+    this.take(card, this.dataset.saveUrl, card.snapshot(), reach);
   }
 
   skip() {
-    const card = this.current;
+    const card = this.aimedAt();
     if (!card || this.outbox.stalled) return;
-    if (card.kind !== "review") this.write(card, () => send(this.dataset.skipUrl, { answers: card.ids }));
+    this.comments.keep(card);
+    this.take(card, this.dataset.skipUrl, { answers: card.ids });
+  }
+
+  /** Sends a step, under a key that makes it safe to send again and names it for Undo. */
+  take(card, url, body, reach = []) {
+    const step = { key: newKey(), card, isMark: reach.length > 0 };
+    const forget = () => {
+      step.didNothing = true;
+      this.done = this.done.filter((other) => other !== step);
+    };
+    const run = async () => {
+      const reply = await call(url, { key: step.key, ...body });
+      if (!reply.undoable) forget();
+      this.showNotice(reply.notice, body.comment);
+    };
+    this.done.push(step);
+    this.querySelector("[data-news]")?.remove();
+    this.outbox.add({ writes: true, card, reach, run, refused: (error) => (forget(), this.showRefusal(error, card)) });
     this.advance();
   }
 
+  /** The card on screen gives way at once, so that the next key cannot land on it. */
   undo() {
     if (!this.done.length || this.outbox.stalled) return;
-    const { card, marked } = this.done.pop();
-    this.write(card, async () => {
-      if (card.refused) return;
-      const { answers } = card.snapshot();
-      if (card.kind !== "review") await send(this.dataset.undoUrl, { ...marked, answers });
-      else await send(this.dataset.saveUrl, { ...marked, ...card.asFetched, answers, among: card.reached });
-      card.revised();
-      (this.current?.box.value ? this.begun : this.waiting).unshift(this.current);
-      this.keepCards((other) => other && !other.overlaps(card.ids));
-      this.show(card);
-      announce(this.dataset.undone);
-    });
+    const step = this.done.pop();
+    // A changed mark comes back as it was before, and a first mark as the marker left it.
+    const card = step.card?.kind === "review" && step.isMark ? this.cardFrom(step.card.html) : step.card;
+    const settled = (cards) => (card ? this.replace(card, cards) : this.receive(cards));
+    const run = async () => {
+      if (step.didNothing) return;
+      const reply = await call(this.dataset.undoUrl, { key: step.key });
+      this.showNotice(reply.notice);
+      if (!reply.notice) announce(this.dataset.undone);
+      if (card && !reply.notice) return;
+      this.keepCards((other) => other === card || !other.overlaps(reply.changed));
+      settled(reply.cards.map(this.cardFrom));
+    };
+    if (this.current) this.begun.unshift(this.current);
+    if (card) this.keepCards((other) => !other.overlaps(card.ids));
+    else this.awaited++;
+    this.querySelector("[data-news]")?.remove();
+    this.isAhead = false;
+    this.show(card ?? null);
+    this.outbox.add({ writes: true, run, refused: (error) => (this.showRefusal(error, null, "undo"), settled([])) });
     this.refill();
   }
 
-  write(card, run) {
-    this.sending.add(card);
-    const refused = (error) => {
-      card.refused = true;
-      this.done = this.done.filter((step) => step.card !== card);
-      this.sending.delete(card);
-      this.showRefusal(error, card);
-    };
-    this.outbox.add({ writes: true, refused, run: () => run().then(() => this.sending.delete(card)) });
+  receive(cards) {
+    this.begun.unshift(...cards);
+    if (!--this.awaited) this.show(this.begun.shift() ?? null);
   }
 
-  /** Identical answers that were waiting have just been marked too. */
-  dropCardsOf(ids, saved) {
-    const stale = (card) => card && card !== saved && card.overlaps(ids);
-    this.keepCards((card) => !stale(card));
-    if (stale(this.current)) this.advance();
+  /** The step was not undone whole, so its card shows marks that no longer hold. */
+  replace(card, cards) {
+    this.begun = this.begun.flatMap((other) => (other === card ? cards : [other]));
+    if (this.current !== card) return;
+    this.begun.unshift(...cards);
+    this.show(this.begun.shift() ?? null, true);
   }
+
+  cardFrom = (html) => new Card(html, this.comments);
 
   keepCards(wanted) {
     this.begun = this.begun.filter(wanted);
     this.waiting = this.waiting.filter(wanted);
   }
 
-  advance() {
-    this.show(this.begun.shift() ?? this.waiting.shift() ?? null);
+  advance(unasked = false) {
+    this.show(this.begun.shift() ?? this.waiting.shift() ?? null, unasked);
     this.refill();
   }
 
-  refill(_event, pauses = LEARNING_PAUSES_MS) {
+  /** `unasked` is for fetching again after a pause, when the marker may be about to press something else. */
+  refill(pauses = LEARNING_PAUSES_MS, unasked = false) {
     clearTimeout(this.learning);
     if (this.outbox.steps.length > 1 && !this.outbox.steps.at(-1).writes) return;
-    this.outbox.add({ run: () => this.fetchCards(pauses), refused: (error) => this.showRefusal(error) });
+    this.outbox.add({ run: () => this.fetchCards(pauses, unasked), refused: (error) => this.showRefusal(error) });
   }
 
   declineSample() {
@@ -133,7 +185,8 @@ class MarkingDesk extends HTMLElement {
   }
 
   inHand(cards = []) {
-    return [this.current, ...this.begun, ...this.sending, ...cards].flatMap((card) => card?.ids ?? []);
+    const sending = this.outbox.steps.map((step) => step.card);
+    return [...new Set([this.current, ...this.begun, ...sending, ...cards].flatMap((card) => card?.ids ?? []))];
   }
 
   wanted() {
@@ -146,43 +199,53 @@ class MarkingDesk extends HTMLElement {
     return { in_hand: held, count: this.waiting.length ? 0 : 1 };
   }
 
-  async fetchCards([pause, ...pauses]) {
+  async fetchCards([pause, ...pauses], unasked) {
     if (!this.isConnected) return;
     const wanted = this.wanted();
-    const reply = await send(this.dataset.nextCardsUrl, wanted);
+    const reply = await call(this.dataset.nextCardsUrl, wanted);
     if (this.listed) this.listed = [];
     Object.assign(this.comments.stored, reply.comments);
-    const cards = reply.cards.map((html) => new Card(html, this.comments)).filter((card) => !card.overlaps(this.inHand()));
+    const taken = [...this.inHand(), ...this.outbox.steps.flatMap((step) => step.reach ?? [])];
+    const cards = reply.cards.map(this.cardFrom).filter((card) => !card.overlaps(taken));
     this.waiting = this.question ? cards : [...this.waiting, ...cards];
     this.showProgress(reply.progress);
-    this.carryOn(reply.end, wanted.in_hand.length === 0);
+    if (!this.awaited) this.carryOn(reply.end, wanted.in_hand.length === 0, unasked);
     // By student, a script with one answer leaves nothing waiting.
     if (!this.question && !this.listed && cards.length && !this.waiting.length) this.refill();
-    if (reply.learning && pause) this.learning = setTimeout(() => this.refill(null, pauses), pause);
-    else if (reply.reading) this.learning = setTimeout(() => this.refill(null, []), READING_PAUSE_MS);
+    if (reply.learning && pause) this.learning = setTimeout(() => this.refill(pauses, true), pause);
+    else if (reply.reading || (reply.left && !this.current && !this.listed)) {
+      this.learning = setTimeout(() => this.refill([], true), WATCHING_PAUSE_MS);
+    }
   }
 
   /** Fills an empty desk, and swaps an unscored answer for a scored one before the marker starts on it. */
-  carryOn(end, heldNothing) {
+  carryOn(end, heldNothing, unasked) {
     const [next] = this.waiting;
-    if (!this.current && next) this.show(this.waiting.shift());
+    if (!this.current && next) this.show(this.waiting.shift(), unasked);
     else if (!this.current && heldNothing && !this.outbox.unsaved) this.showEnd(end);
-    else if (this.question && this.current?.awaitsScore && next && next.mark !== null) this.advance();
+    else if (this.question && this.current?.awaitsScore && next && next.mark !== null) this.advance(true);
   }
 
-  show(card) {
-    this.current = card;
+  show(card, unasked = false) {
+    clearTimeout(this.settling);
+    Object.assign(this, { current: card, settling: null, end: null });
     this.stage.ariaBusy = !card;
+    this.noteChanges();
     // Until the next card comes, the last stays in place so that the page does not jump.
     if (!card) return void (this.stage.inert = true);
     this.sampling ||= card.kind === "sample";
+    this.comments.giveBack(card);
     card.offerComments();
     this.put(card.element);
+    if (unasked || this.isAhead) this.settle();
+    this.isAhead = false;
     card.reveal();
     this.fetchNames();
   }
 
   showEnd(html) {
+    if (html === this.end) return;
+    this.end = html;
     const own = this.querySelector("template[data-end]")?.content.cloneNode(true);
     this.put(own ?? document.createRange().createContextualFragment(html));
   }
@@ -201,12 +264,19 @@ class MarkingDesk extends HTMLElement {
     const place = this.querySelector("[data-progress]");
     if (html !== this.progress) place.innerHTML = this.progress = html;
     const result = place.querySelector("[data-result]");
-    if (!result || !this.sampling || this.outbox.unsaved) return;
+    if (!result || !this.sampling || "changed" in this.dataset) return;
     this.sampling = false;
     go(result.getAttribute("href"));
   }
 
+  /** Leaving the page asks first while this is set. */
+  noteChanges() {
+    const isChanged = [this.current, ...this.begun].some((card) => card?.isChanged);
+    this.toggleAttribute("data-changed", this.outbox.unsaved || isChanged || this.comments.unsaved.size > 0);
+  }
+
   showStatus() {
+    this.noteChanges();
     const { stalled, unsaved } = this.outbox;
     const [notice, words] = [this.querySelector("[data-stalled]"), this.dataset];
     this.wrote ||= unsaved;
@@ -220,13 +290,25 @@ class MarkingDesk extends HTMLElement {
     else this.focusStage();
   }
 
-  showRefusal(error, card) {
+  /** What the server has to say of a step that it could carry out only in part. */
+  showNotice(html, comment) {
+    if (!html) return;
+    const notice = document.createRange().createContextualFragment(html);
+    const own = notice.querySelector("[data-own-comment]");
+    if (comment?.trim()) own.append(comment);
+    else own?.remove();
+    this.wrote = false;
+    this.querySelector("[data-refusals]").append(notice);
+  }
+
+  showRefusal(error, card, what = card && (card.ids.length > 1 ? "group" : "single")) {
     const notice = this.querySelector("[data-refusal]").content.firstElementChild.cloneNode(true);
-    const link = notice.querySelector("a");
+    const [link, heading] = [notice.querySelector("a"), notice.querySelector("strong")];
+    heading.textContent = heading.dataset[what] ?? "";
     notice.querySelector("[data-reason]").textContent = error.message;
-    link.hidden = notice.querySelector("strong").hidden = !card;
+    link.hidden = !card;
     if (card) {
-      const words = [`“${card.one(".answer").textContent.slice(0, 120)}”`, card.box.value];
+      const words = [what === "single" && `“${card.one(".answer").textContent.slice(0, 120)}”`, card.box.value];
       notice.querySelector("[data-words]").textContent = words.filter(Boolean).join(" — ");
       link.setAttribute("href", this.about(this.dataset.answersUrl, card));
     }

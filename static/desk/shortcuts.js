@@ -51,5 +51,5 @@ function shortcut(desk, event) {
   const step = STEPS[event.key.toLowerCase()];
   if (step) desk[step]();
   else if (event.target.matches("[data-typed]")) desk.focusStage();
-  return Boolean(step || desk.current?.press(event));
+  return Boolean(step || (event.key.length === 1 && desk.press(event)));
 }

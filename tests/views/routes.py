@@ -76,6 +76,7 @@ def calls(app, row_id=1, word="zq", ways=None):
     fields = dict.fromkeys(ID_FIELDS, row_id) | dict.fromkeys(WORD_FIELDS, word) | CHOICES | NUMBERS
     fields |= {f"{name}-{row_id}": word for name in ("answer", "comment")}
     card = {
+        "key": "a" * 8,
         "answers": [{"id": row_id, "revision": 1}],
         "version": 1,
         "credits": [1],

@@ -10,10 +10,10 @@ from coursework.answering.dates_and_attempts import late_members
 from coursework.errors import MissingError, RefusedError
 from coursework.lookups import attempts_of, submission_in
 from coursework.marking.approval import approve
+from coursework.marking.markers import markers_of
 from coursework.marking.one_student import (
     AnswerEdit,
     SeenMarking,
-    markers_of,
     save_comment,
     save_edits,
     sum_for,
@@ -48,8 +48,8 @@ def save_work(submission_id: int) -> Redirect | tuple[str, int]:
     try:
         with change() as c:
             submission = submission_in(c, submission_id)
-            save_edits(c, submission, edits, accept_rest=action in ("marked", "approved"))
-            save_comment(c, submission, _typed("comment"), _typed("seen-comment"))
+            saved = save_edits(c, submission, edits, accept_rest=action in ("marked", "approved"))
+            saved |= save_comment(c, submission, _typed("comment"), _typed("seen-comment"))
             if action == "approved":
                 approve(c, [submission])
     except MissingError:
@@ -57,9 +57,10 @@ def save_work(submission_id: int) -> Redirect | tuple[str, int]:
     except RefusedError as error:
         submission = submission_in(viewer(), submission_id)
         return _page(submission, edits, str(error)), status_of(error)
+    done = action if saved or action == "approved" else "unchanged"
     if other := request.form.get("go", type=int):
         return redirect(url_for(".work", submission_id=other), 303)
-    return redirect(url_for(".work", submission_id=submission_id, done=action), 303)
+    return redirect(url_for(".work", submission_id=submission_id, done=done), 303)
 
 
 @allow(*STAFF)
@@ -143,7 +144,7 @@ def _page(submission: Submission, typed: Mapping[int, AnswerEdit], error: str | 
         overtaken={a.id for a in answers if a.id in typed and typed[a.id].seen.revision != a.revision},
         comment=_typed("comment") if recommented else submission.comment,
         error=error,
-        markers=markers_of(viewer(), submission),
+        markers=markers_of(viewer(), answers),
         attempts=attempts_of(viewer(), submission.member_id),
         late=late_members(viewer(), [submission]),
         delivery=gradebook.delivery_of(db(), submission),

@@ -9,7 +9,7 @@ from flask_babel import format_datetime, get_locale
 from flask_babel import gettext as _
 from markupsafe import Markup, escape
 
-from coursework.tables import Member
+from coursework.tables import How, Member
 from coursework.typed_values import format_mark
 from scoring.flags import Flag
 from scoring.records import PointResult
@@ -24,6 +24,7 @@ def install_filters(app: Flask) -> None:
         highlighted=highlighted,
         flag=flag,
         name=name_of,
+        how=how_marked,
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.context_processor(lambda: {"visitor": g.get("visitor"), "locale": get_locale()})
@@ -37,6 +38,19 @@ def moment(when: datetime) -> Markup:
 
 def name_of(member: Member) -> str:
     return member.name or member.email or _("Student %(number)s", number=member.id)
+
+
+def how_marked(how: How) -> str:
+    ways = {
+        How.SINGLY: _("Singly"),
+        How.IDENTICAL: _("As an identical answer"),
+        How.GROUP: _("In a group"),
+        How.SAMPLE: _("In a blind sample"),
+        How.BULK: _("In bulk, unread"),
+        How.APPEAL: _("On appeal"),
+        How.IMPORTED: _("Imported"),
+    }
+    return ways[how]
 
 
 def flag(code: str) -> str:

@@ -1,5 +1,6 @@
 """The pages beside a question's desk: marked answers, checks on them, and the blind sample."""
 
+import re
 from decimal import Decimal
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -70,14 +71,14 @@ def adopt(question_id: int) -> ResponseReturnValue:
 def show_sample(question_id: int) -> str:
     question = question_in(visitor().activity, question_id)
     unmarked = unmarked_answers(viewer(), question)
-    sample = blind_samples.sample_progress(viewer(), unmarked)
+    sample = unmarked.sample
     return render_template(
         "desk/sample.html",
         question=question,
         unmarked=unmarked,
         sample=sample,
         wait=close_reading_wait(viewer(), question),
-        result_of=blind_sample_rules.SampleResult,
+        markers=blind_samples.marked_by(viewer(), sample) if sample else [],
         fewest_covered=blind_sample_rules.FEWEST_COVERED,
     )
 
@@ -86,23 +87,34 @@ def show_sample(question_id: int) -> str:
 @allow(*STAFF)
 def draw_sample(question_id: int) -> ResponseReturnValue:
     with change() as c:
-        blind_samples.draw_sample(c, question_in(c.activity, question_id), _number("size"))
+        blind_samples.draw_sample(c, question_in(c.activity, question_id))
+    return _to_desk(question_id)
+
+
+@blueprint.post(f"{QUESTION}/sample/grow")
+@allow(*STAFF)
+def grow_sample(question_id: int) -> ResponseReturnValue:
+    with change() as c:
+        blind_samples.grow_sample(
+            c, question_in(c.activity, question_id), _number("sample"), _number("round")
+        )
     return _to_desk(question_id)
 
 
 @blueprint.post(f"{QUESTION}/sample/accept")
 @allow(*STAFF)
 def accept_rest(question_id: int) -> ResponseReturnValue:
+    seen = {int(each) for each in re.findall("[0-9]{1,10}", request.form.get("answers", ""))}
     with change() as c:
-        blind_samples.accept_rest(c, question_in(c.activity, question_id), _number("count"))
-    return _to_desk(question_id)
+        accepted = blind_samples.accept_rest(c, question_in(c.activity, question_id), _number("sample"), seen)
+    return redirect(url_for("desk.question", question_id=question_id, done="accepted", count=accepted), 303)
 
 
 @blueprint.post(f"{QUESTION}/sample/set-aside")
 @allow(*STAFF)
 def set_aside(question_id: int) -> ResponseReturnValue:
     with change() as c:
-        blind_samples.set_aside(c, question_in(c.activity, question_id))
+        blind_samples.set_aside(c, question_in(c.activity, question_id), _number("sample"))
     return _to_desk(question_id)
 
 

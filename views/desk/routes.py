@@ -9,15 +9,17 @@ from pydantic import BaseModel, Field, ValidationError
 
 from coursework import lookups
 from coursework.authoring.schemes import MAX_QUESTIONS
-from coursework.desk import blind_samples, cards, progress, reservations, saving
+from coursework.desk import cards, outcomes, progress, reservations, saving, undoing
 from coursework.desk.blind_sample_rules import FEWEST_COVERED
-from coursework.desk.saving import MarkedCard, RowId
+from coursework.desk.next_card import GROUP_SIZE
+from coursework.desk.saving import MarkedCard, RowId, SkippedCard
 from coursework.errors import RefusedError
 from coursework.marking import ticks
 from coursework.marking.approval import ready_count
+from coursework.marking.steps import MOST_UNDONE, StepKey, undoable_keys
 from coursework.proposals.language_model import language_model_use
 from coursework.proposals.stages import close_reading_wait
-from coursework.tables import Passback
+from coursework.tables import Passback, Question, Step
 from views.common.access import STAFF, allow
 from views.common.context import change, viewer, visitor
 from views.common.filters import name_of
@@ -35,9 +37,13 @@ class WantedCards(AnswerIds):
     """More cards: of one `question`, of the given `answers`, or else of the next student."""
 
     question: RowId | None = None
-    in_hand: list[RowId] = Field(default=[], max_length=3 * MAX_QUESTIONS)
+    in_hand: list[RowId] = Field(default=[], max_length=3 * MAX_QUESTIONS + MOST_UNDONE * GROUP_SIZE)
     count: int = Field(default=1, ge=0, le=2)
     stop_for_sample: bool = False
+
+
+class StepToUndo(BaseModel):
+    key: StepKey
 
 
 def closed_in_practice() -> ResponseReturnValue | None:
@@ -68,13 +74,13 @@ def start() -> str:
 @blueprint.get("/desk/question/<int:question_id>")
 @allow(*STAFF)
 def question(question_id: int) -> str:
-    return render_template("desk/desk.html", question=lookups.question_in(visitor().activity, question_id))
+    return _desk(lookups.question_in(visitor().activity, question_id))
 
 
 @blueprint.get("/desk/students")
 @allow(*STAFF)
 def students() -> str:
-    return render_template("desk/desk.html")
+    return _desk(None)
 
 
 @blueprint.get("/desk/answers")
@@ -84,36 +90,44 @@ def answers() -> str:
     found = lookups.answers_in(viewer(), ids)
     if not found:
         abort(404)
-    return render_template("desk/desk.html", answer_ids=ids, came_from=found[0].question)
+    return _desk(None, answer_ids=ids, came_from=found[0].question)
 
 
 @blueprint.post("/desk/cards")
 @allow(*STAFF)
 def next_cards() -> dict[str, Any]:
-    wanted, unmarked = _checked(WantedCards, request.get_json()), None
+    wanted, asked, unmarked = _checked(WantedCards, request.get_json()), None, None
     with change() as c:
         if wanted.question is not None:
             asked = lookups.question_in(c.activity, wanted.question)
-            stop = wanted.stop_for_sample and visitor().may_approve
-            unmarked, chosen = reservations.next_cards(c, asked, wanted.in_hand, wanted.count, stop)
+            unmarked, chosen = reservations.next_cards(
+                c, asked, wanted.in_hand, wanted.count, wanted.stop_for_sample
+            )
             shown = [cards.show_card(c, asked, card) for card in chosen]
         else:
             ids = reservations.next_answers(c, wanted.in_hand, wanted.answers, more=wanted.count > 0)
             shown = cards.show_singly(c, ids)
-    wait = close_reading_wait(viewer(), unmarked.question if unmarked else None)
+    wait = close_reading_wait(viewer(), asked)
+    questions = progress.by_question(viewer(), asked if shown else None)
+    left = unmarked.left if unmarked else sum(each.left for each in questions)
     state = {
         "wait": wait,
+        "question": asked,
         "unmarked": unmarked,
+        "left": left,
         "fewest_covered": FEWEST_COVERED,
-        "sample": unmarked and blind_samples.sample_progress(viewer(), unmarked),
-        "questions": progress.by_question(viewer(), unmarked.question if unmarked and shown else None),
+        "sample": unmarked and unmarked.sample,
+        "sampling": bool(unmarked.kept_for_sample if unmarked else viewer().marks().blind),
+        "questions": questions,
     }
+    is_learning = bool(asked and asked.changes_learnt < asked.changes_told)
     return {
-        "cards": [render_template("desk/card.html", card=card, ticks=ticks) for card in shown],
+        "cards": _drawn(shown),
         "comments": cards.reusable_comments(viewer(), [card.question.id for card in shown]),
         "progress": render_template("desk/progress.html", **state),
         "end": "" if shown else render_template("desk/end.html", **state),
-        "learning": bool(unmarked and unmarked.awaits_scorer),
+        "left": left,
+        "learning": is_learning or bool(unmarked and unmarked.awaits_scorer),
         # Asking again renews the marker's reservations, so it must not go on for ever.
         "reading": wait.answers > 0 and not wait.has_stopped,
     }
@@ -124,25 +138,32 @@ def next_cards() -> dict[str, Any]:
 def save() -> dict[str, Any]:
     card = _checked(MarkedCard, request.get_json())
     with change() as c:
-        return {"marked": [answer.id for answer in saving.save(c, card)]}
+        step = saving.save(c, card)
+    outcome = outcomes.of_saving(viewer(), step)
+    return {"undoable": not step.undone, "notice": _notice(step, outcome, undoing=False)}
 
 
 @blueprint.post("/desk/undo")
 @allow(*STAFF)
 def undo() -> dict[str, Any]:
-    card = _checked(MarkedCard, request.get_json())
+    key = _checked(StepToUndo, request.get_json()).key
     with change() as c:
-        saving.undo(c, card)
-    return {}
+        step = undoing.undo(c, key)
+    outcome = outcomes.of_undoing(viewer(), step)
+    return {
+        "cards": _drawn(cards.show_again(viewer(), step)),
+        "changed": outcome.done,
+        "notice": _notice(step, outcome, undoing=True),
+    }
 
 
 @blueprint.post("/desk/skip")
 @allow(*STAFF)
 def skip() -> dict[str, Any]:
-    ids = _checked(AnswerIds, request.get_json()).answers
+    card = _checked(SkippedCard, request.get_json())
     with change() as c:
-        reservations.skip(c, lookups.answers_in(c, ids))
-    return {}
+        saving.skip(c, card)
+    return {"undoable": True, "notice": ""}
 
 
 @blueprint.get("/desk/names")
@@ -151,6 +172,24 @@ def names() -> dict[str, str]:
     """Names reach the browser only when the marker asks for them."""
     ids = _checked(AnswerIds, {"answers": request.args.getlist("answer")}).answers
     return {str(answer_id): name_of(member) for answer_id, member in cards.writers(viewer(), ids).items()}
+
+
+def _desk(question: Question | None, **more: object) -> str:
+    return render_template(
+        "desk/desk.html", question=question, steps=undoable_keys(viewer(), question), **more
+    )
+
+
+def _drawn(shown: list[cards.ShownCard]) -> list[str]:
+    return [render_template("desk/card.html", card=card, ticks=ticks) for card in shown]
+
+
+def _notice(step: Step, outcome: outcomes.Outcome, undoing: bool) -> str:
+    if not outcome.left and not (undoing and step.sample_id):
+        return ""
+    return render_template(
+        "desk/outcome.html", outcome=outcome, undoing=undoing, in_bulk=bool(step.sample_id)
+    )
 
 
 def _checked(model: type[Body], given: object) -> Body:

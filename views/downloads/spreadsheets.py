@@ -1,15 +1,16 @@
 """The spreadsheets: each is a header, and rows that are made as they are written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from flask_babel import gettext as _
 
-from coursework.reports.downloads import current_work
+from coursework.reports.downloads import current_work, deliveries, markers
 from coursework.reports.history import history
-from coursework.tables import Answer, Submission
+from coursework.tables import Answer, Delivery, DeliveryState, How, Stage, Submission
+from coursework.typed_values import format_mark
 from coursework.visibility import Viewer
 from exchange.writing.spreadsheets import Cell
-from views.common.filters import name_of
+from views.common.filters import how_marked, name_of
 from views.history.sentences import Sentences
 
 Spreadsheet = tuple[list[str], Iterator[list[Cell]]]
@@ -23,6 +24,7 @@ class _RowSource:
         self.numbers = viewer.activity.question_numbers
         self.who = [_("Name"), _("Email address"), _("ID number")]
         self.stages: tuple[str, ...] = (_("Not scored yet"), _("Proposed"), _("Marked"), _("Approved"))
+        self.blind = _("In a blind sample")
 
     def work(self) -> Iterator[tuple[list[Cell], Submission]]:
         for submission in current_work(self.viewer):
@@ -32,15 +34,37 @@ class _RowSource:
     def answers(self) -> Iterator[tuple[list[Cell], Answer, Submission]]:
         for who, submission in self.work():
             for answer in sorted(submission.answers, key=lambda answer: self.numbers[answer.question_id]):
-                stage = self.stage(submission, bool(self.visible.marking(answer)), bool(answer.decision))
+                stage = self.stage(submission, [answer])
                 yield [*who, self.numbers[answer.question_id], stage], answer, submission
 
-    def stage(self, submission: Submission, scored: bool, decided: bool) -> str:
+    def stage(self, submission: Submission, answers: Sequence[Answer]) -> str:
+        if any(answer.id in self.visible.blind for answer in answers):
+            return self.blind
+        scored = bool(answers) and all(map(self.visible.marking, answers))
+        decided = scored and all(answer.decision for answer in answers)
         return self.stages[scored + decided + (decided and submission.approved_at is not None)]
 
 
+def _in_the_gradebook(delivery: Delivery | None, submission: Submission) -> str:
+    """What the LMS was last seen to hold."""
+    if delivery is None:
+        return _("Nothing sent")
+    if delivery.lms_score is not None and delivery.lms_out_of is not None:
+        grade = {"score": format_mark(round(delivery.lms_score, 2)), "most": format_mark(delivery.lms_out_of)}
+        return _("Has its own grade, %(score)s of %(most)s", **grade)
+    if delivery.state in (DeliveryState.CONFLICT, DeliveryState.KEPT):
+        return _("Cleared there")
+    if delivery.state is not DeliveryState.CONFIRMED:
+        return _("Refused") if delivery.state is DeliveryState.REFUSED else _("Waiting")
+    if delivery.stage is Stage.PROVISIONAL:
+        return _("Has the provisional mark")
+    if delivery.stage is Stage.FINAL and submission.approved_at:
+        return _("Has this mark")
+    return _("No mark sent") if delivery.posted_score is None else _("Has an earlier mark")
+
+
 def marks(viewer: Viewer) -> Spreadsheet:
-    source = _RowSource(viewer)
+    source, owed = _RowSource(viewer), deliveries(viewer)
 
     def rows() -> Iterator[list[Cell]]:
         for who, submission in source.work():
@@ -48,12 +72,15 @@ def marks(viewer: Viewer) -> Spreadsheet:
                 a.question_id: shown.mark for a in submission.answers if (shown := source.visible.marking(a))
             }
             grade = source.visible.grade(submission)
-            stage = source.stage(submission, bool(grade), bool(grade and grade.decided))
+            stage = source.stage(submission, submission.answers)
             total = [grade.score, grade.out_of] if grade else [None, None]
-            yield [*who, stage, *total, *map(given.get, source.numbers), submission.approved_at]
+            unread = sum(a.decision is not None and a.decision.how is How.BULK for a in submission.answers)
+            sent = _in_the_gradebook(owed.get(submission.member_id), submission)
+            yield [*who, stage, *total, *map(given.get, source.numbers), submission.approved_at, unread, sent]
 
     questions = [_("Question %(number)s", number=number) for number in source.numbers.values()]
-    return [*source.who, _("Status"), _("Total"), _("Out of"), *questions, _("Approved (UTC)")], rows()
+    ending = [_("Approved (UTC)"), _("Answers accepted in bulk"), _("Gradebook")]
+    return [*source.who, _("Status"), _("Total"), _("Out of"), *questions, *ending], rows()
 
 
 def points(viewer: Viewer) -> Spreadsheet:
@@ -76,16 +103,25 @@ def points(viewer: Viewer) -> Spreadsheet:
 
 
 def feedback(viewer: Viewer) -> Spreadsheet:
-    source = _RowSource(viewer)
+    source, ways = _RowSource(viewer), {how: how_marked(how) for how in How}
+    names = {member_id: name_of(member) for member_id, member in markers(viewer).items()}
 
     def rows() -> Iterator[list[Cell]]:
         for start, answer, submission in source.answers():
             mark = [shown.mark, shown.out_of] if (shown := source.visible.marking(answer)) else [None, None]
-            comment = answer.decision.comment if answer.decision else ""
-            yield [*start, answer.text, *mark, comment, submission.comment]
+            decision = answer.decision
+            made = [ways[decision.how], names.get(decision.by_id, "")] if decision else ["", ""]
+            yield [
+                *start,
+                answer.text,
+                *mark,
+                decision.comment if decision else "",
+                submission.comment,
+                *made,
+            ]
 
     header = [_("Question"), _("Status"), _("Answer"), _("Mark"), _("Out of"), _("Comment")]
-    return [*source.who, *header, _("Overall comment")], rows()
+    return [*source.who, *header, _("Overall comment"), _("How marked"), _("Marked by")], rows()
 
 
 def events(viewer: Viewer) -> Spreadsheet:

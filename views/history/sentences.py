@@ -10,16 +10,7 @@ from coursework.tables import Activity, How
 from coursework.typed_values import format_mark
 from views.common.filters import name_of
 
-MARKS = {"mark", "proposed", "score", "out_of", "earlier", "earlier_out_of"}
-# An event keeps no trace of an erased person, so only its kind says whether a person was behind it.
-AUTOMATIC = {
-    "copied",
-    "work erased",
-    "course erased",
-    "grade delivered",
-    "grade conflict",
-    "column maximum changed",
-}
+MARKS = {"mark", "proposed", "was", "score", "out_of", "earlier", "earlier_out_of"}
 
 
 def _of_a_student() -> dict[str, str]:
@@ -28,6 +19,12 @@ def _of_a_student() -> dict[str, str]:
         "submitted": _("handed in attempt %(attempt)s."),
         "decided": _("%(question)s was marked %(mark)s, %(how)s."),
         "decided proposed": _("%(question)s was marked %(mark)s, %(how)s. The proposal was %(proposed)s."),
+        "decided same": _("%(question)s was marked again, %(how)s, and stays at %(mark)s."),
+        "decided was": _("%(question)s was changed from %(was)s to %(mark)s, %(how)s."),
+        "put back": _("a change to %(question)s was undone. Its mark stays at %(mark)s."),
+        "put back was": _(
+            "a change to %(question)s was undone. Its mark went from %(was)s back to %(mark)s."
+        ),
         "reweighed": _(
             "%(question)s went from %(earlier)s of %(earlier_out_of)s to %(mark)s of %(out_of)s, "
             "for the same points under a new scheme."
@@ -76,6 +73,8 @@ def _of_the_activity() -> dict[str, str]:
         "question moved": _("The order of the questions was changed."),
         "question deleted": _("Question %(number)s was deleted. Answers deleted with it: %(answers)s."),
         "sample drawn": _("A sample of %(size)s was drawn from %(covers)s answers to %(question)s."),
+        "sample grown": _("The sample for %(question)s grew by %(more)s, to %(size)s."),
+        "bulk acceptance undone": _("The bulk acceptance for %(question)s was undone."),
         "sample set aside": _("The sample for %(question)s was set aside."),
         "accepted in bulk": _(
             "Proposals for %(question)s were accepted in bulk: %(answers)s. "
@@ -131,8 +130,7 @@ class Sentences:
     def actor(self, line: HistoryLine) -> str:
         if line.actor:
             return name_of(line.actor)
-        automatic = line.kind in AUTOMATIC or (line.detail.get("how") == How.IDENTICAL)
-        return "Markalign" if automatic else _("Someone who has been erased")
+        return "Markalign" if line.automatic else _("Someone who has been erased")
 
     def student(self, line: HistoryLine) -> str:
         if line.student:
@@ -151,5 +149,7 @@ class Sentences:
         values |= {name: format_mark(Decimal(detail[name])) for name in MARKS & detail.keys()}
         values["question"] = self.questions.get(line.question_id or 0) or _("a deleted question")
         values["how"] = self.ways.get(detail.get("how", ""), "")
+        if line.automatic and detail.get("how") == How.BULK:
+            values["how"] = _("like an identical answer that was accepted in bulk")
         values["changed"] = ", ".join(self.settings.get(name, name) for name in detail.get("changed", ()))
         return sentence % values

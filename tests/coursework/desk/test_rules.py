@@ -1,12 +1,12 @@
 """The desk's rules, without a database."""
 
 from decimal import Decimal
-from random import Random
 
 import pytest
 from scipy.stats import hypergeom
 
 from coursework.desk import blind_sample_rules
+from coursework.desk.blind_sample_rules import ROUNDS, CoveredAnswer, SampleProgress, SampleResult, size_of
 from coursework.desk.next_card import GROUP_SIZE, CardChooser, CardKind, DistinctAnswer
 from coursework.desk.phrases import find_phrases
 from scoring.records import Question
@@ -60,7 +60,7 @@ def test_a_flagged_answer_earns_marks_only_on_a_card_of_its_own():
     flagged = answer(1, flags=["keyword-list"], confidence=0.99)
     assert ids(next_card([flagged, answer(2, priority=1), answer(3)])) == {2, 3}
     assert next_card([flagged]).kind is CardKind.SINGLE
-    assert blind_sample_rules.coverable([flagged]) == []
+    assert not blind_sample_rules.may_go_unread(flagged)
 
 
 def test_confident_answers_are_spared_for_a_sample():
@@ -84,19 +84,65 @@ def test_skipped_and_unscored_answers_come_last():
     assert ids(next_card([skipped])) == {1}
 
 
-@pytest.mark.parametrize(("checked", "wrong", "rest"), [(20, 0, 200), (20, 2, 40), (60, 3, 900)])
-def test_the_bound_is_the_exact_hypergeometric_one(checked, wrong, rest):
-    most = blind_sample_rules.SampleResult(checked, wrong, rest).most_wrong
+@pytest.mark.parametrize(
+    ("checked", "wrong", "rest", "number"), [(20, 0, 200, 0), (20, 2, 40, 1), (60, 3, 900, 2)]
+)
+def test_the_bound_is_the_exact_hypergeometric_one(checked, wrong, rest, number):
+    most = SampleResult(checked, wrong, rest, number).most_wrong
     at, beyond = (hypergeom.cdf(wrong, checked + rest, wrong + more, checked) for more in (most, most + 1))
-    assert at > 0.05 >= beyond
+    assert at > ROUNDS[number].risk >= beyond
 
 
-def test_the_bound_holds_in_nineteen_draws_of_twenty():
-    chance, answers = Random(1), [answer(n) for n in range(200)]
-    found = [sum(each.id < 30 for each in blind_sample_rules.draw(answers, 20, chance)) for _ in range(500)]
-    assert (
-        sum(30 - wrong > blind_sample_rules.SampleResult(20, wrong, 180).most_wrong for wrong in found) <= 25
+@pytest.mark.parametrize("covered", [100, 101, 117, 150, 300, 1000, 3000])
+def test_a_first_round_with_no_miss_passes_and_spares_as_many_again(covered):
+    size = blind_sample_rules.first_size(covered)
+    assert SampleResult(size, 0, covered - size).allows(covered - size) and 2 * size <= covered
+
+
+@pytest.mark.parametrize("covered", [100, 150, 300, 1000])
+def test_over_all_its_rounds_a_sample_passes_a_bad_rest_once_in_twenty_at_most(covered):
+    """Exactly, by following every count of misses from round to round."""
+    for wrong in range(1, covered // 4, max(covered // 200, 1)):
+        going_on, marked, misled = {0: 1.0}, 0, 0.0
+        for number in range(len(ROUNDS)):
+            if (size := size_of(covered, number)) is None:
+                break
+            after = {
+                found: sum(
+                    chance * hypergeom.pmf(found - before, covered - marked, wrong - before, size - marked)
+                    for before, chance in going_on.items()
+                    if before <= found
+                )
+                for found in range(min(wrong, 8) + 1)
+            }
+            rest, marked = covered - size, size
+            passing = [found for found in after if SampleResult(size, found, rest, number).allows(rest)]
+            misled += sum(after[found] for found in passing if wrong - found > rest / 10)
+            going_on = {found: chance for found, chance in after.items() if found not in passing}
+        assert misled <= 0.05
+
+
+def progress(covered, checked, wrong, changed=0, number=0):
+    answers = [answer(n, confidence=0.99) for n in range(covered)]
+    items = [CoveredAnswer.of(each) for each in answers]
+    items[:checked] = [item._replace(drawn=True, agreed=item.id >= wrong) for item in items[:checked]]
+    return SampleProgress(
+        1, number, items, covered, {each.key: each for each in answers[checked + changed :]}
     )
+
+
+def test_two_misses_in_twenty_do_not_pass():
+    sample = progress(700, 20, 2)
+    assert not sample.passes and sample.growth == (2, size_of(700, 2) - 20)
+
+
+def test_a_sample_fails_once_no_round_could_pass():
+    assert progress(700, 39, 7).has_failed and not progress(700, 39, 6).has_failed
+
+
+def test_the_bound_must_hold_for_those_that_are_left_to_accept():
+    assert progress(700, 39, 0).passes and progress(700, 39, 0, changed=20).passes
+    assert not progress(700, 39, 0, changed=300).passes
 
 
 def test_frequent_phrases_leave_out_the_scheme_and_the_question():

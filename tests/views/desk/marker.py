@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import secrets
 from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
@@ -15,6 +16,13 @@ from runtime.database import transaction
 from scoring.reading import VECTOR_SIZE, Reading
 
 JSON = {"Accept": "application/json"}
+SEEN = re.compile(
+    r'data-answer="(\d+)" data-revision="(\d+)" data-copies="([^"]*)"(?: data-proposed="([^"]*)")?'
+)
+
+
+def new_key():
+    return secrets.token_hex(8)
 
 
 @dataclass
@@ -27,8 +35,11 @@ class FetchedCard:
 
     @property
     def answers(self):
-        pairs = re.findall(r'data-answer="(\d+)" data-revision="(\d+)"', self.html)
-        return [{"id": int(answer), "revision": int(revision)} for answer, revision in pairs]
+        return [
+            {"id": int(answer), "revision": int(revision), "proposed": proposed or None}
+            | {"identical": json.loads(html.unescape(copies))}
+            for answer, revision, copies, proposed in SEEN.findall(self.html)
+        ]
 
     @property
     def ids(self):
@@ -36,7 +47,12 @@ class FetchedCard:
 
     def marked(self, **changes):
         shown = {"credits": json.loads(self.data("credits") or "[]"), "mark": self.data("mark")}
-        return {"answers": self.answers, "version": int(self.data("version"))} | shown | changes
+        shown["comment"] = html.unescape(re.search(r"<textarea[^>]*>([^<]*)", self.html)[1])
+        return (
+            {"key": new_key(), "answers": self.answers, "version": int(self.data("version"))}
+            | shown
+            | changes
+        )
 
 
 class Marker:
@@ -59,6 +75,18 @@ class Marker:
 
     def save(self, card, **changes):
         return self.call("save", card.marked(**changes))
+
+    def skip(self, card):
+        return self.call("skip", {"key": new_key(), "answers": card.ids})
+
+    def steps(self):
+        """Those that a freshly opened desk offers to undo."""
+        return FetchedCard(self.browser.get(self.page).text).data("steps").split()
+
+    def undo(self):
+        reply = self.call("undo", {"key": self.steps()[-1]})
+        assert reply.status_code == 200, reply.text
+        return reply.json
 
     def mark(self, answer, **changes):
         return self.save(*self.cards(answers=[answer.id]), **changes)
@@ -106,6 +134,18 @@ def _proposal(scheme, text, confidence, flags):
         flags=flags,
         flagged=bool(flags),
     )
+
+
+def group_of(world, activity, teacher, count):
+    answers = proposed_class(world, activity, wordings(count + 3))
+    while (card := teacher.next()).data("kind") == "teaching":
+        teacher.save(card)
+    return card, [answer for answer in answers if answer.id in card.ids]
+
+
+def said(reply):
+    """The words of a step's notice."""
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", reply["notice"])).split())
 
 
 def wordings(count):

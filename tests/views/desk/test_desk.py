@@ -8,7 +8,8 @@ from coursework.marking.alike import alike_to
 from coursework.tables import Delivery, How, Passback, Reservation, Role
 from coursework.visibility import Viewer
 from runtime.database import now, transaction
-from tests.views.desk.marker import Marker, proposed_class, wordings
+from tests.views.desk.marker import Marker, group_of, proposed_class, said, wordings
+from tests.views.imports.steps import words
 from tests.world import HALF, PLANTS, RIGHT, WRONG
 
 NOTHING = {"credits": [0, 0], "mark": 0}
@@ -43,6 +44,8 @@ def test_what_was_on_screen_is_saved_though_the_proposal_has_moved(world, activi
     decision = answer.decision
     assert ([point.awarded for point in decision.points], decision.mark) == ([1, 0.5], 1.5)
     assert (decision.comment, decision.by_id) == ("Nearly.", teacher.member.id)
+    assert decision.proposed == 2
+    assert "The proposal was 2" in teacher.browser.get("/history").text
 
 
 def test_identical_answers_are_marked_changed_and_undone_together(world, activity, teacher):
@@ -50,7 +53,7 @@ def test_identical_answers_are_marked_changed_and_undone_together(world, activit
     card = teacher.next()
     teacher.save(card, comment="Good")
     assert [answer.decision.how for answer in answers] == [How.SINGLY, How.IDENTICAL, How.IDENTICAL]
-    teacher.call("undo", card.marked(answers=[{"id": answers[0].id, "revision": 1}]))
+    teacher.undo()
     assert [answer.decision for answer in answers] == [None] * 3
     teacher.save(teacher.next())
     teacher.mark(answers[1], identical=False, **NOTHING)
@@ -71,9 +74,7 @@ def test_an_identical_answer_that_arrives_later_gets_the_mark_but_not_a_private_
 
 
 def test_a_pulled_answer_is_left_unmarked_and_comes_back(world, activity, teacher):
-    proposed_class(world, activity, wordings(8))
-    while (card := teacher.next()).data("kind") == "teaching":
-        teacher.save(card)
+    card, _answers = group_of(world, activity, teacher, 5)
     teacher.save(card, answers=card.answers[1:], pulled=card.ids[:1])
     back = teacher.next()
     assert (back.ids, back.data("kind")) == (card.ids[:1], "single")
@@ -88,28 +89,106 @@ def test_two_markers_get_different_answers_until_a_reservation_expires(world, ac
     assert colleague.next().ids == mine.ids
 
 
-def test_a_colleagues_mark_is_never_overwritten_or_undone(world, activity, teacher):
+def test_a_colleagues_mark_is_never_overwritten(world, activity, teacher):
     (answer,) = proposed_class(world, activity, [RIGHT])
-    card = teacher.next()
-    Marker(world, activity, Role.ASSISTANT).mark(answer, **NOTHING)
-    assert teacher.save(card).status_code == 409
-    assert teacher.call("undo", card.marked(answers=[{"id": answer.id, "revision": 1}])).status_code == 409
-    assert answer.decision.mark == 0
+    card, colleague = teacher.next(), Marker(world, activity, Role.ASSISTANT)
+    colleague.mark(answer, **NOTHING)
+    reply = teacher.save(card).json
+    assert said(reply).startswith("Not saved.") and f"{colleague.member.name} gave it 0" in said(reply)
+    assert (answer.decision.mark, reply["undoable"], teacher.steps()) == (0, False, [])
 
 
-def test_saving_again_after_a_lost_reply_changes_nothing(world, activity, teacher):
+def test_the_rest_of_a_group_is_saved_and_the_answer_that_a_colleague_marked_is_named(
+    world, activity, teacher
+):
+    card, answers = group_of(world, activity, teacher, 4)
+    theirs = next(answer for answer in answers if answer.id == card.ids[2])
+    Marker(world, activity, Role.ASSISTANT).mark(theirs, **NOTHING)
+    marked = card.marked()
+    first, again = (teacher.call("save", marked).json for _ in range(2))
+    assert first == again and said(first).startswith("Saved for 3 answers. 1 answer was left as it is")
+    assert [answer for answer in answers if answer.text in said(first)] == [theirs]
+    assert [answer.decision.mark for answer in answers] == [
+        0 if answer is theirs else 2 for answer in answers
+    ]
+
+
+def test_saving_again_after_a_lost_reply_changes_nothing_even_once_the_mark_has_changed(
+    world, activity, teacher
+):
     (answer,) = proposed_class(world, activity, [RIGHT])
-    card = teacher.next()
-    assert [teacher.save(card).status_code for _ in range(2)] == [200, 200]
+    marked = teacher.next().marked()
+    assert [teacher.call("save", marked).json["notice"] for _ in range(2)] == ["", ""]
     assert answer.revision == 1
+    teacher.undo()
+    teacher.call("save", marked)
+    assert answer.decision is None
 
 
-def test_undoing_again_after_a_lost_reply_is_not_taken_for_a_colleagues_mark(world, activity, teacher):
+@pytest.mark.parametrize("earlier", ["Teh typo", ""])
+def test_a_comment_reaches_the_identical_answers_that_the_card_names(world, activity, teacher, earlier):
+    answers = proposed_class(world, activity, [RIGHT] * 3)
+    teacher.save(teacher.cards(count=1)[0], comment=earlier)
+    assert [answer.decision.comment for answer in answers] == [earlier] * 3
+    teacher.mark(answers[1], comment="The typo")
+    assert [answer.decision.comment for answer in answers] == ["The typo"] * 3
+
+
+def test_a_students_own_comment_is_kept_and_the_pages_say_so(world, activity, teacher):
+    first, second, third = answers = proposed_class(world, activity, [RIGHT] * 3)
+    teacher.mark(first, comment="Good")
+    teacher.mark(third, comment="See me", identical=False)
+    assert "1 has a comment of its own" in teacher.cards(answers=[first.id])[0].html
+    teacher.mark(first, comment="Very good")
+    assert [answer.decision.comment for answer in answers] == ["Very good", "Very good", "See me"]
+    assert "Comment for 2 of the 3" in teacher.browser.get(f"{teacher.page}/marked").text
+    assert second.decision.how is How.IDENTICAL
+
+
+def test_a_change_reaches_only_the_identical_answers_that_are_as_the_card_showed_them(
+    world, activity, teacher
+):
+    answers = proposed_class(world, activity, [RIGHT] * 3)
+    teacher.mark(answers[0])
+    (card,) = teacher.cards(answers=[answers[0].id])
+    Marker(world, activity).mark(answers[2], credits=[0, 1], mark=1, identical=False)
+    assert "Saved for 2 answers" in said(teacher.save(card, **NOTHING).json)
+    assert [answer.decision.mark for answer in answers] == [0, 0, 1]
+
+
+def test_an_identical_answer_that_came_while_the_card_was_open_gets_the_mark_alone(world, activity, teacher):
+    proposed_class(world, activity, [RIGHT])
+    card = teacher.next()
+    (late,) = proposed_class(world, activity, [RIGHT])
+    teacher.save(card, comment="See me", **NOTHING)
+    assert (late.decision.mark, late.decision.comment) == (0, "")
+
+
+def test_looking_at_a_colleagues_mark_leaves_it_theirs(world, activity, teacher):
     (answer,) = proposed_class(world, activity, [RIGHT])
-    teacher.save(card := teacher.next())
-    saved = card.marked(answers=[{"id": answer.id, "revision": 1}])
-    assert [teacher.call("undo", saved).status_code for _ in range(2)] == [200, 200]
-    assert (answer.decision, answer.revision) == (None, 2)
+    colleague = Marker(world, activity, Role.ASSISTANT)
+    colleague.mark(answer)
+    teacher.mark(answer, comment="Well put")
+    assert (answer.decision.by_id, answer.decision.comment) == (colleague.member.id, "Well put")
+    teacher.mark(answer, **NOTHING)
+    assert "question 1 was changed from 2 to 0, singly" in words(teacher.browser.get("/history"))
+
+
+@pytest.mark.parametrize("trying", [{"is_test_student": True}, {"role": Role.INSTRUCTOR}])
+def test_a_trial_comes_to_the_desk_only_until_a_student_hands_in_and_is_in_no_download(
+    world, activity, teacher, trying
+):
+    (trial,) = proposed_class(world, activity, [RIGHT])
+    world.set(trial.submission.member, name="Trying Out", **trying)
+    assert teacher.next().ids == [trial.id]
+    (real,) = proposed_class(world, activity, [RIGHT])
+    assert "0 of 1 marked" in teacher.browser.get("/desk").text
+    assert [card.ids for card in teacher.cards(count=1)] == [[real.id]]
+    teacher.save(teacher.next())
+    assert (teacher.next(), trial.decision) == (None, None)
+    for name in ("marks", "points", "feedback"):
+        text = teacher.browser.get(f"/files/out/{name}.csv").text
+        assert "Ada Student" in text and "Trying Out" not in text
 
 
 def test_changing_an_approved_mark_needs_the_right_to_approve(world, activity, teacher):
@@ -129,7 +208,7 @@ def test_by_student_shows_one_script_at_a_time_in_question_order(world):
     first = teacher.cards(count=1)
     assert [int(card.data("question")) for card in first] == [question.id for question in activity.questions]
     assert [card.ids for card in teacher.cards(count=1)] == [card.ids for card in first], "it resumes"
-    teacher.call("skip", {"answers": first[0].ids})
+    teacher.skip(first[0])
     assert teacher.cards(count=1)[0].ids != first[0].ids
 
 
@@ -157,12 +236,12 @@ def test_a_bad_card_is_refused_with_a_reason(world, activity, teacher, fault):
 
 def test_a_provisional_grade_follows_a_look_at_a_flagged_answer_and_its_undoing(world):
     activity = world.activity(passback=Passback.PROVISIONAL)
-    (answer,) = proposed_class(world, activity, [RIGHT], flags=["hedged"])
+    proposed_class(world, activity, [RIGHT], flags=["hedged"])
     teacher = Marker(world, activity)
-    teacher.save(card := teacher.next())
+    teacher.save(teacher.next())
     delivery = world.session.scalars(select(Delivery)).one()
     assert delivery.score == 2
-    teacher.call("undo", card.marked(answers=[{"id": answer.id, "revision": 1}]))
+    teacher.undo()
     assert delivery.score is None
 
 

@@ -1,0 +1,93 @@
+"""A question's unmarked answers as one marker finds them, and the cards that they make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from coursework.desk import blind_sample_rules
+from coursework.desk.blind_sample_rules import SampleProgress
+from coursework.desk.next_card import Card, CardChooser, DistinctAnswer, answers_to_teach_with
+from scoring.records import Question
+
+
+@dataclass
+class UnmarkedAnswers:
+    """Every key is an answer's fingerprint."""
+
+    distinct: dict[str, DistinctAnswer]
+    key_of: dict[int, str]
+    marked: int
+    read: int
+    with_others: set[str] = field(default_factory=set)
+    covered_before: set[str] = field(default_factory=set)
+    sample: SampleProgress | None = None
+
+    @property
+    def left(self) -> int:
+        return len(self.key_of)
+
+    @property
+    def teaching_left(self) -> int:
+        return max(answers_to_teach_with(self.marked + self.left) - self.read, 0)
+
+    @property
+    def awaits_scorer(self) -> bool:
+        return not all(answer.awards for answer in self.distinct.values())
+
+    @property
+    def awaits_close_reading(self) -> bool:
+        return any(answer.is_quick for answer in self.distinct.values())
+
+    @property
+    def coverable(self) -> list[DistinctAnswer]:
+        fresh = (answer for key, answer in self.distinct.items() if key not in self.covered_before)
+        return [answer for answer in fresh if blind_sample_rules.may_go_unread(answer)]
+
+    @property
+    def size_once_taught(self) -> int | None:
+        if self.sample or self.awaits_close_reading:
+            return None
+        return blind_sample_rules.first_size(len(self.coverable))
+
+    @property
+    def sample_size(self) -> int | None:
+        """Of the sample that could be drawn now."""
+        return None if self.teaching_left else self.size_once_taught
+
+    @property
+    def kept_for_sample(self) -> list[DistinctAnswer]:
+        """A running sample may yet draw or accept these, so they go on no card."""
+        return self.sample.acceptable if self.sample and not self.sample.has_failed else []
+
+
+def deal(
+    scheme: Question,
+    unmarked: UnmarkedAnswers,
+    in_hand: Sequence[DistinctAnswer],
+    count: int,
+    *,
+    takes_samples: bool,
+    stop_for_sample: bool,
+) -> list[Card]:
+    """Up to `count` more cards, whose answers then count as shown.
+
+    No sample covers an answer that has been on a card, and the desk fetches cards ahead. So with
+    `stop_for_sample`, the answers that a sample needs are used only for teaching.
+    """
+    chooser, cards, shown = CardChooser(scheme), [], list(in_hand)
+    spare = bool(unmarked.sample_size)
+    for_sample = unmarked.coverable if takes_samples and stop_for_sample and unmarked.size_once_taught else []
+    withheld = unmarked.with_others | {answer.key for answer in unmarked.kept_for_sample}
+    withheld |= {key for key, answer in unmarked.distinct.items() if answer.blind and not takes_samples}
+    for _ in range(count):
+        taken = withheld | {answer.key for answer in shown}
+        if unmarked.teaching_left <= len(shown):
+            taken |= {answer.key for answer in for_sample}
+        free = [answer for key, answer in unmarked.distinct.items() if key not in taken]
+        card = chooser.next_card(free, shown, unmarked.teaching_left, spare)
+        if card is None:
+            break
+        cards.append(card)
+        shown += card.answers
+    for answer in shown:
+        answer.shown = True
+    return cards
