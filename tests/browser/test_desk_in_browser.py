@@ -10,39 +10,13 @@ from coursework.tables import How, Reservation, Role
 from runtime.database import now
 from scoring.marks import total
 from scoring.records import Point, Question
+from tests.browser.desk_steps import WHOLE, accept, on_screen, open_desk
 from tests.browser.pages import follow, next_page
 from tests.live import assert_accessible
-from tests.views.desk.marker import proposed_class, wordings
-from tests.world import PLANTS
+from tests.views.desk.marker import wordings
 from views.launching import arrival
 
 pytestmark = pytest.mark.browser
-
-WHOLE = Question(id="", prompt="Why?", references=["Because of osmosis"], max_score=5)
-
-
-def open_desk(live, page, texts, questions=(PLANTS,), link="Start question 1"):
-    live.worker.stop()  # It would score the answers afresh, and these tests rely on known proposals.
-    lms_activity, teacher, activity = live.classroom(questions=questions)
-    answers = proposed_class(live, activity, texts)
-    frame = live.open(page, lms_activity, teacher)
-    follow(frame, "Mark", exact=True)
-    follow(frame, link)
-    frame.locator(".desk-card").wait_for()
-    return frame, {answer.id: answer for answer in answers}
-
-
-def on_screen(frame):
-    return int(frame.locator("[data-answer]").first.get_attribute("data-answer"))
-
-
-def accept(page, frame, *keys):
-    """Presses the keys and Enter, and waits for the next card."""
-    answer_id = on_screen(frame)
-    for key in (*keys, "Enter"):
-        page.keyboard.press(key)
-    frame.locator(f'[data-answer="{answer_id}"]').wait_for(state="detached")
-    return answer_id
 
 
 def test_a_question_is_marked_from_the_keyboard(live, page):
@@ -201,29 +175,30 @@ def test_a_large_mark_is_typed_where_no_cookie_is_kept(live, page, monkeypatch):
 
 
 def test_a_blind_sample_leads_to_accepting_the_rest(live, page):
-    frame, answers = open_desk(live, page, wordings(43))
-    for _ in range(3):
+    frame, answers = open_desk(live, page, wordings(107))
+    for _ in range(7):
         accept(page, frame)
-    frame.get_by_text("40 confident answers are left").wait_for()
+    frame.get_by_text("100 confident answers are left").wait_for()
     assert_accessible(page, frame)
     follow(frame, "Mark a blind sample")
-    frame.get_by_text("How many will you mark?").wait_for()
+    frame.get_by_text("You mark 45 random answers").wait_for()
     assert_accessible(page, frame)
     frame.get_by_role("button", name="Draw the sample").click()
     frame.get_by_text("Mark this one blind").wait_for()
     page.keyboard.press("Enter")
     expect(frame.get_by_text("Give a mark")).to_be_visible()
-    for _ in range(20):
+    for _ in range(45):
         accept(page, frame, "t")
-    frame.get_by_text("You agreed with 20 of 20").wait_for()
+    frame.get_by_text("You agreed with 45 of 45").wait_for()
     assert_accessible(page, frame)
     frame.get_by_role("button", name="answers unread").click()
+    frame.get_by_text("55 answers were accepted unread").wait_for()
     assert live.until(lambda: [a for a in answers.values() if a.decision and a.decision.how is How.BULK])
 
 
 def test_a_marker_can_read_the_confident_answers_instead_of_a_sample(live, page):
-    frame, _ = open_desk(live, page, wordings(43))
-    for _ in range(3):
+    frame, _ = open_desk(live, page, wordings(107))
+    for _ in range(7):
         accept(page, frame)
     frame.get_by_role("button", name="Read them in groups").click()
     expect(frame.locator("[data-stage] [data-answer]")).to_have_count(12)
