@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0006"
-down_revision = "0005"
+revision = "0009"
+down_revision = "0008"
 
 AUTOMATIC = ("copied", "work erased", "course erased", "grade delivered", "grade conflict")
 
