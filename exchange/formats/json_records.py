@@ -12,7 +12,7 @@ from exchange.formats.marks_and_dates import is_number, read_mark
 from exchange.formats.markup import parse_json
 from exchange.formats.text import lines
 from exchange.formats.tolerances import read_tolerance
-from exchange.limits import MAX_ROWS, within
+from exchange.limits import MAX_CELLS, MAX_ROWS, within
 
 AnyRecord = TypeVar("AnyRecord", bound=BaseModel)
 _COMMENT = re.compile(r"^(?:#|//).*", re.MULTILINE)
@@ -24,7 +24,7 @@ def is_json(text: str) -> bool:
     return start.startswith(('{"', "{}", "[{", "[[", "[]", "{'"))
 
 
-def json_items(text: str) -> Iterator[tuple[int, Any]]:
+def json_items(text: str, most_values: int = MAX_CELLS) -> Iterator[tuple[int, Any]]:
     """Each record with its line, or with its place in a list."""
     first = _COMMENT.sub("", text[:2000]).lstrip().partition("\n")[0].rstrip()
     if first.startswith("{") and first != "{":
@@ -32,10 +32,10 @@ def json_items(text: str) -> Iterator[tuple[int, Any]]:
             within(row, MAX_ROWS, "rows")
             if line.strip() and not _COMMENT.match(line):
                 with errors_at(row=row):
-                    item = parse_json(line.strip())
+                    item = parse_json(line.strip(), most_values)
                 yield row, item
     elif text.strip():
-        whole = parse_json(text)
+        whole = parse_json(text, most_values)
         # Moodle wraps its rows in a list of sheets.
         items = whole if isinstance(whole, list) else [whole]
         items = items[0] if len(items) == 1 and isinstance(items[0], list) else items

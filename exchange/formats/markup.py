@@ -12,11 +12,12 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from exchange.errors import UnreadableFile
 from exchange.formats.text import clean
-from exchange.limits import MAX_CELLS, MAX_ELEMENTS, MAX_NESTING, within
+from exchange.limits import MAX_CELLS, MAX_ELEMENTS, MAX_NESTING, MAX_TAG_CHARACTERS, within
 
 _BLOCKS = frozenset({"p", "div", "br", "li", "ul", "ol", "tr", "pre", "blockquote", "hr"})
 _BLOCKS |= {f"h{level}" for level in range(1, 7)}
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_PICTURE = re.compile(r"data\\?:image/[\w.+-]{1,30};base64,[A-Za-z0-9+/]{100,}+")
 _JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
 _JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 
@@ -37,10 +38,18 @@ class _BoundedTree(TreeBuilder):
         return super().end(tag.rpartition("}")[2])
 
 
+def without_pictures(text: str) -> str:
+    """Editors paste a picture into the text itself, where it can be most of a file."""
+    return _PICTURE.sub("data:", text)
+
+
 def parse_xml(text: str) -> Element:
+    # The parser gathers all of an element's attributes before anything can count them.
+    within(text.count("="), MAX_ELEMENTS, "XML attributes")
+    within(text.count("<") + text.count("&"), MAX_CELLS, "tags and entities")
     parser = DefusedXMLParser(target=_BoundedTree())
     try:
-        parser.feed(text.lstrip())
+        parser.feed(without_pictures(text).lstrip())
         root: Element = parser.close()
     except ParseError as error:
         raise UnreadableFile(f"the XML is damaged ({error}). Export it again") from None
@@ -49,10 +58,10 @@ def parse_xml(text: str) -> Element:
     return root
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, most_values: int = MAX_CELLS) -> Any:
     """Numbers are kept as written, so that a mark stays exact and an id keeps its digits."""
-    if len(text) > MAX_CELLS or text.count("[") + text.count("{") > MAX_NESTING:
-        _check_json_size(text)
+    if len(text) > most_values or text.count("[") + text.count("{") > MAX_NESTING:
+        _check_json_size(text, most_values)
     try:
         return _JSON.decode(text)
     except json.JSONDecodeError as error:
@@ -60,10 +69,11 @@ def parse_json(text: str) -> Any:
         raise UnreadableFile(f"the JSON is damaged ({error.msg}, column {error.colno})", row=row) from None
 
 
-def _check_json_size(text: str) -> None:
-    structure = _JSON_STRING.sub("", text)
-    within(structure.count(","), MAX_CELLS, "values")
-    within(structure.count("[") + structure.count("{"), MAX_ELEMENTS, "lists and records")
+def _check_json_size(text: str, most_values: int) -> None:
+    # A value has at most two strings, with its name. Any that are left over count against it.
+    structure = _JSON_STRING.sub("", text, count=2 * most_values + 2)
+    within(structure.count(",") + structure.count('"'), most_values, "values")
+    within(sum(map(structure.count, "[]{}")) // 2, MAX_ELEMENTS, "lists and records")
     depth = 0
     for bracket in re.finditer(r"[\[\]{}]", structure):
         depth += 1 if bracket[0] in "[{" else -1
@@ -73,7 +83,10 @@ def _check_json_size(text: str) -> None:
 class Html(HTMLParser):
     def read(self, html: str) -> None:
         try:
-            self.feed(html)
+            # In pieces, since the parser's search for the end of a tag takes memory for all that it passes.
+            for start in range(0, len(html), MAX_TAG_CHARACTERS):
+                self.feed(html[start : start + MAX_TAG_CHARACTERS])
+                within(len(self.rawdata), MAX_TAG_CHARACTERS, "characters in an HTML tag")
             # What is left never closes. The parser would take quadratic time to find that it is text.
             self.handle_data(unescape(self.rawdata))
         except (AssertionError, ValueError) as error:  # How the standard parser refuses a broken declaration.
@@ -110,7 +123,7 @@ class _Words(Html):
 def html_to_text(html: str) -> str:
     """Keeps what changes the meaning: line breaks, list items and superscripts."""
     words = _Words()
-    words.read(html)
+    words.read(without_pictures(html))
     lines = "".join(words.parts).split("\n")
     tidy = str.rstrip if "<pre" in html else str.strip
     return clean("\n".join(tidy(line) for line in lines if line.strip()))

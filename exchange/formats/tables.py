@@ -13,7 +13,7 @@ from exchange import limits
 from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.archives import is_archive, is_workbook
 from exchange.formats.json_records import is_json, json_items
-from exchange.formats.markup import Html
+from exchange.formats.markup import Html, without_pictures
 from exchange.formats.text import decode, encoding_doubts, lines
 from exchange.formats.workbooks import read_workbook
 
@@ -59,30 +59,39 @@ def load_table(file: str, data: bytes, sheet: str | None = None) -> Table:
         return as_table(file, open_file(data), sheet)
 
 
-def as_table(file: str, content: str | bytes, sheet: str | None = None) -> Table:
+def as_table(
+    file: str, content: str | bytes, sheet: str | None = None, most_cells: int | None = None
+) -> Table:
+    most_cells = most_cells or limits.MAX_CELLS
     if isinstance(content, bytes):
-        return _workbook_table(file, content, sheet)
-    doubts = tuple(encoding_doubts(content))
+        return _workbook_table(file, content, sheet, most_cells)
     if is_json(content):
-        return Table(file, "json", _kept(_json_rows(content)), doubts=doubts)
-    if re.match(r"\s*<[!?a-zA-Z]", content):
-        page = _HtmlTables()
-        page.read(content)
-        if not page.tables:
-            raise UnreadableFile("it is HTML or XML without a table of answers")
-        return Table(file, "html", _kept(_numbered(max(page.tables, key=_size))), doubts=doubts)
-    return Table(file, "csv", _kept(_csv_rows(content)), doubts=doubts)
+        form, rows = "json", _json_rows(content, most_cells)
+    elif re.match(r"\s*<[!?a-zA-Z]", content):
+        form, rows = "html", _html_rows(content, most_cells)
+    else:
+        form, rows = "csv", _csv_rows(content)
+    return Table(file, form, _kept(rows, most_cells), doubts=tuple(encoding_doubts(content)))
 
 
-def _workbook_table(file: str, data: bytes, sheet: str | None) -> Table:
+def _html_rows(text: str, most_cells: int) -> Iterator[TableRow]:
+    limits.within(text.count("<"), 2 * most_cells, "HTML tags")
+    page = _HtmlTables(most_attributes=2 * most_cells)
+    page.read(without_pictures(text))
+    if not page.tables:
+        raise UnreadableFile("it is HTML or XML without a table of answers")
+    return _numbered(max(page.tables, key=_size))
+
+
+def _workbook_table(file: str, data: bytes, sheet: str | None, most_cells: int) -> Table:
     if not is_workbook(data):
         raise UnreadableFile("it is a zip file or a document, not a spreadsheet")
-    sheets = {name: rows for name, rows in read_workbook(data).items() if rows}
+    sheets = {name: rows for name, rows in read_workbook(data, most_cells).items() if rows}
     if sheet and sheet not in sheets:
         raise UnreadableFile(f"it has no sheet called {quoted(sheet)}")
     chosen = sheet or max(sheets, key=lambda name: _size(sheets[name]), default="")
     others = tuple(name for name in sheets if name != chosen)
-    return Table(file, "workbook", _kept(_numbered(sheets.get(chosen, []))), chosen, others)
+    return Table(file, "workbook", _kept(_numbered(sheets.get(chosen, [])), most_cells), chosen, others)
 
 
 def _size(rows: list[list[str]]) -> int:
@@ -93,13 +102,13 @@ def _numbered(rows: Iterable[list[str]]) -> Iterator[TableRow]:
     return (TableRow(number, cells) for number, cells in enumerate(rows, 1))
 
 
-def _kept(rows: Iterable[TableRow]) -> list[TableRow]:
+def _kept(rows: Iterable[TableRow], most_cells: int) -> list[TableRow]:
     kept, cells = [], 0
     for count, row in enumerate(rows):
         cells += len(row.cells)
         try:
             limits.within(count, limits.MAX_ROWS, "rows")
-            limits.within(cells, limits.MAX_CELLS, "cells")
+            limits.within(cells, most_cells, "cells")
             limits.within(len(row.cells), limits.MAX_COLUMNS, "columns")
             if not all(map(_RULED_LINE.fullmatch, row.cells)):
                 limits.within(max(map(len, row.cells)), limits.MAX_CELL_CHARACTERS, "characters a cell")
@@ -152,11 +161,13 @@ def _regularity(sample: str, separator: str) -> tuple[int, int]:
     return max(shared, default=(0, 0))
 
 
-def _json_rows(text: str) -> Iterator[TableRow]:
-    items = list(json_items(text))
-    for number, item in items:
+def _json_rows(text: str, most_cells: int) -> Iterator[TableRow]:
+    items, cells = [], 0
+    for number, item in json_items(text, most_cells):
         if not isinstance(item, dict) or any(isinstance(value, dict | list) for value in item.values()):
             raise UnreadableFile("a record of plain values was expected here", row=number)
+        limits.within(cells := cells + len(item), most_cells, "cells")
+        items.append((number, item))
     keys = list(dict.fromkeys(key for _, item in items for key in item))
     yield TableRow(0, keys)
     for number, item in items:
@@ -166,15 +177,15 @@ def _json_rows(text: str) -> Iterator[TableRow]:
 class _HtmlTables(Html):
     """Keeps a cell's own line breaks, which is how Moodle writes an answer's."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_attributes: int) -> None:
         super().__init__()
+        self.attributes, self.most_attributes = 0, most_attributes
         self.tables: list[list[list[str]]] = []
         self.parts: list[str] | None = None
-        self.tags = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.tags += 1
-        limits.within(self.tags, limits.MAX_CELLS, "cells")
+        self.attributes += len(attrs)
+        limits.within(self.attributes, self.most_attributes, "HTML attributes")
         if tag in ("table", "tr", "td", "th"):
             self.handle_endtag("td")
         if tag == "table":

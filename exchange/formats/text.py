@@ -59,9 +59,14 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
+def decomposed(text: str) -> str:
+    """NFKD, but for two Arabic signs that stand for whole phrases and would multiply the text by up to 18."""
+    return unicodedata.normalize("NFKD", text.replace("\ufdfa", "\u0635").replace("\ufdfb", "\u062c"))
+
+
 def fold(text: str) -> str:
     """Letters and digits alone, without case or accents: how headings and names are compared."""
-    return _NOT_WORD.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _NOT_WORD.sub("", decomposed(text).casefold())
 
 
 def folded(words: str) -> frozenset[str]:

@@ -21,16 +21,17 @@ from exchange.formats.archives import is_archive, open_archive, unpack
 
 Sheets = dict[str, list[list[str]]]
 _BARE_FORMULA = re.compile(rb'<c (r="\w+")[^<>]*><f>([^<]*)</f>(?:<v ?/>|<v>(?:#NAME\?)?</v>)?</c>')
+_CHARACTERS_A_CELL = 64
 _ADVICE = "Look for a stray cell far from the rest, or save it as CSV"
 _TOO_LARGE = f"it is past the limit on memory or time for opening a workbook. {_ADVICE}"
 _DAMAGED = f"it is damaged, or claims more than the limit of {limits.MAX_CELLS:,} cells. {_ADVICE}"
 
 
-def read_workbook(data: bytes) -> Sheets:
+def read_workbook(data: bytes, most_cells: int) -> Sheets:
     """The cells of each visible sheet, as text."""
     try:
         child = subprocess.run(
-            [sys.executable, "-m", __name__],
+            [sys.executable, "-m", __name__, str(most_cells)],
             input=data,
             capture_output=True,
             cwd=Path(__file__).parents[2],
@@ -47,7 +48,7 @@ def read_workbook(data: bytes) -> Sheets:
     return result
 
 
-def _read_sheets(data: bytes) -> Sheets:
+def _read_sheets(data: bytes, most_cells: int) -> Sheets:
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
     try:
@@ -62,11 +63,11 @@ def _read_sheets(data: bytes) -> Sheets:
             cells += height * width
             limits.within(height, limits.MAX_ROWS, "rows")
             limits.within(width, limits.MAX_COLUMNS, "columns")
-            limits.within(cells, limits.MAX_CELLS, "cells")
+            limits.within(cells, most_cells, "cells")
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             sheets[about.name] = texts = [[_as_text(cell) for cell in row] for row in rows]
             characters += sum(sum(map(len, row)) for row in texts)
-            limits.within(characters, limits.MAX_UNPACKED_BYTES, "when unpacked")
+            limits.within(characters, most_cells * _CHARACTERS_A_CELL, "characters")
     return sheets
 
 
@@ -110,7 +111,7 @@ def _main() -> None:
     with contextlib.suppress(ValueError):  # A lower cap is already in force, or this is macOS.
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     try:
-        sys.stdout.buffer.write(marshal.dumps(_read_sheets(data)))
+        sys.stdout.buffer.write(marshal.dumps(_read_sheets(data, int(sys.argv[1]))))
     except UnreadableFile as refusal:
         sys.stdout.buffer.write(marshal.dumps(refusal.cause))
 

@@ -11,7 +11,7 @@ from exchange.formats.json_records import first_fields, is_json, json_items, val
 from exchange.formats.tables import as_table, open_file
 from exchange.limits import MAX_BYTES
 from exchange.questions.banks import as_bank, finished, is_bank
-from exchange.questions.draft_questions import Bank
+from exchange.questions.draft_questions import WHOLE_FILE, Bank
 from exchange.questions.spreadsheet import holds_questions, read_question_sheet
 from scoring.records import Answer, Question
 
@@ -34,7 +34,7 @@ def read_file(path: Path, maximums: Mapping[str, Decimal] | None = None) -> Bank
         table = as_table(path.name, content)
         del content  # A large file need not be held twice.
         if holds_questions(table):
-            return finished(read_question_sheet(table), table.doubts)
+            return finished(read_question_sheet(table, WHOLE_FILE), table.doubts)
         return read_responses(table, recognise(table))
 
 

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from exchange.answers.headings import question_number
 from exchange.answers.responses import FileQuestion
+from exchange.formats.text import decomposed
 from exchange.questions.draft_questions import DraftQuestion
 from scoring.records import Question
 
@@ -61,7 +62,7 @@ def _index(
 
 
 def _comparable(prompt: str) -> str:
-    text = unicodedata.normalize("NFKC", _NUMBERING.sub("", prompt)).replace("−", "-")
+    text = unicodedata.normalize("NFC", decomposed(_NUMBERING.sub("", prompt))).replace("−", "-")
     return _DECORATION.sub("", text.casefold())
 
 

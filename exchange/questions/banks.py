@@ -10,8 +10,8 @@ from exchange.formats.json_records import first_fields, is_json, json_items
 from exchange.formats.markup import parse_xml
 from exchange.formats.tables import as_table, open_file
 from exchange.formats.text import encoding_doubts
-from exchange.limits import MAX_BANK_BYTES, within
-from exchange.questions.draft_questions import Bank
+from exchange.limits import MAX_BANK_BYTES, MAX_BANK_CELLS, within
+from exchange.questions.draft_questions import WHOLE_FILE, Bank, Quota
 from exchange.questions.gift import is_gift, read_gift
 from exchange.questions.markalign_yaml import is_markalign_yaml, read_markalign_yaml
 from exchange.questions.moodle_xml import read_moodle_xml
@@ -19,9 +19,11 @@ from exchange.questions.qti import read_qti, read_qti_zip
 from exchange.questions.spreadsheet import read_question_sheet
 
 
-def read_bank(file: str, data: bytes) -> Bank:
+def read_bank(file: str, data: bytes, quota: Quota = WHOLE_FILE) -> Bank:
+    """With a smaller quota, a long file is cut short rather than refused."""
     with errors_at(file):
-        return as_bank(file, open_file(data))
+        within(len(data), MAX_BANK_BYTES, "for a file of questions")
+        return as_bank(file, open_file(data), quota)
 
 
 def is_bank(content: str | bytes) -> bool:
@@ -34,13 +36,15 @@ def is_bank(content: str | bytes) -> bool:
     return _is_xml(content) or is_markalign_yaml(content) or is_gift(content)
 
 
-def as_bank(file: str, content: str | bytes) -> Bank:
+def as_bank(file: str, content: str | bytes, quota: Quota = WHOLE_FILE) -> Bank:
     within(len(content), MAX_BANK_BYTES, "for a file of questions")
-    return finished(_read(file, content), encoding_doubts(content))
+    return finished(_read(file, content, quota), encoding_doubts(content))
 
 
 def finished(bank: Bank, doubts: Sequence[str]) -> Bank:
     """Refuses an empty bank, and says what was left out of a full one."""
+    if bank.is_cut_short and (bank.quota is WHOLE_FILE or not bank.drafts):
+        raise UnreadableFile("it is past the limit on questions, or on the time to read them. Export fewer")
     skipped = listed([quoted(name, 30) for name in bank.skipped])
     if not bank.drafts:
         raise UnreadableFile(
@@ -84,17 +88,20 @@ def _is_xml(text: str) -> bool:
     )
 
 
-def _read(file: str, content: str | bytes) -> Bank:
+def _read(file: str, content: str | bytes, quota: Quota) -> Bank:
     if isinstance(content, bytes):
-        return read_question_sheet(as_table(file, content)) if is_workbook(content) else read_qti_zip(content)
-    if is_json(content):
-        bank = Bank("Question records")
-        for row, item in json_items(content):
+        if not is_workbook(content):
+            return read_qti_zip(content, quota)
+    elif is_json(content):
+        bank = Bank("Question records", quota)
+        for row, item in bank.taking(json_items(content, MAX_BANK_CELLS)):
             bank.add(item, row)
         return bank
-    if _is_xml(content):
+    elif _is_xml(content):
         root = parse_xml(content)
-        return read_moodle_xml(root) if root.tag == "quiz" else read_qti([root])
-    if is_markalign_yaml(content):
-        return read_markalign_yaml(content)
-    return read_gift(content) if is_gift(content) else read_question_sheet(as_table(file, content))
+        return read_moodle_xml(root, quota) if root.tag == "quiz" else read_qti([root], quota)
+    elif is_markalign_yaml(content):
+        return read_markalign_yaml(content, quota)
+    elif is_gift(content):
+        return read_gift(content, quota)
+    return read_question_sheet(as_table(file, content, most_cells=MAX_BANK_CELLS), quota)

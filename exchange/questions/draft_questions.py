@@ -1,17 +1,28 @@
 """A question as a file gives it, which may not yet have anything to mark against."""
 
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from babel import Locale
 from pydantic import Field, field_validator, model_validator
 
-from exchange.errors import UnreadableFile, quoted
+from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.json_records import validate
 from exchange.formats.marks_and_dates import read_mark
+from exchange.limits import (
+    MAX_BANK_BYTES,
+    MAX_BANK_QUESTIONS,
+    MAX_QUESTION_CHARACTERS,
+    MAX_QUESTION_PARTS,
+    within,
+)
 from exchange.marking_notes.drafting import draft_scheme
 from scoring.records import Exactness, Marks, Point, Question, Record, WrittenExactness
+
+Entry = TypeVar("Entry")
 
 
 class DraftQuestion(Record):
@@ -77,16 +88,64 @@ class DraftQuestion(Record):
             raise UnreadableFile(f"question {quoted(self.id)}: {error.cause}") from None
 
 
+@dataclass(frozen=True)
+class Quota:
+    """How much of a file of questions to read, in all."""
+
+    questions: int
+    characters: int
+    processor_seconds: float
+
+
+WHOLE_FILE = Quota(MAX_BANK_QUESTIONS, 4 * MAX_BANK_BYTES, 120)
+
+
 @dataclass
 class Bank:
     kind: str
+    quota: Quota = WHOLE_FILE
     drafts: list[DraftQuestion] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # Questions that are not written answers.
     in_quiz_order: bool = True
+    is_cut_short: bool = False
+    _characters: int = 0
+    _began: float = field(default_factory=time.thread_time, compare=False)
+
+    def taking(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """A file's entries, for as long as the quota lasts. Every reader's loop goes through this."""
+        allowed = self.quota
+        for entry in entries:
+            self.is_cut_short = (
+                len(self.drafts) >= allowed.questions
+                or self._characters > allowed.characters
+                or time.thread_time() - self._began > allowed.processor_seconds
+            )
+            if self.is_cut_short:
+                return
+            yield entry
 
     def add(self, fields: dict[str, Any], row: int | None = None) -> None:
-        self.drafts.append(validate(DraftQuestion, fields, row))
+        with errors_at(row=row):
+            refuse_large_question(values_in(fields))
+        self.drafts.append(draft := validate(DraftQuestion, fields, row))
+        self._characters += len(draft.model_dump_json(exclude_defaults=True))
+
+
+def refuse_large_question(parts: Iterable[object]) -> None:
+    characters = 0
+    for count, part in enumerate(parts, 1):
+        characters += len(part) if isinstance(part, str) else 0
+        within(count, MAX_QUESTION_PARTS, "parts in a question")
+        within(characters, MAX_QUESTION_CHARACTERS, "characters in a question")
+
+
+def values_in(value: object) -> Iterator[object]:
+    """The value, and everything in it."""
+    yield value
+    if isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from values_in(part)
 
 
 def worth(text: str | None) -> Decimal:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import chain
 
 from exchange.errors import UnreadableFile, errors_at
-from exchange.formats.markup import html_to_text
-from exchange.formats.text import clean
-from exchange.questions.draft_questions import Bank, from_accepted
+from exchange.formats.markup import html_to_text, without_pictures
+from exchange.formats.text import clean, lines
+from exchange.limits import MAX_ROWS, within
+from exchange.questions.draft_questions import Bank, Quota, from_accepted, refuse_large_question
 
 # While a question is taken apart, each escaped character hides behind one that text never holds.
 _ESCAPABLE = "\\#=~{}:n"
@@ -21,17 +23,18 @@ _ACCEPTED = re.compile(r"\s*(?:%(-?[0-9]{1,3}(?:\.[0-9]{1,9})?)%)?([^#]*)#?(.*)"
 
 
 def is_gift(text: str) -> bool:
-    lines = (line.strip() for line in text[:20_000].splitlines())
-    first = next((line for line in lines if line and not line.startswith("//")), "")
+    top = (line.strip() for line in text[:20_000].splitlines())
+    first = next((line for line in top if line and not line.startswith("//")), "")
     return first.startswith(("::", "$CATEGORY:")) or bool(
         re.fullmatch(r"[^{}]+\{\s*(?:(?:[=~#]|T\b|F\b|TRUE|FALSE)[^{}]*+\}?[^{}]*|\}[^{},;]*|)", first)
     )
 
 
-def read_gift(text: str) -> Bank:
-    bank = Bank("GIFT", in_quiz_order=False)
-    for row, block, own_id in _blocks(text):
+def read_gift(text: str, quota: Quota) -> Bank:
+    bank = Bank("GIFT", quota, in_quiz_order=False)
+    for row, block, own_id in bank.taking(_blocks(without_pictures(text))):
         with errors_at(row=row):
+            refuse_large_question([block])
             hidden = re.sub(r"\\([\\#=~{}:n])", lambda found: _HIDDEN[_ESCAPABLE.index(found[1])], block)
             if question := _QUESTION.fullmatch(hidden):
                 _add(bank, question, own_id)
@@ -44,17 +47,18 @@ def read_gift(text: str) -> Bank:
 
 def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
     """Each question's first line, its text, and the id that a comment may give it."""
-    lines: list[str] = []
+    block: list[str] = []
     start, own_id = 0, ""
-    for row, line in enumerate([*map(str.strip, re.split(r"\r\n?|\n", text)), ""], 1):
+    for row, line in enumerate(map(str.strip, chain(lines(text), [""])), 1):
+        within(row, MAX_ROWS, "lines")
         if line.startswith("//"):
-            own_id = found[1] if (found := re.search(r"\[id:([^\]]{1,100})\]", line)) else own_id
+            own_id = found[1] if (found := re.search(r"\[id:([^\]]{1,100})\]", line[:1000])) else own_id
         elif line and not line.startswith("$CATEGORY:"):
-            start = start if lines else row
-            lines.append(line)
-        elif lines:
-            yield start, "\n".join(lines), own_id
-            lines, own_id = [], ""
+            start = start if block else row
+            block.append(line)
+        elif block:
+            yield start, "\n".join(block), own_id
+            block, own_id = [], ""
 
 
 def _add(bank: Bank, question: re.Match[str], own_id: str) -> None:
@@ -66,9 +70,10 @@ def _add(bank: Bank, question: re.Match[str], own_id: str) -> None:
     if "~" in answers or "->" in answers or re.match(r"#|(T|F|TRUE|FALSE)\s*(#|$)", answers):
         bank.skipped.append(name)
         return
+    refuse_large_question(choices := answers.split("="))
     accepted = [
         (_text(found[2], "plain"), Decimal(found[1] or 100), _text(found[3], form))
-        for answer in answers.split("=")
+        for answer in choices
         if (found := _ACCEPTED.fullmatch(answer))
     ]
     about = {"id": own_id or name, "name": name, "prompt": prompt, "feedback": _text(feedback, form)}

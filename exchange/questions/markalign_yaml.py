@@ -1,7 +1,7 @@
 """Markalign's own question file: YAML that a teacher can read and edit, and that keeps all of a scheme."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any
@@ -10,8 +10,8 @@ import yaml
 
 from exchange.errors import UnreadableFile, errors_at, quoted
 from exchange.formats.json_records import field_name
-from exchange.limits import MAX_ELEMENTS, MAX_NESTING, within
-from exchange.questions.draft_questions import Bank, DraftQuestion
+from exchange.limits import MAX_NESTING, MAX_YAML_VALUES, within
+from exchange.questions.draft_questions import Bank, DraftQuestion, Quota, refuse_large_question
 from scoring.records import Exactness, Point, Question
 
 _HEADING = """\
@@ -57,7 +57,7 @@ def write_questions(questions: Iterable[Question | DraftQuestion]) -> bytes:
     return (_HEADING + body).encode()
 
 
-def read_markalign_yaml(text: str) -> Bank:
+def read_markalign_yaml(text: str, quota: Quota) -> Bank:
     # The fast loader refuses a subclass of str, which `decode` may give.
     source = text.encode()
     try:
@@ -74,9 +74,10 @@ def read_markalign_yaml(text: str) -> Bank:
         root = next((node for key, node in root.value if field_name(str(key.value)) == "questions"), None)
     if not isinstance(root, yaml.SequenceNode):
         raise UnreadableFile("it has no list of questions")
-    bank = Bank("Markalign questions")
-    for node in root.value:
+    bank = Bank("Markalign questions", quota)
+    for node in bank.taking(root.value):
         with errors_at(row=node.start_mark.line + 1):
+            refuse_large_question(_values(node))
             bank.add(_plain(node))
     return bank
 
@@ -86,10 +87,18 @@ def _check_size(source: bytes) -> None:
     for count, event in enumerate(yaml.parse(source, Loader=yaml.CBaseLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         within(depth, MAX_NESTING, "levels of nesting")
-        within(count, MAX_ELEMENTS, "values")
+        within(count, MAX_YAML_VALUES, "values")
         if isinstance(event, yaml.AliasEvent):  # A few aliases can stand for billions of values.
             row = event.start_mark.line + 1 if event.start_mark else None
             raise UnreadableFile("text that starts with * needs quotes around it", row=row)
+
+
+def _values(node: yaml.Node) -> Iterator[object]:
+    yield node.value
+    if isinstance(node, yaml.CollectionNode):
+        for child in node.value:
+            for part in child if isinstance(child, tuple) else (child,):
+                yield from _values(part)
 
 
 def _plain(node: yaml.Node, under: str = "") -> Any:

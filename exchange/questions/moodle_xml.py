@@ -8,12 +8,19 @@ from exchange.errors import UnreadableFile, quoted
 from exchange.formats.marks_and_dates import read_mark
 from exchange.formats.markup import html_to_text
 from exchange.formats.text import clean
-from exchange.questions.draft_questions import Bank, from_accepted, from_notes, worth
+from exchange.questions.draft_questions import (
+    Bank,
+    Quota,
+    from_accepted,
+    from_notes,
+    refuse_large_question,
+    worth,
+)
 
 
-def read_moodle_xml(root: Element) -> Bank:
-    bank = Bank("Moodle XML", in_quiz_order=False)
-    for number, question in enumerate(root.iter("question"), 1):
+def read_moodle_xml(root: Element, quota: Quota) -> Bank:
+    bank = Bank("Moodle XML", quota, in_quiz_order=False)
+    for number, question in enumerate(bank.taking(root.iter("question")), 1):
         kind, name = question.get("type", ""), _text(question.find("name"), "plain_text")
         if kind in ("essay", "shortanswer", "numerical"):
             try:
@@ -28,6 +35,7 @@ def read_moodle_xml(root: Element) -> Bank:
 
 
 def _add(bank: Bank, question: Element, name: str) -> None:
+    refuse_large_question(part.text for part in question.iter() if part.tag != "file")
     max_score = worth(question.findtext("defaultgrade"))
     match question.get("type"):
         case "essay":

@@ -7,14 +7,14 @@ from exchange.errors import UnreadableFile
 from exchange.formats.archives import open_archive, unpack
 from exchange.formats.markup import html_to_text, parse_xml
 from exchange.formats.text import clean, decode
-from exchange.limits import MAX_BANK_BYTES, within
-from exchange.questions.draft_questions import Bank, worth
+from exchange.limits import MAX_BANK_BYTES, MAX_ELEMENTS, within
+from exchange.questions.draft_questions import Bank, Quota, refuse_large_question, worth
 
 _WRITTEN = ("essay_question", "short_answer_question", "cc.essay.v0p1", "cc.fib.v0p1")
 
 
-def read_qti_zip(data: bytes) -> Bank:
-    bank = read_qti(_assessments(data))
+def read_qti_zip(data: bytes, quota: Quota) -> Bank:
+    bank = read_qti(_assessments(data), quota)
     if not bank.drafts and not bank.skipped:
         raise UnreadableFile(
             "the archive holds no QTI 1.2 quiz. In Canvas, use Settings, Export Course Content, Quiz"
@@ -26,15 +26,18 @@ def _assessments(data: bytes) -> Iterator[Element]:
     with open_archive(data) as archive:
         entries = [e for e in archive.infolist() if e.filename.lower().endswith((".xml", ".qti"))]
         within(sum(entry.file_size for entry in entries), MAX_BANK_BYTES, "of questions when unpacked")
+        tags = 0
         for entry in entries:
             if b"<questestinterop" in (content := unpack(archive, entry)):
+                tags += content.count(b"<") - content.count(b"</")
+                within(tags, MAX_ELEMENTS, "XML elements")
                 yield parse_xml(decode(content))
 
 
-def read_qti(roots: Iterable[Element]) -> Bank:
-    bank = Bank("Canvas QTI")
+def read_qti(roots: Iterable[Element], quota: Quota) -> Bank:
+    bank = Bank("Canvas QTI", quota)
     seen: set[str] = set()
-    for item in (item for root in roots for item in root.iter("item")):
+    for item in bank.taking(item for root in roots for item in root.iter("item")):
         ident = item.get("ident") or f"item {len(seen) + 1}"
         if ident not in seen:  # A course export holds each quiz twice.
             seen.add(ident)
@@ -43,6 +46,7 @@ def read_qti(roots: Iterable[Element]) -> Bank:
 
 
 def _add(bank: Bank, item: Element, ident: str) -> None:
+    refuse_large_question(part.text for part in item.iter())
     about = {
         field.findtext("fieldlabel", "").strip(): field.findtext("fieldentry", "").strip()
         for field in item.iter("qtimetadatafield")

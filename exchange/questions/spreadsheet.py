@@ -13,7 +13,8 @@ from exchange.formats.json_records import validate
 from exchange.formats.marks_and_dates import read_mark
 from exchange.formats.tables import Table
 from exchange.formats.text import clean, fold, folded
-from exchange.questions.draft_questions import Bank, from_notes
+from exchange.limits import MAX_BANK_QUESTIONS, within
+from exchange.questions.draft_questions import Bank, Quota, from_notes, refuse_large_question
 from scoring.records import Point, reachable_marks
 
 _WORDS = {
@@ -58,7 +59,8 @@ def holds_questions(table: Table) -> bool:
     )
 
 
-def read_question_sheet(table: Table) -> Bank:
+def read_question_sheet(table: Table, quota: Quota) -> Bank:
+    within(len(table.rows), MAX_BANK_QUESTIONS + 1, "rows in a sheet of questions")
     head = find_header(table)
     fields = _fields(head)
     if "prompt" not in fields and not (
@@ -93,9 +95,10 @@ def read_question_sheet(table: Table) -> Bank:
         questions[key].append((row.number, cells))
     # Without ids, questions are numbered by their rows, which says nothing of a quiz's order.
     numbered = "id" in fields or all(map(question_number, questions))
-    bank = Bank("Spreadsheet of questions", in_quiz_order=numbered)
-    for number, rows in enumerate(questions.values(), 1):
+    bank = Bank("Spreadsheet of questions", quota, in_quiz_order=numbered)
+    for number, rows in enumerate(bank.taking(questions.values()), 1):
         with errors_at(row=rows[0][0]):
+            refuse_large_question(text for _, cells in rows for texts in cells.values() for text in texts)
             bank.add(_question(number, rows, marks_are_weights="text" in fields and "weight" not in fields))
     return bank
 

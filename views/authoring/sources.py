@@ -14,7 +14,7 @@ from coursework.tables import Role, Scheme
 from exchange.errors import UnreadableFile
 from exchange.limits import MAX_BANK_BYTES, MEGABYTE
 from exchange.questions.banks import read_bank
-from exchange.questions.draft_questions import DraftQuestion
+from exchange.questions.draft_questions import DraftQuestion, Quota
 from exchange.questions.markalign_yaml import write_questions
 from views.authoring.setup import back_to_setup
 from views.common.access import accepts, allow
@@ -23,7 +23,8 @@ from views.common.fields import tidy
 
 blueprint = Blueprint("authoring_sources", __name__)
 
-MAX_OFFERED = 1_000
+# All that one page can usefully offer. The rest of a longer file is never read.
+OFFERED = Quota(questions=1_000, characters=2_000_000, processor_seconds=5)
 MAX_ID = 2**31
 
 
@@ -68,13 +69,13 @@ def read_file() -> ResponseReturnValue:
     try:
         if not upload:
             raise UnreadableFile(_("Choose a file first."))
-        bank = read_bank(upload.filename or "", upload.read())
+        bank = read_bank(upload.filename or "", upload.read(), OFFERED)
     except UnreadableFile as error:
         return render_template("authoring/file.html", errors={"file": str(error)}), 422
     return render_template(
         "authoring/choose_questions.html",
         bank=bank,
-        offered=[(draft, _objection(draft)) for draft in bank.drafts[:MAX_OFFERED]],
+        offered=[(draft, _objection(draft)) for draft in bank.drafts],
         room=questions.room_left(db(), visitor().activity),
     )
 
