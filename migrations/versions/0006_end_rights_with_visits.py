@@ -10,7 +10,7 @@ down_revision = "0005"
 
 UNEXPANDED = re.compile(r"\$([A-Z][a-z]\w*|com|org|vnd)(\.\w+)+(<.*>)?")
 # Each with what it holds when the LMS gave no value.
-FROM_THE_LMS = {
+FROM_THE_LMS: dict[str, dict[str, str | None]] = {
     "members": dict.fromkeys(("name", "email", "lms_user_id", "sourced_id"), ""),
     "courses": {"title": ""},
     "assignments": {"title": "", "link_title": ""},
