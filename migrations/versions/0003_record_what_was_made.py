@@ -48,10 +48,14 @@ def _with_made(row: sa.Row[Any], scheme: Json) -> list[Json]:
     awards, mark = row.awards, row.mark / MILLIONTHS
     if row.how == "IMPORTED" and not _says_every_point(awards, mark, scheme):
         return [point | {"made": None, "awarded": 0.0, "credit": 0.0} for point in awards]
-    is_ticked = row.how not in (None, "BULK", "IMPORTED")
+    # A marker's credit was their tick. Any other was a belief, whose tick shows in the award.
+    if row.how in (None, "BULK", "IMPORTED"):
+        shares = list(map(_ticked, awards, _limited(awards, mark, scheme)))
+    else:
+        shares = [point["credit"] for point in awards]
     return [
-        point | {"made": _made(point, is_ticked, is_limited), "awarded": round(point["awarded"], 6)}
-        for point, is_limited in zip(awards, _limited(awards, mark, scheme), strict=True)
+        point | {"made": round(float(share), 8), "awarded": round(point["awarded"], 6) if share else 0.0}
+        for point, share in zip(awards, shares, strict=True)
     ]
 
 
@@ -77,10 +81,8 @@ def _limited(awards: list[Json], mark: float, scheme: Json) -> list[bool]:
     ]
 
 
-def _made(point: Json, is_ticked: bool, is_limited: bool) -> float:
-    """A person's credit was their tick. The scorer's was a belief, and its tick shows in the award."""
+def _ticked(point: Json, is_limited: bool) -> float:
     credit, weight = point["credit"], point["weight"]
-    share = min(abs(point["awarded"] / weight), 1) if weight else float(credit >= SURELY)
-    if is_limited and not is_ticked:
-        return 1.0 if credit >= (PROBABLY if weight < 0 else SURELY) else round(float(share), 8)
-    return round(float(max(credit, share) if is_limited else share), 8)
+    if (is_limited or not weight) and credit >= (PROBABLY if weight < 0 else SURELY):
+        return 1
+    return float(min(abs(point["awarded"] / weight), 1)) if weight else 0

@@ -14,6 +14,7 @@ GROUP = [(1, "g"), (1, "g"), (1, "g"), (-1, None)]
 PLAIN = [(1, None), (1, None)]
 CASES = {
     "ticks beyond a group": ("SINGLY", GROUP, [1, 1, 0.5, 0], [1, 1, 0, 0], [1, 1, 0.5, 0]),
+    "a rounded mark": ("GROUP", PLAIN, [1, 0], [1, 0.25], [1, 0]),
     "a floored misconception": ("SINGLY", GROUP, [0, 0, 0, 1], [0, 0, 0, 0], [0, 0, 0, 1]),
     "beliefs accepted in bulk": ("BULK", GROUP, [0.9, 0.7, 0.8, 0.6], [1, 1, 0, 0], [1, 1, 1, 0]),
     "a belief that was not awarded": ("BULK", PLAIN, [0.9, 0.8], [1, 0], [1, 0]),

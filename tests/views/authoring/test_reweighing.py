@@ -140,7 +140,7 @@ def test_a_new_total_is_said_to_move_the_grades_that_it_moves(room):
     half, _wrong = room.answer(HALF), room.answer(WRONG)
     shown = room.preview()
     assert "No proposed mark would move" not in shown
-    assert "1 provisional grade in the gradebook would move: 0 up, 1 down." in shown
+    assert "1 provisional grade in the gradebook would become another percentage: 0 up, 1 down." in shown
     assert "from 1 / 2 to 1 / 5" in shown
     room.save(reweigh=False)
     assert room.owed(half) == (1, 5)

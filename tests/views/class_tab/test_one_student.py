@@ -205,3 +205,13 @@ def test_changing_one_point_does_not_award_another_that_was_proposed_nothing(roo
     )
     room.send(room.form(), point_1_0="0.5")
     assert room.marks()[0] == Decimal("0.5")
+
+
+@pytest.mark.parametrize(
+    ("ticks", "made"),
+    [({}, [None, None]), ({"point_1_0": "0.5", "point_1_1": "1.0"}, [0.5, 1])],
+    ids=["alone", "with ticks"],
+)
+def test_a_typed_total_keeps_only_ticks_that_the_marker_chose(room, ticks, made):
+    room.send(room.form(), mark_1="0.5", **ticks)
+    assert (room.first.decision.mark, room.first.decision.made) == (Decimal("0.5"), made)
