@@ -118,6 +118,9 @@ def decision_with(answer: Answer, marks: Mapping[int, Decimal], revision: int, v
         )
     before = decision.made
     after = [given.get(index, credit) for index, credit in enumerate(before)]
+    is_plain = all(given[at] in (0, 1) or amount % scheme.mark_step == 0 for at, amount in marks.items())
+    if is_plain and None not in before and decision.mark == total(scheme, before):
+        return NewDecision(answer, revision, version, after, total(scheme, after), decision.comment)
     # The mark moves by what this point gains, so a total that a teacher typed is not worked out afresh.
     mark = decision.mark + _fine_total(scheme, after) - _fine_total(scheme, before)
     return NewDecision(

@@ -32,3 +32,16 @@ def test_giving_a_point_in_full_never_lowers_a_mark_nor_adds_more_than_it_is_wor
     chosen = decision_with(answer, {index: full}, 0, 1)
     assert 0 <= chosen.mark - sum(awards) <= abs(weight) + Decimal("0.01")
     assert chosen.credits[index] == (weight > 0)
+
+
+def test_a_mark_that_was_rounded_to_the_step_stays_on_it():
+    scheme = records.Question(
+        id="1", max_score=2, step="0.5", scheme=[records.Point(text=t, weight="0.5") for t in "abc"]
+    )
+    answer = Answer(
+        question=Question(id=1, version=1, content=scheme.model_dump(mode="json")),
+        decision=Decision(
+            version=1, mark=Decimal("0.5"), awards=[{"made": m} for m in (1, 0, 0)], comment=""
+        ),
+    )
+    assert decision_with(answer, {1: scheme.points[1].weight}, 0, 1).mark == Decimal("1.5")

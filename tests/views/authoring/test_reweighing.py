@@ -9,6 +9,7 @@ from coursework.reports.insight import detail_of, summaries
 from coursework.tables import Delivery, How, Passback
 from coursework.visibility import Viewer
 from tests.views.authoring.steps import Tab
+from tests.views.class_tab.steps import form_of
 from tests.views.student.steps import words
 from tests.world import HALF, RIGHT, WRONG
 
@@ -132,7 +133,7 @@ def test_reordering_moves_no_mark_and_the_ticks_follow_their_points(room):
     assert "1 mark that a person gave stays the same" in room.preview(point=[room.oxygen, room.gas])
     room.save(reweigh=False)
     assert room.answer(WRONG).proposal.made == [0, 1]
-    fields = room.tab.open(f"/work/{gas.submission_id}").page.forms[0].fields
+    fields = form_of(room.tab.visitor.get(f"/work/{gas.submission_id}"))
     assert [value for name, value in fields.items() if name.startswith("point-")] == ["0.0", "1.0"]
 
 

@@ -191,7 +191,7 @@ def test_existing_marks_become_scaled_decisions_that_teach_and_never_overwrite(w
 
     decision, question = files.answers(ana)[0].decision, files.activity.questions[0]
     assert (decision.mark, decision.how) == (Decimal("1.5"), How.IMPORTED)
-    assert sum(point.awarded for point in decision.points) == decision.mark
+    assert decision.made == [None, None]
     assert files.answers(ben)[0].decision.mark == 0
     assert len(decided_answers(world.session, [question.id])) == 2
     assert question.changes_learnt >= 2
