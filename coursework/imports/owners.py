@@ -6,14 +6,13 @@ from flask_babel import gettext as _
 from sqlalchemy import delete, select, update
 
 from coursework.answering.submissions import start_afresh
+from coursework.appeals.former_appeals import bring_back, keep_with_writers
 from coursework.changes import Change
 from coursework.current_work import Query
 from coursework.errors import OvertakenError, RefusedError
 from coursework.passback.deliveries import owe_students
 from coursework.tables import (
     Alias,
-    Answer,
-    Appeal,
     Member,
     Role,
     Submission,
@@ -46,15 +45,15 @@ def reassign(change: Change, submission: Submission, seen_owner: int, member_id:
     session.execute(
         update(Submission).where(Submission.id.in_(attempts)).values(approved_at=None, approved_by_id=None)
     )
-    change.record("work taken off", student_id=seen_owner)
     hand_over(change, seen_owner, member_id)
     change.record("work moved", submission.id)
 
 
 def take_off(change: Change, member_ids: Collection[int]) -> None:
     """Call it before these members' work is moved or deleted."""
-    answers = change.every_answer(Answer.id).where(Submission.member_id.in_(member_ids))
-    change.session.execute(delete(Appeal).where(Appeal.answer_id.in_(answers)))
+    keep_with_writers(change, member_ids)
+    for member_id in member_ids:
+        change.record("work taken off", student_id=member_id)
     start_afresh(change, member_ids)
 
 
@@ -64,6 +63,7 @@ def hand_over(change: Change, from_id: int, to_id: int) -> None:
     session.execute(delete(WorksheetRow).filter_by(**here, member_id=to_id))
     for table in (Submission, WorksheetRow, Alias):
         session.execute(update(table).filter_by(**here, member_id=from_id).values(member_id=to_id))
+    bring_back(change, to_id)
     owe_students(change, [from_id, to_id])
     forget_if_unlinked(change, [from_id])
 

@@ -4,7 +4,7 @@
 
 from coursework.tables.activities import Activity, Allowance, Passback, Question, Scheme, SchemeVersion
 from coursework.tables.answers import Answer, Decision, Draft, How, Proposal, Submission
-from coursework.tables.appeals import Appeal, AppealState
+from coursework.tables.appeals import Appeal, AppealState, FormerAppeal
 from coursework.tables.authoring import Trial, UnfinishedQuestion
 from coursework.tables.deliveries import (
     ConflictChoice,

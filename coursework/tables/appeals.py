@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from coursework.tables.answers import Answer
 from coursework.tables.columns import choice, mention, owner, owning_activity
+from coursework.tables.people import Member
 from runtime.database import Base, now
 
 
@@ -18,15 +19,10 @@ class AppealState(StrEnum):
     DECLINED = "declined"
 
 
-class Appeal(Base):
-    """A student's request to have one point of one answer looked at again."""
+class AppealRecord:
+    """What was asked, and what came of it."""
 
-    __tablename__ = "appeals"
-    __table_args__ = (UniqueConstraint("answer_id", "point_id"), Index(None, "activity_id", "state"))
-
-    id: Mapped[int] = mapped_column(primary_key=True)
     activity_id: Mapped[int] = owning_activity()
-    answer_id: Mapped[int] = owner("answers")
     point_id: Mapped[str]
     point_text: Mapped[str] = mapped_column(doc="As the student read it; the scheme may change.")
     reason: Mapped[str]
@@ -41,9 +37,32 @@ class Appeal(Base):
     settled_at: Mapped[datetime | None]
     settled_by_id: Mapped[int | None] = mention("members")
 
+
+class Appeal(AppealRecord, Base):
+    """A student's request to have one point of one answer looked at again."""
+
+    __tablename__ = "appeals"
+    __table_args__ = (UniqueConstraint("answer_id", "point_id"), Index(None, "activity_id", "state"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    answer_id: Mapped[int] = owner("answers")
+
     answer: Mapped[Answer] = relationship()
 
     @property
     def moved_the_mark(self) -> bool:
         is_rescaled = self.out_of_before not in (None, self.out_of_after)
         return self.state is AppealState.UPHELD and (self.mark_before != self.mark_after or is_rescaled)
+
+
+class FormerAppeal(AppealRecord, Base):
+    """An appeal about imported work that has since been taken off its writer. It stays theirs."""
+
+    __tablename__ = "former_appeals"
+    __table_args__ = (Index(None, "activity_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    member_id: Mapped[int] = owner("members", index=True)
+    answer_id: Mapped[int | None] = mention("answers")
+
+    member: Mapped[Member] = relationship(foreign_keys=member_id)

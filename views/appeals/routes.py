@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from coursework.appeals import alike_answers, replying
+from coursework.appeals.former_appeals import former_appeals
 from coursework.appeals.listing import appeal_in, appeals_page, open_count, reach_of
 from coursework.errors import MissingError, RefusedError, UnconfirmedError
 from coursework.lookups import answers_in, schemes_by_version
@@ -95,6 +96,7 @@ def _list_page(**context: Any) -> str:
         "appeals/list.html",
         page=page,
         answered=answered,
+        former_appeals=former_appeals(viewer()) if answered else (),
         waiting=open_count(viewer()),
         numbers=visitor().activity.question_numbers,
         schemes=schemes_by_version(db(), {appeal.answer.question_id for appeal in page.appeals}),

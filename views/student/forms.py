@@ -14,6 +14,7 @@ from coursework.answering.drafts import TypedAnswers
 from coursework.answering.handing_in import MAX_ANSWER_CHARACTERS, BlanksError, excess, questions_digest
 from coursework.answering.mark_changes import lost_work
 from coursework.answering.practice import practice_feedback
+from coursework.appeals.former_appeals import former_appeals
 from coursework.authoring.schemes import MAX_QUESTIONS
 from coursework.current_work import standing_attempt
 from coursework.errors import RefusedError
@@ -84,6 +85,7 @@ def form_page(
     texts = sent.texts if sent else earlier | saved
     # A page that starts with an edit counted saves itself.
     unsaved = sent is not None and texts != saved
+    lost = None if last else lost_work(viewer(), typed.member_id)
     return draw_form(
         terms,
         replace(typed, texts=texts, seen=draft.revision if draft else 0, sequence=int(unsaved)),
@@ -92,7 +94,8 @@ def form_page(
         other=drafts.unseen_texts(draft, sent, typed.attempt) if sent else {},
         last=last,
         standing=standing_attempt(attempts_of(viewer(), typed.member_id)) if terms.released else None,
-        lost=None if last else lost_work(viewer(), typed.member_id),
+        lost=lost,
+        former_appeals=former_appeals(viewer()) if lost else (),
         checks=practice_feedback(viewer(), last) if last else None,
         refusal=refusal,
         blanks=isinstance(refusal, BlanksError),

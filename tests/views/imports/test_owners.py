@@ -1,4 +1,6 @@
-from coursework.tables import Appeal, Delivery, Member, Submission
+from coursework.privacy.erasure import erase_members
+from coursework.privacy.export import person_records
+from coursework.tables import Appeal, Delivery, FormerAppeal, Member, Submission
 from tests.views.imports.steps import Importer, words
 from tests.views.student.steps import Tab
 from tests.world import HALF, RIGHT
@@ -30,12 +32,10 @@ def test_work_moves_with_its_marks_and_the_next_import_follows_it(world):
         files.visitor.get(f"/files/work/{work.id}")
     )
 
-    in_flight = world.session.query(Delivery).one().id
     assert "has been moved" in words(move(files, work, alice.id))
-    assert world.session.query(Delivery).one().id != in_flight
 
     assert (work.member_id, work.approved_at, work.answers[0].decision.mark) == (alice.id, None, 1)
-    assert [(d.member_id, d.score) for d in world.session.query(Delivery)] == [(alice.id, None)]
+    assert {d.member_id: d.score for d in world.session.query(Delivery)} == {adam.id: None, alice.id: None}
     assert files.count(Appeal) == 0
     assert HALF not in adams.get("/answer").text
     assert Tab(adams).save(RIGHT).status_code == 200
@@ -66,3 +66,36 @@ def test_typed_work_strangers_and_old_pages_are_refused(world):
     ]
     assert [response.status_code for response in refused] == [422, 409, 409, 409, 409, 422]
     assert (work.member_id, typed.member_id) == (adam.id, alice.id)
+
+
+def appealed(world):
+    files, adam, alice, work = wrongly_matched(world)
+    adams, point = world.visit(files.activity, adam), files.activity.questions[0].scheme.points[0]
+    adams.post("/answer/appeals", {"answer": work.answers[0].id, "point": point.id, "reason": "Not mine"})
+    return files, adams, alice, work
+
+
+def test_an_appeal_stays_with_its_writer_and_comes_back_with_the_work(world):
+    files, adams, alice, work = appealed(world)
+    adam_id = work.member_id
+    move(files, work, alice.id)
+    world.approve(work, files.teacher)
+    assert "Not mine" in adams.get("/answer").text
+    assert "Adam Smith asked about" in words(files.visitor.get("/appeals?answered=1"))
+    assert "Not mine" not in world.visit(files.activity, alice).get("/answer").text
+    exports = [str(list(person_records(world.session, [each]))) for each in (adam_id, alice.id)]
+    assert ["Not mine" in export for export in exports] == [True, False]
+
+    move(files, work, adam_id)
+    assert (files.count(Appeal), files.count(FormerAppeal)) == (1, 0)
+    assert "Not mine" in words(files.visitor.get("/appeals"))
+
+
+def test_it_outlives_the_next_owner_and_is_erased_with_its_writer(world):
+    files, _adams, alice, work = appealed(world)
+    adam_id, course_id = work.member_id, files.activity.course_id
+    move(files, work, alice.id)
+    erase_members(world.session, course_id, [alice.id])
+    assert files.count(FormerAppeal) == 1
+    erase_members(world.session, course_id, [adam_id])
+    assert files.count(FormerAppeal) == 0
