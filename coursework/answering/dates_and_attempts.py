@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Protocol
 
 from flask_babel import gettext as _
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Integer, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from coursework.answering.mark_changes import APPROVED, while_it_was_theirs
@@ -16,7 +16,7 @@ from runtime.database import now
 
 MAX_PRACTICE_TRIES = 500
 
-_HERE = bindparam("activity_id")
+_HERE = bindparam("activity_id", type_=Integer)
 # An import can reopen approved work, whose scheme has been seen all the same: the history remembers.
 _ATTEMPTS_AND_ALLOWANCES = (
     select(

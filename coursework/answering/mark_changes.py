@@ -42,7 +42,7 @@ class MarkHistory:
 
 
 def score_of(answer: Answer) -> Score | None:
-    return answer.decision and Score(answer.decision.mark, answer.decision.out_of)
+    return Score(answer.decision.mark, answer.decision.out_of) if answer.decision else None
 
 
 def record_change(change: Change, answer: Answer, before: Score | None) -> None:

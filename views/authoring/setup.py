@@ -4,7 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from coursework.authoring import copy_offers, questions, settings, snapshots
-from coursework.errors import OvertakenError, RefusedError
+from coursework.errors import OvertakenError, RefusedError, UnconfirmedError
 from coursework.lookups import question_in
 from coursework.passback.gradebook import column_if_any
 from coursework.proposals.language_model import language_model_use
@@ -111,7 +111,7 @@ def _page(form: SettingsForm, **more: object) -> str:
 
 
 def _refused(form: SettingsForm, error: RefusedError) -> str:
-    if isinstance(error, settings.UnconfirmedError):
+    if isinstance(error, UnconfirmedError):
         return _page(form, effect=str(error))
     if isinstance(error, OvertakenError):
         form.seen.data = settings.ActivitySettings.of(visitor().activity).digest

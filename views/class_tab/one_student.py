@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, jsonify, redirect, render_template
 from werkzeug import Response as Redirect
 
 from coursework.answering.dates_and_attempts import late_members
+from coursework.current_work import standing_attempt
 from coursework.errors import MissingError, RefusedError
 from coursework.lookups import attempts_of, submission_in
 from coursework.marking.approval import approve
@@ -131,7 +132,7 @@ def _page(submission: Submission, typed: Mapping[int, AnswerEdit], error: str | 
     classmates = class_tab.submissions_in_order(viewer())
     place = next(index for index, row in enumerate(classmates) if row.id == submission.member_id)
     recommented = error and _typed("comment") != _typed("seen-comment")
-    visible = viewer().marks()
+    visible, attempts = viewer().marks(), attempts_of(viewer(), submission.member_id)
     fresh = {answer.id: AnswerEdit.untouched(answer, visible) for answer in answers}
     return render_template(
         "class_tab/one_student.html",
@@ -145,7 +146,8 @@ def _page(submission: Submission, typed: Mapping[int, AnswerEdit], error: str | 
         comment=_typed("comment") if recommented else submission.comment,
         error=error,
         markers=markers_of(viewer(), answers),
-        attempts=attempts_of(viewer(), submission.member_id),
+        attempts=attempts,
+        standing=standing_attempt(attempts),
         late=late_members(viewer(), [submission]),
         delivery=gradebook.delivery_of(db(), submission),
         classmates=classmates,

@@ -39,12 +39,14 @@ def test_a_second_attempt_and_the_first_each_say_which_mark_counts(world, passba
     assert "You have 1 of 2 for attempt 1. That mark stands" in receipt
     assert "provisional" not in receipt
     assert "Its mark stands until" in case.page(first, "/answer/attempts/1")
+    assert "Its mark counts until" in case.staff.get(f"/work/{first.submission_id}").text
 
     second = world.submit(case.activity, RIGHT, student=first.submission.member)
     world.decide(second.answers[0], case.teacher, [0, 0])
     world.approve(second, case.teacher)
     assert "replaces the 1 of 2 that you had for attempt 1" in case.page(first)
     assert "Attempt 1 Replaced 1 / 2" in case.page(first, "/answer/attempts/1")
+    assert "does not count" in case.staff.get(f"/work/{first.submission_id}").text
     assert "Attempt 2 Replaced" in case.page(first, "/answer/attempts/2")
 
 
@@ -70,6 +72,15 @@ def test_practice_goes_on_after_approval_and_waits_for_no_teacher(world):
     assert "498 tries left" in page
     assert "See your approved work" in page
     assert "Waiting for your teacher" not in case.page(answer, "/answer/attempts/2")
+
+
+def test_a_blank_practice_try_points_to_no_hints(world):
+    _, _, visitor = enter(world, passback=Passback.PRACTICE)
+    Tab(visitor).hand_in("")
+    world.work()
+    page = words(visitor.get("/answer"))
+    assert "Write an answer" in page
+    assert "hint" not in page.lower()
 
 
 def test_each_change_to_an_approved_mark_is_told(world):
