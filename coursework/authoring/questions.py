@@ -69,12 +69,19 @@ def answers_at_stake(session: Session, question: Question) -> int:
     return session.scalar(select(func.count(Answer.id)).filter_by(question_id=question.id)) or 0
 
 
+def why_it_must_stay(activity: Activity) -> str | None:
+    """Why no question can be deleted, if none can."""
+    if activity.opened_at and len(activity.questions) == 1:
+        return str(_("This is the only question. Add the one that replaces it first."))
+    return None
+
+
 def delete_question(change: Change, question: Question, answers_seen: int) -> None:
     """`answers_seen` is how many answers the instructor agreed to lose."""
     activity = change.activity
     answers = answers_at_stake(change.session, question)
-    if activity.opened_at and len(activity.questions) == 1:
-        raise RefusedError(_("This is the only question. Add the one that replaces it first."))
+    if reason := why_it_must_stay(activity):
+        raise RefusedError(reason)
     if answers > answers_seen:
         raise OvertakenError(_("More answers have come in since you opened this page. Nothing was deleted."))
     change.record("question deleted", number=activity.questions.index(question) + 1, answers=answers)

@@ -68,7 +68,7 @@ def test_previewing_a_change_and_the_other_pages(live, page):
     assert_accessible(page, frame)
     submit(frame, "Save the change")
     for link, heading in [
-        ("Delete", "Delete this"),
+        ("Delete", "cannot be deleted"),
         ("Reuse", "Reuse your"),
         ("Add from a file", "from a file"),
     ]:

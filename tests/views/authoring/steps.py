@@ -29,12 +29,16 @@ class Tab:
         return self.show(self.visitor.get(path))
 
     def press(self, button, **typed):
+        return self.show(self.visitor.post(*self.sending(button, typed)))
+
+    def sending(self, button, typed):
+        """The address and the fields that pressing the button would send."""
         form = next(f for f in self.page.forms if any(each.matches(button) for each in f.buttons))
         pressed = min((b for b in form.buttons if b.matches(button)), key=lambda b: len(b.text)).attributes
         data = self.filled(form, typed)
         if "name" in pressed:
             data.add(pressed["name"], pressed.get("value", ""))
-        return self.show(self.visitor.post(form.attributes["action"], data))
+        return pressed.get("formaction", form.attributes["action"]), data
 
     def filled(self, form, typed):
         data = MultiDict(form.fields)

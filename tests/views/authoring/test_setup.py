@@ -134,10 +134,13 @@ def test_replacing_the_only_question_lets_students_answer_afresh(world):
     assert world.submit(activity, "Lima", student=student).attempt == 1
 
 
-def test_an_open_activity_keeps_its_last_question(world):
+def test_an_open_activity_keeps_its_last_question_and_says_so_before_asking(world):
     activity = world.activity()
+    world.submit(activity, "Oxygen")
     tab = Tab(world, activity, f"/setup/questions/{activity.questions[0].id}/delete")
-    assert (tab.press("Delete the question").status, len(activity.questions)) == (422, 1)
+    assert "This is the only question" in tab.words
+    assert "Delete the answers too" not in tab.words and "Delete the question" not in tab.words
+    assert (tab.visitor.post(tab.path, {"answers": 1}).status_code, len(activity.questions)) == (422, 1)
 
 
 @pytest.mark.parametrize("role", [Role.ASSISTANT, Role.STUDENT])

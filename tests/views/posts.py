@@ -1,0 +1,353 @@
+"""Every route that takes a post, each with a state in which it has something to do.
+
+`FORMS` are sent by pressing a button, and `CALLS` by a script. A test fails when a route is in neither.
+"""
+
+import io
+from dataclasses import dataclass, field
+from datetime import timedelta
+from decimal import Decimal
+
+from sqlalchemy import select
+
+from coursework import tables
+from coursework.tables import DeliveryState, Role
+from runtime.database import now
+from tests.views.authoring.steps import Tab
+from tests.views.class_tab.steps import form_of
+from tests.views.desk.marker import Marker, proposed_class, wordings
+from tests.views.imports.steps import ICE, Importer
+from tests.views.routes import rule_of
+from tests.views.student.steps import Tab as AnswerTab
+from tests.world import HALF, RIGHT
+from views.common.access import PUBLIC
+
+BANK = ("bank.txt", b"::a::Capital of Peru?{=Lima}\n")
+ANSWERS = ("answers.csv", f"Name,Email,Q1\nAna Roy,ana@example.com,{HALF}\n".encode())
+NOTHING = {"credits": [0, 0], "mark": 0}
+FORMS, CALLS = {}, {}
+
+
+@dataclass
+class Press:
+    """Open `path`, do `first` if there is one, fill in `typed` by the fields' names, and press `button`."""
+
+    path: str
+    button: str
+    typed: dict = field(default_factory=dict)
+    first: "Press | None" = None
+
+
+class Room:
+    """An activity, and who is to send the post: its teacher, unless a state says otherwise."""
+
+    def __init__(self, world, course=None):
+        self.world = world
+        self.activity = world.activity(course, due_at=now() + timedelta(1))
+        self.course, self.question = self.activity.course, self.activity.questions[0]
+        self.teacher = self.sender = world.member(self.course, Role.INSTRUCTOR)
+        self.desk = f"/desk/question/{self.question.id}"
+
+    def work(self, text=HALF):
+        submission = self.world.submit(self.activity, text)
+        self.world.work()
+        return submission
+
+    def marked(self):
+        submission = self.work()
+        self.world.decide(submission.answers[0], self.teacher, (0, 1))
+        return submission
+
+    def approved(self):
+        submission = self.marked()
+        self.world.approve(submission, self.teacher)
+        return submission
+
+    def appealed(self):
+        answer, point = self.approved().answers[0], self.question.scheme.points[0]
+        asked = {"answer": answer.id, "point": point.id, "reason": "It is implied."}
+        self.world.visit(self.activity, answer.submission.member).post("/answer/appeals", asked)
+        return self.last(tables.Appeal)
+
+    def undelivered(self, **fields):
+        submission = self.approved()
+        self.world.set(self.last(tables.Delivery), **fields)
+        return submission
+
+    def sampling(self):
+        """A marker who has taught the scorer, in a class large enough for a sample."""
+        marker = Marker(self.world, self.activity)
+        for answer in proposed_class(self.world, self.activity, wordings(120))[:10]:
+            marker.mark(answer)
+        return marker
+
+    def sampled(self, wrong):
+        marker = self.sampling()
+        self.tab(f"{self.desk}/sample").press("Draw the sample")
+        drawn = select(tables.SampleItem.answer_id).filter_by(
+            sample_id=self.last(tables.Sample).id, sampled=True
+        )
+        for number, card in enumerate(marker.cards(answers=self.world.session.scalars(drawn).all())):
+            marker.save(card, **NOTHING if number < wrong else {"credits": [1, 1], "mark": 2})
+
+    def uploaded(self):
+        importer = Importer(self.world, self.activity)
+        importer.enrol("Ana Roy")
+        importer.upload(ANSWERS[1])
+        return importer
+
+    def student(self):
+        self.sender = self.world.member(self.course)
+        return self.sender
+
+    def tab(self, path):
+        return Tab(self.world, self.activity, path, self.sender)
+
+    def last(self, table):
+        return self.world.session.scalars(select(table).order_by(table.id.desc())).first()
+
+
+def posting_endpoints(app):
+    """All but a launch's, whose one-use nonce is tested with the rest of LTI."""
+    routes = app.url_map.iter_rules()
+    return {route.endpoint for route in routes if "POST" in route.methods and rule_of(app, route) != PUBLIC}
+
+
+def sent_by(table, endpoint):
+    return lambda state: table.setdefault(endpoint, state)
+
+
+def as_upload(typed):
+    return {name: (io.BytesIO(v[1]), v[0]) if isinstance(v, tuple) else v for name, v in typed.items()}
+
+
+@sent_by(FORMS, "authoring.save")
+def _settings(room):
+    return Press("/setup", "Save settings", {"title": "Leaves"})
+
+
+@sent_by(FORMS, "authoring.move")
+def _move(room):
+    room.world.ask(room.activity, ICE)
+    return Press("/setup", "Move question 1 down")
+
+
+@sent_by(FORMS, "authoring.delete")
+def _delete(room):
+    room.world.ask(room.activity, ICE)
+    return Press(f"/setup/questions/{room.question.id}/delete", "Delete the question")
+
+
+@sent_by(FORMS, "authoring.discard")
+def _discard(room):
+    content = {"id": "2", "prompt": "Why?", "max_score": 1}
+    room.world.add(tables.UnfinishedQuestion(activity_id=room.activity.id, place=1, content=content))
+    return Press("/setup", "Delete unfinished question 1")
+
+
+@sent_by(FORMS, "authoring_editor.save")
+def _write(room):
+    draft = Press(
+        "", "Draft the points", {"prompt": "Why is the sky blue?", "notes": "Air scatters blue light"}
+    )
+    return Press("/setup/questions/new", "Save question", {"prompt": "Why is it blue?"}, first=draft)
+
+
+@sent_by(FORMS, "authoring_trials.apply")
+def _apply(room):
+    room.work()
+    tab = room.tab(f"/setup/questions/{room.question.id}")
+    tab.press("Save question", **{f"text-{room.question.scheme.points[0].id}": "It takes in water"})
+    return Press(tab.path, "Save the change")
+
+
+@sent_by(FORMS, "authoring_sources.copy")
+def _copy(room):
+    room.world.activity(room.course, [ICE], title="Ice")
+    return Press("/setup/reuse?search=Ice", "Copy the whole activity")
+
+
+@sent_by(FORMS, "authoring_sources.read_file")
+def _read_file(room):
+    return Press("/setup/file", "Read the file", {"file": BANK})
+
+
+@sent_by(FORMS, "authoring_sources.add_from_file")
+def _add_from_file(room):
+    return Press("/setup/file", "Add the ticked questions", first=_read_file(room))
+
+
+@sent_by(FORMS, "class_tab.approve_marked")
+def _approve(room):
+    room.marked()
+    return Press("/class", "Approve the 1 fully marked")
+
+
+@sent_by(FORMS, "class_tab.retry_all")
+def _retry(room):
+    room.undelivered(state=DeliveryState.REFUSED, reason="unmatched")
+    return Press("/class", "Try all again")
+
+
+@sent_by(FORMS, "class_tab.check")
+def _check(room):
+    room.approved()
+    return Press("/class", "Check for changes")
+
+
+@sent_by(FORMS, "class_tab.save_work")
+def _save_work(room):
+    return Press(f"/work/{room.work().id}", "Approve", {"comment": "Name the other gas."})
+
+
+@sent_by(FORMS, "class_tab.settle_work")
+def _settle(room):
+    submission = room.undelivered(state=DeliveryState.CONFLICT, lms_score=Decimal(2), lms_out_of=Decimal(2))
+    return Press(f"/work/{submission.id}", "Send Markalign's")
+
+
+@sent_by(FORMS, "desk_review.adopt")
+def _adopt(room):
+    texts = [f"{verb} fresh air" for verb in ("Makes", "Gives", "Emits")]
+    for answer in proposed_class(room.world, room.activity, texts):
+        room.world.decide(answer, room.teacher, (0, 0))
+    return Press(f"{room.desk}/checks", "Add as a misconception", {"wording": "cleans the air"})
+
+
+@sent_by(FORMS, "desk_review.draw_sample")
+def _draw(room):
+    room.sampling()
+    return Press(f"{room.desk}/sample", "Draw the sample")
+
+
+@sent_by(FORMS, "desk_review.set_aside")
+def _set_aside(room):
+    room.sampling()
+    room.tab(f"{room.desk}/sample").press("Draw the sample")
+    return Press(f"{room.desk}/sample", "Give up")
+
+
+@sent_by(FORMS, "desk_review.accept_rest")
+def _accept(room):
+    room.sampled(wrong=0)
+    return Press(f"{room.desk}/sample", "answers unread")
+
+
+@sent_by(FORMS, "appeals.reply")
+def _reply(room):
+    room.appealed()
+    return Press("/appeals", "Decline", {"reply": "It must be named."})
+
+
+@sent_by(FORMS, "appeals.follow")
+def _follow(room):
+    room.approved()
+    room.appealed()
+    return Press(room.tab("/appeals").press("Uphold").path, "Give the ticked answers the same")
+
+
+@sent_by(FORMS, "extensions.grant")
+def _grant(room):
+    later = f"{now() + timedelta(7):%Y-%m-%dT%H:%M}"
+    return Press(f"/extensions?student={room.world.member(room.course).id}", "Save", {"due_at": later})
+
+
+@sent_by(FORMS, "extensions.remove")
+def _remove(room):
+    grant = _grant(room)
+    room.tab(grant.path).press(grant.button, **grant.typed)
+    return Press("/extensions", "Remove")
+
+
+@sent_by(FORMS, "imports.upload")
+def _upload(room):
+    return Press("/files", "Upload and preview", {"file": ANSWERS})
+
+
+@sent_by(FORMS, "imports.choose")
+def _choose(room):
+    room.uploaded()
+    return Press(f"/files/{room.last(tables.Import).id}", "Save and check again")
+
+
+@sent_by(FORMS, "imports.discard")
+def _discard_file(room):
+    room.uploaded()
+    return Press(f"/files/{room.last(tables.Import).id}", "Discard the file")
+
+
+@sent_by(FORMS, "imports.reassign")
+def _reassign(room):
+    room.world.set(work := room.work(), imported=True)
+    return Press(f"/files/work/{work.id}", "Move the work", {"to": str(room.world.member(room.course).id)})
+
+
+@sent_by(FORMS, "student.submit")
+def _hand_in(room):
+    room.student()
+    return Press("/answer", "Hand in", {f"answer-{room.question.id}": RIGHT})
+
+
+@sent_by(FORMS, "student.appeal")
+def _appeal(room):
+    room.sender = room.approved().member
+    return Press("/answer", "Send request", {"reason": "It is implied."})
+
+
+@sent_by(CALLS, "student.autosave")
+def _autosave(room):
+    tab = AnswerTab(room.world.visit(room.activity, room.student()))
+    return tab.visitor, "/answer/draft", {"data": tab.hidden | {"sequence": 1, tab.names[0]: HALF}}
+
+
+@sent_by(CALLS, "authoring_editor.check")
+def _check_scheme(room):
+    tab = room.tab(f"/setup/questions/{room.question.id}")
+    return tab.visitor, "/setup/check", {"data": tab.fields}
+
+
+@sent_by(CALLS, "authoring_trials.start")
+def _try(room):
+    tab = room.tab(f"/setup/questions/{room.question.id}")
+    return tab.visitor, "/setup/try", {"data": tab.filled(tab.page.forms[-1], {"trial_answer": HALF})}
+
+
+@sent_by(CALLS, "class_tab.total_work")
+def _total(room):
+    visitor, path = room.world.visit(room.activity, room.teacher), f"/work/{room.work().id}"
+    return visitor, f"{path}/total", {"data": form_of(visitor.get(path))}
+
+
+@sent_by(CALLS, "class_tab.opened")
+def _opened(room):
+    room.approved()
+    return room.world.visit(room.activity, room.teacher), "/class/opened", {"json": {}}
+
+
+def _at_the_desk(room):
+    proposed_class(room.world, room.activity, wordings(3))
+    return Marker(room.world, room.activity)
+
+
+@sent_by(CALLS, "desk.next_cards")
+def _cards(room):
+    return _at_the_desk(room).browser, "/desk/cards", {"json": {"question": room.question.id}}
+
+
+@sent_by(CALLS, "desk.save")
+def _save_card(room):
+    marker = _at_the_desk(room)
+    return marker.browser, "/desk/save", {"json": marker.next().marked(key="step-one")}
+
+
+@sent_by(CALLS, "desk.skip")
+def _skip(room):
+    marker = _at_the_desk(room)
+    return marker.browser, "/desk/skip", {"json": {"key": "step-one", "answers": marker.next().ids}}
+
+
+@sent_by(CALLS, "desk.undo")
+def _undo(room):
+    visitor, path, options = _save_card(room)
+    visitor.post(path, **options)
+    return visitor, "/desk/undo", options
