@@ -1,8 +1,8 @@
 // Sends every form without leaving its page, so that a refusal or a lost connection costs nothing that was typed.
-import { dropNews, refuse, showMessage } from "./messages.js";
+import { dropNews, dropRefusal, refuse, showMessage } from "./messages.js";
 import { currentUrl, isOurs, leave, pageIn, setAddress, showPage, showTop } from "./navigation.js";
 import { announce, request, withoutCookies } from "./requests.js";
-import { catchUp, isGuarded } from "./unsaved.js";
+import { catchUp, isGuarded, markUnsaved } from "./unsaved.js";
 
 const BUSY_AFTER_MS = 400;
 const OUT_OF_DATE = [404, 409];
@@ -23,6 +23,7 @@ window.addEventListener("submit", (event) => {
 
 async function post(form, url, body) {
   dropNews();
+  dropRefusal();
   const { response, page } = await whileBusy(async () => {
     const response = await request(url, { method: "POST", body });
     return { response, page: await pageIn(response) };
@@ -59,6 +60,8 @@ window.addEventListener("input", ({ target, isTrusted }) => isTrusted && isGuard
 // By now every custom element has started, and is listening.
 document.addEventListener("DOMContentLoaded", () => {
   catchUp();
+  // A form that was sent before the scripts started may have come back unsaved.
+  if (document.body.dataset.posted) markUnsaved(document.body.dataset.posted);
   if (withoutCookies()) return;
   setAddress(location.href);
   const isTyping = document.activeElement.matches("input, select, textarea");

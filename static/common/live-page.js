@@ -35,7 +35,9 @@ customElements.define(
       const html = response?.ok ? await response.text().catch(() => "") : "";
       const page = new DOMParser().parseFromString(html, "text/html");
       for (const part of this.querySelectorAll("[data-live]")) this.#replace(part, page.getElementById(part.id));
-      this.#later(page.querySelector("[data-pending]") ? WHILE_PENDING : WHILE_IDLE);
+      const pending = page.querySelector("[data-pending]");
+      if (html && !pending) this.querySelector("[data-while-pending]")?.remove();
+      this.#later(pending ? WHILE_PENDING : WHILE_IDLE);
     }
 
     #replace(part, fresh) {

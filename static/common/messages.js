@@ -29,9 +29,7 @@ export function refuse(form, words, freshPage) {
   notice.querySelector("span").textContent = words;
   if (freshPage) notice.querySelector("a").href = freshPage;
   else notice.querySelector("a").remove();
-  for (const earlier of document.querySelectorAll(".notice[role=alert]")) {
-    if (!earlier.querySelector("input, button")) earlier.remove();
-  }
+  for (const earlier of document.querySelectorAll(".notice[role=alert]:not(:has(input, button))")) earlier.remove();
   // A live part may be replaced at any moment.
   const live = form.closest("[data-live]");
   if (live) live.before(notice);
@@ -43,4 +41,9 @@ export function refuse(form, words, freshPage) {
 export function dropNews() {
   for (const news of document.querySelectorAll(".notice[role=status]:not(form *)")) news.remove();
   announce("");
+}
+
+/** The last sending's refusal says nothing about this one. Those that came in a page go with that page. */
+export function dropRefusal() {
+  document.querySelector("[data-refusal]")?.remove();
 }

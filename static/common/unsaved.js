@@ -100,3 +100,9 @@ function tellScripts(field) {
 export function catchUp() {
   for (const form of postingForms()) fieldsOf(form).filter(wasEdited).forEach(tellScripts);
 }
+
+export function markUnsaved(path) {
+  for (const form of postingForms()) {
+    if (addressOf(form).startsWith(`${path}#`) && fieldsOf(form).length) form.dataset.changed = "";
+  }
+}

@@ -7,7 +7,7 @@ from coursework import changes
 from coursework.errors import RefusedError
 from coursework.tables import Passback
 from exchange.errors import UnreadableFile
-from tests.browser.framed import DESKTOP, PHONE, Framed, Screen
+from tests.browser.framed import DESKTOP, PHONE, TO_THE_END, Framed, Screen
 from tests.browser.pages import follow, next_page
 from tests.live import assert_accessible
 from tests.views.imports.steps import ICE
@@ -202,3 +202,26 @@ def test_news_of_saving_goes_at_the_next_edit_and_does_not_come_back(tool):
     with next_page(tool.frame):
         tool.frame.evaluate("() => location.reload()")
     expect(message(tool, "The question is saved")).to_have_count(0)
+
+
+def test_a_refusal_goes_once_the_form_has_gone_through(tool):
+    tool.enter(tool.room(), "/setup/questions/new")
+    tool.page.route("**/questions/new", lambda route: route.fulfill(status=502, body="Bad gateway"), times=1)
+    tool.fill({"prompt": "Why is the sky blue?", "notes": "Air scatters blue light"})
+    tool.press("Draft the points")
+    assert tool.points_out(message(tool, "No reply came"))
+    tool.press("Draft the points")
+    assert tool.points_out(message(tool, "Here is a draft"))
+    expect(message(tool, "No reply came")).to_have_count(0)
+
+
+def test_a_form_that_was_refused_before_the_scripts_started_is_shown_and_guarded(tool):
+    tool.enter(tool.room(), "/setup")
+    tool.fill({"attempts": "many"})
+    tool.page.evaluate(TO_THE_END)
+    with next_page(tool.frame):
+        tool.field("attempts").evaluate("field => field.form.submit()")
+    assert tool.points_out(message(tool, "Nothing was saved"))
+    tool.asked.clear()
+    follow(tool.frame, "History")
+    assert tool.asked == ["confirm"]

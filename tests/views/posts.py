@@ -11,7 +11,8 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from coursework import tables
-from coursework.tables import DeliveryState, Role
+from coursework.authoring import copy_offers, snapshots
+from coursework.tables import DeliveryProblem, DeliveryState, Role
 from runtime.database import now
 from tests.views.authoring.steps import Tab
 from tests.views.class_tab.steps import form_of
@@ -48,10 +49,10 @@ class Room:
         self.teacher = self.sender = world.member(self.course, Role.INSTRUCTOR)
         self.desk = f"/desk/question/{self.question.id}"
 
-    def work(self, text=HALF):
-        submission = self.world.submit(self.activity, text)
-        self.world.work()
-        return submission
+    def work(self):
+        (answer,) = proposed_class(self.world, self.activity, [HALF])
+        self.world.set(answer.submission.member, sub=f"student-{answer.id}")
+        return answer.submission
 
     def marked(self):
         submission = self.work()
@@ -77,8 +78,8 @@ class Room:
     def sampling(self):
         """A marker who has taught the scorer, in a class large enough for a sample."""
         marker = Marker(self.world, self.activity)
-        for answer in proposed_class(self.world, self.activity, wordings(120))[:10]:
-            marker.mark(answer)
+        for answer in proposed_class(self.world, self.activity, wordings(210))[:10]:
+            self.world.decide(answer, marker.member, (1, 1))
         return marker
 
     def sampled(self, wrong):
@@ -92,8 +93,8 @@ class Room:
 
     def uploaded(self):
         importer = Importer(self.world, self.activity)
-        importer.enrol("Ana Roy")
-        importer.upload(ANSWERS[1])
+        email = self.world.member(self.course, name="Ana Roy").email
+        importer.upload(f"Name,Email,Q1\nAna Roy,{email},{HALF}\n")
         return importer
 
     def student(self):
@@ -145,6 +146,21 @@ def _discard(room):
     return Press("/setup", "Delete unfinished question 1")
 
 
+@sent_by(FORMS, "authoring.choose_version")
+def _choose_version(room):
+    for asked in ((), (ICE,)):
+        room.world.ask(room.activity, *asked)
+        with room.world.change(room.activity) as change:
+            snapshots.keep_snapshot(change.session, change.activity, now())
+    versions = room.world.session.scalars(
+        select(tables.Snapshot).filter_by(activity_id=room.activity.id)
+    ).all()
+    room.activity = room.world.activity(room.course, questions=())
+    with room.world.change(room.activity) as change:
+        copy_offers.copy_into(change, versions, [])
+    return Press("/setup", "Use this version")
+
+
 @sent_by(FORMS, "authoring_editor.save")
 def _write(room):
     draft = Press(
@@ -185,7 +201,7 @@ def _approve(room):
 
 @sent_by(FORMS, "class_tab.retry_all")
 def _retry(room):
-    room.undelivered(state=DeliveryState.REFUSED, reason="unmatched")
+    room.undelivered(state=DeliveryState.REFUSED, reason=DeliveryProblem.NO_COLUMN)
     return Press("/class", "Try all again")
 
 
@@ -231,6 +247,12 @@ def _set_aside(room):
 def _accept(room):
     room.sampled(wrong=0)
     return Press(f"{room.desk}/sample", "answers unread")
+
+
+@sent_by(FORMS, "desk_review.grow_sample")
+def _grow(room):
+    room.sampled(wrong=1)
+    return Press(f"{room.desk}/sample", "more blind")
 
 
 @sent_by(FORMS, "appeals.reply")
@@ -282,6 +304,18 @@ def _reassign(room):
     return Press(f"/files/work/{work.id}", "Move the work", {"to": str(room.world.member(room.course).id)})
 
 
+@sent_by(FORMS, "imports.delete_file_work")
+def _delete_file_work(room):
+    room.uploaded().store()
+    return Press(f"/files/{room.last(tables.Import).id}/delete", "Delete the work")
+
+
+@sent_by(FORMS, "imports.delete_work")
+def _delete_work(room):
+    room.world.set(work := room.work(), imported=True)
+    return Press(f"/files/work/{work.id}/delete", "Delete the work")
+
+
 @sent_by(FORMS, "student.submit")
 def _hand_in(room):
     room.student()
@@ -292,6 +326,11 @@ def _hand_in(room):
 def _appeal(room):
     room.sender = room.approved().member
     return Press("/answer", "Send request", {"reason": "It is implied."})
+
+
+@sent_by(CALLS, "visit.sign_out")
+def _sign_out(room):
+    return room.world.visit(room.activity, room.teacher), "/visit/sign-out", {}
 
 
 @sent_by(CALLS, "student.autosave")
@@ -337,13 +376,13 @@ def _cards(room):
 @sent_by(CALLS, "desk.save")
 def _save_card(room):
     marker = _at_the_desk(room)
-    return marker.browser, "/desk/save", {"json": marker.next().marked(key="step-one")}
+    return marker.browser, "/desk/save", {"json": marker.next().marked(key="firststep")}
 
 
 @sent_by(CALLS, "desk.skip")
 def _skip(room):
     marker = _at_the_desk(room)
-    return marker.browser, "/desk/skip", {"json": {"key": "step-one", "answers": marker.next().ids}}
+    return marker.browser, "/desk/skip", {"json": {"key": "firststep", "answers": marker.next().ids}}
 
 
 @sent_by(CALLS, "desk.undo")

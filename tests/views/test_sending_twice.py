@@ -70,7 +70,7 @@ def test_a_scripts_call_that_is_sent_again_changes_nothing(world, endpoint):
     assert world.app.url_map.bind("").match(visitor.root + path, "POST")[0] == endpoint
     assert visitor.post(path, **options).status_code == 200
     once = stored(world)
-    assert visitor.post(path, **options).status_code == 200
+    assert visitor.post(path, **options).status_code == (401 if endpoint == "visit.sign_out" else 200)
     assert stored(world) == once
 
 

@@ -61,7 +61,7 @@ def approve_marked() -> Redirect:
     """Those that the page counted, and that are still fully marked."""
     counted = {int(each) for each in request.form.get("ready", "").split() if ROW_ID.fullmatch(each)}
     approved = approve_ready(viewer(), counted)
-    return redirect(url_for(".show", approved=approved), 303)
+    return redirect(url_for(".show", done="approved", approved=approved), 303)
 
 
 @blueprint.post("/class/retry")

@@ -99,7 +99,7 @@ def progress(import_id: int) -> ResponseReturnValue:
 @accepts(8 * MEGABYTE, fields=2 * MAX_COLUMNS)
 def choose(import_id: int) -> ResponseReturnValue:
     form = request.form  # Received in full before the lock is taken.
-    again = None
+    done = None
     with change() as c:
         row = uploads.import_in(db(), c.activity, import_id)
         # If not, the page will show where things stand.
@@ -108,9 +108,9 @@ def choose(import_id: int) -> ResponseReturnValue:
             choices = choices_from(form, preview, ImportChoices.model_validate(row.choices))
             # Nothing is stored under columns whose effect the teacher has not seen.
             storing = "store" in form and choices.layout == preview.layout
-            again = None if storing else "yes"
+            done = None if storing else "checked"
             uploads.choose(c, row, choices, ImportState.STORING if storing else ImportState.READING)
-    return redirect(url_for(".show", import_id=import_id, again=again), 303)
+    return redirect(url_for(".show", import_id=import_id, done=done), 303)
 
 
 @blueprint.post("/files/<int:import_id>/discard")
