@@ -12,7 +12,7 @@ def set_up(tool, title, questions, finish="Add to course", passback="Post provis
         tool.get_by_role("button", name="Draft the points").click()
         expect(tool.locator("[name=point]").first).to_be_attached()
         tool.get_by_role("button", name="Save question").click()
-        expect(tool.get_by_text("The question is saved.")).to_be_visible()
+        expect(tool.locator("#main").get_by_text("The question is saved.")).to_be_visible()
     tool.get_by_label("Title", exact=True).fill(title)
     tool.get_by_role("radio", name=passback).check()
     tool.get_by_role("button", name=finish).click()
