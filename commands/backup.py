@@ -1,5 +1,7 @@
 """`markalign backup`: copy everything to one file while the tool runs."""
 
+import signal
+from functools import partial
 from pathlib import Path
 
 import click
@@ -23,6 +25,9 @@ def backup(file: Path, replace: bool) -> None:
         raise click.ClickException(f"There is no database in {settings.data_dir}. Check MARKALIGN_DATA_DIR.")
     if file.resolve().parent == settings.data_dir.resolve():
         raise click.ClickException("Keep backups out of the data folder, where they could replace its files.")
+    # So that it removes its draft, where the folder is one in which that needs a name.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.get_current_context().call_on_close(partial(signal.signal, signal.SIGTERM, before))
     with explaining_database_errors():
         database = connect(settings)
         if settings.database_url and not is_current(database):

@@ -8,5 +8,5 @@ from commands.helpers.startup import open_database
 @click.command()
 def migrate() -> None:
     """Create or upgrade the database's tables. `serve` and `worker` do this too."""
-    open_database()
+    open_database(may_be_new=True)
     click.echo("The database is up to date.")

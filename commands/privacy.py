@@ -13,13 +13,15 @@ from sqlalchemy.orm import Session
 from commands.helpers.startup import explaining_database_errors, open_database
 from commands.helpers.terminal import one_line, one_line_errors, print_table
 from coursework.errors import RefusedError
-from coursework.privacy.erasure import erase_course, erase_members
+from coursework.privacy.erasure import finish_erasures
+from coursework.privacy.erasure_records import order_erasure
 from coursework.privacy.export import course_records, person_records
 from coursework.privacy.people import memberships
 from coursework.tables import Course, Member
-from runtime.database import empty_journal
 
 ROW_ID = click.IntRange(1, 2**31 - 1)
+# For others to finish reading what has been erased.
+PATIENCE_SECONDS = 60
 
 
 @click.group()
@@ -70,20 +72,24 @@ def export(with_marking: bool, **choice: Any) -> None:
 def erase(yes: bool, **choice: Any) -> None:
     """Erase for good. Grades already in the LMS stay there."""
     with _session() as session:
+        # One that was interrupted may have left nobody to find.
+        finish_erasures(session)
         chosen = _chosen(session, **choice)
         if isinstance(chosen, Course):
             what = f"the course {chosen.title!r}, its questions and all its students' work"
         else:
             what = "; ".join(f"{member.name or member.sub} in {member.course.title!r}" for member in chosen)
         if not yes:
+            # A question can wait for hours, and must not hold a snapshot of the database meanwhile.
+            session.commit()
             click.confirm(f"Erase {one_line(what)}? This cannot be undone.", abort=True)
-        if isinstance(chosen, Course):
-            erase_course(session, chosen.id)
-        else:
-            for course_id, member_id in [(member.course_id, member.id) for member in chosen]:
-                erase_members(session, course_id, [member_id])
-        empty_journal(session)
-    click.echo("Erased. Backups made before now still hold the data.")
+        order_erasure(session, chosen)
+        if not finish_erasures(session, PATIENCE_SECONDS):
+            raise click.ClickException(
+                "The rows are erased, but the database's log keeps them until a backup or another long "
+                "reading has ended. A worker will empty it then."
+            )
+    click.echo("Erased. Backups made before now still hold the data, though a restore leaves it out.")
 
 
 @contextmanager

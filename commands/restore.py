@@ -4,12 +4,10 @@ from pathlib import Path
 
 import click
 from sqlalchemy import exists, select
-from sqlalchemy.orm import Session
 
 from commands.helpers.startup import explaining_database_errors, open_database
 from jobs.restoring import restore_from
 from lti.tables import Registration
-from runtime import heartbeats
 from runtime.backups import BackupError, opened_backup
 
 
@@ -18,9 +16,14 @@ from runtime.backups import BackupError, opened_backup
 @click.option("--replace", is_flag=True, help="Discard what the database holds now.")
 def restore(file: Path, replace: bool) -> None:
     """Fill the database from a backup FILE. Stop the server first."""
-    settings, database = open_database()
+    settings, database = open_database(may_be_new=True, alone=True)
     with explaining_database_errors(), database.reading() as session:
-        _refuse_if_in_use(session, replace)
+        # Every course hangs from a registration.
+        was_empty = not session.scalar(select(exists(Registration)))
+        if not (replace or was_empty):
+            raise click.ClickException(
+                "The database is not empty. Back it up, then add --replace to discard it."
+            )
         try:
             with opened_backup(file, settings.data_dir) as backup:
                 restore_from(backup, session)
@@ -28,17 +31,7 @@ def restore(file: Path, replace: bool) -> None:
             raise click.ClickException(str(error)) from None
     click.echo(
         "Restored. Start the server and run `markalign doctor`.\n"
-        "Grades that have changed in an LMS since the backup are left there, for teachers to settle.\n"
-        "Repeat any erasure that was made since the backup."
+        "Grades that have changed in an LMS since the backup are left there, for teachers to settle."
     )
-
-
-def _refuse_if_in_use(session: Session, replace: bool) -> None:
-    if running := heartbeats.living(session):
-        raise click.ClickException(
-            f"A worker is running ({running[0].worker}). Stop every server and worker first; "
-            "one that was killed is forgotten after a minute."
-        )
-    # Every course hangs from a registration.
-    if not replace and session.scalar(select(exists(Registration))):
-        raise click.ClickException("The database is not empty. Back it up, then add --replace to discard it.")
+    if was_empty:
+        click.echo("The database was empty, so it knew of no erasure. Repeat any made since the backup.")

@@ -12,7 +12,7 @@ import click
 from flask import Flask
 from sqlalchemy.orm import configure_mappers
 
-from commands.helpers.startup import start_up
+from commands.helpers.startup import start_up, use_lock
 from runtime.database import switch_threads_sooner
 from runtime.logs import start_logging
 from runtime.server import Server, WorkerProcess
@@ -42,6 +42,7 @@ def serve(create_app: Callable[[Settings], Flask], host: str, port: int, worker:
         Server(
             app,
             WorkerProcess(command) if worker else None,
+            use_lock(),
             bind=f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
             workers=settings.web_processes,
             threads=settings.web_threads,

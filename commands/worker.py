@@ -7,7 +7,7 @@ import threading
 
 import click
 
-from commands.helpers.startup import start_up
+from commands.helpers.startup import start_up, use_lock
 from coursework.proposals.stages import last_stage
 from jobs.proposals.model_process import ModelProcess
 from jobs.services import Services
@@ -34,7 +34,7 @@ def worker(parent: int | None) -> None:
     running.start()
     log.info("the worker has started")
     while not stopping.wait(1) and parent in (None, os.getppid()):
-        pass
+        use_lock().keep()
     running.stop()
     model_process.close()
     services.close()

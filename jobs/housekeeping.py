@@ -10,7 +10,7 @@ from coursework.launching.visits import VISIT_REMEMBERED
 from coursework.marking.steps import STEPS_LAST
 from coursework.tables import Activity, Step, Trial, Visit
 from lti.tables import Invitation, SpentLogin
-from runtime.database import now, transaction
+from runtime.database import empty_journal, now, transaction
 from runtime.heartbeats import Heartbeat
 
 # Another machine's clock may be behind, and it must still refuse a replayed launch.
@@ -38,3 +38,4 @@ def tidy(session: Session) -> None:
     for deletion in deletions:
         with transaction(session):
             session.execute(deletion, execution_options={"synchronize_session": False})
+    empty_journal(session)

@@ -7,15 +7,17 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from huey.consumer import Consumer
+from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from coursework.privacy.erasure import erase_expired
+from coursework.privacy.erasure import finish_erasures, order_expired
 from coursework.proposals.stages import SLOW_STAGES, last_stage
+from coursework.tables import Erasure
 from jobs.backoff import Backoff
 from jobs.class_list import read_class_list
 from jobs.housekeeping import tidy
@@ -71,6 +73,8 @@ class Worker:
         self._looks_for_outdated_until = 0.0
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._backoff = Backoff()
+        self._last_erasure: datetime | None = None
+        self._erasing = threading.Lock()
         owner_of = owner_finder(services.database)
         self._shares = {lane: Shares(owner_of, THREADS[lane]) for lane in Lane}
         self.stopping = threading.Event()
@@ -123,6 +127,7 @@ class Worker:
         self._repeat(self.beat, heartbeats.BEAT_SECONDS)
         self._repeat(tidy, TIDY_SECONDS)
         self._repeat(self.forget_expired, TIDY_SECONDS)
+        self._repeat(self.follow_erasures, CHECK_SECONDS)
         if self._language_model:
             self._asking_threads.append(self._timer(self.watch_language_model, CHECK_SECONDS))
         for thread in (*self._threads, *self._asking_threads):
@@ -142,10 +147,21 @@ class Worker:
             heartbeats.sign_off(session, self._name)
 
     def forget_expired(self, session: Session) -> None:
-        """Apply the retention period, and drop cached answers, since some may have been erased."""
+        """Apply the retention period, and drop cached answers, since some may have been deleted."""
         if days := self.services.settings.retention_days:
-            erase_expired(session, timedelta(days=days))
+            order_expired(session, timedelta(days=days))
+        self.follow_erasures(session)
         self.proposer.forget()
+
+    def follow_erasures(self, session: Session) -> None:
+        """Finish any that was interrupted, and drop the cached answers after each."""
+        with self._erasing:
+            last = session.scalar(select(func.max(Erasure.at)))
+            finish_erasures(session, PAUSE_AFTER_FAILURE_SECONDS)
+            session.rollback()
+            if last != self._last_erasure:
+                self.proposer.forget()
+                self._last_erasure = last
 
     def check_stages(self) -> None:
         """Load each stage's models at the start, and again for as long as the stage has stopped."""

@@ -1,19 +1,37 @@
-"""A backup is one SQLite file whichever database is in use, so it can also move between the two."""
+"""A backup is one SQLite file whichever database is in use, so it can also move between the two.
 
-import os
+Every copy on the way is a hidden file, so none is left behind however the process ends.
+"""
+
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import IO, cast
 
-from sqlalchemy import JSON, Connection, Table, Text, cast, column, delete, func, insert, select, table
+from sqlalchemy import (
+    JSON,
+    Connection,
+    PoolProxiedConnection,
+    StaticPool,
+    Table,
+    Text,
+    column,
+    create_engine,
+    func,
+    insert,
+    select,
+    table,
+    text,
+)
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
-from runtime.database import Base, Database
+from runtime.database import Base, Database, empty_journal, transaction
+from runtime.hidden_files import hidden_database, publish
 from runtime.schema import stored_revision, upgrade
+from runtime.sqlite_writers import QueueingConnection
 
 ROWS_AT_ONCE = 500
 
@@ -25,13 +43,14 @@ class BackupError(Exception):
 def write_backup(database: Database, file: Path) -> None:
     """One moment of a database that may be in use. The file appears whole or not at all."""
     try:
-        with TemporaryDirectory(dir=file.parent, prefix=".markalign-") as folder:
-            draft = Path(folder, "backup.db")
-            (_copy_sqlite if database.engine.dialect.name == "sqlite" else _copy_postgresql)(database, draft)
-            draft.chmod(0o600)
-            with draft.open("rb") as written:
-                os.fsync(written.fileno())
-            draft.replace(file)
+        with hidden_database(file.parent) as (copy, content):
+            if database.engine.dialect.name == "sqlite":
+                with closing(database.engine.raw_connection()) as source:
+                    _sqlite(source).backup(copy)
+            else:
+                _copy_postgresql(database, _database(copy))
+            _do_without_a_log(content)
+            publish(content, file)
     except (OSError, sqlite3.Error, DatabaseError) as error:
         # Later lines can quote a row.
         cause = str(getattr(error, "strerror", None) or getattr(error, "orig", error)).partition("\n")[0]
@@ -45,46 +64,70 @@ def write_backup(database: Database, file: Path) -> None:
 def opened_backup(file: Path, scratch: Path) -> Iterator[Connection]:
     """A checked copy of the backup, brought up to this version's tables."""
     scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (
-        TemporaryDirectory(dir=scratch) as folder,
-        _sqlite(shutil.copyfile(file, Path(folder, "db"))) as copy,
-    ):
-        if not _is_sound(copy):
+    with hidden_database(scratch) as (opened, content):
+        with file.open("rb") as source, open(content.fileno(), "wb", closefd=False) as target:
+            shutil.copyfileobj(source, target)
+        _do_without_a_log(content)
+        if not _is_sound(copy := _database(opened)):
             raise BackupError(f"{file} is damaged, or is not a Markalign backup. Nothing was changed.")
         upgrade(copy)
         with copy.engine.connect() as connection:
             yield connection
 
 
-def replace_rows(source: Connection, session: Session) -> None:
-    """Within the session's transaction, make its database hold exactly the source's rows."""
-    target, tables = session.connection(), Base.metadata.sorted_tables
-    for each in reversed(tables):
-        target.execute(delete(each))
-    for each in tables:
-        _copy_rows(each, source, target)
-        if target.dialect.name == "postgresql" and (key := each.autoincrement_column) is not None:
-            sequence = func.pg_get_serial_sequence(each.name, key.name)
-            target.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
+def replace_database(backup: Connection, session: Session) -> None:
+    """Make the session's database hold exactly the backup's rows, or else leave it as it was."""
+    if session.get_bind().dialect.name == "sqlite":
+        _replace_pages(backup, session)
+        return
+    with transaction(session):
+        target, tables = session.connection(), Base.metadata.sorted_tables
+        # Deleting would follow every foreign key, and leave the old text in the server's files.
+        target.execute(text(f"TRUNCATE {', '.join(each.name for each in tables)}"))
+        for each in tables:
+            _copy_rows(each, backup, target)
+            if (key := each.autoincrement_column) is not None:
+                sequence = func.pg_get_serial_sequence(each.name, key.name)
+                following = func.greatest(func.max(key) + 1, func.nextval(sequence))
+                target.execute(select(func.setval(sequence, following, False)))
 
 
-def _copy_sqlite(database: Database, file: Path) -> None:
-    with closing(database.engine.raw_connection()) as connection:
-        connection.cursor().execute("VACUUM INTO ?", (str(file),))
+def _replace_pages(backup: Connection, session: Session) -> None:
+    """In order and each once. Row by row, the indexes' pages would be written to the log again and again."""
+    # An id that has been used since must not be used again, or an open tab would hit the wrong row.
+    for name, last in session.execute(text("SELECT name, seq FROM sqlite_sequence")).all():
+        used = backup.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = ? RETURNING seq", (name,))
+        backup.exec_driver_sql(
+            "INSERT INTO sqlite_sequence VALUES (?, ?)", (name, max([last, *used.scalars()]))
+        )
+    backup.commit()
+    session.rollback()
+    with closing(session.get_bind().engine.raw_connection()) as pooled:
+        target = cast(QueueingConnection, _sqlite(pooled))
+        target.await_turn()
+        _sqlite(backup.connection).backup(target)
+        target.sync_log()
+    empty_journal(session)
 
 
-def _copy_postgresql(database: Database, file: Path) -> None:
+def _copy_postgresql(database: Database, copy: Database) -> None:
+    upgrade(copy)
     snapshot = database.engine.execution_options(isolation_level="REPEATABLE READ")
-    with _sqlite(file) as copy, snapshot.connect() as source:
-        upgrade(copy)
-        with copy.writing() as session, session.begin():
-            replace_rows(source, session)
+    with snapshot.connect() as source, copy.engine.begin() as target:
+        for each in Base.metadata.sorted_tables:
+            _copy_rows(each, source, target)
+
+
+def _do_without_a_log(content: IO[bytes]) -> None:
+    """These bytes of the header would have SQLite make a write-ahead log, which has a name, beside it."""
+    content.seek(18)
+    content.write(b"\1\1")
 
 
 def _copy_rows(rows_of: Table, source: Connection, target: Connection) -> None:
     # JSON goes across as text, or SQL's NULL would arrive as JSON's null.
     json = {each.name for each in rows_of.c if isinstance(each.type, JSON)}
-    read = [(cast(each, Text) if each.name in json else each).label(each.name) for each in rows_of.c]
+    read = [(each.cast(Text) if each.name in json else each).label(each.name) for each in rows_of.c]
     written = [column(each.name, None if each.name in json else each.type) for each in rows_of.c]
     storing = insert(table(rows_of.name, *written))
     # In order, since a row can refer to an earlier one of its own table.
@@ -102,10 +145,11 @@ def _is_sound(database: Database) -> bool:
         return False
 
 
-@contextmanager
-def _sqlite(file: Path) -> Iterator[Database]:
-    database = Database(f"sqlite:///{file}")
-    try:
-        yield database
-    finally:
-        database.engine.dispose()
+def _database(connection: sqlite3.Connection) -> Database:
+    return Database(
+        create_engine("sqlite://", creator=lambda: connection, poolclass=StaticPool, hide_parameters=True)
+    )
+
+
+def _sqlite(pooled: PoolProxiedConnection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, pooled.dbapi_connection)

@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -30,7 +31,7 @@ from sqlalchemy import (
     make_url,
     select,
 )
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import DisconnectionError, IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from runtime.postgresql import postgresql_engine
@@ -38,6 +39,8 @@ from runtime.sqlite_writers import QueueingConnection
 
 MARK_PLACES = 6
 SQLITE_WAIT_SECONDS = 30
+# Every writer waits while the log is being emptied.
+EMPTYING_SECONDS = 0.2
 # A request can hold two connections, so the pool can grow to twice the most threads that a process has.
 ENGINE_OPTIONS: dict[str, Any] = {
     "poolclass": QueuePool,
@@ -109,8 +112,8 @@ class Base(DeclarativeBase):
 class Database:
     """Hands out sessions. Nothing slow (an LMS, a model) belongs inside a writing one."""
 
-    def __init__(self, url: str) -> None:
-        self.engine = _engine(url)
+    def __init__(self, source: str | Engine) -> None:
+        self.engine = _engine(source) if isinstance(source, str) else source
         self._reading_engine = self.engine.execution_options(writing=False)
         self._writing_engine = self.engine.execution_options(writing=True)
 
@@ -142,13 +145,17 @@ def transaction(session: Session) -> Iterator[None]:
         raise
 
 
-def empty_journal(session: Session) -> None:
-    """SQLite's write-ahead log keeps old copies of deleted rows until it is emptied."""
+def empty_journal(session: Session, patience: float = 0) -> bool:
+    """SQLite's write-ahead log keeps old copies of deleted rows. False if someone is still reading those."""
     session.rollback()
-    engine = session.get_bind().engine
-    if engine.dialect.name == "sqlite":
-        with closing(engine.raw_connection()) as connection:
-            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    ends = time.monotonic() + patience
+    with closing(session.get_bind().engine.raw_connection()) as pooled:
+        connection = pooled.dbapi_connection
+        while isinstance(connection, QueueingConnection) and not connection.empty_log(EMPTYING_SECONDS):
+            if time.monotonic() > ends:
+                return False
+            time.sleep(4 * EMPTYING_SECONDS)
+    return True
 
 
 Row = TypeVar("Row", bound=Base)
@@ -188,14 +195,22 @@ def _engine(address: str) -> Engine:
     url = make_url(address)
     if url.get_backend_name() != "sqlite":
         return postgresql_engine(url, **ENGINE_OPTIONS)
-    if url.database:
-        Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if url.database and not (file := Path(url.database)).exists():
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.touch(0o600)
     engine = create_engine(
         url, connect_args={"timeout": SQLITE_WAIT_SECONDS, "factory": QueueingConnection}, **ENGINE_OPTIONS
     )
+    event.listen(engine, "checkout", _replace_if_moved)
     event.listen(engine, "connect", _configure_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
+
+
+def _replace_if_moved(connection: QueueingConnection, *_: object) -> None:
+    """It would go on using the file in its new place, where no other process would look."""
+    if connection.has_moved():
+        raise DisconnectionError
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -35,6 +35,10 @@ def _prepare_only_if_direct(connection: "psycopg.Connection[Any]", *_: object) -
         connection.prepare_threshold = None
 
 
+def dsn_of(url: URL) -> str:
+    return url.set(drivername="postgresql").render_as_string(hide_password=False)
+
+
 def has_hung_up(connection: "psycopg.Connection[Any]") -> bool:
     """A server says nothing on an idle connection but goodbye, so there is no need to ask it."""
     if connection.closed:

@@ -16,7 +16,7 @@ from huey.storage import PostgresStorage
 from sqlalchemy import event, make_url
 from sqlalchemy.orm import Session
 
-from runtime.postgresql import TIMEOUTS, has_hung_up, is_pooled
+from runtime.postgresql import TIMEOUTS, dsn_of, has_hung_up, is_pooled
 from runtime.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -188,7 +188,7 @@ def _open_lanes(settings: Settings) -> dict[Lane, Huey]:
         return {lane: SqliteHuey(lane.value, filename=file, results=False, fsync=False) for lane in Lane}
     import psycopg  # Slow to import, and SQLite installs never need it.
 
-    dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
+    dsn = dsn_of(url)
     with psycopg.connect(dsn, **TIMEOUTS) as connection:
         # Huey makes its tables as it opens, and two processes that do so together collide.
         connection.execute("SELECT pg_advisory_xact_lock(%s)", [TABLES_LOCK])

@@ -1,7 +1,7 @@
 """Bringing a database up to this version's tables."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from alembic import command
 from alembic.config import Config
@@ -49,11 +49,11 @@ def upgrade(database: Database) -> None:
 
 @contextmanager
 def migrating(database: Database) -> Iterator[Config]:
-    with database.engine.connect().execution_options(writing=True) as connection:
+    with database.engine.connect().execution_options(writing=True) as connection, ExitStack() as afterwards:
         if connection.dialect.name == "sqlite":
             # SQLite alters a table by dropping a copy, which would delete every row that hangs from it.
             connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
-            connection.detach()
+            afterwards.callback(connection.connection.cursor().execute, "PRAGMA foreign_keys=ON")
         with connection.begin():
             if connection.dialect.name == "postgresql":
                 connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))

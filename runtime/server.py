@@ -10,6 +10,8 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
+from runtime.use_lock import UseLock
+
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 30
@@ -45,8 +47,8 @@ class WorkerProcess:
 class Server(BaseApplication):  # type: ignore[misc]
     """Each web process is a fork, so `app` must not have opened a connection yet."""
 
-    def __init__(self, app: object, worker: WorkerProcess | None, **options: Any) -> None:
-        self._app, self.worker, self._options = app, worker, options
+    def __init__(self, app: object, worker: WorkerProcess | None, lock: UseLock, **options: Any) -> None:
+        self._app, self.worker, self.lock, self._options = app, worker, lock, options
         super().__init__()
 
     def load_config(self) -> None:
@@ -73,6 +75,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 class _Master(Arbiter):  # type: ignore[misc]
     def manage_workers(self) -> None:
         super().manage_workers()
+        self.app.lock.keep()
         if self.app.worker:
             self.app.worker.keep_alive()
 

@@ -11,7 +11,8 @@ deadline rush on a disk that takes a few milliseconds to sync.
 import fcntl
 import os
 import sqlite3
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -25,11 +26,44 @@ def _threads_turn(_path: str) -> Lock:
     return Lock()
 
 
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116  (for every transaction, and a Path costs more than the call)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+@contextmanager
+def _needing_the_folder() -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, PermissionError) as error:
+        raise exc.OperationalError(None, None, error) from error
+
+
 class QueueingConnection(sqlite3.Connection):
     def __init__(self, database: str, timeout: float, **options: Any) -> None:
-        super().__init__(database, timeout, **options)
+        # Never made here: an empty one must not take the place of one that has been moved.
+        address = database if database == ":memory:" else f"{Path(database).absolute().as_uri()}?mode=rw"
+        super().__init__(address, timeout, **options | {"uri": True})
         self._path, self._seconds = database, timeout
+        self._file = _identity(database)
         self._turn = ExitStack()
+
+    def has_moved(self) -> bool:
+        return _identity(self._path) != self._file
+
+    def empty_log(self, seconds: float) -> bool:
+        """False if those who are reading it have not finished within that time."""
+        self.await_turn()
+        self.execute(f"PRAGMA busy_timeout={round(1000 * seconds)}")
+        try:
+            is_busy, *_ = self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            self.execute(f"PRAGMA busy_timeout={round(1000 * self._seconds)}")
+            self._turn.close()
+        return not is_busy
 
     def await_turn(self) -> None:
         """The turn lasts until the next commit or rollback."""
@@ -39,7 +73,7 @@ class QueueingConnection(sqlite3.Connection):
         threads_turn = _threads_turn(self._path)
         if not threads_turn.acquire(timeout=self._seconds):
             raise exc.TimeoutError("another change has held the database for too long")
-        with ExitStack() as turn:
+        with ExitStack() as turn, _needing_the_folder():
             turn.callback(threads_turn.release)
             file = os.open(f"{self._path}-turn", os.O_RDONLY | os.O_CREAT, 0o644)
             turn.callback(os.close, file)
@@ -54,9 +88,12 @@ class QueueingConnection(sqlite3.Connection):
         with self._turn:
             super().commit()
         if pending:
-            # SQLite holds no lock on this file, so closing it releases none.
-            with Path(f"{self._path}-wal").open("rb", 0) as log:
-                os.fsync(log)
+            self.sync_log()
+
+    def sync_log(self) -> None:
+        # SQLite holds no lock on this file, so closing it releases none.
+        with _needing_the_folder(), Path(f"{self._path}-wal").open("rb", 0) as log:
+            os.fsync(log)
 
     def rollback(self) -> None:
         with self._turn:

@@ -44,6 +44,14 @@ def same_examples_every_run(request):
         request.getfixturevalue("every_module")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_state_folder(tmp_path_factory):
+    """Commands note each database that they open."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 def _postgres(statement):
     with psycopg.connect(POSTGRES, autocommit=True) as connection:
         connection.execute(statement)

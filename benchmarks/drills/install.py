@@ -84,6 +84,7 @@ class Install:
         self._environment = os.environ | {f"MARKALIGN_{k.upper()}": str(v or "") for k, v in values.items()}
         # Under a file-size limit, Python would leave half-written bytecode beside the source.
         self._environment["PYTHONDONTWRITEBYTECODE"] = "1"
+        self._environment["XDG_STATE_HOME"] = str(folder / "state")
         self.services = Services(Settings(**values))
         self.web: psutil.Popen | None = None
         self._extra_workers: list[psutil.Popen] = []

@@ -1,5 +1,6 @@
 """Settings and the database, for the commands that act on an install."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,10 +10,12 @@ from sqlalchemy.exc import DBAPIError
 
 from coursework.proposals.stages import last_stage
 from lti.keys import KeyRing
+from runtime import known_databases
 from runtime.database import Database
 from runtime.encryption import DecryptionError
-from runtime.schema import NewerSchemaError, upgrade
+from runtime.schema import NewerSchemaError, stored_revision, upgrade
 from runtime.settings import Settings
+from runtime.use_lock import InUseError, UseLock
 from scoring.findings import Stage
 from scoring.models import pretrained
 
@@ -43,28 +46,51 @@ def explaining_settings() -> Iterator[None]:
         raise click.ClickException("\n".join(lines)) from None
 
 
-def connect(settings: Settings) -> Database:
-    """Its connections are closed when the command ends."""
-    database = Database(settings.database)
-    click.get_current_context().call_on_close(database.engine.dispose)
+def connect(settings: Settings, alone: bool = False) -> Database:
+    """Its connections and its lock last until the command ends."""
+    database, context = Database(settings.database), click.get_current_context()
+    context.call_on_close(database.engine.dispose)
+    context.meta[__name__] = UseLock(settings, alone)
+    context.call_on_close(use_lock().release)
     return database
 
 
-def open_database() -> tuple[Settings, Database]:
+def use_lock() -> UseLock:
+    lock: UseLock = click.get_current_context().meta[__name__]
+    return lock
+
+
+def open_database(may_be_new: bool = False, alone: bool = False) -> tuple[Settings, Database]:
+    """A first start makes the tables. Where a database has been before, only `may_be_new` does."""
     settings = load_settings()
+    is_expected = not may_be_new and known_databases.is_known(settings)
     with explaining_database_errors():
-        database = connect(settings)
+        if is_expected and not database_exists(settings):
+            raise _gone(settings)
+        database = connect(settings, alone)
+        with database.engine.connect() as connection:
+            if is_expected and stored_revision(connection) is None:
+                raise _gone(settings)
         upgrade(database)
+    known_databases.remember(settings)
     return settings, database
+
+
+def _gone(settings: Settings) -> click.ClickException:
+    place = "MARKALIGN_DATABASE_URL" if settings.database_url else settings.data_dir
+    return click.ClickException(
+        f"The database that was at {place} has gone. Put it back, correct the setting, or restore a backup. "
+        "To begin again with an empty one, run `markalign migrate`."
+    )
 
 
 @contextmanager
 def explaining_database_errors() -> Iterator[None]:
     try:
         yield
-    except NewerSchemaError as error:
+    except (NewerSchemaError, InUseError) as error:
         raise click.ClickException(str(error)) from None
-    except (DBAPIError, OSError) as error:
+    except (DBAPIError, OSError, sqlite3.Error) as error:
         # Later lines can quote a row.
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         raise click.ClickException(

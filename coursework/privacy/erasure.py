@@ -1,5 +1,9 @@
-"""Erasing people and courses. History stays, with no name or text in it."""
+"""Erasing people and courses. History stays, with no name or text in it.
 
+An erasure begins with `order_erasure`. The functions here that delete rows keep no record by themselves.
+"""
+
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 
@@ -8,10 +12,13 @@ from sqlalchemy.orm import Session
 
 from coursework.changes import Change, changing
 from coursework.imports.uploads import discard_unimported
+from coursework.privacy.erasure_records import copy_later_erasures, found_in, order_erasure
 from coursework.tables import (
     Activity,
     Answer,
     Course,
+    Erasure,
+    ErasureState,
     Import,
     Member,
     Question,
@@ -20,10 +27,52 @@ from coursework.tables import (
     Submission,
     UnfinishedQuestion,
 )
-from runtime.database import now, transaction
+from runtime.database import empty_journal, now, transaction
 
 # Few enough that a deadline in another course does not wait on SQLite's one writer.
 ERASED_TOGETHER = 100
+
+
+def finish_erasures(session: Session, patience: float = 0) -> bool:
+    """Carry out all that have been ordered. Every step is safe to repeat.
+
+    False if SQLite's log could not be emptied within `patience` seconds, which a later call makes up for.
+    """
+    ordered: dict[int, dict[str, int | None]] = defaultdict(dict)
+    query = select(Erasure.course_id, Erasure.key, Erasure.member_id)
+    for course_id, key, member_id in session.execute(query.filter_by(state=ErasureState.ORDERED)).all():
+        ordered[course_id][key] = member_id
+    for course_id, members in ordered.items():
+        ids = [member_id for member_id in members.values() if member_id]
+        _erase(session, course_id, ids if len(ids) == len(members) else None)
+        _advance(session, list(members), ErasureState.DELETED)
+    deleted = session.scalars(select(Erasure.key).filter_by(state=ErasureState.DELETED)).all()
+    if deleted and not empty_journal(session, patience):
+        return False
+    _advance(session, list(deleted), ErasureState.FINISHED)
+    return True
+
+
+def erase_again(replaced: Session, backup: Session) -> None:
+    """Erase from a backup whoever has been erased from the database that it is to replace."""
+    for course_id, member_ids in found_in(backup, copy_later_erasures(replaced, backup)):
+        _erase(backup, course_id, member_ids)
+    # The backup may have been made in the middle of one.
+    finish_erasures(backup)
+
+
+def _advance(session: Session, keys: list[str], state: ErasureState) -> None:
+    for start in range(0, len(keys), ERASED_TOGETHER):
+        some = Erasure.key.in_(keys[start : start + ERASED_TOGETHER])
+        with transaction(session):
+            session.execute(update(Erasure).where(some).values(state=state))
+
+
+def _erase(session: Session, course_id: int, member_ids: Collection[int] | None) -> None:
+    if member_ids is None:
+        erase_course(session, course_id)
+    else:
+        erase_members(session, course_id, member_ids)
 
 
 def erase_members(session: Session, course_id: int, member_ids: Collection[int]) -> None:
@@ -53,13 +102,13 @@ def erase_course(session: Session, course_id: int) -> None:
         session.execute(update(Course).filter_by(id=course_id).values(title="", class_list_read_at=None))
 
 
-def erase_expired(session: Session, retention: timedelta) -> None:
+def order_expired(session: Session, retention: timedelta) -> None:
     """The students of courses that nobody has opened for that long. Questions stay for next year's copy."""
     idle = select(Course.id).where(Course.visited_at < now() - retention)
     expired = select(Member.course_id).where(Member.role == Role.STUDENT, Member.course_id.in_(idle))
     for course_id in session.scalars(expired.distinct()).all():
-        students = expired.with_only_columns(Member.id).filter_by(course_id=course_id)
-        erase_members(session, course_id, session.scalars(students).all())
+        students = expired.with_only_columns(Member).filter_by(course_id=course_id)
+        order_erasure(session, session.scalars(students).all())
 
 
 def _activities(session: Session, course_id: int) -> list[Activity]:

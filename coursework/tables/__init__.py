@@ -16,6 +16,7 @@ from coursework.tables.deliveries import (
     Stage,
 )
 from coursework.tables.desk import Reservation, Sample, SampleItem
+from coursework.tables.erasures import Erasure, ErasureState
 from coursework.tables.events import Event
 from coursework.tables.imports import Alias, Import, ImportState, Upload, WorksheetRow
 from coursework.tables.language_models import LanguageModelCheck

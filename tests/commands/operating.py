@@ -1,5 +1,7 @@
 """Running `markalign` as an operator would, against a test's own install."""
 
+import subprocess
+
 from click.testing import CliRunner
 from pydantic import SecretStr
 
@@ -20,3 +22,8 @@ def run(settings, *arguments, typed=None, **changes):
         main, [*map(str, arguments)], typed, environment_of(settings, **changes), catch_exceptions=False
     )
     return result.exit_code, " ".join(result.output.split())
+
+
+def on_disk(folder):
+    """Read by another process: closing a database's file here would drop this one's locks on it."""
+    return subprocess.check_output(["find", folder, "-type", "f", "-exec", "cat", "{}", "+"])

@@ -7,10 +7,10 @@ from sqlalchemy import event, func, select
 from sqlalchemy.engine import Engine
 
 from coursework.tables import Answer, Delivery, DeliveryState, Question, Submission
-from runtime import heartbeats
 from runtime.backups import ROWS_AT_ONCE
 from runtime.database import Base, Database
 from runtime.queue import Job
+from runtime.use_lock import UseLock
 from sandbox import Browser
 from tests.commands.operating import environment_of, run
 from tests.views.desk.marker import proposed_class, wordings
@@ -93,8 +93,44 @@ def test_nothing_is_overwritten_unasked(world, settings, database, file):
         status, said = run(settings, command, file)
         assert (status, "--replace" in said) == (1, True)
     assert (contents(database), file.read_bytes()) == (before, saved)
-    heartbeats.beat(world.session, "host:1", 0)
-    assert "A worker is running" in run(settings, "restore", file, "--replace")[1]
+
+
+def test_a_restore_and_any_other_use_keep_each_other_out(world, settings, database, file):
+    run(settings, "backup", file)
+    world.submit(world.activity(), HALF)
+    before, serving = contents(database), UseLock(settings)
+    status, said = run(settings, "restore", file, "--replace")
+    assert (status, "Markalign is running" in said, contents(database)) == (1, True, before)
+    serving.release()
+    restoring = UseLock(settings, alone=True)
+    for command in (["serve"], ["worker"], ["backup", file, "--replace"], ["privacy", "courses"]):
+        assert run(settings, *command) == (
+            1,
+            "Error: A backup is being restored. Try again when that has finished.",
+        )
+    restoring.release()
+    assert run(settings, "restore", file, "--replace")[0] == 0
+
+
+def test_an_id_that_was_used_after_the_backup_is_not_used_again(world, settings, file):
+    activity = world.activity()
+    world.submit(activity, HALF)
+    run(settings, "backup", file)
+    later = world.submit(activity, HALF).id
+    run(settings, "restore", file, "--replace")
+    assert world.submit(activity, HALF).id > later
+
+
+def test_a_folder_that_cannot_hold_a_file_without_a_name_takes_a_backup(
+    world, settings, tmp_path, monkeypatch
+):
+    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+    world.submit(world.activity(), HALF)
+    (folder := tmp_path / "share").mkdir()
+    (folder / ".night.db.new").write_text("Left by one that was killed")
+    assert run(settings, "backup", folder / "night.db")[0] == 0
+    assert [path.name for path in folder.iterdir()] == ["night.db"]
+    assert run(settings, "restore", folder / "night.db", "--replace")[0] == 0
 
 
 @pytest.mark.parametrize("kept", [0, 10, 50_000], ids=["empty", "not a database", "cut short"])

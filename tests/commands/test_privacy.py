@@ -14,6 +14,7 @@ from coursework.changes import changing
 from coursework.tables import Answer, Draft, Event, Member, Passback, Question, Role
 from runtime.database import Base, now
 from scoring.records import Point
+from tests.commands.operating import on_disk
 from tests.views.desk.marker import proposed_class, wordings
 from tests.world import HALF, RIGHT
 
@@ -120,8 +121,8 @@ def test_erasing_a_student_leaves_history_but_none_of_their_words(run, world, ma
 
     assert run("erase", "--person", "quetzal@example.edu", "--yes").exit_code == 0
 
-    on_disk = b"".join(path.read_bytes() for path in settings.data_dir.iterdir())
-    assert not [trace for trace in traces if trace in everything(world) or trace.encode() in on_disk]
+    stored = on_disk(settings.data_dir)
+    assert not [trace for trace in traces if trace in everything(world) or trace.encode() in stored]
     assert world.session.scalars(select(Answer.text)).all() == [HALF]
     assert world.session.scalar(select(func.count(Event.id))) == events + 1
     assert "An erased student" in world.visit(activity, teacher).get("/history").text
@@ -208,6 +209,7 @@ def test_retention_erases_the_students_of_idle_courses(world, marked, retention,
     world.worker.forget_expired(world.session)
     world.refresh()
     assert (SECRET not in everything(world)) is erased
+    assert not (erased and SECRET.encode() in on_disk(world.services.settings.data_dir))
     assert activity.questions
 
 

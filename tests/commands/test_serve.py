@@ -107,6 +107,15 @@ def test_the_worker_leaves_when_serve_is_killed(server, world):
     until(lambda: not worker_ids(world), patience=45)
 
 
+def test_a_restore_is_refused_beside_a_server_but_not_once_it_is_killed(server, world, settings, tmp_path):
+    until(lambda: worker_ids(world))
+    assert run(settings, "backup", tmp_path / "backup.db")[0] == 0
+    restore = ("restore", tmp_path / "backup.db", "--replace")
+    assert "Markalign is running" in run(settings, *restore)[1]
+    os.killpg(server.pid, signal.SIGKILL)
+    until(lambda: run(settings, *restore)[0] == 0, patience=45)
+
+
 def test_missing_models_stop_serve_with_advice(settings, tmp_path):
     status, said = run(settings, "serve", models_dir=tmp_path)
     assert (status, "markalign models --into" in said) == (1, True)

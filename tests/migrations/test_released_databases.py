@@ -15,8 +15,8 @@ from coursework.privacy.export import course_records, person_records
 from coursework.tables import Activity, Answer, Decision, Delivery, Member, Question, Role, Stage, Submission
 from jobs.restoring import restore_from
 from lti.keys import KeyRing
-from runtime.backups import opened_backup, replace_rows, write_backup
-from runtime.database import Database, transaction
+from runtime.backups import opened_backup, replace_database, write_backup
+from runtime.database import Database
 from runtime.schema import upgrade
 from scoring.findings import from_bytes
 from tests.jobs.proposals.close_judge import FakeCloseJudge, restart
@@ -73,8 +73,8 @@ def test_upgrading_keeps_every_value(released):
 def test_a_restore_and_a_new_backup_keep_every_value(released, world, tmp_path):
     before = contents(released)
     for _ in range(2):  # The second runs on SQLAlchemy's cached statements.
-        with opened_backup(released, tmp_path / "scratch") as backup, transaction(world.session):
-            replace_rows(backup, world.session)
+        with opened_backup(released, tmp_path / "scratch") as backup:
+            replace_database(backup, world.session)
         write_backup(world.services.database, tmp_path / "again.db")
         after = contents(tmp_path / "again.db")
         for table, rows in before.items():

@@ -1,0 +1,32 @@
+"""Which databases this user has had, so that one that has gone is not taken for a first start.
+
+The notes are outside the data folder, since they must stay when that goes.
+"""
+
+import hmac
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from runtime.settings import Settings
+
+
+def remember(settings: Settings) -> None:
+    # A user with no home of their own must still be able to run.
+    with suppress(OSError):
+        _note(settings).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _note(settings).touch()
+
+
+def is_known(settings: Settings) -> bool:
+    with suppress(OSError):
+        return _note(settings).exists()
+    return False
+
+
+def _note(settings: Settings) -> Path:
+    """Named for the secret key too: a new install in an old place has a new one."""
+    place = settings.database if settings.database_url else str(settings.sqlite_file.absolute())
+    name = hmac.new(settings.secret_key.get_secret_value().encode(), place.encode(), "sha256").hexdigest()
+    return user_state_path("markalign") / "databases" / name
