@@ -45,5 +45,5 @@ export function dropNews() {
 
 /** The last sending's refusal says nothing about this one. Those that came in a page go with that page. */
 export function dropRefusal() {
-  document.querySelector("[data-refusal]")?.remove();
+  document.querySelector(".notice[data-refusal]")?.remove();
 }

@@ -2,6 +2,7 @@
 import { Card, Comments } from "./card.js";
 import { listenForKeys } from "./shortcuts.js";
 import { Outbox } from "./outbox.js";
+import { bringIntoView, isInView } from "../common/in-view.js";
 import { go } from "../common/navigation.js";
 import { announce, send } from "../common/requests.js";
 
@@ -290,6 +291,13 @@ class MarkingDesk extends HTMLElement {
     else this.focusStage();
   }
 
+  /** Alerts stick to the top of the frame, which may be above the top of the window. */
+  async addAlert(notice) {
+    const alerts = this.querySelector("[data-refusals]");
+    alerts.append(notice);
+    if (!(await isInView(alerts))) bringIntoView(alerts);
+  }
+
   /** What the server has to say of a step that it could carry out only in part. */
   showNotice(html, comment) {
     if (!html) return;
@@ -298,7 +306,7 @@ class MarkingDesk extends HTMLElement {
     if (comment?.trim()) own.append(comment);
     else own?.remove();
     this.wrote = false;
-    this.querySelector("[data-refusals]").append(notice);
+    this.addAlert(notice);
   }
 
   showRefusal(error, card, what = card && (card.ids.length > 1 ? "group" : "single")) {
@@ -313,7 +321,7 @@ class MarkingDesk extends HTMLElement {
       link.setAttribute("href", this.about(this.dataset.answersUrl, card));
     }
     this.wrote = false;
-    this.querySelector("[data-refusals]").append(notice);
+    this.addAlert(notice);
   }
 
   about = (url, card) => `${url}?${card.ids.map((id) => `answer=${id}`).join("&")}`;

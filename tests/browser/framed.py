@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from coursework.tables import Visit
+from lti.tables import Registration
 from tests.browser.pages import next_page
 from tests.views.posts import Room
 from tests.world import World
@@ -37,7 +38,7 @@ class Framed:
         live.worker.stop()
         self.page, self.world = page, World(live.app, live.services, scorer)
         lms_activity, teacher, activity = live.classroom("canvas")
-        self.course = activity.course
+        self.school = live.session.get(Registration, activity.course.registration_id)
         if not screen.cookies:
             monkeypatch.setattr(launch, "_cookie", lambda *_: None)
         page.set_viewport_size(screen.window)
@@ -56,7 +57,7 @@ class Framed:
         dialog.accept() if self.leaves else dialog.dismiss()
 
     def room(self):
-        return Room(self.world, self.course)
+        return Room(self.world, self.world.course(self.school))
 
     def enter(self, room, path):
         sender = room.sender

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coursework import changes
+from coursework.desk import saving
 from coursework.errors import RefusedError
 from coursework.tables import Passback
 from exchange.errors import UnreadableFile
@@ -225,3 +226,15 @@ def test_a_form_that_was_refused_before_the_scripts_started_is_shown_and_guarded
     tool.asked.clear()
     follow(tool.frame, "History")
     assert tool.asked == ["confirm"]
+
+
+def test_a_refusal_at_the_desk_is_in_view(tool, monkeypatch):
+    room = tool.room()
+    room.work()
+    tool.enter(room, room.desk)
+    tool.frame.locator("[data-answer]").first.wait_for()
+    monkeypatch.setattr(saving, "save", refusing(RefusedError))
+    tool.page.evaluate(TO_THE_END)
+    tool.page.keyboard.press("Enter")
+    expect(message(tool, REASON)).to_be_in_viewport(ratio=1)
+    assert tool.shows(message(tool, REASON))
