@@ -227,7 +227,7 @@ def test_the_preview_closed_and_ended_pages_are_accessible(live, page):
         live.session.execute(update(Visit).values(expires_at=now() - timedelta(1)))
     # As a browser without scripts would send it.
     frame.evaluate("document.getElementById('answers').submit()")
-    expect(frame.get_by_text("Copy them before you leave")).to_be_visible()
+    expect(frame.get_by_text("Copy it before you leave")).to_be_visible()
     expect(frame.get_by_text(HALF)).to_be_visible()
     assert_accessible(page, frame)
 
