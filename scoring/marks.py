@@ -119,7 +119,7 @@ def implied(question: Question, made: Made, mark: Decimal) -> list[float | None]
         if is_empty and points[at].weight > 0:
             return 0.0
         halved = [*complete[:at], 0.5, *complete[at + 1 :]]
-        return complete[at] if exact_total(question, halved) < mark == question.max_score else None
+        return complete[at] if mark == question.max_score > exact_total(question, halved) else None
 
     return [certain(at) if share is None else share for at, share in enumerate(made)]
 
@@ -128,6 +128,8 @@ def likeliest(question: Question, made: Made, credits: Sequence[float], mark: De
     """`made`, with a guess for each unsaid share: the mark goes to the points with most credit first."""
     points, made = question.points, implied(question, made, mark)
     shares = [share or 0.0 for share in made]
+    if None not in made:
+        return shares
     unsaid = sorted((at for at, share in enumerate(made) if share is None), key=lambda at: -credits[at])
     earning = [at for at in unsaid if points[at].weight > 0]
     for at in unsaid:

@@ -15,7 +15,7 @@ from scoring.learning.reading_table import SUREST, ReadingTable
 from scoring.learning.strictness import Strictness
 from scoring.learning.teacher_model import TeacherModel, point_credits
 from scoring.likely_marks import likely_credits, shifted
-from scoring.marks import SHARE_PLACES, ZERO, award, awarder, on_step
+from scoring.marks import SHARE_PLACES, ZERO, Awarder, award, awarder, on_step
 from scoring.reading import Reading
 from scoring.records import Answer, Question, Result, Span
 from scoring.weights import LearningParameters, shipped
@@ -72,9 +72,10 @@ def propose(
         for identical, prediction in zip(batch, found, strict=True):
             predictions.update((place, prediction) for place, _, _ in identical.members)
     results: dict[int, Result] = {}
+    awarded = awarder(question)
     for identical in distinct:
         for place, answer, reading in identical.members:
-            prediction = predictions.get(place) or _following(question, identical, place, reading)
+            prediction = predictions.get(place) or _following(question, awarded, identical, place, reading)
             results[place] = _result(question, answer, reading, prediction)
     return [results[place] for place in range(len(answers))]
 
@@ -148,7 +149,9 @@ def _credits(question: Question, table: ReadingTable, marked: list[IdenticalAnsw
     return point_credits(table, _table(question, decided), decisions, _learning(question))
 
 
-def _following(question: Question, identical: IdenticalAnswers, place: int, reading: Reading) -> _Prediction:
+def _following(
+    question: Question, awarded: Awarder, identical: IdenticalAnswers, place: int, reading: Reading
+) -> _Prediction:
     """The teacher's own decision, or the one that they made on the same words."""
     decision: GivenMark | None = identical.decisions.get(place)
     confidence = 1.0
@@ -157,7 +160,9 @@ def _following(question: Question, identical: IdenticalAnswers, place: int, read
         confidence = round(SAME_WORDS_CONFIDENCE * agreement * decision.certainty, 4)
     mark = on_step(question, decision.mark)
     made = decision._replace(mark=mark).filled(question, reading)
-    awards = award(question, made, mark)
+    total, awards = awarded(tuple(made))
+    if total != mark:
+        awards = tuple(award(question, made, mark))
     given = decision.credits or [None] * len(made)
     credits = [read if share is None else share for share, read in zip(given, reading.credits, strict=True)]
     return _Prediction(made, mark, awards, float(decision.mark), confidence, 0, credits)

@@ -28,8 +28,13 @@ def upgrade() -> None:
     schemes = {(row.question_id, row.version): row.content for row in connection.execute(sa.select(versions))}
     answers = sa.table("answers", sa.column("id"), sa.column("question_id"))
     for name, how in (("decisions", sa.column("how")), ("proposals", sa.null())):
-        columns = map(sa.column, ("answer_id", "version", "mark"))
-        table = sa.table(name, *columns, sa.column("awards", sa.JSON))
+        table = sa.table(
+            name,
+            sa.column("answer_id"),
+            sa.column("version"),
+            sa.column("mark"),
+            sa.column("awards", sa.JSON),
+        )
         query = sa.select(table, answers.c.question_id, how.label("how"))
         query = query.join(answers, answers.c.id == table.c.answer_id).order_by(table.c.answer_id)
         last = 0

@@ -16,6 +16,7 @@ from scoring.proposing import propose, strictness_of
 from scoring.reading import TRAITS, VECTOR_SIZE, Reading, packed
 from scoring.records import Answer, Point, Question
 from scoring.weights import shipped
+from tests.scoring.test_marks import cases, is_on_step
 
 WHOLE = Question(id="q", max_score=4, references=["model"])
 SCHEME = Question(id="q", max_score=2, scheme=[Point(text="a"), Point(text="b")])
@@ -204,3 +205,22 @@ def test_a_reading_survives_storage_and_damage_is_noticed():
 def test_proposing_loads_no_model_library():
     check = "import sys, scoring.proposing; sys.exit(bool({'onnxruntime', 'nltk'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(cases(), st.integers(0, 300), st.booleans())
+def test_every_proposal_is_on_the_step_and_adds_up_whatever_was_learnt(case, part, by_points):
+    question, credits = case
+    decision = {"credits": credits} if by_points else {"mark": question.max_score * part / 300}
+    read = reading(*map(float, credits))
+    pairs = (answer("same", **decision), read), (answer(" same"), read), (answer("other"), read)
+    for result in run(question, *pairs):
+        assert is_on_step(question, result.proposed)
+        assert sum(point.awarded for point in result.points) + result.adjustment == result.proposed
+        assert all(point.made or not point.awarded for point in result.points)
+
+
+def test_the_same_words_are_no_surer_than_a_point_that_the_teacher_has_not_judged():
+    read = reading(0.9, 0.6)
+    _, identical = run(SCHEME, (answer("same", credits=(1, None)), read), (answer(" same"), read))
+    assert (identical.proposed, identical.confidence) == (2, 0.594)
