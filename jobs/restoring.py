@@ -1,13 +1,14 @@
 """Restoring a backup, in a world that has moved on since it was made."""
 
-from sqlalchemy import Connection, delete, update
+from sqlalchemy import Connection, delete
 from sqlalchemy.orm import Session
 
 from coursework.privacy.erasure import erase_again
-from coursework.tables import GradebookColumn, Visit
+from coursework.tables import Visit
+from jobs.passback.after_restore import doubt_gradebooks
 from lti.tables import Invitation
 from runtime.backups import replace_database
-from runtime.database import now, transaction
+from runtime.database import transaction
 from runtime.heartbeats import Heartbeat
 
 
@@ -24,5 +25,4 @@ def _move_on(session: Session) -> None:
         # Any of these may have been ended or used up since.
         for table in (Visit, Invitation, Heartbeat):
             session.execute(delete(table))
-        # A gradebook may hold later grades. Reading each shows them as conflicts, and none is overwritten.
-        session.execute(update(GradebookColumn).values(check_wanted=True, holder=None, busy_until=now()))
+        doubt_gradebooks(session)

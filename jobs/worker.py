@@ -20,6 +20,7 @@ from coursework.proposals.stages import SLOW_STAGES, last_stage
 from coursework.tables import Erasure
 from jobs.backoff import Backoff
 from jobs.class_list import read_class_list
+from jobs.clock import correct_future_times
 from jobs.housekeeping import tidy
 from jobs.imports.job import run_import
 from jobs.language_model.asking import ask_about_one
@@ -125,6 +126,7 @@ class Worker:
         self._repeat(self.sweep, SWEEP_SECONDS)
         self._repeat(lambda _session: self.check_stages(), CHECK_SECONDS)
         self._repeat(self.beat, heartbeats.BEAT_SECONDS)
+        self._repeat(correct_future_times, CHECK_SECONDS)
         self._repeat(tidy, TIDY_SECONDS)
         self._repeat(self.forget_expired, TIDY_SECONDS)
         self._repeat(self.follow_erasures, CHECK_SECONDS)

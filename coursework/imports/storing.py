@@ -16,6 +16,7 @@ from coursework.errors import OvertakenError
 from coursework.imports.marks import store_marks
 from coursework.imports.owners import hand_over
 from coursework.imports.planning import ImportPlan, Step, current_attempts
+from coursework.passback.deliveries import owe_grades
 from coursework.proposals.waking import wake_scorer
 from coursework.tables import (
     Alias,
@@ -43,6 +44,8 @@ def store_plan(change: Change, plan: ImportPlan, questions: Mapping[int, Questio
     _answers(change, placed, {key: question.id for key, question in questions.items()})
     _carry_over(change, [submission for step, submission in placed if step.new_attempt and step.last])
     store_marks(change, placed, questions)
+    # Work that has gained answers is no longer approved.
+    owe_grades(change, [submission for step, submission in placed if step.last and not step.new_attempt])
     _record(change, plan, placed)
     if change.activity.opened_at is None:
         # Otherwise opening it would offer the questions to whoever missed the quiz.

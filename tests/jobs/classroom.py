@@ -7,6 +7,7 @@ from coursework.passback.deliveries import owe_every_grade
 from coursework.tables import Delivery, DeliveryState, GradebookColumn, Member
 from coursework.typed_values import format_mark
 from jobs.passback.turn import awaiting_a_turn
+from lti.tables import Registration
 from runtime.database import now, transaction
 from runtime.queue import Job
 from tests.world import RIGHT
@@ -90,6 +91,10 @@ class Passbacks:
         self.site.clock = lambda: clock() - 5
         self.lms_activity.override(self.ana, score)
         self.site.clock = clock
+
+    def as_another_lms(self):
+        """Have the tool treat it as an LMS whose quirks it does not know."""
+        self.live.set(self.session.get(Registration, self.activity.course.registration_id), platform="other")
 
     def read_class_list(self):
         self.live.worker.run(Job.READ_CLASS_LIST, self.activity.course_id)

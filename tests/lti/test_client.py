@@ -64,7 +64,7 @@ def test_moodle_gets_a_provisional_number_as_a_grade_that_says_so(moodle, lms):
 
 
 def test_canvas_keeps_a_provisional_number_under_review_and_gets_one_comment(canvas, lms):
-    canvas.post(lms, ScoreStage.PROVISIONAL, 5, comment="Provisional", submitted_at=now())
+    canvas.post(lms, ScoreStage.PROVISIONAL, 5, submitted_at=now())
     assert (canvas.grade.score, canvas.grade.state) == (5, "pending_review")
     canvas.post(lms, comment="Well done", submission_known=True)
     assert (canvas.grade.score, canvas.grade.state, canvas.grade.comments) == (7, "graded", ["Well done"])
@@ -74,8 +74,10 @@ def test_canvas_keeps_a_provisional_number_under_review_and_gets_one_comment(can
 @given(
     st.sampled_from(list(DIALECTS.values())), st.sampled_from(ScoreStage), st.none() | MARKS, st.booleans()
 )
-def test_no_message_can_empty_a_gradebook_cell(dialect, stage, score, known):
-    score = {ScoreStage.SUBMITTED: None, ScoreStage.FINAL: score or 0}.get(stage, score)
+def test_only_a_withdrawal_can_empty_a_gradebook_cell(dialect, stage, score, known):
+    score = {ScoreStage.NO_WORK: None, ScoreStage.SUBMITTED: None, ScoreStage.FINAL: score or 0}.get(
+        stage, score
+    )
     body = composed(dialect, message("5", stage, score, submission_known=known))
     if body is None:
         assert score is None

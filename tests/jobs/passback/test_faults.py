@@ -182,3 +182,31 @@ def test_a_class_costs_few_calls_beyond_its_posts(room):
     assert (room.site.calls["scores"], room.site.calls["results"]) == (25, 2)
     room.check()
     assert (room.site.calls["scores"], room.site.calls["results"]) == (25, 3)
+
+
+@pytest.mark.parametrize(("status", "reason"), [(403, Reason.STUDENT_REFUSED), (404, Reason.NOT_A_STUDENT)])
+def test_a_refusal_about_one_student_holds_up_nobody_else(live, status, reason):
+    room = Passbacks(live, "canvas")
+    room.as_another_lms()
+    room.lms_activity.column.refusals[room.ana] = status
+    room.approve()
+    room.run()
+    people = approve_class(room, 2)
+    room.run()
+    assert [room.lms_activity.grade(person).score for person in people] == [5, 5]
+    room.finish()
+    assert (room.states(), room.delivery().reason) == (["refused", "confirmed", "confirmed"], reason)
+    assert room.column().problem is None
+    room.lms_activity.column.refusals.clear()
+    room.retry()
+    assert room.grade.score == 5
+
+
+def test_a_check_that_meets_an_outage_is_still_made(room):
+    room.approve()
+    room.run()
+    room.override(9)
+    room.site.faults.add("results", "error", times=1)
+    room.check()
+    room.finish()
+    assert room.states() == ["conflict"]
