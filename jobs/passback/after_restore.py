@@ -12,7 +12,7 @@ from runtime.database import now
 def doubt_gradebooks(session: Session) -> None:
     """A gradebook may hold later grades. Reading each shows them as conflicts, and none is overwritten."""
     session.execute(update(GradebookColumn).values(check_wanted=True, holder=None, busy_until=now()))
-    # Only its comment shows that a provisional number has been approved since. Without one, any may have been.
+    # Only its comment shows that a provisional number has been approved since. Without one, any may be.
     telling = [name for name, dialect in DIALECTS.items() if dialect.reports_comments]
     silent = (
         select(Activity.id)

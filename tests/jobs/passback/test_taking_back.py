@@ -4,7 +4,7 @@ import pytest
 
 from coursework.authoring.questions import delete_question
 from coursework.imports.owners import reassign
-from coursework.marking.decisions import withdraw
+from coursework.marking.decisions import put_back
 from coursework.tables import ConflictChoice, DeliveryProblem, Passback
 from jobs.restoring import restore_from
 from lti.errors import Reason
@@ -104,7 +104,7 @@ def test_undoing_the_mark_of_a_doubtful_answer_takes_back_its_number(canvas):
     canvas.finish()
     assert canvas.grade.score == 5
     with canvas.live.change(canvas.activity, canvas.teacher) as change:
-        withdraw(change, [(answer, answer.revision)])
+        put_back(change, {answer: None})
     canvas.finish()
     assert (canvas.grade.score, canvas.grade.state, canvas.grade.attempts) == (None, "pending_review", 1)
 
