@@ -154,11 +154,11 @@ def plan(shares: Mapping[str, int], faults: int, chance: random.Random) -> list[
 
 
 def carry_out(crowd: Crowd, kinds: Sequence[str], strike: Callable[[str], bool], seconds: int) -> None:
-    """Spread the faults over the work. One that finds nothing to strike goes to the back of the line."""
+    """Spread the faults over the work. One that finds nothing to strike is tried again, for a while."""
     began, waiting = time.monotonic() + 5, list(kinds)
-    while waiting and time.monotonic() < began + 4 * seconds and not crowd.leaving.is_set():
+    while waiting and not crowd.leaving.is_set():
         sleep_until(began + seconds * (1 - len(waiting) / len(kinds)))
-        if not strike(kind := waiting.pop(0)):
+        if not strike(kind := waiting.pop(0)) and time.monotonic() < began + 4 * seconds:
             waiting.append(kind)
             time.sleep(0.05)
 

@@ -67,6 +67,8 @@ def reconcile(change: Change, delivery: Delivery, reading: ColumnReading) -> Non
     if state is not delivery.state and state is not DeliveryState.WAITING:
         delivery.failures, delivery.reason = 0, problem
         _record(change, delivery, state)
+    elif state is not DeliveryState.WAITING:
+        delivery.reason = delivery.reason or problem
     delivery.state = state
 
 

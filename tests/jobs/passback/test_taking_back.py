@@ -9,6 +9,7 @@ from coursework.tables import ConflictChoice, DeliveryProblem, Passback
 from jobs.restoring import restore_from
 from lti.errors import Reason
 from runtime.backups import opened_backup, write_backup
+from runtime.queue import Job
 from sandbox import Browser
 from tests.jobs.classroom import Passbacks
 from tests.world import PLANTS
@@ -97,7 +98,8 @@ def test_a_number_that_cannot_be_taken_back_is_not_confirmed(canvas):
 
 def test_undoing_the_mark_of_a_doubtful_answer_takes_back_its_number(canvas):
     work = canvas.submit()
-    canvas.live.work()
+    canvas.live.worker.run(Job.SCORE, canvas.activity.id)
+    canvas.live.refresh()
     (answer,) = work.answers
     canvas.live.set(answer.proposal, flagged=True)
     canvas.mark(work)
