@@ -93,7 +93,7 @@ def _as_seen(table: Table, approved: Select[int]) -> Query:
     match table.name:
         case "submissions":
             return _blanked(table, ["comment"], table.c.approved_at.is_not(None))
-        case "appeals":
+        case "appeals" | "former_appeals":
             marks = [each.name for each in table.c if each.name.endswith(("_before", "_after"))]
             return _blanked(table, marks, table.c.answer_id.in_(marked))
         case "decisions":
