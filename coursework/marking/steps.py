@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from coursework.changes import Change
 from coursework.marking.decisions import StoredDecision
-from coursework.tables import Answer, Delivery, Part, Question, Step, StepAnswer
+from coursework.tables import Answer, Delivery, Part, Question, Step, StepAnswer, Submission
 from coursework.visibility import Viewer
 
 STEPS_LAST = timedelta(days=7)
@@ -74,8 +74,11 @@ def keep_decision(row: StepAnswer, answer: Answer) -> None:
 
 def deliveries_of(viewer: Viewer, answers: Iterable[Answer]) -> dict[int, Delivery]:
     """By submission id."""
-    query = select(Delivery).where(Delivery.submission_id.in_({answer.submission_id for answer in answers}))
-    return {delivery.submission_id: delivery for delivery in viewer.session.scalars(query)}
+    theirs = Delivery.submission_id.in_({answer.submission_id for answer in answers})
+    rows = viewer.session.execute(
+        select(Submission.id, Delivery).join_from(Delivery, Submission).where(theirs)
+    )
+    return dict(rows.all())
 
 
 def as_seen(viewer: Viewer, seen: Collection[tuple[int, int]]) -> set[int]:

@@ -41,7 +41,7 @@ def name_of(member: Member) -> str:
 
 
 def how_marked(how: How) -> str:
-    ways = {
+    ways: dict[How, str] = {
         How.SINGLY: _("Singly"),
         How.IDENTICAL: _("As an identical answer"),
         How.GROUP: _("In a group"),

@@ -24,7 +24,7 @@ class _RowSource:
         self.numbers = viewer.activity.question_numbers
         self.who = [_("Name"), _("Email address"), _("ID number")]
         self.stages: tuple[str, ...] = (_("Not scored yet"), _("Proposed"), _("Marked"), _("Approved"))
-        self.blind = _("In a blind sample")
+        self.blind: str = _("In a blind sample")
 
     def work(self) -> Iterator[tuple[list[Cell], Submission]]:
         for submission in current_work(self.viewer):
@@ -47,20 +47,23 @@ class _RowSource:
 
 def _in_the_gradebook(delivery: Delivery | None, submission: Submission) -> str:
     """What the LMS was last seen to hold."""
+    words: str
     if delivery is None:
-        return _("Nothing sent")
-    if delivery.lms_score is not None and delivery.lms_out_of is not None:
+        words = _("No mark sent")
+    elif delivery.lms_score is not None and delivery.lms_out_of is not None:
         grade = {"score": format_mark(round(delivery.lms_score, 2)), "most": format_mark(delivery.lms_out_of)}
-        return _("Has its own grade, %(score)s of %(most)s", **grade)
-    if delivery.state in (DeliveryState.CONFLICT, DeliveryState.KEPT):
-        return _("Cleared there")
-    if delivery.state is not DeliveryState.CONFIRMED:
-        return _("Refused") if delivery.state is DeliveryState.REFUSED else _("Waiting")
-    if delivery.stage is Stage.PROVISIONAL:
-        return _("Has the provisional mark")
-    if delivery.stage is Stage.FINAL and submission.approved_at:
-        return _("Has this mark")
-    return _("No mark sent") if delivery.posted_score is None else _("Has an earlier mark")
+        words = _("Has its own grade, %(score)s of %(most)s", **grade)
+    elif delivery.state in (DeliveryState.CONFLICT, DeliveryState.KEPT):
+        words = _("Cleared there")
+    elif delivery.state is not DeliveryState.CONFIRMED:
+        words = _("Refused") if delivery.state is DeliveryState.REFUSED else _("Waiting")
+    elif delivery.stage is Stage.PROVISIONAL:
+        words = _("Has the provisional mark")
+    elif delivery.stage is Stage.FINAL and delivery.submission_id == submission.id:
+        words = _("Has this mark")
+    else:
+        words = _("No mark sent") if delivery.posted_score is None else _("Has an earlier mark")
+    return words
 
 
 def marks(viewer: Viewer) -> Spreadsheet:

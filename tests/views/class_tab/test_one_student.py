@@ -215,3 +215,15 @@ def test_changing_one_point_does_not_award_another_that_was_proposed_nothing(roo
 def test_a_typed_total_keeps_only_ticks_that_the_marker_chose(room, ticks, made):
     room.send(room.form(), mark_1="0.5", **ticks)
     assert (room.first.decision.mark, room.first.decision.made) == (Decimal("0.5"), made)
+
+
+def test_the_proposal_on_record_is_the_one_that_the_page_showed(room):
+    form = room.form()
+    propose(room.world, room.first, (0, 0))
+    room.send(form, "marked")
+    assert (room.first.decision.mark, room.first.decision.proposed) == (2, 2)
+
+
+def test_a_save_that_changes_nothing_does_not_say_saved(room):
+    assert "nothing was saved" in room.send(room.form()).text
+    assert "nothing was saved" not in room.send(room.form(), mark_1="1").text

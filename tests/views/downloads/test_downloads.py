@@ -1,6 +1,9 @@
-import pytest
+from decimal import Decimal
 
-from coursework.tables import Role, Sample, SampleItem, WorksheetRow
+import pytest
+from sqlalchemy import select
+
+from coursework.tables import Delivery, DeliveryState, Role, Sample, SampleItem, WorksheetRow
 from runtime.queue import Lane
 from tests.exchange.samples import rows_of, sample, unzipped
 from tests.views.class_tab.steps import propose
@@ -126,3 +129,23 @@ def test_a_report_is_the_same_in_small_batches(world, monkeypatch, name):
         monkeypatch.setattr(f"coursework.reports.{module}.HELD_AT_ONCE", 2)
     assert visitor.get(f"/files/out/{name}.csv").data == whole
     assert len(whole.splitlines()) > 5
+
+
+def test_downloads_and_the_class_say_who_marked_and_what_the_gradebook_holds(world):
+    files = Importer(world)
+    ana = files.enrol("Ana García")
+    world.submit(files.activity, RIGHT, student=ana)
+    approve(files, ana, [1, 0])
+    delivery = world.session.scalars(select(Delivery)).one()
+
+    def told():
+        (row,) = records(files.visitor.get("/files/out/marks.csv"))
+        return row["Gradebook"], "its grade is in the gradebook" in words(files.visitor.get("/class"))
+
+    assert told() == ("Waiting", False)
+    world.set(delivery, state=DeliveryState.CONFIRMED)
+    assert told() == ("Has this mark", True)
+    world.set(delivery, state=DeliveryState.KEPT, lms_score=Decimal(7), lms_out_of=Decimal(10))
+    assert told() == ("Has its own grade, 7 of 10", False)
+    (row,) = records(files.visitor.get("/files/out/feedback.csv"))
+    assert (row["How marked"], row["Marked by"]) == ("Singly", "Tess Teacher")
