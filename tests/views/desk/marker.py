@@ -102,7 +102,7 @@ def proposed_class(maker, activity, texts, confidence=0.99, flags=()):
             for answer in answers:
                 answer.unscored = False
                 answer.proposal = _proposal(schemes[answer.question_id], text, confidence, list(flags))
-            student = Member(course_id=course_id, role=Role.STUDENT, name="Ada Student")
+            student = Member(course_id=course_id, role=Role.STUDENT, name="Ada Student", sub=new_key())
             maker.session.add(Submission(activity_id=activity_id, member=student, attempt=1, answers=answers))
     query = select(Answer).filter_by(question_id=next(iter(schemes))).order_by(Answer.id)
     return maker.session.scalars(query).all()[-len(texts) :]
