@@ -17,6 +17,9 @@ from runtime.logs import start_logging
 
 log = logging.getLogger(__name__)
 
+# Enough to put pages first in a rush. With more, they would wait for the locks that it holds.
+NICENESS = 5
+
 
 @click.command()
 @click.option("--parent", type=int, hidden=True, help="Stop when this parent process has gone.")
@@ -29,6 +32,7 @@ def worker(parent: int | None) -> None:
     settings = start_up(needs_models=parent is None)
     start_logging(settings.log_level)
     switch_threads_sooner()
+    os.nice(NICENESS)
     model_process = ModelProcess(settings.models_dir, last_stage(settings))
     running = Worker(services := Services(settings), model_process)
     running.start()

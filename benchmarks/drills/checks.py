@@ -116,6 +116,10 @@ def _was_unseen(story: Story) -> bool:
     return story.platform == "canvas" and read < typed and posted - read < INSTANT_SECONDS
 
 
+def approval_arrived_at(story: Story) -> float:
+    return next((post.at for post in _posts(story) if _note(post) == story.notes), math.inf)
+
+
 def _posts(story: Story) -> list[Post]:
     return [post for post in story.room.lms_activity.posts if post.person is story.person]
 

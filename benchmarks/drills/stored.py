@@ -75,6 +75,12 @@ def unsettled(services: Services) -> int:
     return count_answers(services, Answer.unscored | Answer.awaited_stage.is_not(None))
 
 
+def awaiting_close_reading(services: Services, question_ids: Collection[int]) -> set[int]:
+    query = select(Answer.id).where(Answer.awaits_close_reading, Answer.question_id.in_(question_ids))
+    with services.session() as session:
+        return set(session.scalars(query))
+
+
 def undelivered(services: Services, stories: Collection[Story]) -> int:
     """Grades and readings of the gradebook that are still to come, and learning that could move a grade."""
     ids = {story.room.activity_id for story in stories}

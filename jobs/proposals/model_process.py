@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 COMMAND = (sys.executable, "-P", "-c", "from jobs.proposals.model_process import main; main()")
 # For one call, which may have to load the stage's models first.
 MOST_CPU_SECONDS = 120
-# Beside one busy program, a thread still gets a tenth of the core, or a twentieth for a slow stage.
-QUICK_NICENESS, SLOW_NICENESS = 10, 13
+# On top of the worker's own. Beside a busy program a thread still gets a tenth of a core, or a twentieth.
+QUICK_NICENESS, SLOW_NICENESS = 5, 8
 
 
 class ModelProcessError(Exception):
