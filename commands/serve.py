@@ -62,4 +62,6 @@ def _warm_up(app: Flask) -> Flask:
         app.jinja_env.get_template(name)
     # Otherwise each full collection walks every module, and all of a process's requests wait for it.
     gc.freeze()
+    # A request makes thousands of objects that end with it, and need not be walked several times before.
+    gc.set_threshold(20_000)
     return app

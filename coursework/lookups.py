@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from flask_babel import gettext as _
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, contains_eager, joinedload, selectinload
 
 from coursework.errors import MissingError
@@ -16,7 +16,11 @@ Row = TypeVar("Row")
 WITH_MARKINGS = (joinedload(Answer.proposal), joinedload(Answer.decision))
 WITH_SUBMISSION_AND_MARKINGS = (contains_eager(Answer.submission), *WITH_MARKINGS)
 WITH_MARKED_ANSWERS = selectinload(Submission.answers).options(*WITH_MARKINGS)
-_WITH_ANSWERS_AT_ONCE = joinedload(Submission.answers).options(*WITH_MARKINGS)
+_CURRENT = (
+    select(Submission)
+    .filter_by(activity_id=bindparam("activity_id"), member_id=bindparam("member_id"), current=True)
+    .options(joinedload(Submission.answers).options(*WITH_MARKINGS))
+)
 
 
 def found(row: Row | None) -> Row:
@@ -41,8 +45,10 @@ def submission_in(viewer: Viewer, submission_id: int) -> Submission:
 
 
 def current_submission(viewer: Viewer, member_id: int) -> Submission | None:
-    query = viewer.submissions().where(Submission.member_id == member_id).options(_WITH_ANSWERS_AT_ONCE)
-    return viewer.session.scalars(query).unique().first()
+    if not viewer.may_see(member_id):
+        return None
+    key = {"activity_id": viewer.activity.id, "member_id": member_id}
+    return viewer.session.scalars(_CURRENT, key).unique().first()
 
 
 def attempts_of(viewer: Viewer, member_id: int) -> Sequence[Submission]:

@@ -57,6 +57,10 @@ class Viewer:
         """The rule behind every query below: staff see the whole class, and a student only themselves."""
         return member_id == self.actor_id if self.is_student else true()
 
+    def may_see(self, member_id: int) -> bool:
+        """`sees`, for a query that is built once because every hand-in runs it."""
+        return not self.is_student or member_id == self.actor_id
+
     def members(self, *columns: Any) -> Query:
         query = select(*columns or [Member]).select_from(Member)
         return query.where(Member.course_id == self.activity.course_id, self.sees(Member.id))

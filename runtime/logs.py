@@ -42,6 +42,8 @@ def start_logging(level: str) -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     for name in OUR_PACKAGES:
         logging.getLogger(name).setLevel(level.upper())
+    # The logging manual's way to spare each line the search for its caller and thread, which we do not print.
+    logging._srcfile, logging.logThreads, logging.logMultiprocessing = None, False, False
     logging.captureWarnings(True)
     sys.excepthook = lambda _type, error, _stack: log.critical("the process failed", exc_info=error)
     threading.excepthook = lambda failure: log.critical("a thread failed", exc_info=failure.exc_value)

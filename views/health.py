@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from flask import Blueprint, Response, abort, g, jsonify, request
@@ -76,8 +77,9 @@ def count(response: Response) -> Response:
     page, seconds = request.endpoint or "unknown", time.perf_counter() - g.get("began", time.perf_counter())
     # Counts are kept in files. No room for one is no reason to fail the request.
     with suppress(OSError):
-        REQUESTS.labels(page, response.status_code).inc()
-        SECONDS.labels(page).observe(seconds)
+        requests, durations = _metrics_of(page, response.status_code)
+        requests.inc()
+        durations.observe(seconds)
     fields = {
         "page": page,
         "method": request.method,
@@ -89,6 +91,11 @@ def count(response: Response) -> Response:
     routine = request.blueprint == blueprint.name or page == "static"
     log.log(logging.DEBUG if routine else logging.INFO, "request", extra={"fields": fields})
     return response
+
+
+@cache
+def _metrics_of(page: str, status: int) -> tuple[Counter, Histogram]:
+    return REQUESTS.labels(page, status), SECONDS.labels(page)
 
 
 class _Install(Collector):

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from http.client import HTTPConnection, HTTPException
 from typing import Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
+from benchmarks.drills.connection import Connection
 from sandbox.courses import Activity
 from sandbox.loopback import is_loopback
 from sandbox.records import Person
@@ -58,7 +58,7 @@ class Client(AbstractContextManager["Client"]):
         self.statuses = [] if statuses is None else statuses
         self.root = self._form_token = ""
         self._cookies: dict[str, dict[str, str]] = {}
-        self._connections: dict[str, HTTPConnection] = {}
+        self._connections: dict[str, Connection] = {}
 
     def __exit__(self, *_: object) -> None:
         self.hang_up()
@@ -105,22 +105,23 @@ class Client(AbstractContextManager["Client"]):
         parts = urlsplit(url)
         cookies = self._cookies.setdefault(parts.netloc, {})
         if parts.netloc not in self._connections:
-            self._connections[parts.netloc] = HTTPConnection("127.0.0.1", parts.port, TIMEOUT_SECONDS)
+            self._connections[parts.netloc] = Connection(parts.port or 80, TIMEOUT_SECONDS)
         usual = {"Host": parts.netloc, "X-Form-Token": self._form_token}
         usual["Cookie"] = "; ".join(f"{name}={value}" for name, value in cookies.items() if value)
         connection, began = self._connections[parts.netloc], time.monotonic()
         try:
-            connection.request(method, f"{parts.path}?{parts.query}", body, {**usual, **(headers or {})})
-            response = connection.getresponse()
-            text = response.read().decode(errors="replace")
-        except (OSError, HTTPException) as error:
+            raw = connection.request(
+                method, f"{parts.path}?{parts.query}", {**usual, **(headers or {})}, body or b""
+            )
+        except OSError as error:
             self.hang_up()
             raise FailedError(f"no reply ({type(error).__name__})") from error
-        for cookie in response.headers.get_all("Set-Cookie", ()):
+        for cookie in (value for name, value in raw.headers if name == "set-cookie"):
             name, _, value = cookie.partition(";")[0].partition("=")
             cookies[name] = value
-        self.statuses.append(response.status)
-        reply = Reply(url, response.status, text, response.getheader("Location"), time.monotonic() - began)
+        self.statuses.append(raw.status)
+        text, location = raw.body.decode(errors="replace"), dict(raw.headers).get("location")
+        reply = Reply(url, raw.status, text, location, time.monotonic() - began)
         if reply.status >= 400:
             raise FailedError(str(reply))
         return reply

@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, or_, select
 from sqlalchemy.orm import aliased
 
 from coursework.changes import Change
@@ -15,6 +15,14 @@ from coursework.visibility import Viewer
 from runtime.database import insert_rows
 
 APPROVED, CHANGED, REMOVED = "approved", "approved mark changed", "approved mark removed"
+_LAST_LOSS = (
+    select(Event.kind)
+    .filter_by(activity_id=bindparam("activity_id"), student_id=bindparam("member_id"))
+    # Deleting imported work leaves its approval with the student.
+    .where(or_(*(Event.kind == kind for kind in ("work taken off", "work deleted", APPROVED))))
+    .order_by(Event.id.desc())
+    .limit(1)
+)
 
 
 class Score(NamedTuple):
@@ -94,10 +102,8 @@ def mark_history(viewer: Viewer, submission: Submission) -> MarkHistory:
 
 def lost_work(viewer: Viewer, member_id: int) -> str | None:
     """For a student with no attempts: the kind of event that shows that they once had one, if any."""
-    query = select(Event.kind).filter_by(activity_id=viewer.activity.id, student_id=member_id)
-    # Deleting imported work leaves its approval with the student.
-    gone = Event.kind.in_(("work taken off", "work deleted", APPROVED))
-    return viewer.session.scalar(query.where(gone).order_by(Event.id.desc()).limit(1))
+    key = {"activity_id": viewer.activity.id, "member_id": member_id}
+    return viewer.session.connection().scalar(_LAST_LOSS, key)
 
 
 def _score(event: Event, mark: str, out_of: str) -> Score:

@@ -7,12 +7,12 @@ from datetime import datetime
 from sqlalchemy import update
 
 from coursework.changes import Change
-from coursework.current_work import current_submissions, supersede
+from coursework.current_work import supersede
 from coursework.passback.deliveries import owe_new_attempt
 from coursework.proposals.waking import wake_scorer
 from coursework.tables import Answer, Draft, Submission
 from coursework.typed_values import storable
-from runtime.database import now
+from runtime.database import now, row_with
 from scoring.text.same_words import same_words
 
 
@@ -32,7 +32,7 @@ def store_submission(
 ) -> Submission:
     """Keep a new attempt, given its text for each question id. It replaces the last one for marking."""
     session = change.session
-    last = session.scalar(current_submissions(change.activity.id).where(Submission.member_id == member_id))
+    last = row_with(session, Submission, activity_id=change.activity.id, member_id=member_id, current=True)
     if last is not None:
         supersede(session, [last.id])
     submission = Submission(

@@ -4,19 +4,28 @@ from collections.abc import Collection
 from datetime import timedelta
 from decimal import Decimal
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, exists, select, update
 from sqlalchemy.orm import Session
 
 from coursework.changes import Change
 from coursework.tables import Delivery, DeliveryState, GradebookColumn, Submission
 from coursework.visibility import Viewer
-from runtime.database import get_or_create, now
+from runtime.database import get_or_create, now, row_with
 from runtime.queue import Job, wake
 
 # Opening a page reads the LMS again no more often than this; asking outright, than that.
 FRESH_FOR_A_VISIT = timedelta(seconds=30)
 FRESH_WHEN_ASKED = timedelta(seconds=2)
 THROTTLED = "throttled"
+
+_SCALE = select(GradebookColumn.maximum).where(
+    GradebookColumn.activity_id == bindparam("activity_id"),
+    exists().where(
+        Delivery.submission_id == bindparam("submission_id"),
+        Delivery.score.is_not(None),
+        Delivery.lms_score.is_(None),
+    ),
+)
 
 
 def column_of(change: Change) -> GradebookColumn:
@@ -29,16 +38,13 @@ def column_if_any(viewer: Viewer) -> GradebookColumn | None:
 
 def delivery_of(session: Session, submission: Submission) -> Delivery | None:
     """The student's place in the gradebook, whichever attempt it is about."""
-    key = {"activity_id": submission.activity_id, "member_id": submission.member_id}
-    return session.scalar(select(Delivery).filter_by(**key))
+    return row_with(session, Delivery, activity_id=submission.activity_id, member_id=submission.member_id)
 
 
 def scale_of(viewer: Viewer, submission: Submission) -> Decimal | None:
     """The maximum of the column, if the gradebook gets this attempt's mark."""
-    delivery, column_row = delivery_of(viewer.session, submission), column_if_any(viewer)
-    if delivery is None or column_row is None or delivery.submission_id != submission.id:
-        return None
-    return column_row.maximum if delivery.score is not None and delivery.lms_score is None else None
+    key = {"activity_id": submission.activity_id, "submission_id": submission.id}
+    return viewer.session.connection().scalar(_SCALE, key)
 
 
 def follow_total(change: Change) -> None:
