@@ -1,5 +1,7 @@
 """Moodle 4.5's own pages (Boost theme, in English), driven as its users drive them."""
 
+from contextlib import contextmanager
+
 
 class Moodle:
     def __init__(self, chromium, url):
@@ -72,11 +74,61 @@ class Moodle:
         return teacher.frame_locator("#contentitem-page-iframe")
 
     def save_activity(self, teacher):
+        """Back to the course's page, so that the activity has not been opened."""
         teacher.locator("#contentitem-page-iframe").wait_for(state="hidden")
         settle(teacher)
-        teacher.click("#id_submitbutton")
-        teacher.wait_for_url("**/mod/lti/view.php*")
-        return teacher.url.removeprefix(self.url)
+        teacher.click("#id_submitbutton2")
+        teacher.wait_for_url("**/course/view.php*")
+
+    def activities(self, page, course_id):
+        """The address of each of the course's external tools, by its title."""
+        self.open(page, f"/course/view.php?id={course_id}")
+        links = page.locator("#region-main .modtype_lti .activityname a").evaluate_all(
+            "links => links.map(link => [link.querySelector('.instancename').firstChild.data, link.href])"
+        )
+        return {title.strip(): address.removeprefix(self.url) for title, address in links}
+
+    def duplicate(self, teacher, activity):
+        """Where Duplicate in the activity's menu leads."""
+        key = teacher.evaluate("M.cfg.sesskey")
+        self.open(teacher, f"/course/mod.php?sesskey={key}&duplicate={activity.split('id=')[1]}")
+
+    def copy_course(self, admin, course_id):
+        """A backup restored as a new course, with its people. Copy course does the same, but needs cron."""
+        with self._backups_at_once(admin):
+            self.open(admin, f"/backup/backup.php?id={course_id}")
+            admin.click("[name=oneclickbackup]")
+            admin.get_by_role("button", name="Continue").click()
+            admin.locator(".backup-files-table").get_by_role("link", name="Restore").first.click()
+            admin.get_by_role("button", name="Continue").click()
+            new_course = admin.locator(".bcs-new-course")
+            new_course.locator("input[name=targetid]").first.check()
+            new_course.get_by_role("button", name="Continue").click()
+            for button in ("Next", "Next", "Perform restore"):
+                admin.get_by_role("button", name=button, exact=True).wait_for()
+                settle(admin)
+                with admin.expect_navigation():
+                    admin.get_by_role("button", name=button, exact=True).click()
+            admin.get_by_role("button", name="Continue").click()
+            admin.wait_for_url("**/course/view.php?id=*")
+            return int(admin.url.split("id=")[1])
+
+    @contextmanager
+    def _backups_at_once(self, admin):
+        def set_asynchronous(wanted):
+            self.open(admin, "/admin/settings.php?section=asyncgeneralsettings")
+            box = admin.locator("#id_s__enableasyncbackup")
+            before = box.is_checked()
+            box.set_checked(wanted)
+            with admin.expect_navigation():
+                admin.get_by_role("button", name="Save changes").click()
+            return before
+
+        before = set_asynchronous(False)
+        try:
+            yield
+        finally:
+            set_asynchronous(before)
 
     def launch(self, page, activity):
         page.goto(self.url + activity)
@@ -89,6 +141,12 @@ class Moodle:
     def own_grades(self, student, course_id):
         self.open(student, f"/grade/report/user/index.php?id={course_id}")
         return student.locator("table.user-grade")
+
+    def own_row(self, student, course_id, title):
+        """The student's grade, its range and its feedback, as their own report words them."""
+        row = self.own_grades(student, course_id).locator("tr", has=student.get_by_role("link", name=title))
+        cells = (row.locator(f"td.column-{name}") for name in ("grade", "range", "feedback"))
+        return [cell.inner_text().strip() for cell in cells]
 
 
 def settle(page):

@@ -1,7 +1,6 @@
-"""The whole loop against a real, throwaway Moodle on loopback. It leaves a course, users and a tool there."""
+"""The whole loop, from registering the tool to a student's feedback."""
 
 import os
-import secrets
 from pathlib import Path
 
 import pytest
@@ -11,21 +10,12 @@ from sqlalchemy import select
 from commands.demo import SAMPLE
 from coursework.tables import Delivery, DeliveryState, Stage
 from exchange.loading.file_pair import read_pair
-from lti.invitations import invite
-from tests.browser.loop_steps import approve, hand_in, set_up
-from tests.moodle.pages import Moodle
+from tests.browser.loop_steps import approve, hand_in
 
 pytestmark = [pytest.mark.moodle, pytest.mark.browser]
 
 STUDENTS = ("Ada", "Bram", "Cleo")
 COMMENT = "Say more about the second one."
-
-
-@pytest.fixture
-def moodle(chromium):
-    moodle = Moodle(chromium, os.environ["MARKALIGN_TEST_MOODLE"])
-    yield moodle
-    moodle.close()
 
 
 def class_work():
@@ -43,24 +33,11 @@ def confirmed(live, stage):
     return live.session.scalars(query).all()
 
 
-def test_from_registration_to_feedback(live, moodle, tmp_path):
-    run, password = secrets.token_hex(3), f"Aa1-{secrets.token_hex(8)}"
+def test_from_registration_to_feedback(live, moodle, room, tmp_path):
     questions, answers = class_work()
-    admin = moodle.log_in(
-        os.environ.get("MARKALIGN_TEST_MOODLE_ADMIN", "admin"), os.environ["MARKALIGN_TEST_MOODLE_PASSWORD"]
-    )
-    course = moodle.create_course(admin, f"Loop {run}")
-    people = [(f"{name.lower()}{run}", name, "Invented", "student") for name in (*STUDENTS, "Dara")]
-    moodle.enrol(
-        admin, f"Loop {run}", [(f"tess{run}", "Tess", "Invented", "editingteacher"), *people], password
-    )
-    tool_id = moodle.register_tool(admin, invite(live.services.database, live.settings, "Moodle"))
+    teacher, course, activity = room.teacher, room.course, room.add_activity("Short answers", questions)
 
-    teacher = moodle.log_in(f"tess{run}", password)
-    set_up(moodle.select_content(teacher, course, tool_id), "Short answers", questions)
-    activity = moodle.save_activity(teacher)
-
-    students = {name: moodle.log_in(f"{name.lower()}{run}", password) for name in STUDENTS}
+    students = {name: room.log_in(name) for name in STUDENTS}
     for name, page in students.items():
         hand_in(moodle.launch(page, activity), answers[name])
     provisional = live.until(lambda: confirmed(live, Stage.PROVISIONAL))[0]
