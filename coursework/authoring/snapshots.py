@@ -121,7 +121,7 @@ def _as_first_opened(session: Session, activity: Activity, opened_at: datetime) 
     ]
     until = min((version.created_at for version in versions if version.created_at > began), default=began)
     snapshot = _snapshot(session, activity, questions, until)
-    snapshot.placed_as = activity.title
+    snapshot.placed_as = None if copied_at else activity.title
     session.add(snapshot)
     session.flush()
     return snapshot

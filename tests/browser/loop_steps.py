@@ -22,7 +22,7 @@ def hand_in(tool, texts):
     for number, text in enumerate(texts, start=1):
         tool.get_by_label(f"Your answer to question {number}").fill(text)
     tool.get_by_role("button", name="Hand in").click()
-    expect(tool.get_by_text("Your answers are in")).to_be_visible()
+    expect(tool.locator("#main").get_by_text("Your answers are in")).to_be_visible()
 
 
 def approve(tool, shares, comment):
@@ -33,4 +33,4 @@ def approve(tool, shares, comment):
         point.get_by_text(share, exact=True).click()
     tool.get_by_label("Comment on the whole").fill(comment)
     tool.get_by_role("button", name="Approve", exact=True).click()
-    expect(tool.get_by_text("Approved by")).to_be_visible()
+    expect(tool.locator("#main").get_by_text("Approved by")).to_be_visible()

@@ -143,9 +143,9 @@ class Moodle:
         return student.locator("table.user-grade")
 
     def own_row(self, student, course_id, title):
-        """The student's grade, its range and its feedback, as their own report words them."""
+        """The student's grade, its percentage and its feedback, as their own report words them."""
         row = self.own_grades(student, course_id).locator("tr", has=student.get_by_role("link", name=title))
-        cells = (row.locator(f"td.column-{name}") for name in ("grade", "range", "feedback"))
+        cells = (row.locator(f"td.column-{name}") for name in ("grade", "percentage", "feedback"))
         return [cell.inner_text().strip() for cell in cells]
 
 

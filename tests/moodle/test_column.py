@@ -29,9 +29,9 @@ def test_the_gradebook_shows_the_mark_that_the_student_sees(live, moodle, room, 
         confirmed = select(Delivery).filter_by(**sent, state=DeliveryState.CONFIRMED)
         resized = select(GradebookColumn).filter_by(maximum=Decimal(out_of))
         live.until(lambda: live.session.scalar(confirmed) and live.session.scalar(resized))
-        grade, scale, feedback = moodle.own_row(student, room.course, TITLE)
+        grade, percentage, feedback = moodle.own_row(student, room.course, TITLE)
         assert grade.split()[0] == f"{Decimal(score):.2f}"
-        assert Decimal(scale.split("–")[1]) == Decimal(out_of)
+        assert percentage.split()[0] == f"{100 * Decimal(score) / Decimal(out_of):.2f}"
         return feedback
 
     activity = room.add_activity(TITLE, QUESTIONS)
@@ -49,7 +49,7 @@ def test_the_gradebook_shows_the_mark_that_the_student_sees(live, moodle, room, 
     hand_in(tool, [FIRST, "Some gas"])
     tool = moodle.launch(teacher, activity)
     follow(tool, "Ada Invented")
-    expect(tool.get_by_text("Some gas")).to_be_visible()
+    expect(tool.locator("#main").get_by_text("Some gas")).to_be_visible()
     approve(tool, ["All", "Half"], COMMENT)
     assert reaches_the_gradebook(Stage.FINAL, "2.5", "3.5") == COMMENT
 
@@ -60,6 +60,6 @@ def test_the_gradebook_shows_the_mark_that_the_student_sees(live, moodle, room, 
     submit(tool, "Save the change")
     assert reaches_the_gradebook(Stage.FINAL, "3", "4.5") == COMMENT
     student.screenshot(path=tmp_path / "changed-total.png")
-    expect(moodle.launch(student, activity).get_by_text("3 / 4.5")).to_be_visible()
+    expect(moodle.launch(student, activity).locator("#main").get_by_text("3 / 4.5")).to_be_visible()
     # A change of maximum must not give a 0 to those who have handed nothing in.
     expect(moodle.grade_cell(teacher, room.course, "Bram Invented").locator(".gradevalue")).to_have_text("-")

@@ -15,7 +15,7 @@ def reword(tool, prompt):
     follow(tool, "Edit question 1")
     tool.locator("[name=prompt]").fill(prompt)
     submit(tool, "Save question")
-    expect(tool.get_by_text("The question is saved.")).to_be_visible()
+    expect(tool.locator("#main").get_by_text("The question is saved.")).to_be_visible()
 
 
 def test_each_copy_has_the_questions_that_were_copied(moodle, room, tmp_path):
@@ -25,7 +25,7 @@ def test_each_copy_has_the_questions_that_were_copied(moodle, room, tmp_path):
         expect(moodle.launch(student, activity).locator(".prompt")).to_have_text([prompt])
 
     def waits_for_the_choice(activity, place, prompt):
-        expect(moodle.launch(student, activity).get_by_text("not ready yet")).to_be_visible()
+        expect(moodle.launch(student, activity).locator("#main").get_by_text("not open yet")).to_be_visible()
         tool = moodle.launch(teacher, activity)
         versions = tool.get_by_role("region", name="Which version did you copy?")
         versions.get_by_role("radio").nth(place).check()

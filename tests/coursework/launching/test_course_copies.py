@@ -231,6 +231,15 @@ def test_a_duplicate_of_an_edited_duplicate_has_its_questions(live, course, teac
     assert prompts(opened(live, again, teacher)) == ["The duplicate's own?"]
 
 
+def test_a_second_duplicate_is_not_taken_for_the_first_that_has_been_renamed(live, course, teacher):
+    lms_activity = deep_linked(course, teacher)
+    original, first = opened(live, lms_activity, teacher), lms_activity.duplicate()
+    opened(live, first, teacher)
+    opened(live, renamed(first, "Week 2"), teacher)
+    reword(live, original, "Edited since?")
+    assert prompts(opened(live, lms_activity.duplicate(), teacher)) == ["Edited since?"]
+
+
 def test_an_activity_from_before_snapshots_offers_what_it_was_opened_with(live, course, teacher):
     lms_activity = deep_linked(course, teacher)
     original, duplicate = opened(live, lms_activity, teacher), lms_activity.duplicate()
