@@ -229,8 +229,13 @@ class DeliveryTurn:
             if column_row.holder != self.holder:
                 return
             outcomes = {post.delivery_id: post for post in posts}
-            chosen = Delivery.id.in_(self.subs if refusal else outcomes)
-            for delivery in self.session.scalars(select(Delivery).where(chosen)):
+            chosen: ColumnElement[bool] = Delivery.id.in_(self.subs if refusal else outcomes)
+            if refusal == Reason.COLUMN_GONE:
+                # The grades that it held have gone with it.
+                chosen |= (Delivery.state == DeliveryState.CONFIRMED) & Delivery.score.is_not(None)
+            for delivery in self.session.scalars(
+                select(Delivery).filter_by(activity_id=self.activity.id).where(chosen)
+            ):
                 if refusal:
                     refuse(delivery, refusal)
                 else:

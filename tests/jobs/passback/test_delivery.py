@@ -292,3 +292,15 @@ def test_canvas_tells_a_graders_touch_from_a_graders_grade(canvas):
         1,
         10,
     )
+
+
+def test_a_grade_is_not_confirmed_while_its_column_is_gone(moodle):
+    moodle.approve()
+    moodle.run()
+    column = moodle.lms_activity.column
+    column.delete()
+    moodle.check()
+    assert (moodle.states(), moodle.delivery().reason) == (["refused"], Reason.COLUMN_GONE)
+    moodle.course.columns.append(column)
+    moodle.retry()
+    assert (moodle.states(), len(column.posts)) == (["confirmed"], 1)

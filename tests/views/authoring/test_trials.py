@@ -140,4 +140,4 @@ def test_the_preview_says_when_the_gradebook_will_scale_a_new_total(world, passb
     tab = Tab(world, activity, f"/setup/questions/{question.id}")
     tab.press("Save question", **reworded(question), **{f"weight-{question.scheme.scheme[0].id}": weight})
     preview = tab.visitor.get(f"/setup/changes/{latest(world).id}").text
-    assert "Check before saving" in preview and ("keeps its maximum grade" in preview) == is_scaled
+    assert "Check before saving" in preview and ("the new total as its maximum" in preview) == is_scaled
