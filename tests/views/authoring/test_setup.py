@@ -102,7 +102,8 @@ def test_turning_to_practice_calls_off_unsent_grades_but_not_approved_ones(world
     world.decide(approved.answers[0], tab.teacher, [1, 1])
     world.approve(approved, tab.teacher)
     tab.press("Save settings", passback="practice", confirmed="practice")
-    assert deliveries(world) == [Stage.FINAL]
+    owed = world.session.execute(select(Delivery.submission_id, Delivery.score).order_by(Delivery.id))
+    assert owed.all() == [(approved.id, 2), (None, None)]
 
 
 def test_questions_can_be_reordered(world):
