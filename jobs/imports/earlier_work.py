@@ -42,7 +42,8 @@ def likely_holders(
 def _clues(name: str, email: str, own_id: str, answers: set[str]) -> Iterable[Hashable]:
     # Where a file gave no name, its email address or id stands in for one.
     name = "" if name in (email, own_id) else comparable_name(name)
-    return [clue for clue in enumerate((name, email, own_id, frozenset(answers))) if clue[1]]
+    clues: tuple[Hashable, ...] = (name, email, own_id, frozenset(answers))
+    return [(kind, clue) for kind, clue in enumerate(clues) if clue]
 
 
 def _by_clue(clues: Mapping[Person, Iterable[Hashable]]) -> dict[Hashable, Person]:

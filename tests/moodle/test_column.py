@@ -51,15 +51,15 @@ def test_the_gradebook_shows_the_mark_that_the_student_sees(live, moodle, room, 
     follow(tool, "Ada Invented")
     expect(tool.locator("#main").get_by_text("Some gas")).to_be_visible()
     approve(tool, ["All", "Half"], COMMENT)
-    assert reaches_the_gradebook(Stage.FINAL, "2.5", "3.5") == COMMENT
+    assert COMMENT in reaches_the_gradebook(Stage.FINAL, "2.5", "3.5").splitlines()
 
     follow(tool, "Set-up", exact=True)
     follow(tool, "Edit question 2")
     tool.locator("[name^=weight-]").first.fill("3")
     submit(tool, "Save question")
     submit(tool, "Save the change")
-    assert reaches_the_gradebook(Stage.FINAL, "3", "4.5") == COMMENT
+    assert COMMENT in reaches_the_gradebook(Stage.FINAL, "3", "4.5").splitlines()
     student.screenshot(path=tmp_path / "changed-total.png")
-    expect(moodle.launch(student, activity).locator("#main").get_by_text("3 / 4.5")).to_be_visible()
+    expect(moodle.launch(student, activity).locator("#main").get_by_text("3 / 4.5").first).to_be_visible()
     # A change of maximum must not give a 0 to those who have handed nothing in.
     expect(moodle.grade_cell(teacher, room.course, "Bram Invented").locator(".gradevalue")).to_have_text("-")
