@@ -21,6 +21,7 @@ from coursework.marking.decisions import (
     require_changeable,
     reword,
 )
+from coursework.marking.steps import as_seen
 from coursework.marking.ticks import ticks_under
 from coursework.passback.deliveries import owe_grades
 from coursework.tables import Answer, How, Submission
@@ -137,10 +138,13 @@ def save_edits(
 ) -> bool:
     """Record the marker's changes and, if asked, the proposals as they saw them. False if there is none."""
     new_decisions = []
+    unchanged = as_seen(change, [(answer_id, edit.seen.revision) for answer_id, edit in edits.items()])
     for answer in submission.answers:
         edit = edits.get(answer.id)
         if edit is None:
             raise OvertakenError(_("The questions changed while you had this open. Please look again."))
+        if answer.id in unchanged:
+            edit = replace(edit, seen=edit.seen.model_copy(update={"revision": answer.revision}))
         if edit.remarked or (answer.decision is None and (edit.reworded or accept_rest)):
             new_decisions.append(edit.new_decision(answer))
         elif edit.reworded:

@@ -159,7 +159,7 @@ def test_the_desk_names_the_one_answer_of_a_group_that_a_colleague_marked(live, 
     accept(page, frame)
     notice = frame.locator("[data-refusals]")
     expect(notice).to_contain_text("Saved for 3 answers. 1 answer was left as it is")
-    expect(notice).to_contain_text(f"“{theirs.text}” Sam Roy gave it 0")
+    expect(notice).to_contain_text(f"“{theirs.text}” It has changed since. Sam Roy gave it 0")
     expect(notice).to_be_in_viewport()
     assert_accessible(page, frame)
     assert sorted(marks(live, frame, answers).values()) == [0] + [2] * 6

@@ -12,6 +12,7 @@ from coursework.privacy.export import person_records
 from coursework.tables import ConflictChoice, Decision, Delivery, DeliveryState, How, Role, Step, StepAnswer
 from jobs.housekeeping import tidy
 from runtime.database import now
+from tests.views.class_tab.steps import form_of
 from tests.views.desk.marker import FetchedCard, Marker, group_of, new_key, proposed_class, said, wordings
 from tests.views.imports.steps import words
 from tests.world import RIGHT, WRONG
@@ -85,6 +86,16 @@ def test_a_card_can_be_saved_again_after_it_is_undone(world, activity, teacher):
         teacher.undo()
     assert teacher.save(card).json["notice"] == ""
     assert [answer.decision.mark for answer in answers] == [2, 2]
+
+
+def test_a_mark_that_was_undone_does_not_stop_a_colleague_who_had_the_work_open(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, [RIGHT])
+    colleague, path = Marker(world, activity), f"/work/{answer.submission_id}"
+    form = form_of(colleague.browser.get(path))
+    teacher.mark(answer, **NOTHING)
+    teacher.undo()
+    colleague.browser.post(path, form | {"action": "marked"})
+    assert (answer.decision.mark, answer.decision.by_id) == (2, colleague.member.id)
 
 
 def test_undo_after_a_skip_undoes_the_skip_and_no_mark(world, activity, teacher):
