@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
-from coursework.changes import changing
+from coursework.changes import Change, changing
 from coursework.current_work import current_answers
 from coursework.lookups import WITH_MARKINGS
 from coursework.marking.identical import mark_like_identical
@@ -20,7 +20,7 @@ from coursework.passback.deliveries import owe_grades
 from coursework.proposals.language_model import is_worth_sending
 from coursework.proposals.waking import teach_scorer, wake_scorer
 from coursework.tables import Activity, Answer, Passback, Proposal, Question, Submission
-from jobs.proposals.proposer import Proposer, stored_findings
+from jobs.proposals.proposer import Proposer, TaughtScheme, stored_findings
 from jobs.proposals.reader import UNREADABLE, Examined
 from jobs.proposals.shared_verdicts import with_shared_verdicts
 from jobs.proposals.slow_stages import awaiting_job, wake_slow_stages
@@ -32,6 +32,8 @@ from scoring.reading import Reading
 # A task gives way after this long, so that a huge import shares the scorer with everyone else.
 TURN_SECONDS = 0.5
 TURN_ANSWERS = 200
+# Hand-ins wait while proposals are stored, so a large class's are stored a few at a time.
+STORED_TOGETHER = 100
 TURN_CHARACTERS = 20_000
 # A student's work joins the queue this much later for each character, so a long one holds up no short one.
 WAIT_FOR_A_CHARACTER = timedelta(milliseconds=1)
@@ -125,7 +127,7 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
     question = session.get(Question, question_id)
     if question is None or question.changes_learnt >= question.changes_told:
         return
-    told, version = question.changes_told, question.version
+    learnt, told, version = question.changes_learnt, question.changes_told, question.version
     taught = proposer.taught(session, question)
     strictness = taught.strictness().model_dump(mode="json")
     rows = session.execute(
@@ -136,26 +138,47 @@ def learn(session: Session, proposer: Proposer, question_id: int) -> None:
         .where(Proposal.model_version == proposer.version)
     ).all()
     results = taught.propose([row.text for row in rows], [Reading.from_bytes(row.reading) for row in rows])
-    fields = [_fields(result, row.looks_cut) for row, result in zip(rows, results, strict=True)]
-    with changing(session, question.activity) as change:
-        question = session.get(Question, question_id)
-        if question is None or question.changes_learnt >= told or question.version != version:
-            return
-        # One that a slow stage has read meanwhile has a better proposal than this.
-        present = set(session.execute(current_answers([question_id], Answer.id, Answer.awaited_stage)))
-        pairs = [(r, new) for r, new in zip(rows, fields, strict=True) if (r.id, r.awaited_stage) in present]
-        if pairs:
-            session.execute(update(Proposal), [{"answer_id": row.id} | new for row, new in pairs])
-        moved = [row for row, new in pairs if (row.mark, row.flagged) != (new["mark"], new["flagged"])]
-        if change.activity.passback is Passback.PROVISIONAL:
-            owe_grades(change, [row.submission_id for row in moved])
-        question.changes_learnt = told
-        question.proposals_moved = len(moved)
-        if taught.is_whole and strictness != question.strictness and (taught.own or question.strictness):
-            question.strictness = strictness
-            # Left for the sweep, so that the question being marked keeps the scorer's attention.
-            for neighbour in change.activity.questions:
-                neighbour.changes_told += neighbour is not question
+    pairs = [(row, _fields(result, row.looks_cut)) for row, result in zip(rows, results, strict=True)]
+    activity, moved = question.activity, 0
+    for start in range(0, len(pairs) or 1, STORED_TOGETHER):
+        with changing(session, activity) as change:
+            question = session.get(Question, question_id)
+            if question is None or question.version != version:
+                return
+            if start and question.changes_learnt != learnt:
+                # Another worker has been storing too, and either may have written over the other.
+                teach_scorer(change, question)
+                return
+            if question.changes_learnt >= told:
+                return
+            learnt = question.changes_learnt
+            moved += _store_learnt(change, question, pairs[start : start + STORED_TOGETHER])
+            if start + STORED_TOGETHER >= len(pairs):
+                question.changes_learnt, question.proposals_moved = told, moved
+                _share_strictness(change, question, taught, strictness)
+
+
+def _store_learnt(change: Change, question: Question, pairs: Sequence[tuple[Any, dict[str, Any]]]) -> int:
+    """Returns how many proposals moved."""
+    # One that a slow stage has read meanwhile has a better proposal than this.
+    query = current_answers([question.id], Answer.id, Answer.awaited_stage)
+    present = set(change.session.execute(query.where(Answer.id.in_([row.id for row, _ in pairs]))))
+    if pairs := [(row, new) for row, new in pairs if (row.id, row.awaited_stage) in present]:
+        change.session.execute(update(Proposal), [{"answer_id": row.id} | new for row, new in pairs])
+    moved = [row for row, new in pairs if (row.mark, row.flagged) != (new["mark"], new["flagged"])]
+    if change.activity.passback is Passback.PROVISIONAL:
+        owe_grades(change, [row.submission_id for row in moved])
+    return len(moved)
+
+
+def _share_strictness(
+    change: Change, question: Question, taught: TaughtScheme, strictness: dict[str, Any]
+) -> None:
+    if taught.is_whole and strictness != question.strictness and (taught.own or question.strictness):
+        question.strictness = strictness
+        # Left for the sweep, so that the question being marked keeps the scorer's attention.
+        for neighbour in change.activity.questions:
+            neighbour.changes_told += neighbour is not question
 
 
 def _read_for_a_turn(

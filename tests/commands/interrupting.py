@@ -5,12 +5,16 @@ import multiprocessing
 import os
 import resource
 import signal
+import sqlite3
 import sys
+from io import IOBase
+from types import ModuleType
 
 from app import main
 from tests.commands.operating import environment_of
 
-STEPS = {"backup", "commit", "fsync", "link", "replace", "truncate", "unlink"}
+STEPS = {"backup", "fsync", "link", "replace", "truncate", "unlink"}
+WRITERS = (ModuleType, sqlite3.Connection, IOBase)
 # Each run is a fork of one process, which has done the slow imports and has no database open.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload([__name__, "commands.backup", "commands.privacy", "commands.restore"])
@@ -30,8 +34,8 @@ def _run(environment, arguments, number, step):
     steps, sent = itertools.count(), []
 
     def count(frame, event, called):
-        if event == "c_return" and called.__name__ in STEPS and not isinstance(called.__self__, str):
-            is_step = True
+        if event == "c_return":
+            is_step = called.__name__ in STEPS and isinstance(called.__self__, WRITERS)
         else:
             is_step = event == "return" and frame.f_code.co_name == "do_commit"
         if is_step and next(steps) == step:

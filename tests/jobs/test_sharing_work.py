@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 
@@ -180,3 +181,37 @@ def test_a_task_whose_call_died_with_a_worker_is_run_after_the_sweep(world):
     sweep(world.services)
     world.work()
     assert (answer.proposal.mark, world.services.queue.waiting(Lane.SCORING)) == (2, [])
+
+
+@pytest.fixture
+def to_learn(world, monkeypatch):
+    """A question with a new decision, and five open proposals that are stored two at a time."""
+    monkeypatch.setattr(scoring, "STORED_TOGETHER", 2)
+    activity = world.activity()
+    marked, *others = [world.submit(activity, f"{HALF} {number}").answers[0] for number in range(6)]
+    world.work()
+    for answer in others:
+        world.set(answer.proposal, mark=Decimal(9))
+    world.decide(marked, world.member(activity.course, Role.INSTRUCTOR), (0, 1))
+    return marked.question, others
+
+
+def test_what_is_learnt_is_stored_in_pieces_and_reaches_every_proposal(world, to_learn):
+    question, others = to_learn
+    world.worker.run(Job.LEARN, question.id)
+    world.refresh()
+    assert [answer.proposal.mark for answer in others] == [1] * 5
+    assert (question.proposals_moved, question.changes_learnt) == (5, question.changes_told)
+
+
+def test_learning_is_owed_again_if_another_worker_finished_between_two_pieces(world, to_learn, monkeypatch):
+    (question, _), store = to_learn, scoring._store_learnt
+
+    def store_and_be_overtaken(change, locked, pairs):
+        locked.changes_learnt = locked.changes_told
+        return store(change, locked, pairs)
+
+    monkeypatch.setattr(scoring, "_store_learnt", store_and_be_overtaken)
+    world.worker.run(Job.LEARN, question.id)
+    world.refresh()
+    assert question.changes_learnt < question.changes_told
