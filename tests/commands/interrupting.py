@@ -7,11 +7,13 @@ import resource
 import signal
 import sqlite3
 import sys
+from contextlib import suppress
 from io import IOBase
 from types import ModuleType
 
 from app import main
-from tests.commands.operating import environment_of
+from runtime.use_lock import InUseError, UseLock
+from tests.commands.operating import environment_of, until
 
 STEPS = {"backup", "fsync", "link", "replace", "truncate", "unlink"}
 WRITERS = (ModuleType, sqlite3.Connection, IOBase)
@@ -26,7 +28,15 @@ def interrupted(settings, arguments, number, step):
     process.start()
     process.join()
     assert process.exitcode in (0, -number), "it failed of its own accord"
+    # PostgreSQL takes a moment to notice that a process has gone.
+    until(lambda: _is_free(settings))
     return process.exitcode != 0
+
+
+def _is_free(settings):
+    with suppress(InUseError):
+        UseLock(settings, alone=True).release()
+        return True
 
 
 def _run(environment, arguments, number, step):

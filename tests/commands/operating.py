@@ -1,7 +1,10 @@
 """Running `markalign` as an operator would, against a test's own install."""
 
 import subprocess
+import time
+from contextlib import suppress
 
+import requests
 from click.testing import CliRunner
 from pydantic import SecretStr
 
@@ -27,3 +30,13 @@ def run(settings, *arguments, typed=None, **changes):
 def on_disk(folder):
     """Read by another process: closing a database's file here would drop this one's locks on it."""
     return subprocess.check_output(["find", folder, "-type", "f", "-exec", "cat", "{}", "+"])
+
+
+def until(condition, patience=120):
+    ends = time.monotonic() + patience
+    while time.monotonic() < ends:
+        with suppress(requests.ConnectionError):
+            if result := condition():
+                return result
+        time.sleep(0.1)
+    raise AssertionError("it never happened")

@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,21 +16,11 @@ import requests
 from app import main
 from commands import SUMMARIES
 from runtime import heartbeats
-from tests.commands.operating import environment_of, run
+from tests.commands.operating import environment_of, run, until
 from tests.views.test_health import TOKEN, read_metrics
 from tests.world import HALF
 
 MARKALIGN = Path(sys.executable).with_name("markalign")
-
-
-def until(condition, patience=120):
-    ends = time.monotonic() + patience
-    while time.monotonic() < ends:
-        with suppress(requests.ConnectionError):
-            if result := condition():
-                return result
-        time.sleep(0.1)
-    raise AssertionError("it never happened")
 
 
 @pytest.fixture

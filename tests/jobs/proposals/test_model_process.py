@@ -16,7 +16,7 @@ from jobs.proposals.reader import TRIES_ALONE
 from jobs.worker import Worker
 from scoring.findings import Stage
 from scoring.models.pretrained import ModelError
-from tests.commands.test_serve import until
+from tests.commands.operating import until
 from tests.world import HALF, PLANTS, RIGHT
 
 # Stands in for the models. A text such as "die 2" kills the process the first two times that it is met.
