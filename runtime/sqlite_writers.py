@@ -46,7 +46,8 @@ class QueueingConnection(sqlite3.Connection):
     def __init__(self, database: str, timeout: float, **options: Any) -> None:
         # Never made here: an empty one must not take the place of one that has been moved.
         address = database if database == ":memory:" else f"{Path(database).absolute().as_uri()}?mode=rw"
-        super().__init__(address, timeout, **options | {"uri": True})
+        options["uri"] = True
+        super().__init__(address, timeout, **options)
         self._path, self._seconds = database, timeout
         self._file = _identity(database)
         self._turn = ExitStack()

@@ -110,7 +110,7 @@ def next_answers(session: Session, owed: ColumnElement[bool]) -> list[Answer]:
     lengths = Counter[int]()
     for row in rows:
         lengths[row.submission_id] += row.length
-    chosen, room = [], TURN_CHARACTERS
+    chosen, room = list[int](), TURN_CHARACTERS
     for row in sorted(
         rows, key=lambda r: (r.submitted_at + lengths[r.submission_id] * WAIT_FOR_A_CHARACTER, r.id)
     ):
