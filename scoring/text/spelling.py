@@ -24,6 +24,7 @@ RARE = 3000
 FAR_RARER = 10
 
 
+@text_cache(maxsize=20_000)
 def is_misspelt(word: str, language: Language) -> bool:
     """False in a language with no word list, where nothing tells a slip from another word."""
     return word.isalpha() and has_word_list(language) and not is_word(word, language)
@@ -48,10 +49,10 @@ def is_slip(word: str, meant: str, language: Language) -> bool:
 
 
 def could_be_slip(word: str, meant: str, language: Language) -> bool:
-    if min(len(word), len(meant)) < SHORTEST:
+    if min(len(word), len(meant)) < SHORTEST or not is_misspelt(word, language):
         return False
     edits = _edits(word, meant, language)
-    if edits > MOST_EDITS or not is_misspelt(word, language):
+    if edits > MOST_EDITS:
         return False
     sound, meant_sound = sound_of(word, language), sound_of(meant, language)
     if word[0] != meant[0] and sound[:1] != meant_sound[:1]:

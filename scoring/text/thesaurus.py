@@ -4,6 +4,7 @@ import lzma
 from bisect import bisect_left
 from enum import IntEnum
 from functools import cache, lru_cache
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,11 +36,11 @@ class Sense(NamedTuple):
     field: int
     is_name: bool
     """Of one person, place or event."""
-    parents: frozenset[int]
+    parents: tuple[int, ...]
     """What it is a kind of."""
-    akin: frozenset[int]
+    akin: tuple[int, ...]
     """Such as "heat" for "thermal"."""
-    opposites: frozenset[int]
+    opposites: tuple[int, ...]
 
     @property
     def is_natural(self) -> bool:
@@ -47,6 +48,7 @@ class Sense(NamedTuple):
 
 
 Senses = tuple[Sense, ...]
+_NUMBER = attrgetter("number")
 
 
 def senses_of(phrase: str) -> Senses:
@@ -55,7 +57,7 @@ def senses_of(phrase: str) -> Senses:
     at = bisect_left(words, start)
     if at == len(words) or not words[at].startswith(start):
         return ()
-    return tuple(_sense(int(number)) for number in words[at].removeprefix(start).split())
+    return tuple(map(_sense, map(int, words[at].removeprefix(start).split())))
 
 
 def starts_a_phrase(letters: str) -> bool:
@@ -65,28 +67,28 @@ def starts_a_phrase(letters: str) -> bool:
 
 
 def are_synonyms(first: Senses, second: Senses) -> bool:
-    return not {sense.number for sense in first}.isdisjoint(sense.number for sense in second)
+    return not set(map(_NUMBER, first)).isdisjoint(map(_NUMBER, second))
 
 
 def are_akin(first: Senses, second: Senses) -> bool:
     """Synonyms, forms of one idea, or one a kind of the other."""
     return any(
-        not _with_ancestors(sense.number).union(sense.akin).isdisjoint(other.number for other in others)
-        for senses, others in ((first, second), (second, first))
+        not (others.isdisjoint(sense.akin) and others.isdisjoint(_with_ancestors(sense.number)))
+        for senses, others in ((first, set(map(_NUMBER, second))), (second, set(map(_NUMBER, first))))
         for sense in senses
     )
 
 
 def is_kind_of(sense: Sense, kinds: Senses) -> bool:
-    return not _with_ancestors(sense.number).isdisjoint(each.number for each in kinds)
+    return not _with_ancestors(sense.number).isdisjoint(map(_NUMBER, kinds))
 
 
 def are_opposites(first: Senses, second: Senses) -> bool:
-    return any(other.number in sense.opposites for sense in first for other in second)
+    return any(number in map(_NUMBER, second) for sense in first for number in sense.opposites)
 
 
 def are_siblings(first: Senses, second: Senses) -> bool:
-    return any(sense.parents & other.parents for sense in first for other in second)
+    return any(parent in other.parents for sense in first for parent in sense.parents for other in second)
 
 
 def share_a_field(first: Senses, second: Senses) -> bool:
@@ -102,11 +104,11 @@ def _with_ancestors(number: int) -> frozenset[int]:
     return frozenset(found)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=30_000)
 def _sense(number: int) -> Sense:
     field, is_name, *links = _lines()[1][number].split(b",")
-    parents, akin, opposites = (frozenset(number + int(step) for step in each.split()) for each in links)
-    return Sense(number, int(field), bool(is_name), parents, akin, opposites)
+    linked = [tuple([number + int(step) for step in each.split()]) if each else () for each in links]
+    return Sense(number, int(field), bool(is_name), *linked)
 
 
 @cache

@@ -6,6 +6,7 @@ languages. Each is loaded on first use.
 
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import chain
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -40,7 +41,7 @@ def lemma(word: str, language: Language) -> str:
 
     if not _has_lemma(word, language):
         return word
-    return simplemma.lemmatize(word, language.code, low_memory=True).lower()
+    return simplemma.lemmatize(word, language.code, low_memory=_is_packed(language)).lower()
 
 
 @text_cache(maxsize=50_000)
@@ -49,11 +50,12 @@ def senses(phrase: str, language: Language) -> Senses:
     if language.code != "en":
         return ()
     *start, last = phrase.removesuffix("'s").split(" ")
-    forms = (" ".join((*start, each)) for each in (last, lemma(last, language)))
+    forms = (" ".join((*start, each)) for each in dict.fromkeys((last, lemma(last, language))))
     spellings = (each for form in forms for each in (form, " ".join(map(language.respell, form.split()))))
-    return tuple(dict.fromkeys(sense for each in spellings for sense in senses_of(each)))
+    return tuple(dict.fromkeys(chain.from_iterable(map(senses_of, dict.fromkeys(spellings)))))
 
 
+@text_cache(maxsize=20_000)
 def commonness(word: str, language: Language) -> int:
     """How often the word, or the one that it is a form of, occurs in a large corpus."""
     return max(_count(form, language) for form in (word, language.respell(word), lemma(word, language)))
@@ -93,7 +95,12 @@ def _has_lemma(word: str, language: Language) -> bool:
     import simplemma
 
     is_readable = bool(word) and word.isprintable() and _has_lemmas(language.code)
-    return is_readable and simplemma.is_known(word, language.code, low_memory=True)
+    return is_readable and simplemma.is_known(word, language.code, low_memory=_is_packed(language))
+
+
+def _is_packed(language: Language) -> bool:
+    """A packed list is slow to search, but other languages have many times as many inflections."""
+    return language.code != "en"
 
 
 @cache

@@ -8,6 +8,7 @@ from itertools import accumulate
 import regex
 from propcache.api import cached_property
 
+from scoring.text.caches import text_cache
 from scoring.text.languages import Language
 from scoring.text.line_breaks import runs_on
 from scoring.text.numbers import NUMBER, read_number
@@ -100,7 +101,10 @@ def opening(text: str, most: int) -> str:
     return text[: bisect_right(list(lengths), most)]
 
 
+# The encoder and the exact judge read the same answer in turn.
+@text_cache(maxsize=16)
 def parse(text: str, language: Language) -> Text:
+    """The words are shared, and must not be changed."""
     words: list[Word] = []
     sentence = length = 0
     asides = {place for aside in _ASIDE.finditer(text) for place in range(*aside.span())}

@@ -23,6 +23,7 @@ _ASKS_FOR_A_NAME = re.compile(
 )
 _INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")
 _DENIAL_REACH = 3
+_NO_STEMS: frozenset[str] = frozenset()
 # Initials join sentences, which must stay short.
 MOST_WITH_INITIALS = 100
 
@@ -42,7 +43,7 @@ class Mention:
     def stems(self) -> frozenset[str]:
         return frozenset(word.stem for word in self.words if word.is_content or len(self.words) == 1)
 
-    @property
+    @cached_property
     def senses(self) -> Senses:
         return senses(self.text, self.language)
 
@@ -55,7 +56,7 @@ class Mention:
         head = senses(self.words[-1].text, self.language)
         return known[0].is_name or 3 * sum(sense.field in NOUNS for sense in head) >= len(head)
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return self.words[0].start, self.words[-1].end
 
@@ -69,11 +70,11 @@ class Passage:
     def mentions(self) -> list[Mention]:
         found = []
         for number, clause in enumerate(clauses(self.text)):
-            at = 0
+            at, denials = 0, [place for place, word in enumerate(clause) if word.negates]
             while at < len(clause):
                 words = self._phrase(clause[at : at + LONGEST_PHRASE])
                 if (words[0].is_content or len(self.text.words) == 1) and not words[0].negates:
-                    is_denied = any(word.negates for word in clause[max(at - _DENIAL_REACH, 0) : at])
+                    is_denied = any(0 < at - place <= _DENIAL_REACH for place in denials)
                     found.append(Mention(words, self.text.language, number, is_denied))
                 at += len(words)
         return found
@@ -85,29 +86,41 @@ class Passage:
             grouped.setdefault(mention.clause, []).append(mention)
         return grouped
 
+    @cached_property
+    def stems_by_clause(self) -> dict[int, frozenset[str]]:
+        return {
+            at: frozenset[str]().union(*[each.stems for each in own]) for at, own in self.by_clause.items()
+        }
+
+    @cached_property
+    def placed(self) -> list[tuple[Word, Mention]]:
+        """Each content word, with the mention that holds it."""
+        return [(word, each) for each in self.mentions for word in each.words if word.is_content]
+
     def typed(self, word: Word) -> str:
         return self.raw[word.start : word.end]
 
     def beside(self, mention: Mention) -> tuple[frozenset[str], frozenset[str]]:
         """The stems of the mentions before and after it in its clause."""
         start, end = mention.span
-        clause = self.by_clause.get(mention.clause, [])
-        before = [each.stems for each in clause if each.span[1] <= start]
-        after = [each.stems for each in clause if each.span[0] >= end]
-        return before[-1] if before else frozenset(), after[0] if after else frozenset()
+        before = after = _NO_STEMS
+        for each in self.by_clause.get(mention.clause, ()):
+            if each.span[1] <= start:
+                before = each.stems
+            elif each.span[0] >= end:
+                return before, each.stems
+        return before, after
 
     def around(self, mention: Mention) -> frozenset[str]:
         """The other stems of its clause."""
-        clause = self.by_clause.get(mention.clause, [])
-        return frozenset[str]().union(*(each.stems for each in clause)) - mention.stems
+        return self.stems_by_clause.get(mention.clause, _NO_STEMS) - mention.stems
 
     def _phrase(self, words: list[Word]) -> tuple[Word, ...]:
         language = self.text.language
+        if language.code != "en" or not words[0].is_content or len(words) == 1:
+            return (words[0],)
         # The second word may be inflected, so only its first letters are used.
-        start = " ".join(
-            language.respell(word.text)[: 3 if at else None] for at, word in enumerate(words[:2])
-        )
-        if language.code == "en" and words[0].is_content and starts_a_phrase(start):
+        if starts_a_phrase(f"{language.respell(words[0].text)} {language.respell(words[1].text)[:3]}"):
             for length in range(len(words), 1, -1):
                 phrase = Mention(tuple(words[:length]), language)
                 if all(are_joined(*pair) for pair in pairwise(phrase.words)) and phrase.is_term:
@@ -123,8 +136,9 @@ def passage(raw: str, language: Language) -> Passage:
     for word in parse(raw, language).words:
         last = words[-1] if words else None
         if last and last.text == "non" and language.code == "en" and are_joined(last, word):
-            words[-1] = replace(word, start=last.start, text=f"non{word.text}", stem=f"non{word.stem}")
-            words[-1].sentence = last.sentence
+            words[-1] = replace(
+                word, start=last.start, text=f"non{word.text}", stem=f"non{word.stem}", sentence=last.sentence
+            )
             continue
         # The full stop of "Franklin D. Roosevelt" ends no sentence.
         if (
@@ -133,10 +147,9 @@ def passage(raw: str, language: Language) -> Passage:
             and len(words) < MOST_WITH_INITIALS
             and _INITIAL.match(raw, last.start)
         ):
-            last.trailing, last.is_content = " ", True
+            words[-1] = replace(last, trailing=" ", is_content=True)
             joined = word.sentence - last.sentence
-        word.sentence -= joined
-        words.append(word)
+        words.append(replace(word, sentence=word.sentence - joined) if joined else word)
     return Passage(raw, Text(tuple(words), language))
 
 
@@ -179,16 +192,25 @@ class Setting:
         return not self.context.others and bool(_ASKS_FOR_A_NAME.search(self.context.prompt))
 
     def new_words(self, text: Passage) -> list[Word]:
-        return [w for w in text.text.words if w.is_content and not w.negates and w.stem not in self.given]
+        return _new_words(text, self)
 
     def is_all_of_wording(self, span: Span) -> bool:
         """The wording adds nothing else to the question."""
         return all(span[0] <= word.start < span[1] or word.is_aside for word in self.new_words(self.wording))
 
+    def adds_one_thing(self, answer: Passage) -> bool:
+        """At most, so that one of its mentions may be all of it."""
+        return len(_added(answer, self)) <= LONGEST_PHRASE
+
     def is_all_of(self, answer: Passage, span: Span) -> bool:
         """The answer adds nothing else to the question and the wording."""
         added = _added(answer, self)
         return not added or (span[0] <= added[0].start and added[-1].start < span[1])
+
+
+@text_cache(maxsize=16)
+def _new_words(text: Passage, setting: Setting) -> list[Word]:
+    return [w for w in text.text.words if w.is_content and not w.negates and w.stem not in setting.given]
 
 
 @text_cache(maxsize=16)

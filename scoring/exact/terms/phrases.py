@@ -56,7 +56,7 @@ class Term:
         wanted, setting = self.wanted, self.wanted.setting
         if not wanted.is_specific and not setting.is_all_of(said, found.span):
             return False
-        if not setting.wording.around(wanted.mention):
+        if not wanted.around:
             return True
         added = said.around(found) - setting.wording.text.stems - setting.frame
         return not (added & setting.given if wanted.is_alone else added)

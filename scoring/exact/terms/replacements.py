@@ -11,6 +11,7 @@ from scoring.exact.terms.rivals import (
     is_modifier,
     is_other_term,
     is_technical,
+    may_look_alike,
     rivalry,
 )
 from scoring.exact.terms.wanted import TELLING_TITLES, Wanted
@@ -84,14 +85,25 @@ def _is_synonym(mention: Mention, wanted: Wanted) -> bool:
 
 
 def _rival_mention(said: Passage, wanted: Wanted, least_fit: int, has_term: bool) -> Span | None:
+    is_short = not has_term and wanted.setting.adds_one_thing(said)
+    fitting = {at for at, stems in said.stems_by_clause.items() if len(stems & wanted.around) >= least_fit}
     for each in said.mentions[:MOST_READ]:
-        is_all = not has_term and wanted.setting.is_all_of(said, each.span)
-        strength = (
-            rivalry_of(each, wanted) if is_all or _fit(each, said, wanted) >= least_fit else Rivalry.NONE
-        )
-        if strength and _stands_in(each, strength, said, wanted, has_term):
-            return each.span
+        is_all = is_short and wanted.setting.is_all_of(said, each.span)
+        if is_all or (each.clause in fitting and _may_stand_in(each, said, wanted, least_fit)):
+            strength = rivalry_of(each, wanted)
+            if strength and _stands_in(each, strength, said, wanted, has_term):
+                return each.span
     return None
+
+
+def _may_stand_in(mention: Mention, said: Passage, wanted: Wanted, least_fit: int) -> bool:
+    """Spares most of an answer's words the search of the thesaurus."""
+    is_possible = (
+        wanted.is_alone
+        or _agreeing(mention, said, wanted) > 0
+        or any(may_look_alike(mention.text, form, mention.language) for form in wanted.forms)
+    )
+    return is_possible and _fit(mention, said, wanted) >= least_fit
 
 
 def rivalry_of(mention: Mention, wanted: Wanted) -> Rivalry:
@@ -106,13 +118,18 @@ def rivalry_of(mention: Mention, wanted: Wanted) -> Rivalry:
         return Rivalry.NONE
     if not wanted.is_alone and is_homophone(mention.text, wanted.text, mention.language):
         return Rivalry.NONE
-    forms = [wanted.text, *([wanted.short_form.text] if wanted.short_form and not wanted.is_person else [])]
-    return max(rivalry(mention.text, form, mention.language) for form in forms)
+    return max(rivalry(mention.text, form, mention.language) for form in wanted.forms)
 
 
 def _fit(mention: Mention, said: Passage, wanted: Wanted) -> int:
     """How much of what the wording says of the term the answer says of this."""
-    return len(said.around(mention) & wanted.setting.wording.around(wanted.mention))
+    return len(said.around(mention) & wanted.around)
+
+
+def _agreeing(mention: Mention, said: Passage, wanted: Wanted) -> int:
+    """On how many sides it has the neighbour that the term has."""
+    (before, after), (own_before, own_after) = said.beside(mention), wanted.beside
+    return bool(before & own_before) + bool(after & own_after)
 
 
 def _stands_in(rival: Mention, strength: Rivalry, said: Passage, wanted: Wanted, has_term: bool) -> bool:
@@ -120,13 +137,12 @@ def _stands_in(rival: Mention, strength: Rivalry, said: Passage, wanted: Wanted,
     setting, wording = wanted.setting, wanted.setting.wording
     if not wanted.is_alone and (rival.is_denied or wanted.mention.is_denied):
         return False
-    ours, theirs = wording.beside(wanted.mention), said.beside(rival)
-    agreeing = sum(bool(own & other) for own, other in zip(ours, theirs, strict=True))
+    ours, theirs, agreeing = wanted.beside, said.beside(rival), _agreeing(rival, said, wanted)
     # "The cell is hypotonic" may be "the solution is hypertonic".
     if strength is Rivalry.OPPOSITE and ours[0] and theirs[0] and not agreeing:
         return False
     if has_term or rival.stems <= wording.text.stems - wanted.mention.stems:
-        is_swapped = has_term and not rival.stems & wording.around(wanted.mention)
+        is_swapped = has_term and not rival.stems & wanted.around
         return is_swapped and strength >= Rivalry.SIBLING and agreeing > 0 and _fit(rival, said, wanted) > 1
     is_choice = wanted.mention.stems <= setting.given and strength >= Rivalry.OPPOSITE
     is_given, is_only = rival.stems <= setting.given and not is_choice, len(said.mentions) == 1

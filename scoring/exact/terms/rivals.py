@@ -58,13 +58,15 @@ def is_form_of(word: str, term: str, language: Language) -> bool:
     word, term = word.removesuffix("'s"), term.removesuffix("'s")
     if _dictionary_form(word, language) == _dictionary_form(term, language):
         return True
-    if OSA.distance(word, term, score_cutoff=MOST_EDITS) > MOST_EDITS:
+    edits = OSA.distance(word, term, score_cutoff=MOST_EDITS)
+    if edits > MOST_EDITS:
         return False
     if word.removesuffix("s") == term.removesuffix("s") and len(term) > SHORTEST:
         return True
-    known = set(senses(word, language))
-    is_variant = OSA.distance(word, term) == 1 and bool(known) and known <= set(senses(term, language))
-    return is_variant or (is_slip(word, term, language) and not _spells_another(word, term, language))
+    if edits == 1 and (known := set(senses(word, language))) and known <= set(senses(term, language)):
+        return True
+    is_mendable = is_misspelt(word, language) and is_slip(word, term, language)
+    return is_mendable and not _spells_another(word, term, language)
 
 
 def _spells_another(word: str, term: str, language: Language) -> bool:
@@ -85,12 +87,6 @@ def _spells_another(word: str, term: str, language: Language) -> bool:
         is_word(each + root, language) and not is_same_word(each + root, each + own, language)
         for each in _PREFIXES
     )
-
-
-def is_same_thing(said: str, term: str, language: Language) -> bool:
-    """As "windpipe" and "trachea" are. Not "speed" and "velocity", which a subject may tell apart."""
-    first, second = _main_senses(said, term, language)
-    return are_synonyms(first, second) and first[0].is_natural
 
 
 def is_homophone(said: str, term: str, language: Language) -> bool:
@@ -148,6 +144,11 @@ def is_specific(term: str, language: Language) -> bool:
     return is_thing or is_technical(term, language) or (bool(known) and " " in term)
 
 
+def may_look_alike(said: str, term: str, language: Language) -> bool:
+    """A quick test, which every `Rivalry.LOOK_ALIKE` passes."""
+    return OSA.normalized_similarity(language.stem(said), language.stem(term)) >= SOMEWHAT_ALIKE
+
+
 @text_cache(maxsize=50_000)
 def rivalry(said: str, term: str, language: Language) -> Rivalry:
     # Without a word list, nothing tells a slip from another word.
@@ -165,7 +166,7 @@ def rivalry(said: str, term: str, language: Language) -> Rivalry:
         return _of_unlisted(said, term, language) if likeness >= SOMEWHAT_ALIKE else Rivalry.NONE
     if likeness >= ALIKE and differ_in_affix(said, term) and not _is_derived(said, term, language):
         return Rivalry.OPPOSITE if said[-SHORTEST:] == term[-SHORTEST:] else Rivalry.LOOK_ALIKE
-    if are_akin(known, wanted) and _are_named_alike(said, term, language):
+    if _are_named_alike(said, term, language) and are_akin(known, wanted):
         return Rivalry.SIBLING
     strength = _of_unrelated(said, term, likeness, language)
     return (
@@ -177,10 +178,10 @@ def rivalry(said: str, term: str, language: Language) -> Rivalry:
 
 def _are_named_alike(said: str, term: str, language: Language) -> bool:
     """As "phagocyte" and "lymphocyte" are. Neither is simply a kind of the other."""
+    if " " in said + term or said.removesuffix("s")[-SHARED_ROOT:] != term.removesuffix("s")[-SHARED_ROOT:]:
+        return False
     first, second = _main_senses(said, term, language)
     if not (first and second and first[0].is_natural and first[0].field == second[0].field):
-        return False
-    if " " in said + term or said.removesuffix("s")[-SHARED_ROOT:] != term.removesuffix("s")[-SHARED_ROOT:]:
         return False
     is_kind = is_kind_of(first[0], second) or first[0].number in second[0].parents
     return not is_kind and is_technical(said, language) and is_technical(term, language)

@@ -9,7 +9,7 @@ from propcache.api import cached_property
 from scoring.exact.terms import names
 from scoring.exact.terms.chemistry import element_of
 from scoring.exact.terms.mentions import Mention, Passage, Setting, are_joined
-from scoring.exact.terms.rivals import is_form_of, is_same_thing, is_specific
+from scoring.exact.terms.rivals import is_form_of, is_specific
 from scoring.records import Kind
 from scoring.text.spelling import could_be_slip
 from scoring.text.thesaurus import Senses, are_akin
@@ -20,7 +20,7 @@ from scoring.text.words import Word
 TELLING_TITLES = ("lady", "mrs")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wanted:
     mention: Mention
     setting: Setting
@@ -61,7 +61,20 @@ class Wanted:
     def is_person(self) -> bool:
         return names.is_person(self.mention, self.setting)
 
-    @property
+    @cached_property
+    def around(self) -> frozenset[str]:
+        return self.setting.wording.around(self.mention)
+
+    @cached_property
+    def beside(self) -> tuple[frozenset[str], frozenset[str]]:
+        return self.setting.wording.beside(self.mention)
+
+    @cached_property
+    def forms(self) -> list[str]:
+        """What a rival is set against."""
+        return [self.text, *([self.short_form.text] if self.short_form and not self.is_person else [])]
+
+    @cached_property
     def is_chosen(self) -> bool:
         """The teacher asked for this very term."""
         return self.setting.context.rule.kind is Kind.TERM
@@ -71,29 +84,30 @@ class Wanted:
         return self.is_chosen or len(self.words) > 1 or is_specific(self.text, self.setting.language)
 
     def matches(self, said: Word, wanted: Word) -> bool:
-        language = self.setting.language
+        language = self.mention.language
         # No word list holds enough names to say what else a misspelt one might be.
-        is_slip = self._has_capital(wanted) and could_be_slip(said.text, wanted.text, language)
+        is_slip = wanted.start in self._capitals and could_be_slip(said.text, wanted.text, language)
         return is_slip or is_form_of(said.text, wanted.text, language)
 
-    def _has_capital(self, word: Word) -> bool:
-        """As one word of several: "Richter scale"."""
-        return len(self.words) > 1 and (
-            self.is_name or (word.start > 0 and self.setting.wording.typed(word).istitle())
-        )
+    @cached_property
+    def _capitals(self) -> set[int]:
+        """Where a word with one starts, if it is one word of several: "Richter scale"."""
+        typed, words = self.setting.wording.typed, self.words if len(self.words) > 1 else []
+        return {word.start for word in words if self.is_name or (word.start > 0 and typed(word).istitle())}
 
     def lacking_in(self, said: Passage) -> list[Word]:
         return [word for word in self.words if not any(self.matches(each, word) for each in said.text.words)]
 
     def found_in(self, said: Passage) -> Iterator[Mention]:
         """Other than inside the name of something else, as "carbon" is in "carbon dioxide"."""
-        placed = [(word, each) for each in said.mentions for word in each.words if word.is_content]
-        for at, (word, mention) in enumerate(placed):
-            following = placed[at : at + len(self.words) + 1]
-            if words := self._spelt_by(tuple(each for each, _ in following), said):
+        first, has_other_names = self.words[0], self.short_form or self._has_synonyms
+        for at, (word, mention) in enumerate(said.placed):
+            may_start = word.text in self._openings or self.matches(word, first)
+            following = said.placed[at : at + len(self.words) + 1] if may_start else ()
+            if following and (words := self._spelt_by(tuple(each for each, _ in following), said)):
                 if not any(self._names_another(holder) for _, holder in following[: len(words)]):
                     yield Mention(words, mention.language, mention.clause, mention.is_denied)
-            elif word is mention.words[0] and self._is_other_name(mention, said):
+            elif has_other_names and word is mention.words[0] and self._is_other_name(mention, said):
                 yield mention
 
     @cached_property
@@ -109,6 +123,15 @@ class Wanted:
             if len(initials) > 1 and initials not in self.setting.given and not self.is_chosen
             else ""
         )
+
+    @cached_property
+    def _openings(self) -> set[str]:
+        return {each[: at + 1] for each in (self._joined, self._initials) for at in range(len(each))}
+
+    @cached_property
+    def _has_synonyms(self) -> bool:
+        """As "trachea" has. Not "speed", which a subject may tell from "velocity"."""
+        return bool(self.senses) and self.senses[0].is_natural and not self.is_chosen
 
     def _spelt_by(self, run: tuple[Word, ...], said: Passage) -> tuple[Word, ...]:
         """The first words of `run`, if they are the term."""
@@ -136,10 +159,11 @@ class Wanted:
     def _is_other_name(self, mention: Mention, said: Passage) -> bool:
         if self.short_form and is_form_of(mention.text, self.short_form.text, mention.language):
             return all(word in mention.words for word in self.setting.new_words(said))
-        # "Give the scientific name of the windpipe."
-        if mention.stems <= self.setting.given or self.is_chosen:
-            return False
-        if not self.senses or not self.senses[0].is_natural:
+        if (
+            not self._has_synonyms
+            or senses(element_of(mention.text), mention.language)[:1] != self.senses[:1]
+        ):
             return False
         is_short_word = len(mention.text) <= 2 and mention.text.isalpha()
-        return not is_short_word and is_same_thing(element_of(mention.text), self.text, mention.language)
+        # "Give the scientific name of the windpipe."
+        return not is_short_word and not mention.stems <= self.setting.given
