@@ -139,9 +139,12 @@ def _beside_rivals(piece: Piece, span: Span, wording: ExactWording, rest: str, a
         return Verdict.RIGHT
     for words in alternatives(span, answer):
         content = [word for word in words if word.is_content and rest[word.start : word.end].strip()]
-        if all(word.stem in wording.accepted for word in content):
+        offered = rest[words[0].start : words[-1].end]
+        # "AA" has the stem of "Aa".
+        is_recased = offered.lower() == piece.part.shown.lower()
+        if all(word.stem in wording.accepted for word in content) and not is_recased:
             continue
-        verdict = piece.part.check(rest[words[0].start : words[-1].end]).verdict
+        verdict = piece.part.check(offered).verdict
         is_short = len(content) <= GUESSES and not any(word.stem in wording.accepted for word in content)
         if verdict is Verdict.WRONG or (
             verdict in (Verdict.MISSING, Verdict.UNSTATED) and is_name and is_short

@@ -27,6 +27,10 @@ def within(word: Word, span: Span) -> bool:
     return word.start < span[1] and span[0] < word.end
 
 
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 def blanked(text: str, spans: Iterable[Span]) -> str:
     """With spaces in those places, so that the rest keeps its offsets."""
     letters = list(text)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from propcache.api import cached_property
 
+from scoring.exact.clauses import overlap
 from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.programs.changes import is_plain_slip, own_names, pattern_of
 from scoring.exact.programs.growth import Growth, growths_in
 from scoring.exact.programs.neighbours import PUNCTUATION, Place
+from scoring.exact.programs.prose import without_prose
 from scoring.exact.programs.recognising import FORMULA, MARKUP, SHELL, SQL, code_in, trimmed
 from scoring.exact.programs.tokens import QUOTE, Token, tokens_of, without_needless_brackets
 from scoring.records import Kind
@@ -118,6 +120,8 @@ class Code:
 
     def _rivals(self, tokens: list[Token]) -> list[Token]:
         """The tokens that seem to stand in its place."""
+        own = {text.lower() for text in self._spellings[0] if text[0].isalnum()}
+        tokens = tokens if self._is_sign else without_prose(tokens, own)
         signs = [
             t
             for t in tokens
@@ -125,7 +129,6 @@ class Code:
         ]
         if self._is_sign:
             return [token for token in signs if token.text not in "()"][:1]
-        own = {text.lower() for text in self._spellings[0] if text[0].isalnum()}
         shared = [token for token in tokens if token.text.lower() in own]
         is_attempt = signs or 2 * len(shared) > len(own)
         return sorted(shared + signs, key=lambda token: token.start) if is_attempt else []
@@ -137,7 +140,7 @@ def parts_in(wording: str, context: Context) -> list[Code | Growth]:
     spans = code_in(wording, context.prompt[:LONGEST_WORDING], language_of(context.language))
     if context.rule.kind is Kind.CODE and "`" not in wording and not growths:
         spans = [trimmed(wording)]
-    spans = [(a, b) for a, b in spans if not any(a < each.span[1] and each.span[0] < b for each in growths)]
+    spans = [span for span in spans if not any(overlap(span, each.span) for each in growths)]
     found = [(span, wording[slice(*span)].strip()) for span in spans]
     return [
         *growths,

@@ -11,12 +11,15 @@ from scoring.exact.algebra.runs import OPERAND_STARTS, Notation, letters_of, run
 from scoring.exact.algebra.solutions import Solutions
 from scoring.exact.algebra.statements import Statement, linked, statements_of
 from scoring.exact.algebra.targets import Target, targets_of
+from scoring.exact.algebra.tokens import Token
 from scoring.exact.parts import Context, Outcome, Part, Verdict
 from scoring.records import Kind
 
 # Of a longer answer only the end is read, which is where working ends.
 MOST_STATEMENTS = 40
 LONGEST_TEXT = 6000
+# In an answer of no more words than this, whatever cannot be read is the attempt.
+LONGEST_BARE = 12
 _ANY_SIGN = re.compile(r"[-+−–±*×÷/^=<>≤≥≠√π\\(\[²³⁰-⁹!|]|\d[a-z]|\b(?:sin|cos|tan|ln|log|pi)")
 
 
@@ -48,12 +51,32 @@ class Expression:
         outcome = self.target.find(statements)
         if outcome.verdict is Verdict.RIGHT:
             return outcome
+        if outcome.verdict is Verdict.UNREADABLE and len(text.split()) > LONGEST_BARE:
+            # Prose such as "several times a week" breaks the grammar too.
+            meant = {run[0].start for run in runs if any(map(self._is_algebra, run))}
+            outcome = self.target.find([each for each in statements if each.sides or each.span[0] in meant])
+        if outcome.verdict is Verdict.WRONG and self._differs_in_case(text, runs[-MOST_STATEMENTS:]):
+            return Outcome(Verdict.UNSTATED) if is_optional else Outcome(Verdict.UNREADABLE, outcome.span)
         if is_optional:
             is_misstated = any(
                 each.span == outcome.span and self.target.is_attempt(each) for each in statements
             )
             return outcome if is_misstated else Outcome(Verdict.UNSTATED)
         return outcome if len(runs) <= MOST_STATEMENTS else Outcome(Verdict.UNREADABLE, outcome.span)
+
+    def _is_algebra(self, token: Token) -> bool:
+        is_expected = token.kind == "letter" and token.text in self.notation.letters
+        return is_expected or token.kind in ("function", "constant", "unknown") or token.text in ("=", "^")
+
+    def _differs_in_case(self, text: str, runs: list[list[Token]]) -> bool:
+        """Only the teacher can say whether "pV = nRT" will do for "PV = nRT"."""
+        letters = self.notation.letters
+        own = {each.swapcase(): each for each in letters if each.swapcase() not in letters}
+        recased = [
+            [t._replace(text=own.get(t.text, t.text)) if t.kind == "letter" else t for t in run]
+            for run in runs
+        ]
+        return recased != runs and self.target.find(statements_of(text, recased)).verdict is Verdict.RIGHT
 
 
 @dataclass(frozen=True)

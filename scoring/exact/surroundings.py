@@ -22,6 +22,8 @@ _CALLED_WRONG = re.compile(
 _STOP = re.compile(r"[,:] | [-–(]")
 _TRANSPARENT = frozenset(("equal", "called", "think", "actually", "exactly", "use", "="))
 _GUESSING = frozenset(("maybe", "perhaps", "possibly", "probably", "else", "even", "either"))
+_SUBJECTS = frozenset(("it", "they", "you", "we", "he", "she"))
+_COPULAS = frozenset(("is", "are", "was", "were", "be", "may", "might", "could", "can", "has", "have", "use"))
 _ENDS_A_GUESS = OR | {"but", "because", "though"}
 
 
@@ -78,11 +80,19 @@ def alternatives(span: Span, answer: Text) -> Iterator[list[Word]]:
         if link is None or any(word.is_content and word.text not in _GUESSING for word in near[:link]):
             continue
         beyond = list(takewhile(lambda word: word.text not in _ENDS_A_GUESS, near[link + 1 :]))
+        if side is after and _is_otherwise(beyond):
+            continue
         # It ends with its clause: "A or B, not sure".
         stops = [at + (side is after) for at, word in enumerate(beyond) if _STOP.search(word.trailing)]
         beyond = beyond[: next(filter(None, stops), None)]
         if found := sorted((word for word in beyond if word.text not in _GUESSING), key=lambda w: w.start):
             yield found
+
+
+def _is_otherwise(words: list[Word]) -> bool:
+    """As in "it needs oxygen or it goes out". "Or it could be ..." is a second guess."""
+    said = [word.text for word in words if word.text != "else"]
+    return bool(said) and said[0] in _SUBJECTS and _COPULAS.isdisjoint(said[1:4])
 
 
 def spare_items(wording: ExactWording, right: Span, answer: Text) -> int:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from scoring.exact import code, expressions, quantities, terms
+from scoring.exact.clauses import overlap
 from scoring.exact.parts import Context, Part
+from scoring.exact.quantities import notations
 from scoring.records import Kind
 
 Finder = Callable[[str, Context], Sequence[Part]]
@@ -13,6 +15,7 @@ PRECEDENCE = (Kind.CODE, Kind.EXPRESSION, Kind.QUANTITY, Kind.TERM)
 FINDERS: tuple[tuple[Kind, Finder], ...] = (
     (Kind.CODE, code.parts_in),
     (Kind.EXPRESSION, expressions.parts_in),
+    (Kind.QUANTITY, notations.parts_in),
     (Kind.QUANTITY, quantities.parts_in),
     (Kind.TERM, terms.parts_in),
 )
@@ -29,15 +32,13 @@ def understand(wording: str, context: Context) -> list[Part]:
         if context.rule.kind in (None, kind)
         for part in finder(wording, context)
     ]
-    written = [part for part in found if part.kind is Kind.CODE]
+    written = [part.span for part in found if part.kind is Kind.CODE]
     # "The math module" is no term.
-    found = [p for p in found if p.kind is not Kind.TERM or not any(_overlap(p, each) for each in written)]
+    found = [
+        p for p in found if p.kind is not Kind.TERM or not any(overlap(p.span, each) for each in written)
+    ]
     kept: list[Part] = []
     for part in sorted(found, key=lambda part: (part.span[0] - part.span[1], PRECEDENCE.index(part.kind))):
-        if not any(_overlap(part, other) for other in kept):
+        if not any(overlap(part.span, other.span) for other in kept):
             kept.append(part)
     return sorted(kept, key=lambda part: part.span)
-
-
-def _overlap(one: Part, other: Part) -> bool:
-    return one.span[0] < other.span[1] and other.span[0] < one.span[1]

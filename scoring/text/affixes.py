@@ -5,6 +5,7 @@ import re
 _PREFIX = re.compile(r"^(?:hyper|hypo|inter|intra|endo|exo|ecto|micro|macro|homo|hetero|mono|oligo|poly)")
 _ENDINGS = (
     re.compile(r"(ane|ene|yne|ate|ite|ide|ose|ase|anol|anal|anone|ous|ic)s?$"),
+    re.compile(r"(troph|trop)isms?$"),
     re.compile(r"(ectom|ostom|otom)(?:y|ies)$"),
     re.compile(r"(itis|osis|blast|clast|cyte|phagia|phasia|philic|phobic|gram|graph|trophic|tropic)s?$"),
 )

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from babel import UnknownLocaleError
-from babel.numbers import get_decimal_symbol
+from scoring.text.numbers import has_decimal_comma
 
 
 class Token(NamedTuple):
@@ -117,7 +116,7 @@ def tokens_of(text: str, language: str, is_spoken: bool = False) -> Iterator[Tok
     text = _UPRIGHT.sub(lambda found: f"{' ' * len(found[1])}{found[2]} ", text.translate(_FULL_WIDTH))
     text = _BOLD.sub(r"  \1  ", text)
     text = _LAYOUT.sub(lambda found: "\0" * len(found[0]), text)
-    has_comma, end, is_command = _has_decimal_comma(language), 0, False
+    has_comma, end, is_command = has_decimal_comma(language), 0, False
     for found in _pattern(has_comma, is_spoken).finditer(text):
         is_spaced = bool(text[end : found.start()].strip("\0")) and not is_command
         for kind, spelling in _read(found, has_comma):
@@ -125,14 +124,6 @@ def tokens_of(text: str, language: str, is_spoken: bool = False) -> Iterator[Tok
             is_spaced = False
         # The space after \omega only ends its name.
         end, is_command = found.end(), found[0][1:] in _LETTERS and found[0][0] == "\\"
-
-
-@cache
-def _has_decimal_comma(language: str) -> bool:
-    try:
-        return get_decimal_symbol(language.replace("-", "_")) == ","
-    except (UnknownLocaleError, ValueError):
-        return False
 
 
 @cache

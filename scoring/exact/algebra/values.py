@@ -1,12 +1,13 @@
 """Compares expressions by their values at fixed points, so that the work is bounded and repeatable."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from random import Random
 from threading import Lock
 from typing import Any
 
 from scoring.exact.algebra.trees import Node, UnreadableError
+from scoring.text.caches import text_cache
 
 Number = Any
 """One of mpmath's, real or complex."""
@@ -46,7 +47,7 @@ def exactly(node: Node) -> Number | None:
     return None if node.letters else samples(node)[0]
 
 
-@lru_cache(maxsize=1024)
+@text_cache(maxsize=1024)
 def samples(node: Node, is_signed: bool = False) -> tuple[Number | None, ...]:
     """Letters are positive unless `is_signed`, as lengths and masses are."""
     if not node.letters:

@@ -18,7 +18,7 @@ _INSIDE = r" ?\(((?:[^()]|\([^()]{0,30}\)){1,60})\)"
 _WRITTEN = re.compile(rf"(?<!\w)[OΘ]{_INSIDE}")
 _ANSWERED = re.compile(rf"(?<![^\W_])(?:[OoΘθ0]|[Tt]heta|[Oo]rder|mathcal\{{O\}}){_INSIDE}")
 _NAMES = {
-    "constant time": "1",
+    r"constant(?: time|(?=\W*$))": "1",
     "linearithmic|log-?linear": "n log n",
     "logarithmic": "log n",
     "linear(?! search)": "n",

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from scoring.exact.clauses import Span
 from scoring.exact.programs.tokens import COMPOUND_OPERATORS, OPERATORS, QUOTE, Token, tokens_of
 from scoring.text.languages import Language
 from scoring.text.words import parse
-
-Span = tuple[int, int]
 
 LONGEST_INTRODUCTION = 80
 

@@ -16,6 +16,8 @@ _PLAIN = str.maketrans(dict.fromkeys("'‘’“”„", QUOTE) | dict.fromkeys(
 _LEVELS = ("|| or OR", "&& and AND", "== != === !== < > <= >=", "+ -", "* / // %", "**", "! not NOT")
 _BINDING = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _CLAUSES = ("for", "if", "else", "lambda")
+# Spacing counts where it is all of a string.
+_ONE_SPACE = re.compile(r'(?<=[(,=+ ]") (?=")')
 _FLAGS = re.compile(r"(?: {1,3}-[A-Za-z]{1,6}\b)+")
 
 
@@ -32,7 +34,7 @@ class Token(NamedTuple):
 
 def tokens_of(text: str, has_flags: bool = False) -> list[Token]:
     """With `has_flags`, "-la" and "-a -l" are the same token."""
-    text = text.translate(_PLAIN)
+    text = _ONE_SPACE.sub("␣", text.translate(_PLAIN))
     pattern = re.compile(f"{_FLAGS.pattern}|{_TOKEN.pattern}") if has_flags else _TOKEN
     return [
         Token(

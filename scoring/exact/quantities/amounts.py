@@ -116,7 +116,7 @@ _OPERAND_AFTER = re.compile(
 _ENDING = re.compile(r"(?:st|nd|rd|th|(?<=\d{3}0)'?s)\b")
 _CHARGE = re.compile(r"[-−](?:[.,)]|$| (?:charge|ion))")
 _ARTICLE = re.compile(r" (?:of )?an?(?= [a-z]{3})")
-_SCALE = re.compile(r"[kKmM]\b")
+_SCALE = re.compile(r"(?:[kKmM]|mn| ?mil)\b")
 _SCALES = {"k": 1000, "m": 10**6}
 _PRONOUNS = ("one", "un", "um", "uno")
 _OUT_OF = re.compile(r" (?:out of|in|over) ")
@@ -141,6 +141,17 @@ def amounts_in(text: str, language: str) -> tuple[Amount, ...]:
         if len(found) == MOST_AMOUNTS:
             break
     return tuple(found)
+
+
+def as_time(amount: Amount, wanted: Unit) -> list[Value]:
+    """What else it means where a time is wanted: "14.35" and "1435" on a clock, and "1:45" in hours."""
+    found = re.fullmatch(r"(\d\d?)([:.]?)([0-5]\d)", amount.written)
+    if not found or amount.symbol not in ("", "h", "hrs", "hours"):
+        return []
+    minutes = Number(Fraction(60 * int(found[1]) + int(found[3])), Fraction(0))
+    if wanted == CLOCK:
+        return [Value(minutes, CLOCK)]
+    return [Value(minutes, (("minute", 1),))] if found[2] == ":" and wanted == (("hour", 1),) else []
 
 
 @lru_cache(maxsize=32)
@@ -186,7 +197,7 @@ def _amount(match: re.Match[str], number: Number, text: str, language: str) -> A
         scale = _SCALE.match(text, match.end())
         unit = ((CURRENCIES.get(currency[0].strip(), "AD"), 1),)
         values, end = (
-            [Value(number.times(_SCALES[scale[0].lower()] if scale else 1), unit)],
+            [Value(number.times(_SCALES[scale[0].strip()[0].lower()] if scale else 1), unit)],
             (scale or match).end(),
         )
     else:

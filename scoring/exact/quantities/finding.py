@@ -8,7 +8,7 @@ from fractions import Fraction
 from scoring.exact.clauses import blanked
 from scoring.exact.parts import Context
 from scoring.exact.quantities.amounts import CLOCK, RATIO, Amount, Form, Role, amounts_in
-from scoring.exact.quantities.quantity import ABOUT, EQUALS, FORMS_TO_KEEP, RANGE_LINK, Quantity
+from scoring.exact.quantities.quantity import ABOUT, EQUALS, FORMS_TO_KEEP, RANGE_LINK, SMALL_COUNT, Quantity
 from scoring.exact.quantities.rounding import Bounds, Leeway, agrees, measures_the_same
 from scoring.exact.quantities.units import PERCENT, Unit, convert, read_unit
 from scoring.text.languages import language_of
@@ -17,7 +17,6 @@ from scoring.text.words import parse
 # With more words of its own than these, a wording can be made without a small count, or without any number.
 SENTENCE = 4
 LONG_SENTENCE = 12
-SMALL_COUNT = 12
 
 _EXAMPLE = re.compile(r"(?i)\b(?:e\.?g\b|for (?:example|instance)|such as)[^;]*$")
 _PLACES = re.compile(r"(?i)decimal place|\b\d ?(?:d\.?p|s\.?f)\b|\bsig\w*\.? fig|to the nearest|\bround \d")

@@ -26,6 +26,7 @@ _WAYS_OF_WRITING: tuple[Change, ...] = (
     (r"(?<![\d.,])\d{1,4}(?:,\d{1,2}){2,}(?!,?\d)", lambda m: m[0].replace(",", ";")),
     (r"\b\d\d?/\d\d?/\d{4}\b", lambda m: m[0].replace("/", "#")),  # A date.
     (r"\b[01]{4}(?: [01]{4}){1,7}\b", lambda m: m[0].replace(" ", "")),  # Binary, in fours.
+    (r"\b0b(?=[01])", lambda _: ""),
     (r"(?m)^ {0,4}\(?\d\d?[.)](?= +\S)", lambda _: ""),  # A list's own numbering.
 )
 # Where the decimal mark is a point, "1,5 V" is still one number, but "terminals 1,2" and "(3,4)" are two.

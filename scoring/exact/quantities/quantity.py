@@ -10,7 +10,16 @@ from typing import ClassVar
 from propcache.api import cached_property
 
 from scoring.exact.parts import Context, Outcome, Verdict
-from scoring.exact.quantities.amounts import CLOCK, MOST_AMOUNTS, RATIO, Amount, Form, Role, amounts_in
+from scoring.exact.quantities.amounts import (
+    CLOCK,
+    MOST_AMOUNTS,
+    RATIO,
+    Amount,
+    Form,
+    Role,
+    amounts_in,
+    as_time,
+)
 from scoring.exact.quantities.rounding import Leeway, agrees, measures_the_same
 from scoring.exact.quantities.units import convert, unit_text
 from scoring.exact.terms.rivals import Rivalry, rivalry
@@ -19,6 +28,10 @@ from scoring.text.languages import base_language, language_of
 from scoring.text.numbers import has_decimal_comma
 from scoring.text.words import parse
 
+SMALL_COUNT = 12
+# With so many words that neither the question nor the wording has, a clause is about something else.
+OTHER_MATTER = 2
+LONG_ANSWER = 8
 WIDE = Fraction(1, 4)
 FORMS_TO_KEEP = (Form.FRACTION, Form.POWER, Form.COLON)
 EQUALS = re.compile(r" *[=≈] *")
@@ -100,7 +113,27 @@ class Quantity:
             return Outcome(Verdict.WRONG, rival.span)
         is_doubtful = any(self._may_be_the_one_asked_for(each, last, answer) for each in others)
         is_doubtful |= all(self._counts_another_thing(each, others, answer) for each in stated)
+        if self.is_the_answer and all(self._is_stray(each, answer) for each in stated):
+            return Outcome(Verdict.UNSTATED)
         return Outcome(Verdict.UNREADABLE if is_doubtful else Verdict.RIGHT, last.span)
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return self.topic | self._stems(self.context.prompt)
+
+    def _is_stray(self, amount: Amount, answer: str) -> bool:
+        """A small number turns up by chance, as in "frogs both live in water"."""
+        value = amount.value
+        if value.unit or value.number.value not in range(SMALL_COUNT + 1) or _CONCLUDES.search(amount.before):
+            return False
+        before, after = self._sides(amount, answer)
+        if (
+            len((before | after) - self._known) < OTHER_MATTER
+            or self._stems(amount.neighbours[1]) & self._known
+        ):
+            return False
+        is_apart = not (before | after) & self._known and len(self._stems(answer) - self._known) > LONG_ANSWER
+        return is_apart or amount.role is Role.PASSING
 
     @cached_property
     def _glue(self) -> frozenset[str]:
@@ -151,7 +184,7 @@ class Quantity:
         return any(theirs == own and own not in self._glue for theirs, own in pairs)
 
     def _is_right(self, given: Amount) -> bool:
-        wanted, values = self.amount, given.values
+        wanted, values = self.amount, (*given.values, *as_time(given, self.amount.value.unit))
         if given.role is Role.PASSING and wanted.value.unit and wanted.value.number.value:
             return False
         if given.role is Role.LABEL and wanted.role is not Role.LABEL and not self._is_named_by(given):
@@ -242,9 +275,13 @@ class Quantity:
 
     def _subject(self, amount: Amount, answer: str) -> frozenset[str]:
         """The stems that say what it is of: those of its clause before it, or else after it."""
+        before, after = self._sides(amount, answer)
+        return before or after
+
+    def _sides(self, amount: Amount, answer: str) -> tuple[frozenset[str], frozenset[str]]:
         start, end = amount.span
         before = _CLAUSE_BREAK.split(answer[max(start - 80, 0) : start])[-1]
-        return self._stems(before) or self._stems(_CLAUSE_BREAK.split(answer[end : end + 80])[0])
+        return self._stems(before), self._stems(_CLAUSE_BREAK.split(answer[end : end + 80])[0])
 
     def _stems(self, clause: str) -> frozenset[str]:
         words = parse(clause, language_of(self.context.language)).words
@@ -300,6 +337,8 @@ def _is_among(amount: Amount, others: Sequence[Amount]) -> bool:
 def _way_written(amount: Amount) -> object:
     if amount.form is Form.POWER:
         return amount.form, re.split("[ x×*·e^⁰¹²³⁴-⁹]", amount.written)[0].rstrip("0.")
+    if any(each.unit == RATIO for each in amount.values[1:]) and amount.form is Form.DECIMAL:  # "2 to 3"
+        return [amount.written, *re.findall(r"\d+", amount.after)[:1]]
     if amount.form in (Form.FRACTION, Form.COLON):
         return re.findall(r"\d+", unicodedata.normalize("NFKC", re.sub("(?=[¼-¾⅐-⅞])", " ", amount.written)))
     return amount.form, amount.value.number.value

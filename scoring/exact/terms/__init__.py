@@ -1,5 +1,6 @@
 """Terms, names, symbols and the forms of words."""
 
+from scoring.exact.clauses import overlap
 from scoring.exact.parts import Context, Part
 from scoring.exact.terms import numbered_names, organic_names, phrases, symbols, word_forms
 from scoring.exact.terms.mentions import setting_of
@@ -16,7 +17,5 @@ def parts_in(wording: str, context: Context) -> list[Part]:
     found = [part for kind in (symbols, numbered_names, organic_names) for part in kind.parts_in(setting)]
     found = found or word_forms.parts_in(setting)
     return found + [
-        term
-        for term in phrases.parts_in(setting)
-        if not any(term.span[0] < part.span[1] and part.span[0] < term.span[1] for part in found)
+        term for term in phrases.parts_in(setting) if not any(overlap(term.span, part.span) for part in found)
     ]

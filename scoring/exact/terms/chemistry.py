@@ -12,16 +12,23 @@ _ELEMENTS = (
     "Sg Bh Hs Mt Ds Rg Cn Nh Fl Mc Lv Ts Og"
 )
 ELEMENTS = frozenset(_ELEMENTS.split())
-_PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻−–", "01234567890123456789+---", "_^{} $")
+_PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻−–·•*", "01234567890123456789+---...", "_^{} $")
 _GROUP = r"\((?!(?:s|l|g|aq)\))[A-Za-z\d₀-₉]{1,12}\)(?=_?\{?[\d₀-₉])"
-_BODY = rf"[A-Za-z](?:[A-Za-z\d₀-₉]|_\{{?\d{{1,2}}\}}?|{_GROUP}){{0,30}}"
+_WATER = r" ?[.·•*] ?\d{0,2} ?[Hh][2₂][Oo]"
+_BODY = (
+    rf"(?:[A-Za-z]|{_GROUP})(?:[A-Za-z\d₀-₉]|_\{{?\d{{1,2}}\}}?|{_GROUP}){{0,30}}"
+    rf"(?:(?<=[A-Za-z][\d₀-₉])(?!\. ){_WATER})?"
+)
 # A sign that a letter or digit follows is a plus or a hyphen.
-_CHARGE = r"(?:\^\{?\d?[-+−]\d?\}?|[²³⁴]?[⁺⁻]|(?: \d)?[-+−–]{1,3}(?![\w>(=-])|\+\d(?![\w.(]))"
+_CHARGE = (
+    r"(?:\^\{?\d?[-+−]\d?\}?|\^?\(\d?[-+−]\)|[²³⁴]?[⁺⁻]|(?: \d)?[-+−–]{1,3}(?![\w>(=-])"
+    r"|(?:\+\d|(?<=O\d)-[1-3])(?![\w(]|\.\d))"
+)
 SYMBOL = rf"(?P<body>{_BODY})(?P<charge>{_CHARGE})?"
 _SPECIES = rf"(?P<count>\d{{1,2}}(?:[/.]\d)? ?|½ ?)?{SYMBOL}(?: ?\((?P<state>s|l|g|aq)\))?"
-_ARROW = r" ?(?:<?[-=–]{1,3}>|[→⟶⇌⇄↔=]|\\(?:to|rightarrow)) ?"
+_ARROW = r" {0,4}(?:<?[-=–—]{0,5}>|[→⟶⇌⇄↔=]|\\(?:to|rightarrow)) {0,4}"
 _ONE = re.sub(r"\?P<\w+>", "?:", _SPECIES)
-_SIDE = rf"{_ONE}(?: ?\+ ?{_ONE}){{0,5}}"
+_SIDE = rf"{_ONE}(?: {{0,4}}\+ {{0,4}}{_ONE}){{0,5}}"
 EQUATION = re.compile(rf"(?<![\w.])(?P<left>{_SIDE}){_ARROW}(?P<right>{_SIDE})(?!\w)")
 _PIECE = re.compile(r"([A-Z][a-z]?|\(|\))(\d*)")
 
@@ -35,13 +42,13 @@ class Species(NamedTuple):
 def plain(match: re.Match[str]) -> str:
     """One spelling for "SO₄²⁻", "SO4 2-" and "SO_4^{2-}", from a match of `SYMBOL`."""
     body, charge = match["body"].translate(_PLAIN), (match["charge"] or "").translate(_PLAIN)
-    size, signs = charge.strip("+-"), re.sub(r"\d", "", charge)
+    size, signs = charge.strip("(+-)"), re.sub(r"[\d()]", "", charge)
     return body + (size or str(len(signs)) * (len(signs) > 1)).removeprefix("1") + signs[:1]
 
 
 def atoms(formula: str) -> Counter[str] | None:
     """None unless it is made of elements. An ion's last digit may be its charge, and is counted too."""
-    body = formula.rstrip("+-")
+    body = re.sub(r"\.(\d*)H2O", r"(H2O)\1", formula.rstrip("+-"))
     if not body or _PIECE.sub("", body):
         return None
     groups: list[Counter[str]] = [Counter()]
@@ -69,7 +76,7 @@ def is_molecular(formula: str) -> bool:
 
 def species_in(side: str) -> list[Species]:
     return [
-        Species(_count(each["count"]), plain(each), each["state"] or "")
+        Species(_count(each["count"]), "e-" if each["body"] == "e" else plain(each), each["state"] or "")
         for each in re.finditer(_SPECIES, side)
     ]
 

@@ -2,10 +2,11 @@
 
 import re
 
+from scoring.exact.clauses import overlap
 from scoring.exact.parts import Outcome, Verdict
 from scoring.exact.terms.mentions import Mention, Passage
 from scoring.exact.terms.replacements import MOST_READ, rivalry_of
-from scoring.exact.terms.rivals import Rivalry, is_other_term, is_specific
+from scoring.exact.terms.rivals import Rivalry, is_form_of, is_other_term, is_specific
 from scoring.exact.terms.wanted import Wanted
 
 REACH = 120
@@ -56,7 +57,16 @@ def chosen_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Outcome | 
     if offered:
         return Outcome(Verdict.WRONG, offered[0].span)
     is_doubtful = rivals[0].span < found[0].span or rivalry_of(rivals[0], wanted) >= Rivalry.OPPOSITE
+    is_doubtful &= not _answers_the_question(found[0], rivals, said, wanted)
     return Outcome(Verdict.UNREADABLE if is_doubtful else Verdict.UNSTATED, found[0].span)
+
+
+def _answers_the_question(own: Mention, rivals: list[Mention], said: Passage, wanted: Wanted) -> bool:
+    """What the question asks is said of the term, and far less of it of any rival."""
+    asked = wanted.setting.prompt.text.stems
+    if any(each.is_denied for each in said.by_clause[own.clause]):
+        return False
+    return all(len(said.around(own) & asked) > len(said.around(each) & asked) + 1 for each in rivals)
 
 
 def _is_turned_down(wanted: Wanted, found: list[Mention]) -> bool:
@@ -68,10 +78,14 @@ def _is_turned_down(wanted: Wanted, found: list[Mention]) -> bool:
 
 
 def _is_other(mention: Mention, said: Passage, wanted: Wanted, found: list[Mention]) -> bool:
-    setting, (start, end) = wanted.setting, mention.span
-    if mention.is_denied or any(each.span[0] < end and start < each.span[1] for each in found):
+    setting = wanted.setting
+    if mention.is_denied or any(overlap(each.span, mention.span) for each in found):
         return False
     if mention.stems <= setting.wording.text.stems | setting.others.text.stems:
+        return False
+    if any(
+        is_form_of(mention.text, each.text, each.language) for each in setting.others.mentions[:MOST_RIVALS]
+    ):
         return False
     # A question may offer both as a choice.
     is_given = mention.stems <= setting.given

@@ -18,7 +18,7 @@ from scoring.text.words import Text, Word, parse
 _FRAME = "answer believe call definitely kind known mean name probably say term think type use word"
 _ASKS_FOR_A_NAME = re.compile(
     r"^(?!.*\b(?:why|how|explain|describe|suggest|reasons?|advantages?|one way)\b)"
-    r".*\b(?:what|which|who|where|name|called|term|known as)\b",
+    r".*(?:\b(?:what|which|who|where|name|identify|called|term|known as)\b|__|(?:\.\.\.|…)\s*$)",
     re.IGNORECASE | re.DOTALL,
 )
 _INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")

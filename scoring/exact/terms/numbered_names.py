@@ -24,9 +24,11 @@ _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {"x" * (value // 10) + _ROMAN_UNITS[value % 10]: value for value in range(1, 40)}
 _ORDINAL = {word: value for value, word in enumerate(_ORDINALS.split(), start=1)}
 _VALUES = _ROMAN | _ORDINAL | {word: value for value, word in enumerate(_CARDINALS.split(), start=1)}
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40}
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
 # After these a number is a label, and not a quantity.
 _LABELLED = "act article chapter class factor grade group layer period phase scene section stage type vitamin"
+_SHORTENED = {"art": "article", "ch": "chapter", "sec": "section", "vit": "vitamin"}
 _COUNTED = "amendment century crusade estate law republic"
 LONGEST_NAME = 2
 
@@ -101,7 +103,8 @@ class NumberedName:
     def _is_name(self, words: tuple[Word, ...]) -> bool:
         """The word nearest the numeral is enough: "Henry VIII" for "King Henry VIII"."""
         language = self.setting.language
-        return any(is_form_of(word.text, self.name[-1].text, language) for word in words)
+        said = (_SHORTENED.get(word.text, word.text) for word in words)
+        return any(is_form_of(each, self.name[-1].text, language) for each in said)
 
     def _is_other(self, word: Word) -> bool:
         """As "Edward" is to "Henry"."""
@@ -166,9 +169,12 @@ def _numerals(text: Passage) -> Iterator[_Numeral]:
         is_small = word.text.isascii() and word.text.isdigit() and len(word.text) <= 2
         ending = _ORDINAL_ENDING.match(text.raw, word.end) if is_small else None
         before = _joined(words[max(at - LONGEST_NAME - 1, 0) : at + 1], -1)
-        is_labelled = len(words) == 1 or (bool(before) and before[-1].text in _LABELLED.split())
+        is_labelled = len(words) == 1 or (
+            bool(before) and before[-1].text in (*_LABELLED.split(), *_SHORTENED)
+        )
+        tens = _TENS.get(words[at - 1].text, 0) if at and are_joined(words[at - 1], word) else 0
         if word.text in _VALUES:
-            value = str(_VALUES[word.text])
+            value = str(tens + _VALUES[word.text])
         elif is_small or (is_labelled and re.fullmatch(r"[a-z]\d{0,2}", word.text)):
             value = word.text
         else:
@@ -177,7 +183,7 @@ def _numerals(text: Passage) -> Iterator[_Numeral]:
             continue
         last = at + bool(ending)
         after = _joined(words[last : last + LONGEST_NAME + 1], 1)
-        span = word.start, ending.end() if ending else word.end
+        span = words[at - bool(tens)].start, ending.end() if ending else word.end
         yield _Numeral(value, bool(ending) or word.text in _ORDINAL, span, before, after)
 
 

@@ -30,6 +30,7 @@ TECHNICAL = 5000
 ALIKE = 0.6
 SOMEWHAT_ALIKE = 0.5
 SOUND_ALIKE = 0.7
+MOST_SOUNDS = 2
 LONGEST_ENDING = 3
 SHARED_ROOT = 5
 _PREFIXES = ("hyper", "hypo", "dys", "poly", "endo", "exo", "intra", "inter", "brady", "tachy", "an", "a")
@@ -113,11 +114,10 @@ def is_other_term(said: str, term: str, language: Language) -> bool:
     if not is_specific(term, language) or _is_derived(said, term, language):
         return False
     known, wanted = senses(said, language), senses(term, language)
-    if not known:
-        sounds = (sound_of(each, language) for each in (term, *term.split()))
-        is_far = all(OSA.normalized_similarity(sound_of(said, language), it) < SOUND_ALIKE for it in sounds)
+    # The thesaurus lacks many terms, such as "gluconeogenesis".
+    if not known or (not wanted and " " not in term and is_technical(said.split()[-1], language)):
         return (
-            is_far
+            all(_is_far(said, each, language) for each in (term, *term.split()))
             and is_specific(said, language)
             and said.isalpha()
             and len(said) > SHORTEST
@@ -131,6 +131,13 @@ def is_other_term(said: str, term: str, language: Language) -> bool:
     ):
         return False
     return is_kind_of(wanted[0], known) or not are_akin(known[:2], wanted[:2])
+
+
+def _is_far(said: str, term: str, language: Language) -> bool:
+    """Even the worst speller would not write the one for the other."""
+    sounds = sound_of(said, language), sound_of(term, language)
+    is_long_way = OSA.distance(said, term) > MOST_EDITS and OSA.distance(*sounds) > MOST_SOUNDS
+    return is_long_way or OSA.normalized_similarity(*sounds) < SOUND_ALIKE
 
 
 @text_cache(maxsize=20_000)

@@ -20,6 +20,10 @@ _ASKS_FOR_FORM = re.compile(
     r"|spelling of|spelt|spelled|conjugate the|homophones?)\b|(?:^|[.:] |you )spell\b",
     re.IGNORECASE,
 )
+_ASKS_ABOUT_USE = re.compile(
+    r"^(?:(?:when|why) (?:do|does|is|are|would|should)|explain|describe)\b|\b(?:used for|show)\?",
+    re.IGNORECASE,
+)
 _ASKS_TO_MEND = re.compile(r"^(?:correct|fix|punctuate)\b|__", re.IGNORECASE)
 _CONTRACTION = re.compile(r"\w+(?:n't|'re|'ve|'ll|'d|'m)|(?:it|he|she|that|there|who|what|let|here)'s")
 _IN_FULL = {"can't": "cannot", "won't": "will not", "shan't": "shall not", "let's": "let us"}
@@ -115,7 +119,8 @@ def parts_in(setting: Setting) -> list[Part]:
 
 
 def _asks_for_form(setting: Setting) -> bool:
-    return bool(_ASKS_FOR_FORM.search(setting.context.prompt))
+    prompt = setting.context.prompt
+    return bool(_ASKS_FOR_FORM.search(prompt)) and not _ASKS_ABOUT_USE.search(prompt)
 
 
 def _is_small(word: Word) -> bool:

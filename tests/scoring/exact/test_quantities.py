@@ -298,3 +298,25 @@ def test_a_prefix_scales_the_value(value, unit):
 def test_a_flood_of_numbers_is_not_searched():
     (part,) = parts_in("5 V", Context("", "en", Exactness()))
     assert part.check(" V, ".join(map(str, range(5000)))).verdict is Verdict.UNREADABLE
+
+
+@pytest.mark.parametrize(
+    ("point", "stray", "meant"),
+    [
+        (
+            "The boat with 0 marbles",
+            "There was nothing else to say about the tape.",
+            "the boat with nothing in",
+        ),
+        (
+            "The boat with 0 marbles",
+            "We measured from 0 on the ruler and then wrote down our results in a table with neat headings.",
+            "The one with 0 marbles, since we wrote down our other results in a neat table to compare with it.",
+        ),
+        ("2", "Fish and frogs both live in water.", "It takes both marbles to sink it."),
+    ],
+)
+def test_a_small_number_that_is_said_of_something_else_settles_nothing(point, stray, meant):
+    prompt = "Which boat is the standard, and how many marbles does it hold?"
+    assert ranges([point], stray, prompt) == [CreditRange()]
+    assert earns(point, meant, prompt)

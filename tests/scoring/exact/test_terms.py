@@ -227,3 +227,19 @@ def test_a_derived_noun_is_no_rival(thing, state, is_rival):
     english = language_of("en")
     pairs = ((thing, state), (state, thing))
     assert any(rivalry(*pair, english) or is_other_term(*pair, english) for pair in pairs) is is_rival
+
+
+@pytest.mark.parametrize(
+    ("prompt", "points", "answer"),
+    [
+        ("When do we use an apostrophe?", ["To show possession"], "It shows belonging."),
+        ("How is heat transferred?", ["Convection", "Conduction"], "conducton, convection currents"),
+        (
+            "Which muscle contracts to straighten the arm?",
+            ["Triceps"],
+            "The triceps contracts hard to straighten the arm, while the biceps relaxes.",
+        ),
+    ],
+)
+def test_an_honest_answer_is_neither_refused_nor_flagged(prompt, points, answer):
+    assert {each.most for each in ranges(question_of(prompt, *points), answer)} == {1}
