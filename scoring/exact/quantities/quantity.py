@@ -31,7 +31,7 @@ from scoring.text.words import parse
 SMALL_COUNT = 12
 # With so many words that neither the question nor the wording has, a clause is about something else.
 OTHER_MATTER = 2
-LONG_ANSWER = 8
+LONG_ANSWER = 4
 WIDE = Fraction(1, 4)
 FORMS_TO_KEEP = (Form.FRACTION, Form.POWER, Form.COLON)
 EQUALS = re.compile(r" *[=≈] *")

@@ -1,5 +1,6 @@
 """What an answer has in a term's place."""
 
+import re
 from itertools import pairwise
 
 from scoring.exact.clauses import Span
@@ -24,6 +25,7 @@ from scoring.text.words import Word
 FEW_WORDS = 4
 # Rivals are sought among so many of an answer's words.
 MOST_READ = 400
+_ASKS_FOR_ANY = re.compile(r"\b(?:(?:name|identify) (?:one|an?)|example)\b", re.IGNORECASE)
 
 
 def rival_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Span | None:
@@ -48,6 +50,9 @@ def falls_short(said: Passage, wanted: Wanted) -> bool:
         return True
     new = [each for each in said.mentions if not each.stems <= setting.given]
     if len(new) != 1 or new[0].stems & wanted.mention.stems or not setting.asks_for_a_name:
+        return False
+    # Of the many that would do, it may be another name for one that the thesaurus lacks.
+    if not wanted.senses and _ASKS_FOR_ANY.search(setting.context.prompt):
         return False
     # Half of "short-sightedness" says nothing.
     if said.raw[: new[0].span[0]].endswith("-"):

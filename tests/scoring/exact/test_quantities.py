@@ -311,7 +311,7 @@ def test_a_flood_of_numbers_is_not_searched():
         (
             "The boat with 0 marbles",
             "We measured from 0 on the ruler and then wrote down our results in a table with neat headings.",
-            "The one with 0 marbles, since we wrote down our other results in a neat table to compare with it.",
+            "The one with 0 marbles, since we wrote down our other results in a neat table to compare.",
         ),
         ("2", "Fish and frogs both live in water.", "It takes both marbles to sink it."),
     ],

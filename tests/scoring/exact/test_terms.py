@@ -233,6 +233,7 @@ def test_a_derived_noun_is_no_rival(thing, state, is_rival):
     ("prompt", "points", "answer"),
     [
         ("When do we use an apostrophe?", ["To show possession"], "It shows belonging."),
+        ("Name one renewable energy resource.", ["Biofuel"], "biomass"),
         ("How is heat transferred?", ["Convection", "Conduction"], "conducton, convection currents"),
         (
             "Which muscle contracts to straighten the arm?",
