@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import select
 
 from coursework.authoring.adoption import adopt_alternative
+from coursework.authoring.reuse import copy_question
 from coursework.authoring.schemes import revise_scheme
-from coursework.launching.course_copies import copy_into
 from coursework.privacy.export import person_records
 from coursework.tables import Delivery, Passback, Proposal, Role
 from runtime.queue import Job, Lane
@@ -185,7 +185,7 @@ def test_findings_that_cannot_be_weighed_are_made_again(world, activity, upgrade
 def test_a_copy_learns_from_the_originals_stored_findings(world, scorer, activity, mark, monkeypatch):
     mark(HALF, [0, 0])
     with world.change(copy := world.activity(questions=())) as change:
-        copy_into(change, activity)
+        copy_question(change, activity.questions[0])
     ran = judges_run(scorer, monkeypatch)
     assert (taught(world, copy.questions[0]), ran) == ({HALF: 0}, [])
 
@@ -237,7 +237,11 @@ def test_findings_are_exported_and_erased_with_their_student(world, settings, ac
     work = world.submit(activity, HALF)
     world.work()
     stored, email = work.answers[0].proposal.findings, work.member.email
-    (record,) = (r for r in person_records(world.session, [work.member_id]) if r["record"] == "proposals")
+    (record,) = (
+        r
+        for r in person_records(world.session, [work.member_id], with_marking=True)
+        if r["record"] == "proposals"
+    )
     assert record["findings"] == stored
     assert run(settings, "privacy", "erase", "--person", email, "--yes")[0] == 0
     world.refresh()
