@@ -91,6 +91,9 @@ def _owed(passback: Passback | None, attempts: Sequence[Submission], before: Owe
             # The comment must not depend on which marker's language was in use when it was last built.
             with force_locale("en"):
                 return Owed(attempt.id, Stage.FINAL, grade.score, grade.out_of, gradebook_feedback(attempt))
+        if attempt.imported and (before.submission_id, before.stage) == (attempt.id, Stage.FINAL):
+            # It has gained an answer from a later file, and awaits approval again.
+            return before
     current = next((attempt for attempt in attempts if attempt.current), None)
     if current is None or passback not in GRADED:
         return Owed()

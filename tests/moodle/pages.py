@@ -66,9 +66,14 @@ class Moodle:
 
     def select_content(self, teacher, course_id, tool_id):
         """The frame that opens on pressing "Select content" in a new activity's form."""
-        self.open(teacher, f"/mod/lti/coursetools.php?id={course_id}")
+        toggle = teacher.locator(f"input[type=checkbox][data-id='{tool_id}']")
+        # Earlier runs leave their tools behind, and the list has ten to a page.
+        for page in range(20):
+            self.open(teacher, f"/mod/lti/coursetools.php?id={course_id}&page={page}")
+            if toggle.count():
+                break
         with teacher.expect_response(lambda response: "toggle_showinactivitychooser" in response.url):
-            teacher.locator(f"input[type=checkbox][data-id='{tool_id}']").dispatch_event("click")
+            toggle.dispatch_event("click")
         self.open(teacher, f"/course/modedit.php?add=lti&course={course_id}&section=0&typeid={tool_id}")
         teacher.click("[name=selectcontent]")
         return teacher.frame_locator("#contentitem-page-iframe")

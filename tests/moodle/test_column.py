@@ -57,6 +57,7 @@ def test_the_gradebook_shows_the_mark_that_the_student_sees(live, moodle, room, 
     follow(tool, "Edit question 2")
     tool.locator("[name^=weight-]").first.fill("3")
     submit(tool, "Save question")
+    tool.get_by_label("Work it out again").check()
     submit(tool, "Save the change")
     assert COMMENT in reaches_the_gradebook(Stage.FINAL, "3", "4.5").splitlines()
     student.screenshot(path=tmp_path / "changed-total.png")
