@@ -243,6 +243,7 @@ def test_findings_are_exported_and_erased_with_their_student(world, settings, ac
         if r["record"] == "proposals"
     )
     assert record["findings"] == stored
+    world.refresh()
     assert run(settings, "privacy", "erase", "--person", email, "--yes")[0] == 0
     world.refresh()
     assert world.session.scalars(select(Proposal.findings)).all() == []
