@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from scoring.exact import code, expressions, quantities, terms
+from scoring.exact import code, expressions, notations, quantities, terms
 from scoring.exact.clauses import overlap
 from scoring.exact.parts import Context, Part
-from scoring.exact.quantities import notations
 from scoring.records import Kind
 
 Finder = Callable[[str, Context], Sequence[Part]]
@@ -15,8 +14,9 @@ PRECEDENCE = (Kind.CODE, Kind.EXPRESSION, Kind.QUANTITY, Kind.TERM)
 FINDERS: tuple[tuple[Kind, Finder], ...] = (
     (Kind.CODE, code.parts_in),
     (Kind.EXPRESSION, expressions.parts_in),
-    (Kind.QUANTITY, notations.parts_in),
+    (Kind.QUANTITY, notations.figures_in),
     (Kind.QUANTITY, quantities.parts_in),
+    (Kind.TERM, notations.strands_in),
     (Kind.TERM, terms.parts_in),
 )
 

@@ -24,6 +24,11 @@ _SCALES = {
     **dict.fromkeys(("billion", "bn", "milliard", "milliards", "milliarden"), 10**9),
     "trillion": 10**12,
 }
+_ORDINAL_WORDS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+ORDINALS = {word: value for value, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 _PARTS = "half third quarter fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SHARES = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4, "hundredth": 100}
 

@@ -16,8 +16,8 @@ _PLAIN = str.maketrans(dict.fromkeys("'‘’“”„", QUOTE) | dict.fromkeys(
 _LEVELS = ("|| or OR", "&& and AND", "== != === !== < > <= >=", "+ -", "* / // %", "**", "! not NOT")
 _BINDING = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _CLAUSES = ("for", "if", "else", "lambda")
-# Spacing counts where it is all of a string.
-_ONE_SPACE = re.compile(r'(?<=[(,=+ ]") (?=")')
+# Spacing counts where it is all of a string, or ends a separator.
+_ONE_SPACE = re.compile(r'(?<=[(,=+ ]") (?=")|(?<=\("[,;:]) (?="\))|(?<=[",;:]) (?="\.join)')
 _FLAGS = re.compile(r"(?: {1,3}-[A-Za-z]{1,6}\b)+")
 
 

@@ -12,7 +12,7 @@ from scoring.exact.quantities.markup import without_markup
 from scoring.exact.quantities.units import CURRENCIES, Unit, convert, read_unit
 from scoring.text.caches import text_cache
 from scoring.text.languages import base_language
-from scoring.text.numbers import UNSIGNED, Number, read_number
+from scoring.text.numbers import ORDINALS, UNSIGNED, Number, read_number
 
 MOST_AMOUNTS = 200
 # How much of the text on either side says what part a number plays.
@@ -85,10 +85,7 @@ _COUNTING = {
     "pt": "zero um dois três quatro cinco seis sete oito nove dez onze doze",
     "nl": "nul één twee drie vier vijf zes zeven acht negen tien elf twaalf",
 }
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first"
-)
+_ORDINALS = ORDINALS | {"twenty-first": 21}
 _PASSING: dict[str, Fraction | int] = {
     **dict.fromkeys(("none", "nothing", "nil", "nought"), 0),
     **dict.fromkeys(("once", "single"), 1),
@@ -159,7 +156,7 @@ def _words(language: str) -> tuple[re.Pattern[str], dict[str, Fraction | int]]:
     code = base_language(language)
     words: dict[str, Fraction | int] = {word: n for n, word in enumerate(_COUNTING.get(code, "").split())}
     if code == "en":
-        words |= _PASSING | {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
+        words |= _PASSING | _ORDINALS
     pattern = (
         # Not inside a word, save in Chinese and Japanese, and in "3x4" and "2h30".
         r"(?:(?<![^\W\u3040-\u9fff])|(?<=\d[xh])|(?<=\d x)|(?<=pH))(?<!\d[.,])"
@@ -190,7 +187,7 @@ def _amount(match: re.Match[str], number: Number, text: str, language: str) -> A
     if _CHARGE.match(text, match.end()) and len(written) == 1:
         signs = (-1,)
     ending = _ENDING.match(text, match.end())
-    is_ordinal = bool(ending) or written.lower() in _ORDINALS.split()
+    is_ordinal = bool(ending) or written.lower() in _ORDINALS
     if is_ordinal or written.lower() in _PASSING:
         values, end = [Value(number)], (ending or match).end()
     elif currency:

@@ -24,7 +24,8 @@ _WAYS_OF_WRITING: tuple[Change, ...] = (
         lambda m: f"x10^{m[1]}",
     ),
     (r"(?<![\d.,])\d{1,4}(?:,\d{1,2}){2,}(?!,?\d)", lambda m: m[0].replace(",", ";")),
-    (r"\b\d\d?/\d\d?/\d{4}\b", lambda m: m[0].replace("/", "#")),  # A date.
+    # A date.
+    (r"\b(?:\d\d?([/.-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d)\b", lambda m: re.sub("[/.-]", "#", m[0])),
     (r"\b[01]{4}(?: [01]{4}){1,7}\b", lambda m: m[0].replace(" ", "")),  # Binary, in fours.
     (r"\b0b(?=[01])", lambda _: ""),
     (r"(?m)^ {0,4}\(?\d\d?[.)](?= +\S)", lambda _: ""),  # A list's own numbering.

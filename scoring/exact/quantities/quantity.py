@@ -254,7 +254,15 @@ class Quantity:
         if second.is_year and first.value.number.value <= 31:
             return False
         if joiner in ("", ",", "and", ";"):
-            return self.is_only and second.neighbours[1] in ("", "or", "and", first.neighbours[1])
+            # A list of the teacher's has no room for one more.
+            is_listed = self.is_the_answer and len(self.explained) > 1 and not self.context.others
+            is_spare = is_listed and not self._is_given(second if first is right else first)
+            return (self.is_only or is_spare) and second.neighbours[1] in (
+                "",
+                "or",
+                "and",
+                first.neighbours[1],
+            )
         return self.is_the_answer
 
     def _is_the_one_asked_for(self, other: Amount, right: Amount, answer: str) -> bool:

@@ -13,17 +13,13 @@ from scoring.exact.parts import Outcome, Part, Verdict
 from scoring.exact.terms.mentions import Passage, Setting, are_joined, passage
 from scoring.exact.terms.rivals import Rivalry, is_form_of, rivalry
 from scoring.records import Kind
+from scoring.text.numbers import ORDINALS
 from scoring.text.words import Word
 
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {"x" * (value // 10) + _ROMAN_UNITS[value % 10]: value for value in range(1, 40)}
-_ORDINAL = {word: value for value, word in enumerate(_ORDINALS.split(), start=1)}
-_VALUES = _ROMAN | _ORDINAL | {word: value for value, word in enumerate(_CARDINALS.split(), start=1)}
+_VALUES = _ROMAN | ORDINALS | {word: value for value, word in enumerate(_CARDINALS.split(), start=1)}
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40}
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th)\b", re.IGNORECASE)
 # After these a number is a label, and not a quantity.
@@ -184,7 +180,7 @@ def _numerals(text: Passage) -> Iterator[_Numeral]:
         last = at + bool(ending)
         after = _joined(words[last : last + LONGEST_NAME + 1], 1)
         span = words[at - bool(tens)].start, ending.end() if ending else word.end
-        yield _Numeral(value, bool(ending) or word.text in _ORDINAL, span, before, after)
+        yield _Numeral(value, bool(ending) or word.text in ORDINALS, span, before, after)
 
 
 def _joined(words: tuple[Word, ...], direction: int) -> tuple[Word, ...]:
