@@ -49,7 +49,7 @@ def owe_students(change: Change, member_ids: Collection[int] | Select[int]) -> N
     session, activity = change.session, change.activity
     if activity.passback is None:
         return
-    counting = Submission.approved_at.is_not(None)
+    counting = Submission.approved_at.is_not(None) | Submission.imported
     if activity.passback in GRADED:
         counting |= Submission.current
     work = select(Submission).filter_by(activity_id=activity.id).where(Submission.member_id.in_(member_ids))

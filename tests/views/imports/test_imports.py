@@ -4,8 +4,21 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import select
 
+from coursework.passback.deliveries import owe_every_grade
 from coursework.proposals.marked_answers import decided_answers
-from coursework.tables import Alias, Answer, Delivery, How, Import, Member, Role, Stage, Submission, Upload
+from coursework.tables import (
+    Alias,
+    Answer,
+    Delivery,
+    How,
+    Import,
+    Member,
+    Passback,
+    Role,
+    Stage,
+    Submission,
+    Upload,
+)
 from tests.exchange.samples import sample
 from tests.views.imports.steps import ICE, Importer, words
 from tests.world import HALF, PLANTS, RIGHT, WRONG
@@ -168,6 +181,23 @@ def test_an_approved_student_who_gains_an_answer_needs_approving_again(world, tw
     first, _second = two.answers(ana)
     assert (first.decision.mark, first.submission.approved_at, two.count(Submission)) == (2, None, 1)
     # The approved grade stands in the gradebook until then.
+    assert world.session.execute(select(Delivery.stage, Delivery.score)).one() == (Stage.FINAL, 2)
+
+
+@pytest.mark.parametrize("passback", list(Passback))
+def test_that_grade_stands_through_another_attempt_and_any_choice_about_grades(world, two, passback):
+    two.enrol("Ana García")
+    two.bring(f"Email,Q1\nana@example.com,{RIGHT}\n")
+    world.decide(two.answers()[0], two.teacher, [1, 1])
+    world.approve(two.answers()[0].submission, two.teacher)
+    assert "stays there" in two.bring(f"Email,Q1,Q2\nana@example.com,{RIGHT},{HALF}\n")
+    two.bring(f"Email,Q1,Q2\nana@example.com,{RIGHT},{WRONG}\n", changed="replace")
+    world.work()
+    world.set(two.activity, passback=passback)
+    with world.change(two.activity) as change:
+        owe_every_grade(change)
+
+    assert two.count(Submission) == 2
     assert world.session.execute(select(Delivery.stage, Delivery.score)).one() == (Stage.FINAL, 2)
 
 
