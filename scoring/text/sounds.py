@@ -25,6 +25,8 @@ _DOUBLED = re.compile(r"(.)\1+")
 
 
 def unaccented(word: str) -> str:
+    if word.isascii():
+        return word
     return "".join(each for each in unicodedata.normalize("NFD", word) if not unicodedata.combining(each))
 
 

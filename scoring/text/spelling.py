@@ -65,15 +65,16 @@ def could_be_slip(word: str, meant: str, language: Language) -> bool:
     return edits <= reach
 
 
-def rivals(word: str, meant: str, language: Language) -> list[str]:
+def rivals(word: str, meant: str, language: Language, reach: int = MOST_EDITS) -> list[str]:
     """The other words that the misspelling may as well stand for. It may be such a term itself."""
     own = senses(word, language)
     if differ_in_affix(word, meant) or (own and not are_akin(own, senses(meant, language))):
         return [word]
-    near = words_near(word, _edits(word, meant, language), language)
+    edits = min(_edits(word, meant, language), reach)
+    near = words_near(word, edits, language)
     if language.code == "en" and word.endswith("s"):  # The list lacks many plurals.
         singular = word[:-1]
-        near += [f"{each}s" for each in words_near(singular, min(_edits(word, meant, language), 1), language)]
+        near += [f"{each}s" for each in words_near(singular, min(edits, 1), language)]
     others = (each for each in near if each.isalpha() and not is_same_word(each, meant, language))
     return [each for each in others if _is_as_likely(word, each, meant, language)]
 

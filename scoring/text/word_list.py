@@ -13,6 +13,7 @@ from rapidfuzz.distance import OSA
 
 from scoring.text.caches import text_cache
 from scoring.text.languages import Language
+from scoring.text.sounds import unaccented
 from scoring.text.thesaurus import Senses, senses_of
 
 # pyspellchecker gives this count to the words of a dictionary that its corpus hardly uses.
@@ -49,7 +50,7 @@ def senses(phrase: str, language: Language) -> Senses:
     """In any spelling or inflection. Only English has any."""
     if language.code != "en":
         return ()
-    *start, last = phrase.removesuffix("'s").split(" ")
+    *start, last = unaccented(phrase).removesuffix("'s").split(" ")
     forms = (" ".join((*start, each)) for each in dict.fromkeys((last, lemma(last, language))))
     spellings = (each for form in forms for each in (form, " ".join(map(language.respell, form.split()))))
     return tuple(dict.fromkeys(chain.from_iterable(map(senses_of, dict.fromkeys(spellings)))))

@@ -121,9 +121,9 @@ def rivalry_of(mention: Mention, wanted: Wanted) -> Rivalry:
     is_narrower = len(mention.words) > len(wanted.words) and wanted.mention.stems <= mention.stems
     if is_narrower and not (names_a_compound(mention.text) or wanted.is_name):
         return Rivalry.NONE
-    if not wanted.is_alone and is_homophone(mention.text, wanted.text, mention.language):
-        return Rivalry.NONE
-    return max(rivalry(mention.text, form, mention.language) for form in wanted.forms)
+    strength = max(rivalry(mention.text, form, mention.language) for form in wanted.forms)
+    is_slip = strength and not wanted.is_alone and is_homophone(mention.text, wanted.text, mention.language)
+    return Rivalry.NONE if is_slip else strength
 
 
 def _fit(mention: Mention, said: Passage, wanted: Wanted) -> int:

@@ -9,7 +9,7 @@ from scoring.text.affixes import differ_in_affix, is_negative_of
 from scoring.text.caches import text_cache
 from scoring.text.languages import Language
 from scoring.text.sounds import sound_of, unaccented, undoubled
-from scoring.text.spelling import MOST_EDITS, SHORTEST, is_misspelt, is_same_word, is_slip, rivals
+from scoring.text.spelling import LONG_WORD, MOST_EDITS, SHORTEST, is_misspelt, is_same_word, is_slip, rivals
 from scoring.text.thesaurus import (
     NOUNS,
     VERBS,
@@ -56,10 +56,10 @@ class Rivalry(IntEnum):
 @text_cache(maxsize=20_000)
 def is_form_of(word: str, term: str, language: Language) -> bool:
     """The term itself, in any inflection or spelling, or with a plain slip."""
-    word, term = word.removesuffix("'s"), term.removesuffix("'s")
     if _dictionary_form(word, language) == _dictionary_form(term, language):
         return True
-    edits = OSA.distance(word, term, score_cutoff=MOST_EDITS)
+    word, term = word.removesuffix("'s"), term.removesuffix("'s")
+    edits = OSA.distance(word, term)
     if edits > MOST_EDITS:
         return False
     if word.removesuffix("s") == term.removesuffix("s") and len(term) > SHORTEST:
@@ -220,7 +220,7 @@ def _of_unlisted(said: str, term: str, language: Language) -> Rivalry:
         return Rivalry.NONE
     if differ_in_affix(said, term) or _spells_another(said, term, language):
         return Rivalry.LOOK_ALIKE
-    near = (each for each in rivals(said, term, language) if OSA.distance(each, said) <= 1 + (len(said) > 7))
+    near = rivals(said, term, language, reach=1 + (len(said) > LONG_WORD))
     return max(
         (rivalry(each, term, language) for each in near if senses(each, language)), default=Rivalry.NONE
     )
@@ -258,5 +258,5 @@ def _main_senses(first: str, second: str, language: Language) -> tuple[Senses, S
 
 @text_cache(maxsize=20_000)
 def _dictionary_form(word: str, language: Language) -> str:
-    form = language.respell(lemma(word, language))
+    form = language.respell(lemma(word.removesuffix("'s"), language))
     return unaccented(form) if language.code == "en" else form
