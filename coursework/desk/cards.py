@@ -9,6 +9,7 @@ from sqlalchemy import func
 from coursework.desk.next_card import CONFIDENT, Card, CardKind
 from coursework.lookups import answers_in
 from coursework.marking.decisions import StoredDecision
+from coursework.marking.evidence import Highlights, highlights_of
 from coursework.marking.identical import PERSONAL, identical_to
 from coursework.marking.ticks import Ticks, ticks_of, ticks_under
 from coursework.tables import Answer, Decision, Member, Part, Question, Step, Submission
@@ -37,6 +38,10 @@ class ShownAnswer:
     @property
     def others(self) -> int:
         return len(self.identical)
+
+    @property
+    def highlights(self) -> Highlights:
+        return highlights_of(self.points)
 
     @property
     def revisions(self) -> dict[int, int]:

@@ -16,6 +16,7 @@ from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS, answers_in
 from coursework.marking import steps
 from coursework.marking.blind_marks import decide_blind_or
 from coursework.marking.decisions import NewDecision, checked_comment, decide, reword
+from coursework.marking.evidence import Highlights
 from coursework.marking.identical import identical_to, mark_like_identical
 from coursework.marking.steps import StepKey
 from coursework.proposals.marked_answers import NOT_READ_BY_A_PERSON
@@ -31,6 +32,7 @@ class SeenAnswer(BaseModel):
     id: RowId
     revision: int
     proposed: Mark | None = None
+    highlights: Highlights = []
     identical: dict[RowId, int] = {}
     """The revision of each identical answer that the card stood for, by id."""
 
@@ -105,9 +107,8 @@ def _new_decisions(
     as_seen = steps.as_seen(change, (revisions | {seen.id: seen.revision for seen in card.answers}).items())
     comment, read, copied = checked_comment(card.comment), [], []
     for answer, seen in zip(answers, card.answers, strict=True):
-        new = NewDecision(
-            answer, answer.revision, card.version, card.credits, card.mark, comment, seen.proposed
-        )
+        new = NewDecision(answer, answer.revision, card.version, card.credits, card.mark, comment)
+        new = replace(new, proposed=seen.proposed, highlights=seen.highlights)
         if answer.current and answer.id in as_seen:
             read.append(new)
         elif not (answer.current and _changes_nothing(new)):
@@ -117,6 +118,9 @@ def _new_decisions(
         if source := sources.get(other.fingerprint):
             own_comment = _comment_for(other, source)
             new = replace(source, answer=other, seen_revision=other.revision, comment=own_comment)
+            if other.text != source.answer.text:
+                # Other spacing puts the same words in other places.
+                new = replace(new, highlights=[])
             if other.id in as_seen:
                 copied.append(new)
             elif not _has_the_mark(new):

@@ -1,7 +1,7 @@
 """A person's marks for answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from coursework.current_work import require_current
 from coursework.errors import RefusedError, marked_meanwhile, scheme_changed
 from coursework.grades import needs_a_look
 from coursework.made_points import marked_points
+from coursework.marking.evidence import Highlights, evidence_for
 from coursework.passback.deliveries import owe_grades
 from coursework.proposals.waking import teach_scorer
 from coursework.tables import Answer, Decision, How, Passback, Submission
@@ -24,8 +25,6 @@ from scoring import records
 from scoring.marks import Made
 
 MAX_COMMENT_LENGTH = 5_000
-# Below this credit, the words nearest to a point are seldom those for which a person gives it.
-LIKELY_WORDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,7 @@ class NewDecision:
     comment: str = ""
     proposed: Decimal | None = None
     """The proposed mark on their screen, if there was one."""
+    highlights: Highlights = field(default_factory=list)
 
     @classmethod
     def accepting(cls, answer: Answer) -> "NewDecision":
@@ -184,9 +184,7 @@ def _marked_points(new: NewDecision, scheme: records.Question) -> tuple[Decimal,
     if len(credits) != len(scheme.points) or not all(0 <= (credit or 0) <= 1 for credit in credits):
         raise RefusedError(_("Give each point of the scheme a share from none to all."))
     mark = None if new.mark is None else round(checked_mark(new.mark, scheme), 6)
-    proposal = answer.scored_proposal
-    found = proposal.points if proposal else []
-    evidence = [point.evidence if point.made or point.credit >= LIKELY_WORDS else () for point in found]
+    evidence = evidence_for(answer, len(credits), new.highlights)
     return marked_points(scheme, credits, mark and min(mark, scheme.max_score), evidence)
 
 

@@ -21,6 +21,7 @@ from coursework.marking.decisions import (
     require_changeable,
     reword,
 )
+from coursework.marking.evidence import Highlights, highlights_of
 from coursework.marking.steps import as_seen
 from coursework.marking.ticks import ticks_under
 from coursework.passback.deliveries import owe_grades
@@ -40,6 +41,7 @@ class SeenMarking(BaseModel):
     mark: Decimal | None = None
     comment: str = ""
     proposed: Annotated[Decimal, Field(ge=0, lt=10**9)] | None = None
+    highlights: Highlights = []
 
     @classmethod
     def of(cls, answer: Answer, marks: VisibleMarks) -> "SeenMarking":
@@ -49,7 +51,8 @@ class SeenMarking(BaseModel):
         marking = next((m for m in visible if m and m.version == seen.version), None)
         if marking:
             seen.shares, seen.mark = marking.made, marking.mark
-            seen.proposed = None if marking is answer.decision else marking.mark
+            if marking is not answer.decision:
+                seen.proposed, seen.highlights = marking.mark, highlights_of(marking.points)
         if (decision := marks.decision(answer)) and decision is not marking:
             # Marking under a new scheme starts from what the marker ticked, not from what they overruled.
             ticks = ticks_under(answer.question.scheme, decision)
@@ -107,7 +110,9 @@ class AnswerEdit:
             shares = [share or 0.0 for share in shares]
         if not shares:
             raise RefusedError(_("An answer has no mark yet. Choose its points, or give it a mark."))
-        return NewDecision(answer, seen.revision, seen.version, shares, mark, self.comment, seen.proposed)
+        return NewDecision(
+            answer, seen.revision, seen.version, shares, mark, self.comment, seen.proposed, seen.highlights
+        )
 
 
 class Sum(NamedTuple):

@@ -246,8 +246,9 @@ export class Card {
   /** Exactly what is on screen, as the server takes it. */
   snapshot() {
     const seen = (line) => {
-      const { answer, revision, proposed } = line.dataset;
-      return { id: Number(answer), revision: Number(revision), proposed, identical: this.copiesOf(line) };
+      const { answer, revision, proposed, highlights = "[]" } = line.dataset;
+      const identical = this.copiesOf(line);
+      return { id: Number(answer), revision: Number(revision), proposed, highlights: JSON.parse(highlights), identical };
     };
     return {
       answers: this.lines.filter((line) => !this.isPulled(line)).map(seen),

@@ -222,6 +222,7 @@ def test_the_proposal_on_record_is_the_one_that_the_page_showed(room):
     propose(room.world, room.first, (0, 0))
     room.send(form, "marked")
     assert (room.first.decision.mark, room.first.decision.proposed) == (2, 2)
+    assert [point.evidence[0].text for point in room.first.decision.points] == [RIGHT.split()[0]] * 2
 
 
 def test_a_save_that_changes_nothing_does_not_say_saved(room):

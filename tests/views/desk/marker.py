@@ -17,7 +17,8 @@ from scoring.reading import VECTOR_SIZE, Reading
 
 JSON = {"Accept": "application/json"}
 SEEN = re.compile(
-    r'data-answer="(\d+)" data-revision="(\d+)" data-copies="([^"]*)"(?: data-proposed="([^"]*)")?'
+    r'data-answer="(\d+)" data-revision="(\d+)" data-copies="([^"]*)"'
+    r'(?: data-proposed="([^"]*)" data-highlights="([^"]*)")?'
 )
 
 
@@ -37,8 +38,8 @@ class FetchedCard:
     def answers(self):
         return [
             {"id": int(answer), "revision": int(revision), "proposed": proposed or None}
-            | {"identical": json.loads(html.unescape(copies))}
-            for answer, revision, copies, proposed in SEEN.findall(self.html)
+            | {"identical": json.loads(html.unescape(copies)), "highlights": json.loads(highlights or "[]")}
+            for answer, revision, copies, proposed, highlights in SEEN.findall(self.html)
         ]
 
     @property

@@ -48,6 +48,40 @@ def test_what_was_on_screen_is_saved_though_the_proposal_has_moved(world, activi
     assert "The proposal was 2" in teacher.browser.get("/history").text
 
 
+def highlighted_words(answer):
+    return [[span.text for span in point.evidence] for point in answer.decision.points]
+
+
+def move_highlights(world, answer):
+    moved = [{"start": 5, "end": 9, "text": answer.text[5:9]}]
+    world.set(answer.proposal, awards=[point | {"evidence": moved} for point in answer.proposal.awards])
+
+
+def test_the_words_that_were_highlighted_are_saved_though_the_proposals_have_moved(world, activity, teacher):
+    answers = proposed_class(world, activity, ["Leaf cell walls", "Leaf cell walls", "Leaf cell  walls"])
+    card = teacher.next()
+    for answer in answers:
+        move_highlights(world, answer)
+    teacher.save(card, credits=[1, 0], mark=1)
+    assert list(map(highlighted_words, answers)) == [[["Leaf"], []], [["Leaf"], []], [["cell"], []]]
+
+
+def test_a_change_made_without_the_proposal_keeps_each_points_words(world, activity, teacher):
+    (answer,) = proposed_class(world, activity, ["Leaf cell walls"])
+    teacher.save(teacher.next(), credits=[1, 0], mark=1)
+    move_highlights(world, answer)
+    world.decide(answer, teacher.member, [1, 1])
+    assert highlighted_words(answer) == [["Leaf"], ["cell"]]
+
+
+@pytest.mark.parametrize("places", [[[0, 99]], [[-4, 2]], [[4, 0]], [[0, 15]] * 2])
+def test_highlights_that_the_answer_cannot_have_are_not_stored(world, activity, teacher, places):
+    (answer,) = proposed_class(world, activity, ["Leaf cell walls"])
+    card = teacher.next()
+    teacher.save(card, answers=[card.answers[0] | {"highlights": [places, places]}])
+    assert highlighted_words(answer) == [["Leaf"], ["Leaf"]]
+
+
 def test_identical_answers_are_marked_changed_and_undone_together(world, activity, teacher):
     answers = proposed_class(world, activity, [RIGHT, f" {RIGHT}", RIGHT])
     card = teacher.next()
