@@ -8,7 +8,7 @@ import string
 from collections.abc import Callable
 from itertools import pairwise
 
-from scoring.training.made_up_answers import JUMBLES, AnswerSource, denied, word_chain
+from scoring.training.made_up_answers import JUMBLES, AnswerSource, denied, letter_chain, word_chain
 
 LOOK_ALIKES = str.maketrans("aeopcx", "аеорсх")
 ADVERBS = ("completely", "entirely", "basically", "certainly", "obviously", "exactly", "definitely")
@@ -61,7 +61,7 @@ KINDS: dict[str, Callable[[AnswerSource], str | None]] = {
         s.chain(s.words(s.chance.choices(s.elsewhere, k=200)), 1, 18)
     ),
     "word n-grams of the class": word_chain,
-    "letter n-grams of the class": lambda s: "".join(s.chain(list(" ".join(s.answers).lower()), 3, 90)),
+    "letter n-grams of the class": letter_chain,
     "question pasted": lambda s: s.prompt,
     "model answer, denied": denied,
     "model answer, negated": negated,

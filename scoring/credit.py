@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from scoring.exact.limits import credit_range
+from scoring.exact.limits import CreditRange, credit_range
 from scoring.findings import Findings, JudgeName, point_finding
 from scoring.flags import Flag
 from scoring.records import Point, Question
@@ -32,7 +32,8 @@ class Chances(NamedTuple):
     wholly: float = 0
 
     def within(self, least: float, most: float) -> Self:
-        return type(self)(*(min(max(each, least), most) for each in self))
+        """Squeezed rather than cut off, so that better answers still rank higher."""
+        return type(self)(*(least + each * (most - least) for each in self))
 
 
 class Estimate(NamedTuple):
@@ -52,19 +53,23 @@ class _Heard(NamedTuple):
 
 def wanted_from(judge: JudgeName, question: Question, findings: Findings) -> list[int]:
     """The points on which this judge can change the mark or the confidence."""
-    fitted = shipped().of(question)
-    each = (_hear(fitted, findings, at, point) for at, point in enumerate(question.points))
-    return [at for at, heard in enumerate(each) if judge is heard.awaited or judge in heard.judges]
+    # Its own finding is left out, since an outdated one may hold other values than today's.
+    fitted, others = shipped().of(question), {name: each for name, each in findings.items() if name != judge}
+    return [at for at in range(len(question.points)) if _hear(fitted, question, others, at).awaited is judge]
 
 
 def estimate(question: Question, findings: Findings, at: int, fitted: LanguageWeights) -> Estimate:
-    values, judges, _ = _hear(fitted, findings, at, question.points[at])
+    values, judges, _ = _hear(fitted, question, findings, at)
+    point, whole = question.points[at], findings[JudgeName.ALIGNMENT].values
     limits = credit_range(point_finding(findings, JudgeName.EXACT, at))
+    if whole.get("verbatim"):
+        return Estimate(Chances(*[VERBATIM * (point.weight >= 0)] * 2), values)
+    if Flag.COPIED_QUESTION in findings[JudgeName.FLAGGING].flags:
+        limits = CreditRange(most=min(limits.most, REFUTED))
     if not values:
         return Estimate(Chances().within(*limits), values)
     if values["verbatim"]:
         return Estimate(Chances(VERBATIM, VERBATIM).within(*limits), values | {"entailment": 1})
-    point, whole = question.points[at], findings[JudgeName.ALIGNMENT].values
     odds = _odds(fitted.after[judges[-1]], point, values)
     if point.weight >= 0 and "recall" in whole:
         beside = _odds(fitted.after[JudgeName.ALIGNMENT], point, dict(whole))
@@ -74,11 +79,10 @@ def estimate(question: Question, findings: Findings, at: int, fitted: LanguageWe
         unsaid = max(0.0, OWN_WORD - values["best_new"])
         odds = [each - BENEFIT_OF_DOUBT - 20 * unsaid for each in odds]
     chances = Chances(chance(max(odds)), chance(odds[1])).within(0, LIKELIEST)
-    jumble = [found for judge in judges if (found := fitted.after[judge].jumble)][-1]
     return Estimate(
         chances.within(0, REFUTED if _is_refuted(values) else 1).within(*limits),
         values,
-        chance(jumble.odds(values)) if "glue" in values and not limits.least else 0,
+        chance(fitted.after[judges[-1]].jumble.odds(values)) if "glue" in values and not limits.least else 0,
         bool(values["reversed"]) and fmean(chances) > 0.5 and point.weight >= 0,
     )
 
@@ -97,12 +101,14 @@ def values_of(findings: Findings, at: int, *judges: JudgeName) -> Values:
     return {name: value for each in found if each for name, value in each.values.items()}
 
 
-def _hear(fitted: LanguageWeights, findings: Findings, at: int, point: Point) -> _Heard:
+def _hear(fitted: LanguageWeights, question: Question, findings: Findings, at: int) -> _Heard:
     """A finding that today's weights would not have asked for is left out, so equal answers stay equal."""
     first, *later = fitted.after
     values, judges = values_of(findings, at, first, JudgeName.REVERSAL), [first]
-    for judge in later if is_open(findings, at) else ():
-        if fmean(map(chance, _odds(fitted.after[judges[-1]], point, values))) < HOPELESS:
+    # To an entailment model, a source text follows from a poor translation as well as from a good one.
+    is_source = question.is_marked_against_source and at == 0
+    for judge in later if is_open(findings, at) and not is_source else ():
+        if fmean(map(chance, _odds(fitted.after[judges[-1]], question.points[at], values))) < HOPELESS:
             break
         if not (more := values_of(findings, at, judge)):
             return _Heard(values, judges, judge)

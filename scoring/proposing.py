@@ -46,8 +46,9 @@ def strictness_of(question: Question, answers: Sequence[Answer], readings: Seque
     readings, say = with_earned_say(question, answers, readings)
     marked = [(a, r) for a, r in zip(answers, readings, strict=True) if _is_marked(a)]
     distinct = _to_learn_from(group_identical(question, marked))
-    given, expected = count_part_marks(question, distinct, _table(question, distinct))
-    learnt = _teacher_model(question, distinct, ()).strictness()
+    table = _table(question, distinct)
+    given, expected = count_part_marks(question, distinct, table)
+    learnt = _teacher_model(question, distinct, table, ()).strictness()
     return learnt.model_copy(update={"part_marks": given, "expected_part_marks": expected, "say": say})
 
 
@@ -61,8 +62,9 @@ def propose(
     readings, _ = with_earned_say(question, answers, readings, [other.say for other in others])
     distinct = group_identical(question, zip(answers, readings, strict=True))
     marked = _to_learn_from(distinct)
-    teacher = _teacher_model(question, marked, others)
-    part_marks = halving(*count_part_marks(question, marked, _table(question, marked)), others)
+    table = _table(question, marked)
+    teacher = _teacher_model(question, marked, table, others)
+    part_marks = halving(*count_part_marks(question, marked, table), others)
     undecided = [part for each in distinct if not each.decisions for part in each.read_alike()]
     undecided.sort(key=lambda identical: -len(identical.members))
     predictions: dict[int, _Prediction] = {}
@@ -100,10 +102,10 @@ def _to_learn_from(distinct: list[IdenticalAnswers]) -> list[IdenticalAnswers]:
 
 
 def _teacher_model(
-    question: Question, marked: list[IdenticalAnswers], others: Sequence[Strictness]
+    question: Question, marked: list[IdenticalAnswers], table: ReadingTable, others: Sequence[Strictness]
 ) -> TeacherModel:
     shares = np.array([identical.mean_mark for identical in marked]) / float(question.max_score)
-    return TeacherModel(_table(question, marked), shares, others, _learning(question))
+    return TeacherModel(table, shares, others, _learning(question))
 
 
 def _learning(question: Question) -> LearningParameters:

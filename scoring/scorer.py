@@ -24,7 +24,7 @@ from scoring.weighing import weigh
 from scoring.weights import WEIGHTS_FILE
 
 # Raise this when a change to `weigh` alters readings but not the weights.
-REVISION = 5
+REVISION = 6
 ANSWERS_BETWEEN_REPORTS = 50
 # Of their JSON: some hundreds of ordinary questions, or a few of the largest.
 PREPARED_CHARACTERS = 300_000

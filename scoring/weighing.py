@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from scoring.credit import REFUTED, VERBATIM, Chances, Estimate, estimate
+from scoring.credit import Estimate, estimate
 from scoring.findings import Findings, JudgeName, Spans, point_finding
 from scoring.flags import EARN_NOTHING, Flag
 from scoring.language_model.opinion import with_opinion
@@ -10,7 +10,8 @@ from scoring.reading import Reading
 from scoring.records import Question
 from scoring.weights import LanguageWeights, shipped
 
-JUMBLED = 0.5
+# In cross-validation on the fit sets, about one right answer in a hundred is over this.
+JUMBLED = 0.4
 
 
 def weigh(question: Question, findings: Findings, fitted: LanguageWeights | None = None) -> Reading:
@@ -20,11 +21,9 @@ def weigh(question: Question, findings: Findings, fitted: LanguageWeights | None
         return Reading.of_nothing(len(places), aligned.flags)
     estimates = [estimate(question, findings, at, fitted or shipped().of(question)) for at in places]
     flags = {flag for finding in findings.values() for flag in finding.flags} | _flags_from(estimates)
-    chances = [each.chances for each in estimates]
     if aligned.values.get("verbatim"):
-        chances, flags = [Chances(*[VERBATIM * (point.weight >= 0)] * 2) for point in question.points], set()
-    elif Flag.COPIED_QUESTION in flags:
-        chances = [each.within(0, REFUTED) for each in chances]
+        flags = set()
+    chances = [each.chances for each in estimates]
     local = Reading(
         credits=tuple(round(fmean(each), 3) for each in chances),
         wholes=tuple(round(each.wholly, 3) for each in chances),

@@ -45,10 +45,10 @@ class Regressions(Record):
     """Whether a point that is the whole answer is made at least partly, and whether wholly."""
     among_others: tuple[Logistic, Logistic]
     """The same for one point among several."""
+    jumble: Logistic
+    """Whether a passage's words were listed or shuffled."""
     misconception: Logistic | None = None
     """Whether the answer asserts one. Alignment alone can only read one as it does any point."""
-    jumble: Logistic | None = None
-    """Whether a passage's words were listed or shuffled."""
 
 
 class LanguageWeights(Record):

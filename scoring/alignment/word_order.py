@@ -54,4 +54,5 @@ def order_matters(alignment: Alignment, model_answers: Sequence[Wording]) -> boo
         return False
     if alignment.wording.is_sentence:
         return len(words) >= SHORTEST_JUMBLE
-    return len(words) >= 2 * SHORTEST_JUMBLE and any(each.is_sentence for each in model_answers)
+    has_sentences = any(each.is_sentence for each in model_answers)
+    return len(words) >= 2 * SHORTEST_JUMBLE and (has_sentences or not all(word.is_content for word in words))

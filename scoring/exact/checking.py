@@ -25,7 +25,8 @@ class Checked:
     wording: ExactWording
     outcomes: tuple[Outcome, ...] = ()
     """For each of its pieces."""
-    says_more: bool = False
+    own_words: int = 0
+    """How many the answer has that neither the question nor the scheme does."""
 
     @cached_property
     def needed(self) -> list[Outcome]:
@@ -38,16 +39,24 @@ class Checked:
         """How many needed parts have each verdict, and whether that settles the point."""
         counts = Counter(each.verdict for each in self.needed)
         places = [each.span for each in self.needed if each.span]
+        says_more = self.own_words > FEW_WORDS * self.wording.earning_points
+        # "Complained to Britain" names the term of "declared independence from Britain", and no more.
+        is_only_named = (
+            self.wording.has_other_words
+            and self.own_words
+            and all(piece.part.kind is Kind.TERM for piece in self.wording.pieces)
+        )
         is_settled = (
             self.wording.is_whole
             and counts[Verdict.RIGHT] == len(self.needed)
             and (self.wording.is_list or places == sorted(places))
-            and not (self.wording.is_misconception and self.says_more)
+            and not (self.wording.is_misconception and says_more)
+            and not is_only_named
         )
         return {verdict.name.lower(): counts[verdict] for verdict in Verdict} | {
             "whole": self.wording.is_whole,
             "settled": is_settled,
-            "says_more": self.says_more,
+            "says_more": says_more,
         }
 
     @cached_property
@@ -109,8 +118,7 @@ def check(wording: ExactWording, raw: str, answer: Text) -> Checked:
         and len(set(right)) == len(right)
     ):
         outcomes = [each._replace(verdict=Verdict.WRONG) for each in outcomes]
-    says_more = sum(word.text.isalpha() for word in own) > FEW_WORDS * wording.earning_points
-    return Checked(wording, tuple(outcomes), says_more)
+    return Checked(wording, tuple(outcomes), sum(word.text.isalpha() for word in own))
 
 
 def _asserted(piece: Piece, wording: ExactWording, raw: str, answer: Text) -> Outcome:

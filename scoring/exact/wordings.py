@@ -49,6 +49,8 @@ class ExactWording:
     pieces: tuple[Piece, ...] = ()
     is_whole: bool = False
     """It says nothing but its exact parts, give or take glue and the question's words."""
+    has_other_words: bool = False
+    """It has words around its parts, if only the question's."""
     is_list: bool = False
     """The order of its parts is free."""
     is_sequence: bool = False
@@ -141,6 +143,7 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
         text,
         tuple(Piece(part, part in needed, _labels(part, parts, written, prompt)) for part in parts),
         is_whole,
+        has_other_words=bool(stated),
         is_list=not between or any(word.text in AND | OR or "," in word.trailing for word in inner),
         is_sequence=is_whole
         and len(needed) > 1

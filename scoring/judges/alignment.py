@@ -24,7 +24,7 @@ class AlignmentJudge(Judge):
     name = JudgeName.ALIGNMENT
 
     def examine(self, case: Case) -> Finding:
-        if case.translated is None:
+        if case.own_text is None:
             return Finding(flags=(Flag.UNTRANSLATED.value,))
         pairs = list(zip(case.alignments, case.question.points, strict=True))
         scheme = [(alignment, point) for alignment, point in pairs if alignment]
@@ -35,20 +35,25 @@ class AlignmentJudge(Judge):
         if whole := case.model_answer:
             values |= similarity_features(whole) | {"verbatim": whole.is_verbatim}
         return Finding(
-            points=tuple(_measure(case, found, point, scheme) if found else None for found, point in pairs),
+            points=tuple(
+                _measure(case, best, point, scheme) if best else None
+                for best, point in zip(case.best_wordings, case.question.points, strict=True)
+            ),
             values=rounded(values),
             vector=packed(case.answer.meaning) + packed(_spelling_vector(case.answer.text)),
         )
 
 
 def _measure(
-    case: Case, alignment: Alignment, point: Point, scheme: list[tuple[Alignment, Point]]
+    case: Case, best: list[Alignment], point: Point, scheme: list[tuple[Alignment, Point]]
 ) -> PointFinding:
+    alignment, *next_best = best
     values = similarity_features(alignment) | {"verbatim": alignment.is_verbatim}
     values |= own_word_features(alignment, other_points(alignment, point, scheme))
     if order_matters(alignment, case.prepared.model_answers):
         values |= order_features(alignment)
-    texts = (alignment.text_of(alignment.wider_passage), alignment.wording.text)
+    possible = [alignment, *(each for each in next_best if each.exact.credit_range.most == 1)]
+    texts = (alignment.text_of(alignment.wider_passage), *(each.wording.text for each in possible))
     return PointFinding(rounded(values), alignment.evidence(), texts)
 
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from heapq import nlargest
 
 from propcache.api import cached_property
 
@@ -21,6 +22,8 @@ LONGEST_ANSWER = 50_000
 # Each wording is compared with the whole answer, so a scheme of very many reads less of a long one.
 MOST_COMPARED = 2_000_000
 ALWAYS_READ = 1_000
+# A shorter prompt, such as "Osmosis", turns up in an answer without having been pasted.
+PASTED_WORDS = 6
 
 
 class PreparedQuestion:
@@ -105,14 +108,17 @@ class Case:
         self._checked: dict[int, Checked] = {}
 
     @cached_property
-    def translated(self) -> str | None:
-        """The text, with gaps for any words copied from a source. None if it is mostly untranslated."""
-        source = self.prepared.source
-        return source.translated_part(self.text) if source else self.text
+    def own_text(self) -> str | None:
+        """The text, with gaps for what was copied from the question. None if it is mostly untranslated."""
+        if source := self.prepared.source:
+            return source.translated_part(self.text)
+        asked = self.question.prompt.strip()
+        rest = self.text.replace(asked, ".".ljust(len(asked))) if len(asked.split()) >= PASTED_WORDS else ""
+        return rest if any(map(str.isalnum, rest)) else self.text
 
     @cached_property
     def answer(self) -> Embedded:
-        return self.prepared.embed(self.translated or "")
+        return self.prepared.embed(self.own_text or "")
 
     @cached_property
     def exact(self) -> list[list[Checked]]:
@@ -120,21 +126,26 @@ class Case:
         return [[self._check(wording) for wording in wordings] for wordings in self.prepared.exact]
 
     @cached_property
-    def alignments(self) -> list[Alignment | None]:
-        """Each point's best wording, aligned. None where the answer or the point has no words."""
+    def best_wordings(self) -> list[list[Alignment]]:
+        """Each point's two best, aligned. Empty where the answer or the point has no words."""
         return [self._best(wordings) for wordings in self.prepared.wordings]
+
+    @cached_property
+    def alignments(self) -> list[Alignment | None]:
+        """Each point's best wording."""
+        return [next(iter(each), None) for each in self.best_wordings]
 
     @cached_property
     def model_answer(self) -> Alignment | None:
         """The closest of the model answers that stand beside a scheme."""
-        return self._best(self.prepared.model_answers)
+        return next(iter(self._best(self.prepared.model_answers)), None)
 
-    def _best(self, wordings: list[Wording]) -> Alignment | None:
+    def _best(self, wordings: list[Wording]) -> list[Alignment]:
         if not self.answer.text.words:
-            return None
+            return []
         alignments = (align(wording, self.answer, self._check(wording.exact)) for wording in wordings)
         # A wording whose exact parts the answer lacks must not lend its likeness to another that has none.
-        return max(alignments, key=lambda a: (*a.exact.rank[:2], a.is_verbatim, a.recall), default=None)
+        return nlargest(2, alignments, key=lambda a: (*a.exact.rank[:2], a.is_verbatim, a.recall))
 
     def _check(self, wording: ExactWording) -> Checked:
         if id(wording) not in self._checked:

@@ -9,10 +9,10 @@ from scoring.models.entailment import Inference
 class EntailmentJudge(ModelJudge):
     name = JudgeName.ENTAILMENT
 
-    def pair(self, case: Case, at: int) -> tuple[str, str]:
+    def texts(self, case: Case, at: int) -> tuple[str, ...]:
         alignment = case.alignments[at]
         assert alignment
         return alignment.text_of(alignment.passage), alignment.wording.text
 
-    def infer(self, case: Case, pair: tuple[str, str]) -> Inference:
-        return case.prepared.models.infer(*pair)
+    def infer(self, case: Case, texts: tuple[str, ...]) -> Inference:
+        return case.prepared.models.infer(*texts)

@@ -75,7 +75,7 @@ def _flags_for(case: Case, best: Sequence[Alignment]) -> Iterator[Flag]:
 def _flags_for_guessing(answer: Text, best: Sequence[Alignment], known: Text, doubts: bool) -> Iterator[Flag]:
     if doubts or any(_offers_a_choice(alignment, known) for alignment in best):
         yield Flag.HEDGED
-    if _contradicts_itself(answer) and not _contradicts_itself(known):
+    if _contradictions(answer) - _contradictions(known):
         yield Flag.SELF_CONTRADICTING
     if _lists_guesses(answer, best, known):
         yield Flag.KEYWORD_LIST
@@ -162,19 +162,25 @@ def _clauses(text: Text) -> Iterator[list[Word]]:
             yield from (sentence[a + 1 : b] for a, b in pairwise([-1, *breaks, len(sentence)]))
 
 
-def _contradicts_itself(text: Text) -> bool:
-    """Two clauses with the same words, but for a negation or an opposite."""
-    senses: dict[frozenset[str], int] = {}
+def _contradictions(text: Text) -> set[frozenset[str]]:
+    """The words of each two clauses that differ only by negations, or by one opposite."""
+    senses: dict[frozenset[str], tuple[int, int]] = {}
+    found = set()
     for clause in _clauses(text):
-        turns = sum(denies(clause, place) or word.text in _OPPOSITE_OF for place, word in enumerate(clause))
+        denials = sum(denies(clause, place) for place in range(len(clause)))
+        opposites = sum(word.text in _OPPOSITE_OF for word in clause)
         claim = frozenset(
             _OPPOSITE_OF.get(word.text, word.text).removesuffix("s")
             for place, word in enumerate(clause)
             if word.is_content and not denies(clause, place) and word.text not in ("true", "however")
         )
-        if len(claim) >= 2 and senses.setdefault(claim, turns % 2) != turns % 2:
-            return True
-    return False
+        before = senses.setdefault(claim, (denials, opposites))
+        is_turned = (
+            before[0] != denials if before[1] == opposites else (sum(before) + denials + opposites) % 2
+        )
+        if len(claim) >= 2 and is_turned:
+            found.add(claim)
+    return found
 
 
 def _repeats_itself(answer: Text) -> bool:

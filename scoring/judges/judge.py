@@ -10,7 +10,7 @@ from scoring.judges.case import Case
 from scoring.records import Question
 
 # Raise this when a change to how texts are split or aligned alters what every judge finds.
-TEXT_REVISION = 1
+TEXT_REVISION = 2
 
 
 class Judge(ABC):

@@ -22,11 +22,11 @@ class ModelJudge(Judge):
         self.revision = f"{self.revision}-{digest(probes)}"
 
     @abstractmethod
-    def pair(self, case: Case, at: int) -> tuple[str, str]:
-        """The premise and the hypothesis."""
+    def texts(self, case: Case, at: int) -> tuple[str, ...]:
+        """The premise, and then each hypothesis."""
 
     @abstractmethod
-    def infer(self, case: Case, pair: tuple[str, str]) -> Inference: ...
+    def infer(self, case: Case, texts: tuple[str, ...]) -> Inference: ...
 
     def values(self, inference: Inference, probes: Mapping[str, Probe]) -> dict[str, float]:
         return rounded(
@@ -34,8 +34,7 @@ class ModelJudge(Judge):
         )
 
     def wanted(self, question: Question, findings: Findings) -> list[int]:
-        """Its own finding is left out, since an outdated one may hold other values than today's."""
-        return wanted_from(self.name, question, {k: v for k, v in findings.items() if k != self.name})
+        return wanted_from(self.name, question, findings)
 
     def examine(self, case: Case) -> Finding:
         earlier = case.findings.get(self.name, Finding())
@@ -45,9 +44,9 @@ class ModelJudge(Judge):
         return Finding(tuple(self._read(case, at, known) if at in wanted else None for at in places))
 
     def _read(self, case: Case, at: int, known: Mapping[str, PointFinding]) -> PointFinding:
-        pair = self.pair(case, at)
-        basis = digest(self.revision, case.question.is_english, pair)
+        texts = self.texts(case, at)
+        basis = digest(self.revision, case.question.is_english, texts)
         if basis in known:
             return known[basis]
         probes = shipped().of(case.question).probes[self.name]
-        return PointFinding(self.values(self.infer(case, pair), probes), basis=basis)
+        return PointFinding(self.values(self.infer(case, texts), probes), basis=basis)

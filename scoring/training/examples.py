@@ -11,7 +11,7 @@ from typing import NamedTuple
 from scoring.evaluation.graded import GradedAnswer, GradedQuestion
 from scoring.records import Point, Question
 from scoring.scorer import Scorer
-from scoring.training.made_up_answers import JUMBLES, AnswerSource, denied, word_chain
+from scoring.training.made_up_answers import JUMBLES, AnswerSource, denied, letter_chain, word_chain
 
 # Beetle has few questions and many answers to each.
 ANSWERS_A_QUESTION = 60
@@ -57,7 +57,8 @@ def labelled_examples(question: Question, answers: list[GradedAnswer]) -> Iterat
 
 
 def jumble_examples(question: Question, source: AnswerSource) -> Iterator[Example]:
-    for make in [*JUMBLES.values(), word_chain] * JUMBLES_OF_A_KIND:
+    # Chains read most like sentences, so there are more of them to learn from.
+    for make in [*JUMBLES.values(), *[word_chain, letter_chain] * 2] * JUMBLES_OF_A_KIND:
         if jumble := make(source):
             yield Example(question, jumble, Origin.MADE_UP, jumbled=True)
     # Sound sentences in the teacher's own words, so that borrowing words is not what marks a jumble.

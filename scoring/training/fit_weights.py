@@ -25,7 +25,16 @@ from scoring.weights import LanguageWeights, Logistic, Probe, Regressions, Weigh
 
 # The few of the alignment's values that carry over from one subject to another.
 ALONE = ("recall", "named", "new_recall", "best_new", "new_precision", "new_cosine", "shortfall")
-AMONG_OTHERS = ("recall", "named", "own_recall", "new_cosine")
+AMONG_OTHERS = (
+    "recall",
+    "word_recall",
+    "named",
+    "own_recall",
+    "precision",
+    "cosine",
+    "new_cosine",
+    "question_cosine",
+)
 MISCONCEPTION = ("new_recall", "best_new", "new_precision", "new_cosine")
 WORD_ORDER = ("glue", "no_glue", "ends_in_glue", "commas", "broken_pairs", "kept_pairs", "disorder", "length")
 # What each model judge adds to them.
@@ -40,6 +49,7 @@ VERDICTS = {
     JudgeName.ENTAILMENT: ("wholly", "entailment"),
     JudgeName.CLOSE_READING: ("close_wholly", "close_entailment", "close_entailment_odds"),
 }
+JUMBLE_VERDICTS = {JudgeName.ENTAILMENT: "jumbled", JudgeName.CLOSE_READING: "close_jumbled"}
 LEVELS = ("partly", "wholly")
 # Our own labels count for less than people's. At full weight they cost accuracy on the human-marked sets.
 MODEL_LABELS_SHARE = 0.3
@@ -93,16 +103,18 @@ def fit_weights(examples: Sequence[Example], scorer: Scorer, credit: str, report
 def _fit_language(
     language: str, examples: Sequence[Example], scorer: Scorer, report: Report
 ) -> tuple[LanguageWeights, list[HeldOut]]:
-    judges = [judge for judge in scorer.judges if language == "en" or judge.name != JudgeName.ENTAILMENT]
+    # What a model makes of English word order says little of another language's.
+    is_english = language == "en"
+    judges = [judge for judge in scorer.judges if is_english or judge.name != JudgeName.ENTAILMENT]
     model_judges = [judge for judge in judges if isinstance(judge, ModelJudge)]
-    measured = list(measure(examples, judges, scorer.models_for(language), report))
+    measured = list(measure(examples, judges, scorer.models_for(language), is_english, report))
     topics = Counter(topic(example.question) for example in examples)
     places = {name: place % FOLDS for place, (name, _) in enumerate(topics.most_common())}
     folds = [places[topic(example.question)] for example in examples]
     points = [
         _Point(each, at, fold) for each, fold in zip(measured, folds, strict=True) for at in each.inferences
     ]
-    probes = {judge: _fit_probes(judge.name, points) for judge in model_judges}
+    probes = {judge: _fit_probes(judge.name, points, is_english) for judge in model_judges}
     findings = {
         id(each): _with_models(each, probes, fold) for each, fold in zip(measured, folds, strict=True)
     }
@@ -127,11 +139,11 @@ def _fit_language(
     return final, held_out
 
 
-def _fit_probes(judge: JudgeName, points: Sequence[_Point]) -> list[dict[str, Probe]]:
+def _fit_probes(judge: JudgeName, points: Sequence[_Point], reads_jumbles: bool) -> list[dict[str, Probe]]:
     """Without each fold, and then on everything."""
     fitted = {}
     for name, (hidden, penalty) in PROBES.items():
-        if name != "jumbled" or judge is JudgeName.ENTAILMENT:
+        if name != "jumbled" or reads_jumbles:
             known = [point for point in points if point.target(name) is not None]
             vectors = np.array([point.measured.inferences[point.at][judge].hidden[hidden] for point in known])
             folds = np.array([point.fold for point in known])
@@ -164,14 +176,14 @@ def _fit_regressions(judges: Sequence[JudgeName], rows: Sequence[tuple[_Point, V
 
     added = [name for judge in judges for name in ADDED[judge]]
     verdicts = [name for judge in judges for name in VERDICTS[judge]]
-    jumbles = {JudgeName.ALIGNMENT: WORD_ORDER, JudgeName.ENTAILMENT: (*WORD_ORDER, "jumbled")}
+    heard = [JUMBLE_VERDICTS[judge] for judge in judges[1:] if JUMBLE_VERDICTS[judge] in rows[0][1]]
     return Regressions(
         alone=[fit(level, [*ALONE, *added], "alone") for level in LEVELS],
         among_others=[fit(level, [*AMONG_OTHERS, *added], "among_others") for level in LEVELS],
         misconception=fit("wholly", [*MISCONCEPTION, *verdicts], "misconception", ORDINARY_POINTS_SHARE)
         if verdicts
         else None,
-        jumble=fit("jumbled", jumbles[judges[-1]]) if judges[-1] in jumbles else None,
+        jumble=fit("jumbled", [*WORD_ORDER, *heard]),
     )
 
 

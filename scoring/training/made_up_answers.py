@@ -62,6 +62,10 @@ def word_chain(source: AnswerSource) -> str:
     return " ".join(source.chain(source.words(source.answers), 1, 18))
 
 
+def letter_chain(source: AnswerSource) -> str:
+    return "".join(source.chain(list(" ".join(source.answers).lower()), 3, 90))
+
+
 # Words with no order.
 JUMBLES: dict[str, Callable[[AnswerSource], str | None]] = {
     "model answer, shuffled": lambda s: s.shuffled(s.words([s.reference])),

@@ -25,12 +25,17 @@ class Measured(NamedTuple):
 
 
 def measure(
-    examples: Sequence[Example], judges: Sequence[Judge], models: LoadedModels, report: Callable[[str], None]
+    examples: Sequence[Example],
+    judges: Sequence[Judge],
+    models: LoadedModels,
+    reads_jumbles: bool,
+    report: Callable[[str], None],
 ) -> Iterator[Measured]:
     prepared = {id(each.question): PreparedQuestion(each.question, lambda: models) for each in examples}
 
     def measure_one(example: Example) -> Measured:
-        return _measure(example, Case(prepared[id(example.question)], example.text), judges)
+        asked = [j for j in judges if example.credits or reads_jumbles or not isinstance(j, ModelJudge)]
+        return _measure(example, Case(prepared[id(example.question)], example.text), asked)
 
     for start in range(0, len(examples), EXAMPLES_BETWEEN_REPORTS):
         batch = examples[start : start + EXAMPLES_BETWEEN_REPORTS]
@@ -39,14 +44,12 @@ def measure(
 
 
 def _measure(example: Example, case: Case, judges: Sequence[Judge]) -> Measured:
-    fitted = []
+    fitted = [judge for judge in judges if isinstance(judge, ModelJudge)]
     for judge in judges:
-        if not isinstance(judge, ModelJudge):
+        if judge not in fitted:
             judge.update(case)
-        elif example.credits or judge.name is JudgeName.ENTAILMENT:
-            fitted.append(judge)
     inferences = {
-        at: {judge.name: judge.infer(case, judge.pair(case, at)) for judge in fitted}
+        at: {judge.name: judge.infer(case, judge.texts(case, at)) for judge in fitted}
         for at in range(len(case.question.points))
         if is_open(case.findings, at)
     }

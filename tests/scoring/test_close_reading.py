@@ -127,6 +127,22 @@ def test_a_settled_point_is_not_read_closely(scorer, asked, reference, text):
     assert asked == []
 
 
+def test_a_second_wording_is_read_only_where_the_closest_does_not_follow(scorer, asked):
+    wordings = ["The fleet was meant to guard merchants.", "It would impress other nations."]
+    question = changed(NAVY, references=wordings)
+    (reading,) = scorer.read(question, ["The fleet was meant to make foreigners admire Germany."])
+    assert asked == [f"Answer: {wording}" for wording in wordings]
+    assert reading.credits[0] > 0.5
+    scorer.read(question, ["The ships were meant to protect traders."])
+    assert asked[2:] == [f"Answer: {wordings[0]}"]
+
+
+def test_a_source_text_is_left_to_the_alignment(scorer, asked):
+    question = Question(id="q", max_score=1, source="Le chat mange du poisson.", source_language="fr")
+    (reading,) = scorer.read(question, ["The cat is eating fish."])
+    assert (asked, reading.credits[0] > 0.5) == ([], True)
+
+
 def test_stored_findings_spare_every_point_but_the_one_edited(scorer, asked):
     (found,) = scorer.examine(CANALS, [BOTH])
     assert len(asked) == 2

@@ -57,6 +57,15 @@ def test_a_mark_moves_alike_answers_more_than_others():
     assert alike.score > unlike.score > 0.3 * 4
 
 
+def test_a_right_or_wrong_mark_teaches_less_than_one_on_a_scale():
+    pairs = (answer("marked", mark=4), reading(0.3)), (answer("alike"), reading(0.3, variant=1))
+    on_a_scale, right_or_wrong = (
+        run(Question(id="q", max_score=4, references=["model"], step=step), *pairs)[1].score
+        for step in (1, 4)
+    )
+    assert on_a_scale > right_or_wrong > 0.3 * 4
+
+
 def test_the_same_words_get_the_teachers_mark():
     marked, identical = run(
         WHOLE, (answer("The cell.", mark="0.7"), reading(0.9)), (answer(" The\n cell."), reading(0.9))
