@@ -17,6 +17,7 @@ from coursework.tables import (
     Activity,
     Answer,
     Course,
+    Delivery,
     Erasure,
     ErasureState,
     Import,
@@ -120,6 +121,9 @@ def _erase_work(change: Change, member_ids: Collection[int]) -> None:
     theirs = (Submission.activity_id == change.activity.id) & Submission.member_id.in_(member_ids)
     taught = select(Answer.question_id).join(Answer.submission).where(theirs, Answer.decision.has())
     _unlearn(session, set(session.scalars(taught)))
+    # One that outlived its work would take the student's grade out of the gradebook.
+    deliveries = delete(Delivery).filter_by(activity_id=change.activity.id)
+    session.execute(deliveries.where(Delivery.member_id.in_(member_ids)))
     if attempts := session.scalars(delete(Submission).where(theirs).returning(Submission.id)).all():
         change.record("work erased", attempts=len(attempts))
 

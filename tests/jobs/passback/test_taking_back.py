@@ -5,6 +5,7 @@ import pytest
 from coursework.authoring.questions import delete_question
 from coursework.imports.owners import reassign
 from coursework.marking.decisions import put_back
+from coursework.privacy import erasure
 from coursework.tables import ConflictChoice, DeliveryProblem, Passback
 from jobs.restoring import restore_from
 from lti.errors import Reason
@@ -84,6 +85,20 @@ def test_deleting_a_students_only_answer_takes_back_their_grade_until_they_answe
     room.mark(room.submit(), (1, 1))
     room.finish()
     assert (room.grade.score, room.states()) == (10, ["confirmed"])
+
+
+def test_an_erasure_that_is_cut_short_takes_no_grade_out_of_the_gradebook(canvas, monkeypatch):
+    def stop(*_):
+        raise InterruptedError
+
+    member_id = canvas.approve().member_id
+    canvas.finish()
+    monkeypatch.setattr(erasure, "discard_unimported", stop)
+    with pytest.raises(InterruptedError):
+        erasure.erase_members(canvas.session, canvas.activity.course_id, [member_id])
+    canvas.choose(Passback.HOLD)
+    canvas.finish()
+    assert canvas.grade.score == 5
 
 
 def test_a_number_that_cannot_be_taken_back_is_not_confirmed(canvas):
