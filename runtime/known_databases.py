@@ -11,16 +11,18 @@ from platformdirs import user_state_path
 
 from runtime.settings import Settings
 
+# A user must still be able to run with a home that cannot be written to, or with none (RuntimeError).
+NO_PLACE = (OSError, RuntimeError)
+
 
 def remember(settings: Settings) -> None:
-    # A user with no home of their own must still be able to run.
-    with suppress(OSError):
+    with suppress(*NO_PLACE):
         _note(settings).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         _note(settings).touch()
 
 
 def is_known(settings: Settings) -> bool:
-    with suppress(OSError):
+    with suppress(*NO_PLACE):
         return _note(settings).exists()
     return False
 

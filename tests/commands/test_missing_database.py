@@ -1,5 +1,7 @@
 """A database that has gone is never replaced by an empty one unasked."""
 
+import pwd
+
 import pytest
 from sqlalchemy import select, text
 
@@ -41,6 +43,19 @@ def test_a_first_start_and_migrate_each_make_one(settings, folder):
     (folder / "new").rename(folder / "old")
     for command in (["migrate"], ["privacy", "courses"]):
         assert run(settings, *command, data_dir=folder / "new")[0] == 0
+
+
+def test_it_starts_as_a_user_who_has_no_home(settings, monkeypatch):
+    for name in ("XDG_STATE_HOME", "HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pwd, "getpwuid", {}.__getitem__)
+    assert [run(settings, "privacy", "courses")[0] for _ in range(2)] == [0, 0]
+
+
+def test_it_starts_where_it_can_keep_no_note(settings, tmp_path, monkeypatch):
+    (tmp_path / "not a folder").touch()
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "not a folder"))
+    assert [run(settings, "privacy", "courses")[0] for _ in range(2)] == [0, 0]
 
 
 @pytest.mark.parametrize("made_again", [False, True], ids=["moved", "moved, and made again"])
