@@ -1,23 +1,19 @@
 """Asking a worker to try an unsaved scheme, since a web process loads no model."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import timedelta
-from decimal import Decimal
-from typing import NamedTuple
 
 from flask_babel import gettext as _
-from sqlalchemy import delete, func, select
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
 from coursework.authoring import questions
 from coursework.authoring.schemes import scores_alike
 from coursework.changes import Change
 from coursework.errors import RefusedError
-from coursework.lookups import found, question_in
+from coursework.lookups import found
 from coursework.marking.reweighing import reweigh, reweighing_for
 from coursework.proposals.stages import keeps_watcher_waiting
-from coursework.tables import Answer, Decision, Delivery, Proposal, Question, Stage, Submission, Trial
+from coursework.tables import Question, Trial
 from coursework.visibility import Viewer
 from runtime import heartbeats
 from runtime.database import now
@@ -28,7 +24,6 @@ from scoring import records
 TRIALS_LAST = timedelta(days=2)
 # Of each kind, for one person in one activity: enough for several tabs, and a bound on the scorer's work.
 TRIALS_KEPT = 5
-MOVES_SHOWN = 50
 # Long enough for a worker to load its models.
 FIRST_RESULT_WITHIN = timedelta(seconds=30)
 ASK_AFTER_WORKERS = timedelta(seconds=3)
@@ -87,79 +82,6 @@ def is_unanswered(session: Session, trial: Trial) -> bool:
     if waited > FIRST_RESULT_WITHIN and not trial.tried and trial.awaited_stage is None:
         return True
     return waited > ASK_AFTER_WORKERS and not heartbeats.living(session)
-
-
-@dataclass(frozen=True)
-class Move:
-    answer: Answer
-    before: Decimal
-    after: Decimal
-
-
-class GradeMove(NamedTuple):
-    """A student's provisional grade for the whole activity."""
-
-    score: Decimal
-    out_of: Decimal
-    new_score: Decimal
-    new_out_of: Decimal
-
-    @property
-    def rise(self) -> Decimal:
-        """As a share, which is what a course total counts."""
-        return self.new_score / self.new_out_of - self.score / self.out_of
-
-
-@dataclass(frozen=True)
-class ChangePreview:
-    """`moves` holds only the largest; `up` and `down` count them all. `grades` has the largest first."""
-
-    undecided: int
-    up: int
-    down: int
-    moves: list[Move]
-    grades: list[GradeMove]
-
-
-def preview_of(viewer: Viewer, trial: Trial) -> ChangePreview:
-    session, question = viewer.session, question_in(viewer.activity, found(trial.question_id))
-    counts = viewer.answers(func.count(), func.count(Decision.answer_id), to=question)
-    answered, decided = session.execute(counts.outerjoin(Answer.decision)).one()
-    visible = set(session.scalars(viewer.every_answer(Answer.id).where(Answer.question_id == question.id)))
-    marks = {
-        m["answer"]: (Decimal(m["before"]), Decimal(m["after"]))
-        for m in trial.moves
-        if m["answer"] in visible
-    }
-    largest = sorted(marks, key=lambda key: -abs(marks[key][1] - marks[key][0]))[:MOVES_SHOWN]
-    query = viewer.every_answer().where(Answer.id.in_(largest))
-    query = query.options(contains_eager(Answer.submission).joinedload(Submission.member))
-    blind = viewer.marks().blind
-    answers = {answer.id: answer for answer in session.scalars(query) if answer.id not in blind}
-    up = sum(after > before for before, after in marks.values())
-    moves = [Move(answers[key], *marks[key]) for key in largest if key in answers]
-    after = {key: mark for key, (_before, mark) in marks.items()}
-    grades = _grade_moves(viewer, question, trial.scheme.max_score, after) if trial.finished else []
-    return ChangePreview(answered - decided, up, len(marks) - up, moves, grades)
-
-
-def _grade_moves(
-    viewer: Viewer, question: Question, most: Decimal, proposed: Mapping[int, Decimal]
-) -> list[GradeMove]:
-    """A new total moves a grade even where its proposal stays."""
-    rows = viewer.session.execute(
-        viewer.answers(
-            Answer.id, Proposal.mark, Proposal.out_of, Delivery.score, Delivery.out_of, to=question
-        )
-        .join(Answer.proposal)
-        .join(Delivery, Delivery.submission_id == Submission.id)
-        .where(Delivery.stage == Stage.PROVISIONAL, ~Answer.decision.has())
-    )
-    moves = [
-        GradeMove(score, total, score - mark + proposed.get(answer_id, mark), total - out_of + most)
-        for answer_id, mark, out_of, score, total in rows
-    ]
-    return sorted((move for move in moves if move.rise), key=lambda move: -abs(move.rise))
 
 
 def _start(

@@ -1,4 +1,4 @@
-"""Proposals: making them for new answers, and improving them when a person decides."""
+"""Reading answers, a turn at a time, and storing their proposals."""
 
 import os
 import random
@@ -6,34 +6,29 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from coursework.changes import Change, changing
-from coursework.current_work import current_answers
+from coursework.changes import changing
 from coursework.lookups import WITH_MARKINGS
 from coursework.marking.identical import mark_like_identical
 from coursework.passback.deliveries import owe_grades
 from coursework.proposals.language_model import is_worth_sending
 from coursework.proposals.waking import teach_scorer, wake_scorer
 from coursework.tables import Activity, Answer, Passback, Proposal, Question, Submission
-from jobs.proposals.proposer import Proposer, TaughtScheme, stored_findings
-from jobs.proposals.reader import UNREADABLE, Examined
+from jobs.proposals.proposal_fields import proposal_fields
+from jobs.proposals.proposer import Proposer, stored_findings
+from jobs.proposals.reader import Examined
 from jobs.proposals.shared_verdicts import with_shared_verdicts
 from jobs.proposals.slow_stages import awaiting_job, wake_slow_stages
 from runtime.queue import Job
-from scoring import records
 from scoring.findings import Stage, to_bytes
-from scoring.reading import Reading
 
 # A task gives way after this long, so that a huge import shares the scorer with everyone else.
 TURN_SECONDS = 0.5
 TURN_ANSWERS = 200
-# Hand-ins wait while proposals are stored, so a large class's are stored a few at a time.
-STORED_TOGETHER = 100
 TURN_CHARACTERS = 20_000
 # A student's work joins the queue this much later for each character, so a long one holds up no short one.
 WAIT_FOR_A_CHARACTER = timedelta(milliseconds=1)
@@ -42,7 +37,6 @@ READ_TOGETHER = 4
 CHARACTERS_TOGETHER = 2_000
 # One for each core, so that a practice try waits for little more than one answer's reading.
 READ_SLOWLY_TOGETHER = min(os.cpu_count() or 1, READ_TOGETHER)
-LOOKS_CUT = "looks-cut"
 
 
 class _Made(NamedTuple):
@@ -88,7 +82,7 @@ def take_turn(
         results = taught.propose([answer.text for answer in read], [each.reading for each in read.values()])
         is_sent = proposer.reader.language_model is not None and is_worth_sending(session, question)
         for (answer, examined), result in zip(read.items(), results, strict=True):
-            fields = _fields(result, answer.looks_cut) | {
+            fields = proposal_fields(result, answer.looks_cut) | {
                 "version": question.version,
                 "out_of": taught.scheme.max_score,
                 "model_version": proposer.version,
@@ -120,65 +114,6 @@ def next_answers(session: Session, owed: ColumnElement[bool]) -> list[Answer]:
         chosen.append(row.id)
     answers = session.scalars(select(Answer).where(Answer.id.in_(chosen))) if chosen else ()
     return sorted(answers, key=lambda answer: chosen.index(answer.id))
-
-
-def learn(session: Session, proposer: Proposer, question_id: int) -> None:
-    """Bring a question's open proposals up to date with people's decisions."""
-    question = session.get(Question, question_id)
-    if question is None or question.changes_learnt >= question.changes_told:
-        return
-    learnt, told, version = question.changes_learnt, question.changes_told, question.version
-    taught = proposer.taught(session, question)
-    strictness = taught.strictness().model_dump(mode="json")
-    rows = session.execute(
-        current_answers([question_id], Answer.id, Answer.submission_id, Answer.text, Answer.looks_cut)
-        .add_columns(Answer.awaited_stage, Proposal.reading, Proposal.mark, Proposal.flagged)
-        .join(Answer.proposal)
-        .where(~Answer.unscored, ~Answer.decision.has())
-        .where(Proposal.model_version == proposer.version)
-    ).all()
-    results = taught.propose([row.text for row in rows], [Reading.from_bytes(row.reading) for row in rows])
-    pairs = [(row, _fields(result, row.looks_cut)) for row, result in zip(rows, results, strict=True)]
-    activity, moved = question.activity, 0
-    for start in range(0, len(pairs) or 1, STORED_TOGETHER):
-        with changing(session, activity) as change:
-            question = session.get(Question, question_id)
-            if question is None or question.version != version:
-                return
-            if start and question.changes_learnt != learnt:
-                # Another worker has been storing too, and either may have written over the other.
-                teach_scorer(change, question)
-                return
-            if question.changes_learnt >= told:
-                return
-            learnt = question.changes_learnt
-            moved += _store_learnt(change, question, pairs[start : start + STORED_TOGETHER])
-            if start + STORED_TOGETHER >= len(pairs):
-                question.changes_learnt, question.proposals_moved = told, moved
-                _share_strictness(change, question, taught, strictness)
-
-
-def _store_learnt(change: Change, question: Question, pairs: Sequence[tuple[Any, dict[str, Any]]]) -> int:
-    """Returns how many proposals moved."""
-    # One that a slow stage has read meanwhile has a better proposal than this.
-    query = current_answers([question.id], Answer.id, Answer.awaited_stage)
-    present = set(change.session.execute(query.where(Answer.id.in_([row.id for row, _ in pairs]))))
-    if pairs := [(row, new) for row, new in pairs if (row.id, row.awaited_stage) in present]:
-        change.session.execute(update(Proposal), [{"answer_id": row.id} | new for row, new in pairs])
-    moved = [row for row, new in pairs if (row.mark, row.flagged) != (new["mark"], new["flagged"])]
-    if change.activity.passback is Passback.PROVISIONAL:
-        owe_grades(change, [row.submission_id for row in moved])
-    return len(moved)
-
-
-def _share_strictness(
-    change: Change, question: Question, taught: TaughtScheme, strictness: dict[str, Any]
-) -> None:
-    if taught.is_whole and strictness != question.strictness and (taught.own or question.strictness):
-        question.strictness = strictness
-        # Left for the sweep, so that the question being marked keeps the scorer's attention.
-        for neighbour in change.activity.questions:
-            neighbour.changes_told += neighbour is not question
 
 
 def _read_for_a_turn(
@@ -251,17 +186,3 @@ def _store(session: Session, activity: Activity, made: dict[int, _Made]) -> None
         owe_grades(change, graded)
         wake_scorer(change)
         wake_slow_stages(session, change.activity)
-
-
-def _fields(result: records.Result, looks_cut: bool) -> dict[str, Any]:
-    unreadable = UNREADABLE in result.flags
-    flags = [UNREADABLE] if unreadable else [*map(str, result.flags), *([LOOKS_CUT] if looks_cut else [])]
-    return {
-        "mark": Decimal(result.proposed),
-        "awards": [point.model_dump(mode="json") for point in result.points],
-        "score": result.score,
-        "confidence": 0.0 if unreadable else result.confidence,
-        "priority": result.priority,
-        "flags": flags,
-        "flagged": bool(flags),
-    }

@@ -9,7 +9,7 @@ from coursework.authoring.trials import try_answer
 from coursework.imports import uploads
 from coursework.tables import Answer, Passback, Role
 from jobs import sharing
-from jobs.proposals import scoring
+from jobs.proposals import learning, scoring
 from jobs.proposals.proposer import Proposer
 from jobs.sharing import Owner, Shares, owner_finder
 from jobs.sweep import sweep
@@ -186,7 +186,7 @@ def test_a_task_whose_call_died_with_a_worker_is_run_after_the_sweep(world):
 @pytest.fixture
 def to_learn(world, monkeypatch):
     """A question with a new decision, and five open proposals that are stored two at a time."""
-    monkeypatch.setattr(scoring, "STORED_TOGETHER", 2)
+    monkeypatch.setattr(learning, "STORED_TOGETHER", 2)
     activity = world.activity()
     marked, *others = [world.submit(activity, f"{HALF} {number}").answers[0] for number in range(6)]
     world.work()
@@ -205,13 +205,13 @@ def test_what_is_learnt_is_stored_in_pieces_and_reaches_every_proposal(world, to
 
 
 def test_learning_is_owed_again_if_another_worker_finished_between_two_pieces(world, to_learn, monkeypatch):
-    (question, _), store = to_learn, scoring._store_learnt
+    (question, _), store = to_learn, learning._store_learnt
 
     def store_and_be_overtaken(change, locked, pairs):
         locked.changes_learnt = locked.changes_told
         return store(change, locked, pairs)
 
-    monkeypatch.setattr(scoring, "_store_learnt", store_and_be_overtaken)
+    monkeypatch.setattr(learning, "_store_learnt", store_and_be_overtaken)
     world.worker.run(Job.LEARN, question.id)
     world.refresh()
     assert question.changes_learnt < question.changes_told

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from coursework.authoring import trials
+from coursework.authoring.change_preview import preview_of
 from coursework.errors import OvertakenError, RefusedError
 from coursework.lookups import found, question_in
 from coursework.marking.reweighing import reweighing_for
@@ -132,7 +133,7 @@ def _moves(trial: Trial) -> str:
         "authoring/proposal_changes.html",
         trial=trial,
         most=question_in(visitor().activity, found(trial.question_id)).scheme.max_score,
-        preview=trials.preview_of(viewer(), trial),
+        preview=preview_of(viewer(), trial),
         unanswered=trials.is_unanswered(db(), trial),
         language_model=language_model_use(viewer()),
     )

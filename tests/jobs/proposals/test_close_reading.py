@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from coursework.proposals.stages import WATCHERS_WAIT
 from coursework.tables import Delivery, Passback, Role, Stage
-from jobs.proposals import scoring
+from jobs.proposals import learning, scoring
 from jobs.proposals.reader import SAMPLE_ANSWERS, sample_question
 from runtime.database import now
 from runtime.queue import Lane
@@ -213,15 +213,15 @@ def test_learning_does_not_overwrite_a_close_reading_that_ends_meanwhile(world, 
     marked, other = (world.submit(activity, text).answers[0] for text in (HALF, f"{RIGHT} It does, sadly."))
     world.work(QUICK_LANE)
     world.decide(marked, world.member(activity.course, Role.INSTRUCTOR), [0, 1])
-    changing = scoring.changing
+    changing = learning.changing
 
     def after_the_close_reading(*arguments):
-        monkeypatch.setattr(scoring, "changing", changing)
+        monkeypatch.setattr(learning, "changing", changing)
         world.work([Lane.CLOSE_READING])
         return changing(*arguments)
 
-    monkeypatch.setattr(scoring, "changing", after_the_close_reading)
-    scoring.learn(world.session, world.worker.proposer, marked.question_id)
+    monkeypatch.setattr(learning, "changing", after_the_close_reading)
+    learning.learn(world.session, world.worker.proposer, marked.question_id)
     world.refresh()
     assert other.proposal.flags == ["reversed"]
 

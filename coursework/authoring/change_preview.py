@@ -1,0 +1,88 @@
+"""Which proposals and provisional grades a scheme change would move, from its trial."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import func
+from sqlalchemy.orm import contains_eager
+
+from coursework.lookups import found, question_in
+from coursework.tables import Answer, Decision, Delivery, Proposal, Question, Stage, Submission, Trial
+from coursework.visibility import Viewer
+
+MOVES_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Move:
+    answer: Answer
+    before: Decimal
+    after: Decimal
+
+
+class GradeMove(NamedTuple):
+    """A student's provisional grade for the whole activity."""
+
+    score: Decimal
+    out_of: Decimal
+    new_score: Decimal
+    new_out_of: Decimal
+
+    @property
+    def rise(self) -> Decimal:
+        """As a share, which is what a course total counts."""
+        return self.new_score / self.new_out_of - self.score / self.out_of
+
+
+@dataclass(frozen=True)
+class ChangePreview:
+    """`moves` holds only the largest; `up` and `down` count them all. `grades` has the largest first."""
+
+    undecided: int
+    up: int
+    down: int
+    moves: list[Move]
+    grades: list[GradeMove]
+
+
+def preview_of(viewer: Viewer, trial: Trial) -> ChangePreview:
+    session, question = viewer.session, question_in(viewer.activity, found(trial.question_id))
+    counts = viewer.answers(func.count(), func.count(Decision.answer_id), to=question)
+    answered, decided = session.execute(counts.outerjoin(Answer.decision)).one()
+    visible = set(session.scalars(viewer.every_answer(Answer.id).where(Answer.question_id == question.id)))
+    marks = {
+        m["answer"]: (Decimal(m["before"]), Decimal(m["after"]))
+        for m in trial.moves
+        if m["answer"] in visible
+    }
+    largest = sorted(marks, key=lambda key: -abs(marks[key][1] - marks[key][0]))[:MOVES_SHOWN]
+    query = viewer.every_answer().where(Answer.id.in_(largest))
+    query = query.options(contains_eager(Answer.submission).joinedload(Submission.member))
+    blind = viewer.marks().blind
+    answers = {answer.id: answer for answer in session.scalars(query) if answer.id not in blind}
+    up = sum(after > before for before, after in marks.values())
+    moves = [Move(answers[key], *marks[key]) for key in largest if key in answers]
+    after = {key: mark for key, (_before, mark) in marks.items()}
+    grades = _grade_moves(viewer, question, trial.scheme.max_score, after) if trial.finished else []
+    return ChangePreview(answered - decided, up, len(marks) - up, moves, grades)
+
+
+def _grade_moves(
+    viewer: Viewer, question: Question, most: Decimal, proposed: Mapping[int, Decimal]
+) -> list[GradeMove]:
+    """A new total moves a grade even where its proposal stays."""
+    rows = viewer.session.execute(
+        viewer.answers(
+            Answer.id, Proposal.mark, Proposal.out_of, Delivery.score, Delivery.out_of, to=question
+        )
+        .join(Answer.proposal)
+        .join(Delivery, Delivery.submission_id == Submission.id)
+        .where(Delivery.stage == Stage.PROVISIONAL, ~Answer.decision.has())
+    )
+    moves = [
+        GradeMove(score, total, score - mark + proposed.get(answer_id, mark), total - out_of + most)
+        for answer_id, mark, out_of, score, total in rows
+    ]
+    return sorted((move for move in moves if move.rise), key=lambda move: -abs(move.rise))
