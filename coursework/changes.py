@@ -21,9 +21,9 @@ _LOCK = select(Activity).filter_by(id=bindparam("id")).with_for_update(key_share
 class Change(Viewer):
     """An open transaction that holds the activity's lock."""
 
-    def require_approver(self, refusal: str) -> None:
+    def require_approver(self, refusal: str = "") -> None:
         if not self.may_approve:
-            raise ForbiddenError(refusal)
+            raise ForbiddenError(refusal or _("The instructor has not allowed assistants to approve marks."))
 
     def record(
         self,

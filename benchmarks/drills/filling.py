@@ -15,7 +15,7 @@ from coursework.launching.members import member_for
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.marking.approval import approve
 from coursework.marking.decisions import NewDecision, decide
-from coursework.tables import Activity, How, Role, Submission
+from coursework.tables import Activity, Answer, How, Role, Submission
 from coursework.visibility import Actor
 from jobs.services import Services
 from jobs.worker import Worker
@@ -75,8 +75,16 @@ def fill_class(services: Services, room: Classroom, chance: random.Random) -> No
         with changing(session, activity, actor) as change:
             half = select(Submission).order_by(Submission.id).limit(len(room.students) // 2)
             marked = session.scalars(half.options(WITH_MARKED_ANSWERS)).all()
-            decide(change, [NewDecision.accepting(a) for each in marked for a in each.answers], How.SINGLY)
+            decide(change, [_as_proposed(a) for each in marked for a in each.answers], How.SINGLY)
             approve(change, marked[::2])
+
+
+def _as_proposed(answer: Answer) -> NewDecision:
+    proposal = answer.scored_proposal
+    assert proposal is not None
+    return NewDecision(
+        answer, answer.revision, proposal.version, proposal.made, proposal.mark, proposed=proposal.mark
+    )
 
 
 def _work(worker: Worker, lane: Lane) -> None:

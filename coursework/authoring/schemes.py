@@ -12,6 +12,7 @@ from coursework.current_work import current_answers
 from coursework.errors import RefusedError
 from coursework.passback.gradebook import follow_total
 from coursework.proposals.waking import wake_scorer
+from coursework.scheme_changes import WHOLE
 from coursework.tables import Answer, Question, Scheme, SchemeVersion
 from scoring import records
 
@@ -63,7 +64,7 @@ def scores_alike(one: records.Question, other: records.Question) -> bool:
 def _content(scheme: records.Question) -> dict[str, Any]:
     content = Scheme.model_validate(scheme.model_dump()).model_dump(mode="json", exclude={"id"})
     # A file may give two points one id, or the id of the point that stands for model answers.
-    taken = {"model"}
+    taken = {WHOLE}
     for point in content["scheme"]:
         if point["id"] in taken or not POINT_ID.fullmatch(point["id"]):
             point["id"] = secrets.token_hex(4)

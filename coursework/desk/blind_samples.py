@@ -109,7 +109,7 @@ def accept_rest(change: Change, question: Question, sample_id: int, seen_ids: Co
 
 def reopen(change: Change, sample_id: int) -> None:
     """Its acceptance is being undone. A question has one running sample at most."""
-    _require_right(change)
+    change.require_approver()
     sample = change.session.get_one(Sample, sample_id)
     running = select(Sample.id).join(Question).where(Question.id == sample.question_id, Sample.running())
     sample.closed = change.session.scalar(running) not in (None, sample_id)
@@ -135,10 +135,6 @@ def _require_close_reading(unmarked: UnmarkedAnswers) -> None:
         )
 
 
-def _require_right(change: Change) -> None:
-    change.require_approver(_("The instructor has not allowed assistants to approve marks."))
-
-
 def _unmarked(change: Change, question: Question) -> UnmarkedAnswers:
-    _require_right(change)
+    change.require_approver()
     return unmarked_answers(change, question)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from flask_babel import gettext as _
 from sqlalchemy import func
 
+from coursework.answering.mark_changes import APPROVED
 from coursework.changes import Change, changing
 from coursework.current_work import Query, require_current
 from coursework.errors import RefusedError
@@ -24,7 +25,7 @@ GIVE_WAY_SECONDS = 0.03
 
 def approve(change: Change, submissions: Sequence[Submission]) -> None:
     """Load the submissions `WITH_MARKED_ANSWERS`."""
-    change.require_approver(_("The instructor has not allowed assistants to approve marks."))
+    change.require_approver()
     for submission in submissions:
         require_current(submission)
         grade = grade_of(submission)
@@ -33,9 +34,7 @@ def approve(change: Change, submissions: Sequence[Submission]) -> None:
         if submission.approved_at is None:
             submission.approved_at, submission.approved_by_id = now(), change.actor_id
             together = len(submissions)
-            change.record(
-                "approved", submission.id, score=grade.score, out_of=grade.out_of, together=together
-            )
+            change.record(APPROVED, submission.id, score=grade.score, out_of=grade.out_of, together=together)
     owe_grades(change, [submission.id for submission in submissions])
 
 

@@ -45,16 +45,6 @@ class NewDecision:
     """The proposed mark on their screen, if there was one."""
     highlights: Highlights = field(default_factory=list)
 
-    @classmethod
-    def accepting(cls, answer: Answer) -> "NewDecision":
-        """The answer's proposal, as it stands."""
-        proposal = answer.scored_proposal
-        if proposal is None:
-            raise RefusedError(_("That answer has not been scored yet."))
-        return cls(
-            answer, answer.revision, proposal.version, proposal.made, proposal.mark, proposed=proposal.mark
-        )
-
 
 class StoredDecision(BaseModel):
     """All of a decision but its answer and its maker, who are rows that can be erased."""
