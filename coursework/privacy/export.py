@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, Table, case, false, or_, select
 from sqlalchemy.orm import Session
 
-from coursework.answering.mark_changes import APPROVED, CHANGED, REMOVED
+from coursework.answering.mark_changes import APPROVED, CHANGED, REMOVED, while_it_was_theirs
 from coursework.tables import Activity, Answer, Course, Delivery, Event, Member, Question, Stage, Submission
 from runtime.database import Base
 
@@ -59,7 +59,8 @@ def person_records(
     seen = Event.kind.in_(SEEN_EVENTS) | (
         Event.kind.in_(SEEN_EVENTS_ONCE_APPROVED) & Event.submission_id.in_(approved)
     )
-    theirs_too = Event.submission_id.in_(theirs) | Event.student_id.in_(member_ids)
+    of_their_work = select(Event.id).join(Submission).where(Submission.id.in_(theirs), while_it_was_theirs())
+    theirs_too = Event.id.in_(of_their_work.correlate(None)) | Event.student_id.in_(member_ids)
     about_them = Event.actor_id.in_(member_ids) | (theirs_too if with_marking else theirs_too & seen)
     events = Base.metadata.tables[Event.__tablename__]
     yield from _records(session, events, _whole(events).where(about_them))

@@ -1,3 +1,5 @@
+import pytest
+
 from coursework.privacy.erasure import erase_members
 from coursework.privacy.export import person_records
 from coursework.tables import Appeal, Delivery, FormerAppeal, Member, Submission
@@ -89,6 +91,16 @@ def test_an_appeal_stays_with_its_writer_and_comes_back_with_the_work(world):
     move(files, work, adam_id)
     assert (files.count(Appeal), files.count(FormerAppeal)) == (1, 0)
     assert "Not mine" in words(files.visitor.get("/appeals"))
+
+
+@pytest.mark.parametrize("with_marking", [False, True])
+def test_the_next_owners_export_has_none_of_the_last_ones_history(world, with_marking):
+    files, _adams, alice, work = appealed(world)
+    move(files, work, alice.id)
+    world.approve(work, files.teacher)
+    records = person_records(world.session, [alice.id], with_marking)
+    kinds = [record["kind"] for record in records if record["record"] == "events"]
+    assert kinds == ["work moved"] * with_marking + ["approved"]
 
 
 def test_it_outlives_the_next_owner_and_is_erased_with_its_writer(world):
