@@ -11,7 +11,7 @@ from coursework.tables import Event, Role
 from tests.browser.desk_steps import WHOLE, accept, on_screen, open_desk
 from tests.browser.pages import follow, next_page
 from tests.live import assert_accessible
-from tests.views.desk.marker import wordings
+from tests.views.desk.marker import highlighted_words, move_highlights, wordings
 from views.launching import arrival
 
 pytestmark = pytest.mark.browser
@@ -60,6 +60,15 @@ def test_undo_zero_enter_marks_the_answer_that_was_undone(live, page, link):
     assert marks(live, frame, answers) == {first: 0}
     assert on_screen(frame) == second
     expect(frame.locator("#card-total [data-total]")).to_have_text("5")
+
+
+def test_the_words_highlighted_on_screen_are_the_ones_saved(live, page):
+    frame, answers = open_desk(live, page, ["Leaf cell walls"])
+    (answer,) = answers.values()
+    move_highlights(live, answer)
+    accept(page, frame)
+    assert marks(live, frame, answers) == {answer.id: 2}
+    assert highlighted_words(answer) == [["Leaf"], ["Leaf"]]
 
 
 def test_undo_survives_a_reload_and_keys_pressed_ahead_of_its_card_mark_nothing(live, page):

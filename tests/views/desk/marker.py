@@ -151,3 +151,12 @@ def said(reply):
 
 def wordings(count):
     return [f"Leaf wording number {number}" for number in range(count)]
+
+
+def highlighted_words(answer):
+    return [[span.text for span in point.evidence] for point in answer.decision.points]
+
+
+def move_highlights(world, answer):
+    moved = [{"start": 5, "end": 9, "text": answer.text[5:9]}]
+    world.set(answer.proposal, awards=[point | {"evidence": moved} for point in answer.proposal.awards])

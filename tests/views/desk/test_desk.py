@@ -8,7 +8,15 @@ from coursework.marking.alike import alike_to
 from coursework.tables import Delivery, How, Passback, Reservation, Role
 from coursework.visibility import Viewer
 from runtime.database import now, transaction
-from tests.views.desk.marker import Marker, group_of, proposed_class, said, wordings
+from tests.views.desk.marker import (
+    Marker,
+    group_of,
+    highlighted_words,
+    move_highlights,
+    proposed_class,
+    said,
+    wordings,
+)
 from tests.views.imports.steps import words
 from tests.world import HALF, PLANTS, RIGHT, WRONG
 
@@ -46,15 +54,6 @@ def test_what_was_on_screen_is_saved_though_the_proposal_has_moved(world, activi
     assert (decision.comment, decision.by_id) == ("Nearly.", teacher.member.id)
     assert decision.proposed == 2
     assert "The proposal was 2" in teacher.browser.get("/history").text
-
-
-def highlighted_words(answer):
-    return [[span.text for span in point.evidence] for point in answer.decision.points]
-
-
-def move_highlights(world, answer):
-    moved = [{"start": 5, "end": 9, "text": answer.text[5:9]}]
-    world.set(answer.proposal, awards=[point | {"evidence": moved} for point in answer.proposal.awards])
 
 
 def test_the_words_that_were_highlighted_are_saved_though_the_proposals_have_moved(world, activity, teacher):
