@@ -8,6 +8,8 @@ from pkgutil import walk_packages
 
 import psycopg
 import pytest
+from flask import Flask
+from jinja2 import FileSystemBytecodeCache
 from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import make_url
 
@@ -49,6 +51,15 @@ def own_state_folder(tmp_path_factory):
     """Commands note each database that they open."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def templates_compiled_once(tmp_path_factory):
+    """Each test has an app of its own, and compiling the templates anew would be a third of its time."""
+    cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(Flask.jinja_options, "bytecode_cache", cache)
         yield
 
 
