@@ -19,12 +19,14 @@ def test_the_front_page_sets_apart_those_who_have_not_answered(lms, moodle):
 
 
 def test_a_teacher_overrides_and_hides_a_grade(school):
-    school.post(5, comment="<b>Good</b>")
+    school.post(5, comment="<b>Good</b> &lt;i&gt;")
     cell = visit(school, school.teacher, "/grades").click("Ana García: 5. Change")
     assert cell.submit({"score": "11"}, "Save grade").status == 400
     gradebook = cell.submit({"score": "9"}, "Save grade")
     assert (school.grade.score, school.grade.set_by) == (9, "teacher")
-    assert "<b>Good</b>" in visit(school, school.ana, "/grades").words
+    # Moodle takes a comment as text, and Canvas as HTML.
+    shown = {"moodle": "<b>Good</b> &lt;i&gt;", "canvas": "Good <i>"}[school.site.kind]
+    assert shown in visit(school, school.ana, "/grades").words
     gradebook.submit(button="Hide from students")
     assert "9 / 10" not in visit(school, school.ana, "/grades").words
 
