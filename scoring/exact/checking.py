@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from propcache.api import cached_property
 
-from scoring.exact.clauses import Span, blanked, within
+from scoring.exact.clauses import PRESENTING, Span, blanked, within
 from scoring.exact.limits import CreditRange, range_of
 from scoring.exact.parts import Outcome, Verdict
 from scoring.exact.surroundings import alternatives, is_denied, said_of_others, spare_items
+from scoring.exact.terms.choosing import answers_with_another
+from scoring.exact.terms.mentions import Passage
 from scoring.exact.wordings import ExactWording, Piece
 from scoring.records import Kind
 from scoring.text.words import Text
@@ -118,7 +120,7 @@ def check(wording: ExactWording, raw: str, answer: Text) -> Checked:
         and len(set(right)) == len(right)
     ):
         outcomes = [each._replace(verdict=Verdict.WRONG) for each in outcomes]
-    return Checked(wording, tuple(outcomes), sum(word.text.isalpha() for word in own))
+    return Checked(wording, tuple(outcomes), sum(w.text.isalpha() and w.text not in PRESENTING for w in own))
 
 
 def _asserted(piece: Piece, wording: ExactWording, raw: str, answer: Text) -> Outcome:
@@ -161,5 +163,9 @@ def _beside_rivals(piece: Piece, span: Span, wording: ExactWording, rest: str, a
         may_be_code = verdict is Verdict.UNREADABLE or (verdict is Verdict.MISSING and is_short)
         if may_be_code and piece.part.kind is Kind.CODE:
             return Verdict.UNREADABLE
-    is_guessing = is_name and wording.earning_points == 1 and spare_items(wording, span, answer) >= GUESSES
-    return Verdict.WRONG if is_guessing else Verdict.RIGHT
+    if not is_name or wording.earning_points != 1:
+        return Verdict.RIGHT
+    if spare_items(wording, span, answer) >= GUESSES:
+        return Verdict.WRONG
+    is_doubtful = answers_with_another(Passage(rest, answer), span, wording.accepted | wording.given)
+    return Verdict.UNREADABLE if is_doubtful else Verdict.RIGHT

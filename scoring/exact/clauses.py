@@ -8,6 +8,13 @@ Span = tuple[int, int]
 
 AND = frozenset(("and", "&", "und", "et", "و"))
 OR = frozenset(("or", "oder", "ou", "oppure", "أو"))
+# What other languages wrap round a term, as English does "it is called".
+_PRESENTING = (
+    "durch heißt heisst nennt genannt bezeichnet handelt begriff vorgang prozess appelle appelé appelée "
+    "s'appelle s'agit agit nomme ça ca processus phénomène llama denomina trata proceso chiama "
+    "tratta processo chama heet noemt genoemd proces"
+)
+PRESENTING = frozenset(_PRESENTING.split())
 _BREAKS = AND | {"but", "while", "whereas", "so", "aber", "mais", "pero"}
 
 

@@ -8,10 +8,11 @@ from propcache.api import cached_property
 from scoring.exact.clauses import overlap
 from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.programs.changes import is_plain_slip, own_names, pattern_of
+from scoring.exact.programs.equivalents import equivalents, with_relative_cells
 from scoring.exact.programs.growth import Growth, growths_in
 from scoring.exact.programs.neighbours import PUNCTUATION, Place
 from scoring.exact.programs.prose import without_prose
-from scoring.exact.programs.recognising import FORMULA, MARKUP, SHELL, SQL, code_in, trimmed
+from scoring.exact.programs.recognising import FORMULA, MARKUP, REGEX, SHELL, SQL, code_in, trimmed
 from scoring.exact.programs.tokens import QUOTE, Token, tokens_of, without_needless_brackets
 from scoring.records import Kind
 from scoring.text.languages import language_of
@@ -19,13 +20,17 @@ from scoring.text.languages import language_of
 LONGEST_WORDING = 4000
 MOST_PLACES = 200
 _ANY_CASE = re.compile(r"\b(?:sql|pseudo-?code|visual basic|vba?|pascal|excel|spreadsheet|css|html)\b", re.I)
-_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!=", "===": "===", "!==": "!=="}
 _TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/"}
 _NAMES = {
     "==": "double equals?|two equals? signs",
     "===": "triple equals?|three equals? signs",
     "%": "modul(?:o|us)|mod|percent(?:age)? (?:sign|symbol)",
     "&&": "double ampersands?|two ampersands",
+    "||": "(?:double|two) (?:pipe|vertical bar)s?",
+    "**": "(?:double|two) (?:asterisk|star)s?",
+    "++": "plus plus|double plus|two plus signs",
+    "^": "caret",
+    "!": "exclamation (?:mark|point)",
     "//": "double (?:forward )?slash|two (?:forward )?slashes",
     "#": "hash(?:tag)?|pound sign",
     ";": "semi-? ?colon",
@@ -87,14 +92,17 @@ class Code:
         texts = [token.text for token in self._tokens(self.shown)]
         if len(texts) > 1 and texts[-1] == ";":
             texts.pop()
-        if len(texts) == 3 and texts[1] in _MIRRORED:
-            return [texts, [texts[2], _MIRRORED[texts[1]], texts[0]]]
         # "len()" names a function.
         if len(bare := texts[texts[0] == "." :]) == 3 and bare[1:] == ["(", ")"]:
             return [texts, bare[:1]]
-        return [texts, [_TYPED[texts[0]]]] if self.shown in _TYPED else [texts]
+        if self.shown in _TYPED:
+            return [texts, [_TYPED[texts[0]]]]
+        is_line = SHELL.match(self.shown) or MARKUP.match(self.shown) or REGEX.search(self.shown)
+        return [texts] if is_line else equivalents(texts, self.prompt, self._is_sql)
 
     def _tokens(self, text: str) -> list[Token]:
+        if FORMULA.match(self.shown):
+            text = with_relative_cells(text, self.shown, self.prompt)
         tokens = without_needless_brackets(tokens_of(text, has_flags=bool(SHELL.match(self.shown))))
         if "[" in self.shown:
             # In a slice, "::" is two colons.

@@ -55,7 +55,7 @@ class Expression:
             # Prose such as "several times a week" breaks the grammar too.
             meant = {run[0].start for run in runs if any(map(self._is_algebra, run))}
             outcome = self.target.find([each for each in statements if each.sides or each.span[0] in meant])
-        if outcome.verdict is Verdict.WRONG and self._differs_in_case(text, runs[-MOST_STATEMENTS:]):
+        if outcome.verdict is Verdict.WRONG and self._differs_in_letters(text, runs[-MOST_STATEMENTS:]):
             return Outcome(Verdict.UNSTATED) if is_optional else Outcome(Verdict.UNREADABLE, outcome.span)
         if is_optional:
             is_misstated = any(
@@ -68,10 +68,12 @@ class Expression:
         is_expected = token.kind == "letter" and token.text in self.notation.letters
         return is_expected or token.kind in ("function", "constant", "unknown") or token.text in ("=", "^")
 
-    def _differs_in_case(self, text: str, runs: list[list[Token]]) -> bool:
-        """Only the teacher can say whether "pV = nRT" will do for "PV = nRT"."""
+    def _differs_in_letters(self, text: str, runs: list[list[Token]]) -> bool:
+        """Only the teacher can say whether "pV = nRT" will do for "PV = nRT", or "4x + 3" for "4n + 3"."""
         letters = self.notation.letters
         own = {each.swapcase(): each for each in letters if each.swapcase() not in letters}
+        if len(letters) == len(used := letters_of(runs)) == 1 and not self.is_optional:
+            own |= dict(zip(used, letters, strict=True))
         recased = [
             [t._replace(text=own.get(t.text, t.text)) if t.kind == "letter" else t for t in run]
             for run in runs

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from scoring.exact.clauses import AND, OR, clauses, within
+from scoring.exact.clauses import AND, OR, PRESENTING, clauses, within
 from scoring.exact.parts import Context, Part, Verdict
 from scoring.exact.source_numbers import numbers_in_source
+from scoring.exact.terms.mentions import setting_of
 from scoring.exact.understanding import understand
 from scoring.records import Exactness, Kind, Point, Question
 from scoring.text.languages import language_of
@@ -23,6 +24,7 @@ _ASKS_TO_WRITE = re.compile(
     r"|differentiate|integrate)\b",
     re.IGNORECASE,
 )
+_ASKS_FOR_A_SIGN = re.compile(r"(?i)\b(?:which|what) (?:\S+ ){0,3}(?:operator|symbol)\b")
 _ASKS_WHY = re.compile(r"\b(?:explain|why|describe|justify|reason|wrong|error|bug|mistake|difference)", re.I)
 _PAIR = re.compile(r"\([-−\d. ]{1,12}(?:,[-−\d. ]{1,12}){1,2}\)")
 _CLAIMS = re.compile(r"(?:\b(?:is|are|be|stays?|remains?|reads?)(?: \w+)?|=) $")
@@ -30,7 +32,7 @@ _FILLERS = (
     "answer approximately approx roughly around equal equals = ≈ call write use get give take type units"
     " called known named"
 )
-_FILLER = frozenset(_FILLERS.split())
+_FILLER = frozenset(_FILLERS.split()) | PRESENTING
 
 
 @dataclass(frozen=True)
@@ -120,12 +122,16 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
         return ExactWording(text)
     written = parse(text, prompt.language)
     main = [part for part in parts if not _is_aside(part, text, written)]
+    if not main and _ASKS_FOR_A_SIGN.search(context.prompt):
+        main = [part for part in parts if part.kind is Kind.CODE]
     rest = [word for word in written.words if not any(within(word, part.span) for part in parts)]
     stated = [word for word in rest if word.is_content and not word.is_aside and word.text not in _FILLER]
     given = prompt.stems - _choices(prompt.words)
     is_whole = all(word.stem in given and not word.negates for word in stated)
     is_whole |= _is_asked_for(main, stated, context.prompt)
-    needed = [part for part in main if _is_claimed(part, text) or not _is_given(part, context)]
+    needed = [part for part in main if _is_claimed(part, text) or not _is_given(part, main, context)]
+    if len(needed) == 1 and needed[0].kind is Kind.TERM:
+        is_whole |= setting_of(text, context).defines(needed[0].span)
     if not needed:
         # Either the question offered it as a choice, or the point lies in the words around it.
         is_choice = is_whole and bool(main) and (not stated or len(main) == 1)
@@ -161,8 +167,11 @@ def _is_asked_for(parts: Sequence[Part], stated: Sequence[Word], prompt: str) ->
     return is_written and is_brief and bool(_ASKS_TO_WRITE.search(prompt)) and not _ASKS_WHY.search(prompt)
 
 
-def _is_given(part: Part, context: Context) -> bool:
-    return part.check(context.prompt).verdict is Verdict.RIGHT
+def _is_given(part: Part, parts: Sequence[Part], context: Context) -> bool:
+    verdict, span = part.check(context.prompt)
+    # In "the median is 6", the question's term only says what the value is of.
+    is_label = part.kind is Kind.TERM and any(each.kind is not Kind.TERM for each in parts)
+    return verdict is Verdict.RIGHT or (is_label and verdict is Verdict.UNSTATED and span is not None)
 
 
 def _is_claimed(part: Part, text: str) -> bool:

@@ -30,12 +30,12 @@ _ORDINAL_WORDS = (
 )
 ORDINALS = {word: value for value, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 _PARTS = "half third quarter fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_SHARES = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4, "hundredth": 100}
+SHARES = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4, "hundredth": 100}
 
 _DIGIT = "|".join(_SMALL.split()[:10])
 _TO_99 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{_DIGIT}))?|{'|'.join(_SMALL.split())})\b"
 _SCALE = rf"(?:[ -]?(?:{'|'.join(_SCALES)})\b)"
-_SHARE = rf"(?:{'|'.join(_SHARES)})s?\b"
+_SHARE = rf"(?:{'|'.join(SHARES)})s?\b"
 _AND_SHARE = rf"(?: and (?:an?|{_DIGIT})[- ]{_SHARE})"
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}"
 _POWER = rf"(?: ?(?:\^|\*\*) ?(?:[-−–+]?\d{{1,2}}(?!\.?\d)|[({{][-−–+]?\d{{1,2}}[)}}])|[⁻⁺]?{_RAISED})"
@@ -135,7 +135,7 @@ def _in_words(start: Number | None, words: list[str]) -> Number:
             group, step = (group or 1) * Fraction(_SCALES[word]), step * _SCALES[word]
             if _SCALES[word] > 100:
                 total, group = total + group, Fraction(0)
-        elif share := _SHARES.get(word.removesuffix("s")):
+        elif share := SHARES.get(word.removesuffix("s")):
             group, step = group - last + Fraction(last or 1, share), Fraction(0)
         elif word in _WORDS and "point" in words and step < 1:
             group, step = group + _WORDS[word] * step, step / 10

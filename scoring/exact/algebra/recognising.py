@@ -70,6 +70,10 @@ class Recogniser:
             return True
         if _is_unit(text, run):
             return False
+        # As "4 + 6Q" is, though it has only capitals.
+        is_sum = re.search(r"\d[A-Za-z(]", text) and re.search(r"\w ?\+ ?\w|\w [-−–] \w", text)
+        if is_sum and (letters <= self._variables or (is_asked and not letters & UNITS)):
+            return True
         is_small = re.fullmatch(r"[^A-Z_]+", text) and not re.search(r"[a-z]\d|^\(\w+\)$", text)
         return (
             is_latex or bool(is_asked and is_whole and is_small) or _is_plainly_algebra(text, letters, signs)

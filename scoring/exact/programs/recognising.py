@@ -252,6 +252,10 @@ def _is_gap(tokens: list[Token], at: int, prose: set[str]) -> bool:
     before, token = tokens[at - 1 : at + 1]
     if before.text.lower() in prose or token.text.lower() in prose:
         return True
+    # As in "the strict operator, ===, converts nothing".
+    is_set_off = all(each.is_spaced or each.text in ",." for each in tokens[at + 1 : at + 2])
+    if before.text in ",:" and token.text in OPERATORS and is_set_off:
+        return True
     if before.text in OPERATORS:
         # The operator of "use == here" is only spoken of.
         is_mentioned = before.is_spaced and (at == 1 or tokens[at - 2].text.lower() in prose)
@@ -294,6 +298,8 @@ def _embedded(wording: str, stretch: list[Token], is_expected: bool) -> Span | N
     text = "$?" if text.startswith("$?") else text.rstrip(".,;:?") or text[0]
     if text.count(")") > text.count("("):
         text = text.removesuffix(")")
+    if is_expected and text[0] + text[-1] in ("()", '""', "''") and text[1:-1] in OPERATORS:
+        return start + 1, start + len(text) - 1
     if text in COMPOUND_OPERATORS:
         is_code = is_expected or text not in ("->", "=>", "--", "//")
     elif not re.search(r"\w", text):

@@ -1,5 +1,6 @@
 """Finds the numbers in a text, each with its unit and the part that it plays there."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from scoring.exact.quantities.markup import without_markup
 from scoring.exact.quantities.units import CURRENCIES, Unit, convert, read_unit
 from scoring.text.caches import text_cache
 from scoring.text.languages import base_language
-from scoring.text.numbers import ORDINALS, UNSIGNED, Number, read_number
+from scoring.text.numbers import ORDINALS, SHARES, UNSIGNED, Number, read_number
 
 MOST_AMOUNTS = 200
 # How much of the text on either side says what part a number plays.
@@ -122,10 +123,16 @@ _SUMS = {
     ("minute", "second"),
     ("foot", "inch"),
     ("dollar", "dollar_cent"),
+    ("euro", "euro_cent"),
     ("GBP", "penny"),
     ("meter", "centimeter"),
     ("kilogram", "gram"),
 }
+# In "one pound fifty" and "5 foot 10" the smaller unit goes unsaid. Not in "2 hours 3 times".
+_UNSAID = {larger: smaller for larger, smaller in _SUMS if larger != "kilogram"}
+_COUNTS = re.compile(r" \w+s\b")
+_BELOW_ZERO = re.compile(r" below (?:zero|0(?![.,]?\d)|freezing(?: point)?)\b| unter null| sous zéro", re.I)
+_PI = re.compile(r" {0,2}[×*]? {0,2}(?:π|pi\b)")
 
 
 @text_cache(maxsize=64)
@@ -149,6 +156,20 @@ def as_time(amount: Amount, wanted: Unit) -> list[Value]:
     if wanted == CLOCK:
         return [Value(minutes, CLOCK)]
     return [Value(minutes, (("minute", 1),))] if found[2] == ":" and wanted == (("hour", 1),) else []
+
+
+def with_pi(amount: Amount, language: str) -> Amount:
+    """Reads "25π cm²" as one value. In a teacher's wording it is an expression."""
+    pi = _PI.match(amount.after)
+    if not pi or amount.value.unit:
+        return amount
+    number = Number(amount.value.number.value * Fraction(math.pi), Fraction(0))
+    values, end = _with_unit(number, pi.end(), amount.after, language)
+    if not values[0].unit and amount.after[end:].strip()[:1] not in ".,;=≈":
+        return amount
+    span = (amount.span[0], amount.span[1] + end)
+    whole = replace(amount, span=span, values=tuple(values), after=amount.after[end:])
+    return replace(whole, role=_role(whole))
 
 
 @lru_cache(maxsize=32)
@@ -199,6 +220,10 @@ def _amount(match: re.Match[str], number: Number, text: str, language: str) -> A
         )
     else:
         values, end = _times_and_ratios(match, text) or _with_unit(number, match.end(), text, language)
+    if below := _BELOW_ZERO.match(text, end):
+        # Only on the Celsius scale does water freeze at zero.
+        scales = [each for each in values if each.unit != (("degF", 1),) or "freez" not in below[0]]
+        signs, values, end = ((-1,), scales, below.end()) if scales else (signs, values, end)
     amount = Amount(
         (start, end),
         written,
@@ -216,7 +241,9 @@ def _with_unit(number: Number, end: int, text: str, language: str) -> tuple[list
     article = None if number.step else _ARTICLE.match(text, end)  # "Half an hour"
     units, last = read_unit(text, article.end() if article else end, language)
     if not units:
-        return [Value(number)], end
+        word = re.compile(r"[ -]([a-z]+?)s?\b").match(text, end)  # "7 tenths"
+        shares = [SHARES[word[1]]] if word and word[1] in SHARES and word[1] != "half" else []
+        return [Value(number), *(Value(Number(number.value / n, Fraction(0))) for n in shares)], end
     values = [Value(number, _without_rate(unit)) for unit in units]
     if text[end:last] in ("k", "M"):  # "100k"
         values.insert(text[end] == "M", Value(number.times(_SCALES[text[end].lower()])))
@@ -290,9 +317,8 @@ def _times_and_ratios(match: re.Match[str], text: str) -> tuple[list[Value], int
 def _together(first: Amount, second: Amount, text: str) -> list[Amount]:
     """What two amounts that follow each other say about each other."""
     link, a, b = text[first.span[1] : second.span[0]], first.value, second.value
-    if value := _as_one(a, link, b):
-        form = first.form if value.unit else Form.FRACTION
-        values = (value,) if value.unit else (value, a)
+    if values := _as_one(first, link, second):
+        form = first.form if values[0].unit else Form.FRACTION
         span = (first.span[0], second.span[1])
         return [replace(first, span=span, values=values, form=form, role=Role.STATED, after=second.after)]
     is_dash = link.strip() in ("-", "−", "–", "—")
@@ -314,12 +340,26 @@ def _together(first: Amount, second: Amount, text: str) -> list[Amount]:
     return [first, second]
 
 
-def _as_one(first: Value, link: str, second: Value) -> Value | None:
-    """As in "2 h 30 min" and "1 in 4"."""
-    a, b = first.number.value, second.number.value
-    if not first.unit and not second.unit and _OUT_OF.fullmatch(link) and 0 < a < b <= 1000:
-        return Value(Number(a / b, Fraction(0)))
-    names = tuple(name for name, _ in (*first.unit, *second.unit))
-    if names in _SUMS and link in ("", " ", " and ", ", "):
-        return Value(Number(a + (convert(b, second.unit, first.unit) or 0), Fraction(0)), first.unit)
-    return None
+def _as_one(first: Amount, link: str, second: Amount) -> tuple[Value, ...]:
+    """What "2 h 30 min", "1h45", "a pound and a half" or "1 in 4" may mean. Empty if they are two amounts."""
+    a, b, is_bare = first.value.number.value, second.value.number.value, not second.value.unit
+    if not first.value.unit and is_bare and _OUT_OF.fullmatch(link) and 0 < a < b <= 1000:
+        # "3 out of 4" may be a count as well.
+        return (Value(Number(a / b, Fraction(0))), *first.values[: link == " out of "])
+    if link == "h" and first.written.isdigit() and re.fullmatch(r"[0-5]\d", second.written):
+        hours = Number(a + b / 60, Fraction(0))
+        return Value(hours, (("hour", 1),)), Value(hours.times(60), CLOCK)
+    if link == " and " and is_bare and first.value.unit and second.written in ("a half", "a quarter"):
+        return tuple(Value(Number(a + b, Fraction(0)), each.unit) for each in first.values)
+    if link not in ("", " ", " and ", ", "):
+        return ()
+    is_unsaid = is_bare and link == " " and first.symbol and a.denominator == b.denominator == 1
+    is_unsaid = is_unsaid and second.role is Role.STATED and not _COUNTS.match(second.after)
+    for larger in (each.unit for each in first.values if len(each.unit) == 1 and each.unit[0][1] == 1):
+        smaller = ((_UNSAID.get(larger[0][0], ""), 1),)
+        for unit in [smaller] if is_unsaid else (each.unit for each in second.values):
+            if (larger[0][0], *(name for name, _ in unit)) in _SUMS:
+                part = convert(b, unit, larger) or 0
+                if not is_unsaid or 0 < part < 1:
+                    return (Value(Number(a - part if a < 0 else a + part, Fraction(0)), larger),)
+    return ()

@@ -25,6 +25,7 @@ _FORM_ASKED = re.compile(
     r"(?i)as an? (?:\w+ )?(?:fraction|number)|simpl(?:est|ify)|lowest terms|standard form"
 )
 _UNIT_ASKED = re.compile(r"(?i)\b(?:in|into|to|many|en|viele)(?= [^\W\d]| [°%])")
+_ANGLES = re.compile(r"(?is)^(?!.*temperature).*(?:\b(?:tri)?angle|\b(?:bearing|rotat|(?:sin|cos|tan)\b))")
 _BOTH_ENDS = re.compile(r"(?i)\b(?:range|interval|between wh|limits|dates)")
 
 
@@ -115,6 +116,8 @@ def _as_asked(amount: Amount, wording: str, context: Context) -> Amount:
         values = ratios
     elif first.unit == CLOCK:
         values = [each for each in amount.values if each.unit == CLOCK]
+    elif first.unit == (("degree", 1),) and _ANGLES.search(f"{context.prompt} {wording}"):
+        values = [first]
     elif first.unit:
         values = [each for each in amount.values if each.number == first.number and each.unit]
     elif wording.strip(" .").endswith(amount.written) and (units := _asked_units(context)):

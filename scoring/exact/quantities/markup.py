@@ -27,6 +27,11 @@ _WAYS_OF_WRITING: tuple[Change, ...] = (
     # A date.
     (r"\b(?:\d\d?([/.-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d)\b", lambda m: re.sub("[/.-]", "#", m[0])),
     (r"\b[01]{4}(?: [01]{4}){1,7}\b", lambda m: m[0].replace(" ", "")),  # Binary, in fours.
+    (
+        r"(?i)(?<!half )(?<!of )(?<!\d )\ban? (?=(?:minute|hour|day|week|month|year|pound|dollar|euro)"
+        r" and (?:a half|a quarter|[\w -]{1,14} (?:min|sec|pence|cent)))|^an(?= hour\W*$)",
+        lambda _: "1",
+    ),
     (r"\b0b(?=[01])", lambda _: ""),
     (r"(?m)^ {0,4}\(?\d\d?[.)](?= +\S)", lambda _: ""),  # A list's own numbering.
 )

@@ -12,16 +12,19 @@ from propcache.api import cached_property
 from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.quantities.amounts import (
     CLOCK,
+    MONEY,
     MOST_AMOUNTS,
     RATIO,
     Amount,
     Form,
     Role,
+    Value,
     amounts_in,
     as_time,
+    with_pi,
 )
 from scoring.exact.quantities.rounding import Leeway, agrees, measures_the_same
-from scoring.exact.quantities.units import convert, unit_text
+from scoring.exact.quantities.units import PERCENT, convert, unit_text
 from scoring.exact.terms.rivals import Rivalry, rivalry
 from scoring.records import Kind
 from scoring.text.languages import base_language, language_of
@@ -42,12 +45,13 @@ _BOUND = re.compile(
 )
 _LIST_LINK = re.compile(r"(?i)[,;/?–-]?(?:to|and|(?:or)?(?:maybe|perhaps|possibly)?)")
 _CONCLUDES = re.compile(
-    r"(?i)(?:[=≈] *|\b(?:so|therefore|thus|hence|answer|actually|mean|wait)\b[^\d.;]{0,25})$"
+    r"(?i)(?:[=≈] *|\b(?:so|therefore|thus|hence|answer|actually|i mean|wait)\b[^\d.;]{0,25})$"
 )
 _EXPLAINS = re.compile(r"(?i)\b(?:because|since|as|check\w*|if|when|where|from|which|not)\b|\(")
 _CLAUSE_BREAK = re.compile(r"[,;.]\s|\n|\b(?:and|but|while|whereas|so|because)\b")
 _PLURAL = re.compile(r"(?i) ([a-z]{2,}[^\Wsu])s\b")
 _HOW_MANY = re.compile(r"(?i)\b(?:how many|number of)(?= )")
+_ASKS_FOR_A_NUMBER = re.compile(r"(?i)\b(?:how (?:many|much)|calculate|work out|solve)\b|\d ?[-+×x*÷/] ?\d")
 _COUNTS_LINK = re.compile(r"(?i) \w+,? (?:and |but )?")
 _ENDS_WITH_ITS_NOUN = re.compile(r"(?i) \w+\s*(?:[.,;!]|and\b|but\b|$)")
 
@@ -94,7 +98,8 @@ class Quantity:
         return {option for option, applies in offered.items() if applies}
 
     def check(self, answer: str) -> Outcome:
-        amounts = amounts_in(answer, self.context.language)
+        language = self.context.language
+        amounts = [with_pi(each, language) for each in amounts_in(answer, language)]
         right = [each for each in amounts if self._is_right(each)]
         if right and answer == self.context.prompt:  # The question gives it, among whatever else.
             return Outcome(Verdict.RIGHT, right[0].span)
@@ -185,6 +190,8 @@ class Quantity:
 
     def _is_right(self, given: Amount) -> bool:
         wanted, values = self.amount, (*given.values, *as_time(given, self.amount.value.unit))
+        if _is_money(wanted) and given.symbol == "m" and not _is_money(given):
+            values = (Value(given.value.number.times(10**6)),)
         if given.role is Role.PASSING and wanted.value.unit and wanted.value.number.value:
             return False
         if given.role is Role.LABEL and wanted.role is not Role.LABEL and not self._is_named_by(given):
@@ -211,6 +218,8 @@ class Quantity:
         if self.amount.value.unit:
             return False
         is_ordinal = label.span[1] - label.span[0] > len(label.written) or label.written.isalpha()
+        if is_ordinal and _ASKS_FOR_A_NUMBER.search(self.context.prompt):
+            return False
         return is_ordinal or noun in self.context.prompt.lower() or self._shares_a_neighbour(label)
 
     def _overrides(self, other: Amount, right: Amount, answer: str) -> bool:
@@ -276,10 +285,18 @@ class Quantity:
             return False
         if not measures_the_same(other.value, right.value):
             return False
-        if self._is_given(other) or _CONCLUDES.search(right.before):
-            return False
         own, theirs = self._subject(right, answer), self._subject(other, answer)
+        if _CONCLUDES.search(right.before) or self._only_repeats(other, theirs):
+            return False
         return bool(own - self.topic and theirs - own) and theirs <= self.topic
+
+    def _only_repeats(self, amount: Amount, subject: frozenset[str]) -> bool:
+        """The question gives it, and not of something else: "30% are adenine" is not "guanine is 30%"."""
+        prompt = self.context.prompt
+        given = (each for each in amounts_in(prompt, self.context.language) if _is_among(amount, [each]))
+        # A unit says what a value is of, whatever the words round it.
+        has_unit = amount.value.unit not in ((), PERCENT)
+        return any(has_unit or subject & frozenset.union(*self._sides(each, prompt)) for each in given)
 
     def _subject(self, amount: Amount, answer: str) -> frozenset[str]:
         """The stems that say what it is of: those of its clause before it, or else after it."""
@@ -336,6 +353,10 @@ class Quantity:
             return self._shares_a_neighbour(other) or (wanted.is_year and other.is_year)
         is_same_number = other.value.number.value == wanted.value.number.value
         return is_same_number or measures_the_same(other.value, wanted.value)
+
+
+def _is_money(amount: Amount) -> bool:
+    return any(name in MONEY for name, _ in amount.value.unit)
 
 
 def _is_among(amount: Amount, others: Sequence[Amount]) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 
-from scoring.exact.clauses import overlap
+from scoring.exact.clauses import Span, clauses, overlap
 from scoring.exact.parts import Outcome, Verdict
-from scoring.exact.terms.mentions import Mention, Passage
+from scoring.exact.terms.mentions import FRAME, Mention, Passage
 from scoring.exact.terms.replacements import MOST_READ, rivalry_of
 from scoring.exact.terms.rivals import Rivalry, is_form_of, is_other_term, is_specific
 from scoring.exact.terms.wanted import Wanted
+from scoring.text.languages import ARTICLES
 
 REACH = 120
 MOST_RIVALS = 20
@@ -16,6 +17,11 @@ _BREAK = re.compile(
 )
 _CONTRASTED = re.compile(r"\b(?:than|instead of|opposed to|opposite of|unlike)(?: an?| the| in)? $", re.I)
 _HEDGES = frozenset(("maybe", "perhaps", "possibly", "either", "it's", "its"))
+_REFERS_BACK = frozenset(
+    ("it", "it's", "its", "this", "that", "they", "these", "which", "who", "where", "because")
+)
+_COPULAS = frozenset(("is", "are", "was", "were"))
+_DESCRIBED = re.compile(r",? which (?!.*\b(?:not|but|while|whereas|and)\b)")
 _RELATED = re.compile(r"\b(?:from|to|with|by|after|before|into|of|then)(?: an?| the)? $", re.IGNORECASE)
 
 
@@ -57,8 +63,42 @@ def chosen_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Outcome | 
     if offered:
         return Outcome(Verdict.WRONG, offered[0].span)
     is_doubtful = rivals[0].span < found[0].span or rivalry_of(rivals[0], wanted) >= Rivalry.OPPOSITE
+    # In "glucagon, which breaks down glycogen", the rest is said of the term.
+    is_doubtful &= rivals[0].span < found[0].span or not _DESCRIBED.match(said.raw, found[0].span[1])
     is_doubtful &= not _answers_the_question(found[0], rivals, said, wanted)
     return Outcome(Verdict.UNREADABLE if is_doubtful else Verdict.UNSTATED, found[0].span)
+
+
+def answers_with_another(said: Passage, span: Span, known: frozenset[str]) -> bool:
+    """One clause says what was asked of some other term, and the term's own clause says something else.
+
+    That shows a rival which no thesaurus lists. `known` has the stems of the question and the scheme.
+    """
+    own = next((each for each in said.mentions if overlap(each.span, span)), None)
+    if not own:
+        return False
+    words = clauses(said.text)
+    frame = frozenset(map(own.language.stem, FRAME))
+    about = {
+        w.stem for w in words[own.clause] if w.is_content and not overlap((w.start, w.end), span)
+    } - frame
+    if not about - known or any(word.text in _REFERS_BACK for word in words[own.clause]):
+        return False
+    for at, mentions in said.by_clause.items():
+        new = [each for each in mentions if not each.stems <= known | frame]
+        if (
+            at == own.clause
+            or not 0 < len(new) <= 2
+            or any(w.negates or w.text in _REFERS_BACK for w in words[at])
+        ):
+            continue
+        before = [word for word in words[at] if word.end <= new[0].span[0] and word.text not in ARTICLES]
+        is_named = not before or before[-1].text in _COPULAS
+        asked = said.stems_by_clause[at] & known - frame - own.stems - new[0].stems
+        is_nearer = len(asked) > len(about & known) + (at > own.clause)
+        if is_named and is_nearer and all(is_specific(each.text, each.language) for each in new):
+            return True
+    return False
 
 
 def _answers_the_question(own: Mention, rivals: list[Mention], said: Passage, wanted: Wanted) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from propcache.api import cached_property
 
-from scoring.exact.clauses import Span, clauses
+from scoring.exact.clauses import PRESENTING, Span, clauses
 from scoring.exact.parts import Context
 from scoring.text.caches import text_cache
 from scoring.text.languages import Language, language_of
@@ -16,11 +16,15 @@ from scoring.text.words import Text, Word, parse
 
 # What an answer wraps round a term: "I think it is called ...".
 _FRAME = "answer believe call definitely kind known mean name probably say term think type use word"
+FRAME = frozenset(_FRAME.split()) | PRESENTING
 _ASKS_FOR_A_NAME = re.compile(
     r"^(?!.*\b(?:why|how|explain|describe|suggest|reasons?|advantages?|one way)\b)"
     r".*(?:\b(?:what|which|who|where|name|identify|called|term|known as)\b|__|(?:\.\.\.|…)\s*$)",
     re.IGNORECASE | re.DOTALL,
 )
+_ASKS_FOR_A_TERM = re.compile(r"(?i)\b(?:term|name (?:for|given)|called|known as)\b")
+_DEFINES = re.compile(r"(?i)(?:(?!(?:and|not|no) )[\w'-]+ )+(?:is|are|called|known as) (?:an? |the )?")
+_ELIDED = re.compile(r"(?:[ldsn]|dell|un)'(?=..)")
 _INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")
 _DENIAL_REACH = 3
 _NO_STEMS: frozenset[str] = frozenset()
@@ -135,6 +139,11 @@ def passage(raw: str, language: Language) -> Passage:
     joined = 0
     for word in parse(raw, language).words:
         last = words[-1] if words else None
+        # The term of "l'évaporation" begins after its article.
+        if language.code in ("fr", "it", "ca") and word.is_content and (elided := _ELIDED.match(word.text)):
+            text = word.text[elided.end() :]
+            words.append(replace(word, start=word.start + elided.end(), text=text, stem=language.stem(text)))
+            continue
         if last and last.text == "non" and language.code == "en" and are_joined(last, word):
             words[-1] = replace(
                 word, start=last.start, text=f"non{word.text}", stem=f"non{word.stem}", sentence=last.sentence
@@ -180,7 +189,7 @@ class Setting:
 
     @cached_property
     def frame(self) -> frozenset[str]:
-        return frozenset(map(self.language.stem, _FRAME.split()))
+        return frozenset(map(self.language.stem, FRAME))
 
     @cached_property
     def others(self) -> Passage:
@@ -196,7 +205,18 @@ class Setting:
 
     def is_all_of_wording(self, span: Span) -> bool:
         """The wording adds nothing else to the question."""
-        return all(span[0] <= word.start < span[1] or word.is_aside for word in self.new_words(self.wording))
+        new = self.new_words(self.wording)
+        return all(span[0] <= word.start < span[1] or word.is_aside for word in new) or self.defines(span)
+
+    def defines(self, span: Span) -> bool:
+        """Asked for a term, the wording repeats the question, but for one word, and ends with the term."""
+        raw, (start, end) = self.wording.raw, span
+        if not (self.asks_for_a_name and _ASKS_FOR_A_TERM.search(self.context.prompt)) or raw[end:].strip(
+            " ."
+        ):
+            return False
+        own_words = sum(word.start < start for word in self.new_words(self.wording))
+        return own_words <= 1 and bool(_DEFINES.fullmatch(raw, 0, start))
 
     def adds_one_thing(self, answer: Passage) -> bool:
         """At most, so that one of its mentions may be all of it."""

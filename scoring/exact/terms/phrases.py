@@ -9,12 +9,13 @@ from scoring.exact.terms.choosing import chosen_in
 from scoring.exact.terms.mentions import Mention, Passage, Setting, are_joined, passage
 from scoring.exact.terms.names import names_in
 from scoring.exact.terms.replacements import falls_short, rival_in
-from scoring.exact.terms.rivals import is_modifier, is_specific
+from scoring.exact.terms.rivals import is_modifier, is_specific, may_look_alike
 from scoring.exact.terms.wanted import Wanted
 from scoring.records import Kind
 from scoring.text.affixes import has_telling_prefix
+from scoring.text.spelling import SHORTEST, is_misspelt
 from scoring.text.thesaurus import NOUNS, VERBS, Field
-from scoring.text.word_list import commonness, lemma, senses
+from scoring.text.word_list import commonness, is_word, lemma, senses
 from scoring.text.words import Word
 
 LONGEST_TERM = 3
@@ -23,6 +24,8 @@ SHORTEST_UNLISTED = 6
 MOST_FOUND = 20
 # A modifier that is used more than this describes, as "high" does. One such as "primary" names a kind.
 DESCRIPTIVE = 30_000
+_ARTICLES_LIST = "le la les un une du des el los las una il lo gli o a os as um uma de het een"
+_ARTICLES = frozenset(_ARTICLES_LIST.split())
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,21 @@ class Term:
         if found:
             telling = next((each for each in found if self._settles(each, said)), None)
             return Outcome(Verdict.RIGHT if telling else Verdict.UNSTATED, (telling or found[0]).span)
+        if other := self._other_noun(said):
+            return Outcome(Verdict.UNREADABLE, (other.start, other.end))
         is_missing = self.wanted.is_chosen or falls_short(said, self.wanted)
         return Outcome(Verdict.MISSING if is_missing else Verdict.UNSTATED)
+
+    def _other_noun(self, said: Passage) -> Word | None:
+        """The one word that the answer gives. With no thesaurus, it may be a synonym or a rival."""
+        wanted, setting = self.wanted, self.wanted.setting
+        if wanted.is_chosen or setting.context.others or not _is_foreign_noun(wanted.words[0], setting):
+            return None
+        new = setting.new_words(said) if wanted.is_alone else []
+        if len(new) != 1:
+            return None
+        text, language = new[0].text, setting.language
+        return None if is_misspelt(text, language) and may_look_alike(text, wanted.text, language) else new[0]
 
     def _settles(self, found: Mention, said: Passage) -> bool:
         """An everyday word can turn up by chance, and any term can be said of something else."""
@@ -91,8 +107,21 @@ def _as_one_term(setting: Setting) -> list[Word]:
     if len(stated) == 1:
         return stated if len(stated[0].text) > 1 else []
     new = [word for word in stated if word.stem not in setting.given]
+    if len(new) == 1 and _is_foreign_noun(new[0], setting):
+        return new
     with_head = new + stated[stated.index(new[0]) + 1 :][:1] if len(new) == 1 else new
     return next((each for each in (stated, with_head) if _is_noun_phrase(each, setting)), [])
+
+
+def _is_foreign_noun(word: Word, setting: Setting) -> bool:
+    """With no thesaurus, its article tells one, or in German its capital."""
+    if setting.language.code == "en" or len(word.text) < SHORTEST:
+        return False
+    if setting.language.code == "de":
+        return setting.wording.typed(word)[0].isupper()
+    before = [each for each in setting.wording.text.words if each.end <= word.start][-1:]
+    is_elided = setting.wording.raw[: word.start].endswith(("'", "’"))
+    return is_elided or any(each.text in _ARTICLES or each.stem in setting.frame for each in before)
 
 
 def _is_noun_phrase(words: list[Word], setting: Setting) -> bool:
@@ -101,6 +130,9 @@ def _is_noun_phrase(words: list[Word], setting: Setting) -> bool:
     *modifiers, head = (word.text for word in words)
     language = setting.language
     known = senses(head, language)
+    # The thesaurus lacks most phrases from Latin.
+    if language.code == "en" and not known and not is_word(head, language):
+        return setting.asks_for_a_name and len(words) == len(setting.wording.text.words) == 2
     # "Inflation rises" is a sentence.
     is_verb = (
         lemma(head, language) != head and not head.endswith("ing") and any(s.field in VERBS for s in known)

@@ -4,9 +4,10 @@ import re
 from itertools import pairwise
 
 from scoring.exact.clauses import Span
-from scoring.exact.terms.mentions import Mention, Passage
+from scoring.exact.terms.mentions import Mention, Passage, are_joined
 from scoring.exact.terms.names import is_other_name
 from scoring.exact.terms.rivals import (
+    SHARED_ROOT,
     Rivalry,
     is_homophone,
     is_modifier,
@@ -33,8 +34,10 @@ def rival_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Span | None
     if found:
         best = max(_fit(each, said, wanted) for each in found)
         return None if wanted.is_alone else _rival_mention(said, wanted, best + 1, has_term=True)
-    rival = _changed_word(said, wanted) or _rival_mention(
-        said, wanted, int(not wanted.is_alone), has_term=False
+    rival = (
+        _changed_word(said, wanted)
+        or _rival_mention(said, wanted, int(not wanted.is_alone), has_term=False)
+        or _look_alike_phrase(said, wanted)
     )
     return (
         rival if rival and not any(_is_synonym(each, wanted) for each in said.mentions[:MOST_READ]) else None
@@ -61,6 +64,21 @@ def falls_short(said: Passage, wanted: Wanted) -> bool:
     mentions = setting.wording.mentions
     is_named = len(mentions) <= FEW_WORDS and mentions[-1].span[1] == wanted.mention.span[1]
     return is_named and is_other_term(new[0].text, wanted.text, setting.language)
+
+
+def _look_alike_phrase(said: Passage, wanted: Wanted) -> Span | None:
+    """Asked for a name, the answer is only a phrase that begins like it: "monopolistic competition"."""
+    setting = wanted.setting
+    new = [word for word in setting.new_words(said) if word.stem not in setting.wording.text.stems]
+    if not setting.asks_for_a_name or len(new) != 2 or len(wanted.words) > 1 or not are_joined(*new):
+        return None
+    is_rival = any(
+        word.text[:SHARED_ROOT] == wanted.text[:SHARED_ROOT]
+        and senses(word.text, setting.language)
+        and is_other_term(word.text, wanted.text, setting.language)
+        for word in new
+    )
+    return (new[0].start, new[1].end) if is_rival else None
 
 
 def _is_a_piece(said: Passage, wanted: Wanted) -> bool:

@@ -164,6 +164,8 @@ def rivalry(said: str, term: str, language: Language) -> Rivalry:
     known, wanted = senses(said, language), senses(term, language)
     stems = language.stem(said), language.stem(term)
     likeness = OSA.normalized_similarity(*stems)
+    if language.code != "en":  # Their stemmers cut deep.
+        likeness = max(likeness, OSA.normalized_similarity(said, term))
     # A long prefix only narrows a term: "evapotranspiration".
     if are_synonyms(known, wanted) or (said.endswith(term) and len(said) > len(term) + SHORTEST):
         return Rivalry.NONE

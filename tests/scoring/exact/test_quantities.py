@@ -320,3 +320,28 @@ def test_a_small_number_that_is_said_of_something_else_settles_nothing(point, st
     prompt = "Which boat is the standard, and how many marbles does it hold?"
     assert ranges([point], stray, prompt) == [CreditRange()]
     assert earns(point, meant, prompt)
+
+
+@each(
+    (
+        "",
+        "£2.40",
+        "two pounds forty|2 pounds 40|two pounds and forty pence",
+        "two pounds four",
+    ),
+    ("", "€3.05", "three euros five|3 euros and 5 cents", "three euros fifty"),
+    ("", "$2.5 million", "2.5m|$2.5m", "25m|2.5 km"),
+    ("", "105 minutes", "1h45|1 hour 45|an hour and 45 minutes", "1h15|an hour and a half|an hour"),
+    ("", "75 minutes", "an hour and a quarter", "a quarter of an hour"),
+    ("", "150 minutes", "two hours and a half", "two hours and a quarter"),
+    ("", "14:30", "14h30", "14h03"),
+    ("", "-8 °C", "eight degrees below zero|8 °C below freezing|8 below zero", "8 degrees above zero"),
+    ("", "8 °C", "", "8 degrees below zero"),
+    ("", "31.4 cm", "10π cm|10 pi|2π x 5 = 31.4 cm|10π = 31.4 cm", "5π cm|10π m|31.4π cm"),
+    ("", "0.7", "7 tenths", "7 hundredths"),
+    ("How many quarters make a whole?", "4", "4 quarters", "4th|4 in 5"),
+    ("Find the angle.", "45°", "45 degrees", "45 °C"),
+    ("What is the temperature?", "45°", "45 °C", "54 °C"),
+)
+def test_values_as_they_are_spoken(prompt, point, answer, is_right):
+    assert earns(point, answer, prompt) == is_right

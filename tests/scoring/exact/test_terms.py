@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.exact.checking import check
-from scoring.exact.limits import UNREADABLE, CreditRange, credit_range
+from scoring.exact.limits import RIGHT, UNREADABLE, WRONG, CreditRange, credit_range
 from scoring.exact.parts import Context, Verdict
 from scoring.exact.terms import parts_in
 from scoring.exact.terms.mentions import passage
@@ -244,3 +244,32 @@ def test_a_derived_noun_is_no_rival(thing, state, is_rival):
 )
 def test_an_honest_answer_is_neither_refused_nor_flagged(prompt, points, answer):
     assert {each.most for each in ranges(question_of(prompt, *points), answer)} == {1}
+
+
+@pytest.mark.parametrize(
+    ("language", "prompt", "point", "right", "wrong"),
+    [
+        ("de", "Wie entstehen Keimzellen?", "Keimzellen entstehen durch Meiose.", "Meiose", "durch Mitose"),
+        ("de", "Wie heißt die Teilung?", "Dieser Vorgang heißt Mitose.", "Das nennt man Mitose", "Meiose"),
+        (
+            "fr",
+            "Que subit la glace ?",
+            "Il s'agit de la fusion.",
+            "fusion",
+            "la diffusion",
+        ),
+        ("fr", "Quel ion est SO4 ?", "Cet ion est le sulfate.", "le sulfate", "C'est le sulfite"),
+        ("fr", "Que subit la flaque ?", "C'est l'évaporation.", "évaporation", "l'élaboration"),
+        ("es", "¿Qué división produce gametos?", "La meiosis produce gametos.", "meiosis", "la mitosis"),
+    ],
+)
+def test_a_term_is_found_in_a_sentence_of_another_language(scorer, language, prompt, point, right, wrong):
+    question = question_of(prompt, point, language=language)
+    found = [credit_range(each["exact"].points[0]) for each in scorer.examine(question, [right, wrong])]
+    assert found == [RIGHT, WRONG]
+
+
+def test_another_noun_is_flagged_where_no_thesaurus_can_tell(scorer):
+    question = question_of("Was senkt den Blutzucker?", "Insulin senkt den Blutzucker.", language="de")
+    (found,) = scorer.examine(question, ["Glucagon"])
+    assert credit_range(found["exact"].points[0]) == UNREADABLE
