@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 
 from flask_babel import gettext as _
-from sqlalchemy import func
+from sqlalchemy import func, select
 
 from coursework.answering.mark_changes import APPROVED
 from coursework.changes import Change, changing
@@ -13,7 +13,7 @@ from coursework.errors import RefusedError
 from coursework.grades import grade_of
 from coursework.lookups import WITH_MARKED_ANSWERS
 from coursework.passback.deliveries import owe_grades
-from coursework.tables import Answer, Submission
+from coursework.tables import Answer, Event, Submission
 from coursework.trial_work import counted
 from coursework.visibility import Viewer
 from runtime.database import now
@@ -42,8 +42,19 @@ def ready_count(viewer: Viewer) -> int:
     return viewer.session.scalar(_ready(viewer, func.count())) or 0
 
 
-def approve_ready(viewer: Viewer, seen_ids: Collection[int]) -> int:
-    """Approve those of the submissions that are still fully marked, and return how many."""
+def last_event_id(viewer: Viewer) -> int:
+    """For a page to say how much of the history it had seen."""
+    return viewer.session.scalar(select(func.max(Event.id)).filter_by(activity_id=viewer.activity.id)) or 0
+
+
+def approve_ready(viewer: Viewer, seen_ids: Collection[int], seen_event_id: int) -> int:
+    """Approve those that are still fully marked, and that no colleague has marked since. Returns how many."""
+    changed = select(Event.id).where(
+        Event.submission_id == Submission.id,
+        Event.id > seen_event_id,
+        Event.question_id.is_not(None),
+        Event.actor_id != viewer.actor_id,
+    )
     chosen = [each for each in viewer.session.scalars(_ready(viewer, Submission.id)) if each in seen_ids]
     approved = 0
     for start in range(0, len(chosen), APPROVED_TOGETHER):
@@ -51,7 +62,9 @@ def approve_ready(viewer: Viewer, seen_ids: Collection[int]) -> int:
             time.sleep(GIVE_WAY_SECONDS)
         with changing(viewer.session, viewer.activity, viewer.actor) as change:
             some = _ready(change).where(Submission.id.in_(chosen[start : start + APPROVED_TOGETHER]))
-            submissions = change.session.scalars(some.options(WITH_MARKED_ANSWERS)).all()
+            submissions = change.session.scalars(
+                some.where(~changed.exists()).options(WITH_MARKED_ANSWERS)
+            ).all()
             approve(change, submissions)
         approved += len(submissions)
     return approved

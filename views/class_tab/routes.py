@@ -11,7 +11,7 @@ from coursework.answering import extensions
 from coursework.answering.dates_and_attempts import late_members
 from coursework.appeals.listing import open_count
 from coursework.authoring.settings import total_marks
-from coursework.marking.approval import approve_ready
+from coursework.marking.approval import approve_ready, last_event_id
 from coursework.passback import gradebook
 from coursework.proposals.stages import close_reading_wait
 from coursework.reports import class_tab
@@ -32,6 +32,7 @@ ROW_ID = re.compile("[0-9]{1,10}")
 @blueprint.get("/class")
 @allow(*STAFF)
 def show() -> str:
+    seen = last_event_id(viewer())
     everyone = class_tab.student_rows(viewer())
     kind, search = request.args.get("only", ""), request.args.get("find", "")[:200]
     chosen = class_tab.matching(everyone, kind, search)
@@ -41,6 +42,7 @@ def show() -> str:
     return render_template(
         "class_tab/class.html",
         **class_tab.summary_of(everyone)._asdict(),
+        seen=seen,
         shown=shown,
         total=total_marks(viewer().activity),
         late=late_members(viewer(), [row.work for row in shown if row.work]),
@@ -58,10 +60,11 @@ def show() -> str:
 @blueprint.post("/class/approve")
 @allow(*STAFF)
 def approve_marked() -> Redirect:
-    """Those that the page counted, and that are still fully marked."""
+    """Those that the page counted, as they were marked then."""
     counted = {int(each) for each in request.form.get("ready", "").split() if ROW_ID.fullmatch(each)}
-    approved = approve_ready(viewer(), counted)
-    return redirect(url_for(".show", done="approved", approved=approved), 303)
+    seen = request.form.get("seen", "")
+    approved = approve_ready(viewer(), counted, int(seen) if ROW_ID.fullmatch(seen) else 0)
+    return redirect(url_for(".show", done="approved", approved=approved, left=len(counted) - approved), 303)
 
 
 @blueprint.post("/class/retry")

@@ -81,6 +81,21 @@ def test_only_the_fully_marked_that_the_page_counted_are_approved(world, activit
     assert [bool(work.approved_at) for work in (counted, later, proposed)] == [True, False, False]
 
 
+def test_a_mark_that_a_colleague_changed_since_is_not_approved_unseen(world, activity, teacher, visitor):
+    kept, changed = (hand_in(world, activity, name) for name in "AB")
+    colleague = world.member(activity.course, Role.ASSISTANT)
+    for work in (kept, changed):
+        world.decide(work.answers[0], colleague, (1, 0))
+    form = form_of(visitor.get("/class"))
+    world.decide(changed.answers[0], colleague, (0, 0))
+
+    page = visitor.post("/class/approve", form)
+    assert [bool(work.approved_at) for work in (kept, changed)] == [True, False]
+    assert "1 was left" in page.text
+    visitor.post("/class/approve", form_of(page))
+    assert changed.approved_at
+
+
 def test_a_class_larger_than_one_batch_is_approved_whole(world, activity, teacher, visitor, monkeypatch):
     monkeypatch.setattr("coursework.marking.approval.APPROVED_TOGETHER", 2)
     works = [hand_in(world, activity, name) for name in "ABCDE"]
