@@ -25,16 +25,8 @@ from scoring.weights import LanguageWeights, Logistic, Probe, Regressions, Weigh
 
 # The few of the alignment's values that carry over from one subject to another.
 ALONE = ("recall", "named", "new_recall", "best_new", "new_precision", "new_cosine", "shortfall")
-AMONG_OTHERS = (
-    "recall",
-    "word_recall",
-    "named",
-    "own_recall",
-    "precision",
-    "cosine",
-    "new_cosine",
-    "question_cosine",
-)
+# More of them fitted our own schemes better, and human-marked schemes worse.
+AMONG_OTHERS = ("recall", "named", "own_recall", "new_cosine")
 MISCONCEPTION = ("new_recall", "best_new", "new_precision", "new_cosine")
 WORD_ORDER = ("glue", "no_glue", "ends_in_glue", "commas", "broken_pairs", "kept_pairs", "disorder", "length")
 # What each model judge adds to them.
