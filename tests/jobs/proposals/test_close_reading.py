@@ -18,7 +18,7 @@ from tests.commands.operating import run
 from tests.jobs.proposals.close_judge import FakeCloseJudge, restart
 from tests.views.authoring.test_trials import editing, latest, reworded, start_try
 from tests.views.desk.marker import Marker, proposed_class, wordings
-from tests.views.desk.test_samples import accept, draw, mark_sample
+from tests.views.desk.test_samples import draw, mark_sample, offer, press
 from tests.world import HALF, RIGHT, WRONG
 
 QUICK_LANE = [Lane.SCORING]
@@ -83,21 +83,22 @@ def test_what_was_on_screen_is_saved_though_the_close_reading_has_come_since(wor
 
 def test_a_sample_and_a_bulk_acceptance_wait(world):
     activity = world.activity()
-    answers, teacher = proposed_class(world, activity, wordings(50)), Marker(world, activity)
-    for answer in answers[:3]:
+    answers, teacher = proposed_class(world, activity, wordings(128)), Marker(world, activity)
+    for answer in answers[:8]:
         teacher.mark(answer)
     world.set(answers[-1], awaited_stage=2)
     assert "Waiting for the close reading" in teacher.browser.get(f"{teacher.page}/sample").text
     assert "still waiting for the close reading" in draw(teacher).text
     world.set(answers[-1], awaited_stage=None)
     draw(teacher)
-    mark_sample(teacher)
+    mark_sample(world, teacher)
+    form = offer(teacher)
     unread = next(answer for answer in answers if answer.decision is None)
     world.set(unread, awaited_stage=2)
-    assert "still waiting for the close reading" in accept(teacher).text
+    assert "still waiting for the close reading" in press(teacher, "accept", form).text
     assert unread.decision is None
     world.set(unread, awaited_stage=None)
-    accept(teacher)
+    press(teacher, "accept", form)
     assert unread.decision.mark == 2
 
 
