@@ -170,7 +170,8 @@ def _store(session: Session, activity: Activity, made: dict[int, _Made]) -> None
             if questions[a.question_id].version == made[a.id].fields["version"]
             and _state(a) == made[a.id].state_before
         ]
-        new = [answer for answer in answers if answer.unscored]
+        # Not those that are scored again for a new scheme, which a marker may have left out on purpose.
+        new = [answer for answer in answers if answer.proposal is None]
         # Reading a marked answer again leaves its grade alone.
         graded = {answer.submission_id for answer in answers if answer.unscored or not answer.decision}
         for answer in answers:

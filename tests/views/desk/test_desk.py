@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from decimal import Decimal
 
@@ -8,6 +9,7 @@ from coursework.marking.alike import alike_to
 from coursework.tables import Delivery, How, Passback, Reservation, Role
 from coursework.visibility import Viewer
 from runtime.database import now, transaction
+from tests.views.authoring.steps import Tab
 from tests.views.desk.marker import (
     Marker,
     group_of,
@@ -187,6 +189,16 @@ def test_a_change_reaches_only_the_identical_answers_that_are_as_the_card_showed
     Marker(world, activity).mark(answers[2], credits=[0, 1], mark=1, identical=False)
     assert "Saved for 2 answers" in said(teacher.save(card, **NOTHING).json)
     assert [answer.decision.mark for answer in answers] == [0, 0, 1]
+
+
+def test_a_scheme_change_marks_no_identical_answer_that_was_left_out(world, activity, teacher):
+    marked, left_out = (world.submit(activity, RIGHT).answers[0] for _ in range(2))
+    world.work()
+    teacher.mark(marked, identical=False)
+    tab = Tab(world, activity, f"/setup/questions/{teacher.question}").press("Save question", total="1")
+    tab.press("Save the change", reweigh=re.search(r'name="reweigh" value="(\w+)"', tab.page.text)[1])
+    world.work()
+    assert (marked.decision.out_of, left_out.proposal.out_of, left_out.decision) == (1, 1, None)
 
 
 def test_an_identical_answer_that_came_while_the_card_was_open_gets_the_mark_alone(world, activity, teacher):
