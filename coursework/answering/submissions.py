@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from coursework.changes import Change
 from coursework.current_work import supersede
 from coursework.passback.deliveries import owe_new_attempt
 from coursework.proposals.waking import wake_scorer
-from coursework.tables import Answer, Draft, Submission
+from coursework.tables import Answer, Draft, Event, Submission
 from coursework.typed_values import storable
 from runtime.database import now, row_with
 from scoring.text.same_words import same_words
@@ -48,6 +48,15 @@ def store_submission(
     change.record("submitted", submission.id, attempt=submission.attempt)
     wake_scorer(change)
     return submission
+
+
+def delete_attempts(change: Change, member_ids: Collection[int]) -> None:
+    """All of these students' work. History goes on saying whom its lines are about."""
+    owner = change.every_attempt(Submission.member_id).where(Submission.id == Event.submission_id)
+    theirs = change.every_attempt(Submission.id).where(Submission.member_id.in_(member_ids))
+    about_them = update(Event).where(Event.submission_id.in_(theirs))
+    change.session.execute(about_them.values(student_id=owner.scalar_subquery()))
+    change.session.execute(delete(Submission).where(Submission.id.in_(theirs)))
 
 
 def start_afresh(change: Change, member_ids: Collection[int]) -> None:

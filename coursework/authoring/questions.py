@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from flask_babel import gettext as _
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from coursework.answering.mark_changes import record_removal
-from coursework.answering.submissions import start_afresh
+from coursework.answering.submissions import delete_attempts, start_afresh
 from coursework.authoring.schemes import MAX_QUESTIONS, add_question, revise_scheme
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError
@@ -98,8 +98,9 @@ def _forget_empty_work(change: Change) -> None:
     """A student whose every answer has gone has handed nothing in, and may answer afresh."""
     here = Submission.activity_id == change.activity.id
     with_answers = select(Submission.member_id).where(here, Submission.answers.any())
-    emptied = delete(Submission).where(here, Submission.member_id.not_in(with_answers))
-    member_ids = set(change.session.scalars(emptied.returning(Submission.member_id)))
+    emptied = select(Submission.member_id).where(here, Submission.member_id.not_in(with_answers))
+    member_ids = set(change.session.scalars(emptied))
+    delete_attempts(change, member_ids)
     for member_id in member_ids:
         change.record("work deleted", student_id=member_id)
     start_afresh(change, member_ids)

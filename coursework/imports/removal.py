@@ -4,15 +4,16 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from flask_babel import gettext as _
-from sqlalchemy import delete, func, update
+from sqlalchemy import delete, func
 
+from coursework.answering.submissions import delete_attempts
 from coursework.changes import Change
 from coursework.errors import OvertakenError
 from coursework.form_digests import digest
 from coursework.imports.owners import forget_if_unlinked, take_off
 from coursework.passback.deliveries import owe_students
 from coursework.proposals.waking import teach_scorer
-from coursework.tables import Alias, Answer, Decision, Event, Import, Submission, WorksheetRow
+from coursework.tables import Alias, Answer, Decision, Import, Submission, WorksheetRow
 from coursework.visibility import Viewer
 
 
@@ -51,13 +52,8 @@ def delete_work(change: Change, member_ids: Collection[int], seen: str) -> AtSta
     if doomed.digest != seen or not doomed.member_ids:
         raise OvertakenError(_("This work has changed since you opened the page. Nothing was deleted."))
     take_off(change, doomed.member_ids)
-    # History would otherwise lose whom its lines are about.
-    owner = change.every_attempt(Submission.member_id).where(Submission.id == Event.submission_id)
-    theirs = change.every_attempt(Submission.id).where(Submission.member_id.in_(doomed.member_ids))
-    session.execute(
-        update(Event).where(Event.submission_id.in_(theirs)).values(student_id=owner.scalar_subquery())
-    )
-    for table in (Submission, WorksheetRow, Alias):
+    delete_attempts(change, doomed.member_ids)
+    for table in (WorksheetRow, Alias):
         session.execute(delete(table).filter_by(**here).where(table.member_id.in_(doomed.member_ids)))
     owe_students(change, doomed.member_ids)
     forget_if_unlinked(change, doomed.member_ids)

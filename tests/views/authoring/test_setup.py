@@ -126,6 +126,15 @@ def test_deleting_a_question_takes_only_the_answers_that_were_agreed_to(world):
     assert {delivery.out_of for delivery in world.session.scalars(select(Delivery))} == {2}
 
 
+def test_history_still_names_a_student_whose_only_answer_went_with_a_question(world):
+    activity = world.activity()
+    student = world.submit(activity, RIGHT).member
+    world.ask(activity, CAPITAL)
+    tab = Tab(world, activity, f"/setup/questions/{activity.questions[0].id}/delete")
+    history = tab.press("Delete the question", answers="1").open("/history").words
+    assert f"{student.name}: handed in attempt 1" in history and "erased" not in history
+
+
 def test_replacing_the_only_question_lets_students_answer_afresh(world):
     activity = world.activity()
     student = world.submit(activity, RIGHT).member
