@@ -25,6 +25,8 @@ from tests.language_models import ModelServer
 from tests.live import Live
 from tests.world import World
 
+pytest.register_assert_rewrite("tests.sequences")
+
 # Name a PostgreSQL server here to run the suite on it. Each test gets a database of its own.
 POSTGRES = os.environ.get("MARKALIGN_TEST_POSTGRES")
 # And a PgBouncer in front of it here, for the tool to connect through.
