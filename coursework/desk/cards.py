@@ -10,11 +10,12 @@ from coursework.desk.next_card import CONFIDENT, Card, CardKind
 from coursework.lookups import answers_in
 from coursework.marking.decisions import StoredDecision
 from coursework.marking.evidence import Highlights, highlights_of
-from coursework.marking.identical import PERSONAL, identical_to
+from coursework.marking.identical import PERSONAL, identical_to, marked_before
 from coursework.marking.ticks import Ticks, ticks_of, ticks_under
 from coursework.tables import Answer, Decision, Member, Part, Question, Step, Submission
 from coursework.visibility import Viewer, VisibleMarks
 from scoring import records
+from scoring.flags import Flag
 
 REUSABLE_COMMENTS = 30
 
@@ -34,6 +35,7 @@ class ShownAnswer:
     pulled_before: bool = False
     is_quick: bool = False
     pulled: bool = False
+    marked_before: bool = False
 
     @property
     def others(self) -> int:
@@ -70,21 +72,21 @@ class ShownCard:
 
 def show_card(viewer: Viewer, question: Question, card: Card) -> ShownCard:
     answers, marks = answers_in(viewer, [distinct.id for distinct in card.answers]), viewer.marks()
-    identical = identical_to(viewer, answers)
     shown = [
-        _shown_answer(answer, marks, identical[answer.id], bool(distinct.refused))
-        for answer, distinct in zip(answers, card.answers, strict=True)
+        replace(answer, pulled_before=bool(distinct.refused))
+        for answer, distinct in zip(_shown_answers(viewer, answers, marks), card.answers, strict=True)
     ]
     first = card.answers[0]
-    confident = first.confident if card.ticks and len(shown) == 1 and not first.refused else None
+    has_proposal = card.ticks and len(shown) == 1 and not first.refused
+    confident = _confidence_to_tell(shown[0], first.confident) if has_proposal else None
     return ShownCard(card.kind, question, question.scheme, shown, card.ticks, confident)
 
 
 def show_singly(viewer: Viewer, answer_ids: Sequence[int]) -> list[ShownCard]:
     """A card for each of these answers by itself, marked already or not."""
     answers, marks = answers_in(viewer, answer_ids), viewer.marks()
-    identical = identical_to(viewer, answers)
-    return [_single_card(answer, identical[answer.id], marks) for answer in answers]
+    shown = _shown_answers(viewer, answers, marks)
+    return [_single_card(answer, seen, marks) for answer, seen in zip(answers, shown, strict=True)]
 
 
 def show_again(viewer: Viewer, step: Step) -> list[ShownCard]:
@@ -128,11 +130,11 @@ def reusable_comments(viewer: Viewer, question_ids: Sequence[int]) -> dict[int, 
     return {question_id: found[:REUSABLE_COMMENTS] for question_id, found in comments.items()}
 
 
-def _single_card(answer: Answer, identical: Sequence[Answer], marks: VisibleMarks) -> ShownCard:
+def _single_card(answer: Answer, seen: ShownAnswer, marks: VisibleMarks) -> ShownCard:
     question, decision, proposal = answer.question, marks.decision(answer), marks.proposal(answer)
-    scheme, shown = question.scheme, [_shown_answer(answer, marks, identical)]
+    scheme, shown = question.scheme, [seen]
     if decision is not None:
-        released = any(each.submission.approved_at for each in (answer, *identical))
+        released = any(each.submission.approved_at for each in (answer, *seen.identical))
         ticks = _decided(scheme, decision)
         return ShownCard(CardKind.REVIEW, question, scheme, shown, ticks, None, decision, released)
     if proposal is None:
@@ -140,11 +142,21 @@ def _single_card(answer: Answer, identical: Sequence[Answer], marks: VisibleMark
         return ShownCard(kind, question, scheme, shown, None)
     confident = proposal.confidence >= CONFIDENT and not (proposal.flagged or answer.awaits_close_reading)
     ticks = ticks_of(proposal.awards, proposal.mark)
-    return ShownCard(CardKind.SINGLE, question, scheme, shown, ticks, confident)
+    return ShownCard(CardKind.SINGLE, question, scheme, shown, ticks, _confidence_to_tell(seen, confident))
+
+
+def _confidence_to_tell(answer: ShownAnswer, confident: bool) -> bool | None:
+    """A blank is flagged so that a person sees it, and not because the scorer is in doubt."""
+    return None if Flag.BLANK in answer.flags else confident
+
+
+def _shown_answers(viewer: Viewer, answers: Sequence[Answer], marks: VisibleMarks) -> list[ShownAnswer]:
+    identical, marked = identical_to(viewer, answers), marked_before(viewer, answers)
+    return [_shown_answer(answer, marks, identical[answer.id], answer.id in marked) for answer in answers]
 
 
 def _shown_answer(
-    answer: Answer, marks: VisibleMarks, identical: Sequence[Answer], pulled_before: bool = False
+    answer: Answer, marks: VisibleMarks, identical: Sequence[Answer], was_marked: bool
 ) -> ShownAnswer:
     proposal = marks.proposal(answer)
     points, flags = (proposal.points, proposal.flags) if proposal else ([], [])
@@ -158,8 +170,8 @@ def _shown_answer(
         proposal.mark if proposal else None,
         points,
         flags,
-        pulled_before,
-        is_quick,
+        is_quick=is_quick,
+        marked_before=was_marked,
     )
 
 

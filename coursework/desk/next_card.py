@@ -9,6 +9,7 @@ from functools import cached_property
 from zlib import crc32
 
 from coursework.marking.ticks import Awards, Ticks, direct, is_marked_whole, levels, ticks_of
+from scoring.flags import EARN_NOTHING, Flag
 from scoring.records import Question
 
 CONFIDENT = 0.9
@@ -18,6 +19,9 @@ GROUP_SIZE, GROUP_WORDS = 12, 320
 # With no more marks than this to choose from, "not that one" says which to try next.
 FEW_MARKS = 3
 MUCH_ALIKE = 0.5
+# The scorer has not judged these answers, so the same proposal does not make them alike.
+UNJUDGED = frozenset[str]((Flag.UNREADABLE, "unreadable"))
+TEACH_NOTHING = frozenset[str]((*EARN_NOTHING, "unreadable"))
 WORD = re.compile(r"\w+")
 
 
@@ -98,8 +102,9 @@ class CardChooser:
         scored = [answer for answer in fresh if answer.awards]
         if pulled := [answer for answer in scored if answer.refused and self.suggestion(answer) is None]:
             return self.alone(pulled[0])
-        if scored and teaching_left > len(on_screen):
-            return self.alone(_best_to_teach_with(scored, on_screen), CardKind.TEACHING)
+        instructive = [answer for answer in scored if TEACH_NOTHING.isdisjoint(answer.flags)]
+        if instructive and teaching_left > len(on_screen):
+            return self.alone(_best_to_teach_with(instructive, on_screen), CardKind.TEACHING)
         if scored:
             return self._group(scored, spare_confident)
         return (
@@ -145,9 +150,11 @@ class CardChooser:
         return Card(CardKind.GROUP if len(answers) > 1 else CardKind.SINGLE, answers, ticks)
 
     def _needs_own_card(self, answer: DistinctAnswer) -> bool:
-        """A flagged answer must not earn marks by being skimmed among good ones."""
+        """A flagged answer must not earn marks by being skimmed among good ones, nor lose them unjudged."""
         ticks = self.suggestion(answer)
-        return ticks is None or bool(answer.flags and ticks.mark and not answer.refused)
+        if ticks is None or not UNJUDGED.isdisjoint(answer.flags):
+            return True
+        return bool(answer.flags and ticks.mark and not answer.refused)
 
 
 def _best_to_teach_with(

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from sqlalchemy import ColumnElement
 from sqlalchemy.orm import contains_eager
 
 from coursework.changes import Change
-from coursework.current_work import Query
 from coursework.lookups import WITH_SUBMISSION_AND_MARKINGS
 from coursework.marking.decisions import NewDecision, decide
 from coursework.marking.steps import add_late_copies
@@ -23,7 +23,7 @@ COMMON = 3
 
 def identical_to(viewer: Viewer, answers: Sequence[Answer]) -> dict[int, list[Answer]]:
     """For each answer, the identical ones that its next mark would cover too."""
-    query = _with_the_words_of(viewer, answers).where(counted(viewer)).order_by(Answer.id)
+    query = viewer.answers().where(_has_the_words_of(answers), counted(viewer)).order_by(Answer.id)
     others = defaultdict(list)
     for other in viewer.session.scalars(query.options(*WITH_SUBMISSION_AND_MARKINGS)):
         others[other.question_id, other.fingerprint].append(other)
@@ -65,11 +65,19 @@ def mark_like_identical(change: Change, new_answers: Sequence[Answer]) -> None:
         answer.decision.by_id = source.by_id
 
 
-def _with_the_words_of(viewer: Viewer, answers: Sequence[Answer]) -> Query:
-    return viewer.answers().where(
-        Answer.question_id.in_({answer.question_id for answer in answers}),
-        Answer.fingerprint.in_({answer.fingerprint for answer in answers}),
-    )
+def marked_before(viewer: Viewer, answers: Sequence[Answer]) -> set[int]:
+    """The ids of those that have an identical answer's mark, or are unmarked though their words have one."""
+    decided = _earlier_decisions(viewer, answers)
+    return {
+        a.id
+        for a in answers
+        if (a.decision.how is How.IDENTICAL if a.decision else decided[a.question_id, a.fingerprint])
+    }
+
+
+def _has_the_words_of(answers: Sequence[Answer]) -> ColumnElement[bool]:
+    same_question = Answer.question_id.in_({answer.question_id for answer in answers})
+    return same_question & Answer.fingerprint.in_({answer.fingerprint for answer in answers})
 
 
 def _shares_mark(other: Answer, answer: Answer) -> bool:
@@ -86,16 +94,19 @@ def _stands(decision: Decision, answer: Answer) -> bool:
 
 
 def _earlier_decisions(viewer: Viewer, answers: Sequence[Answer]) -> dict[tuple[int, str], list[Decision]]:
+    """Each student's last decision for the words, even if a newer attempt has replaced it."""
     query = (
-        _with_the_words_of(viewer, answers)
+        viewer.every_answer(Answer, Submission.member_id)
         .join(Answer.decision)
         .join(Submission.member)
-        .where(Member.in_the_class(), ~Answer.looks_cut)
+        .where(_has_the_words_of(answers), Member.in_the_class(), ~Answer.looks_cut)
         .options(contains_eager(Answer.decision))
         .order_by(Answer.id)
     )
+    rows = viewer.session.execute(query)
+    last = {(member_id, answer.question_id, answer.fingerprint): answer for answer, member_id in rows}
     found = defaultdict(list)
-    for answer in viewer.session.scalars(query):
+    for answer in last.values():
         assert answer.decision is not None
         found[answer.question_id, answer.fingerprint].append(answer.decision)
     return found

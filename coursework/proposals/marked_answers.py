@@ -7,7 +7,6 @@ from functools import partial
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
-from coursework.current_work import current_answers
 from coursework.lookups import schemes_by_version
 from coursework.scheme_changes import WHOLE, SchemeChange
 from coursework.tables import Activity, Answer, Course, Decision, How, Member, Question, Submission
@@ -28,16 +27,16 @@ DISAGREES, MOVED = 0.4, 0.1
 def decided_answers(
     session: Session, question_ids: Sequence[int], limit: int = MAX_MARKED_ANSWERS
 ) -> list[Answer]:
-    """The latest decision on each distinct answer.
+    """The latest decision on each distinct answer, even in an attempt that has been replaced.
 
     Marks accepted in bulk are the scorer's own, and teach nothing. Nor does a teacher's trial as a student.
     """
     query = (
-        current_answers(question_ids)
+        select(Answer)
         .join(Answer.decision)
         .join(Answer.submission)
         .join(Submission.member)
-        .where(Member.in_the_class())
+        .where(Answer.question_id.in_(question_ids), Member.in_the_class())
         .where(Decision.how.not_in(NOT_READ_BY_A_PERSON))
         .order_by(Decision.decided_at.desc(), Answer.id)
         .options(contains_eager(Answer.decision))

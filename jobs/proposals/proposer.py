@@ -78,8 +78,11 @@ class Proposer:
             session, [question.id], most or marked_answers.MAX_MARKED_ANSWERS
         )
         readings = {} if draft else _stored_readings(session, question, decided)
-        # One that awaits its reading joins in when that is done.
-        own = decided if draft else [answer for answer in decided if answer.id in readings]
+        lacking = [] if draft else [answer for answer in decided if answer.id not in readings]
+        # A current answer joins in once it has been read. No job reads a replaced one, so the latest are now.
+        replaced = [answer for answer in lacking if not answer.current][-marked_answers.MAX_INHERITED :]
+        left_out = {*lacking} - {*replaced}
+        own = [answer for answer in decided if answer not in left_out]
         seen = {answer.fingerprint for answer in own}
         answers = own + [
             a for a in marked_answers.inherited_answers(session, question) if a.fingerprint not in seen
@@ -97,7 +100,7 @@ class Proposer:
             [readings[answer_id] for answer_id in marked],
             sum(answer.id in marked for answer in own),
             elsewhere,
-            is_whole=len(own) == len(decided),
+            is_whole=not any(answer.current for answer in lacking),
         )
 
     def forget(self) -> None:

@@ -116,7 +116,7 @@ export class Card {
 
   levels(index) {
     if (this.whole) return this.all("[data-level]").map((button) => Number(button.dataset.level));
-    return [...this.one(`[data-amount="${index}"]`).options].map((option) => Number(option.value));
+    return [...this.one(`[data-amount="${index}"]`).options].filter((option) => option.value).map((option) => Number(option.value));
   }
 
   part(index) {
@@ -202,7 +202,9 @@ export class Card {
       const sign = this.rules.points[index].weight < 0 ? "−" : "";
       select.add(new Option(sign + amount, amount), this.levels(index).findIndex((level) => level > amount));
     }
+    select.querySelector('[value=""]')?.remove();
     select.selectedIndex = this.levels(index).indexOf(amount);
+    if (this.unsaid[index]) select.add(Object.assign(new Option("?", "", false, true), { disabled: true }));
   }
 
   offerComments() {

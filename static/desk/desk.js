@@ -22,6 +22,8 @@ class MarkingDesk extends HTMLElement {
   waiting = [];
   // Cards that Undo interrupted. Unlike waiting ones, they are never fetched afresh.
   begun = [];
+  // Cards that came from the scorer, and that no step has been taken on.
+  dealt = new WeakSet();
   // How many undone steps, taken before this page was opened, have yet to bring their cards.
   awaited = 0;
   comments = new Comments();
@@ -117,6 +119,7 @@ class MarkingDesk extends HTMLElement {
       this.showNotice(reply.notice, body.comment);
     };
     this.done.push(step);
+    this.dealt.delete(card);
     this.querySelector("[data-news]")?.remove();
     this.outbox.add({ writes: true, card, reach, run, refused: (error) => (forget(), this.showRefusal(error, card)) });
     this.advance();
@@ -138,7 +141,9 @@ class MarkingDesk extends HTMLElement {
       this.keepCards((other) => other === card || !other.overlaps(reply.changed));
       settled(reply.cards.map(this.cardFrom));
     };
-    if (this.current) this.begun.unshift(this.current);
+    // The undone mark may have taught the proposal on screen, so an untouched card is fetched afresh.
+    const isReplaceable = this.question && this.dealt.has(this.current) && !this.current.isChanged;
+    if (this.current) (isReplaceable ? this.waiting : this.begun).unshift(this.current);
     if (card) this.keepCards((other) => !other.overlaps(card.ids));
     else this.awaited++;
     this.querySelector("[data-news]")?.remove();
@@ -208,6 +213,7 @@ class MarkingDesk extends HTMLElement {
     Object.assign(this.comments.stored, reply.comments);
     const taken = [...this.inHand(), ...this.outbox.steps.flatMap((step) => step.reach ?? [])];
     const cards = reply.cards.map(this.cardFrom).filter((card) => !card.overlaps(taken));
+    for (const card of cards) this.dealt.add(card);
     this.waiting = this.question ? cards : [...this.waiting, ...cards];
     this.showProgress(reply.progress);
     if (!this.awaited) this.carryOn(reply.end, wanted.in_hand.length === 0, unasked);

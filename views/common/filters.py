@@ -63,7 +63,9 @@ def flag(code: str) -> str:
         Flag.KEYWORD_LIST: _("it has the right words but may not make a statement"),
         Flag.COPIED_QUESTION: _("it mostly repeats the question"),
         Flag.HEDGED: _("it offers more than one answer"),
-        Flag.UNREADABLE: _("a value or formula in it could not be read"),
+        Flag.UNREADABLE: _(
+            "a value, formula, term or piece of code in it could not be compared with the scheme's"
+        ),
         Flag.SELF_CONTRADICTING: _("it seems to contradict itself"),
         Flag.REVERSED: _("it uses the scheme's words but may say something different"),
         Flag.REPETITIVE: _("it repeats itself"),

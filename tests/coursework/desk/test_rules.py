@@ -149,3 +149,10 @@ def test_frequent_phrases_leave_out_the_scheme_and_the_question():
     texts = ["Plants give off oxygen", "It is carbon dioxide", "Carbon dioxide.", "some carbon dioxide gas"]
     (phrase,) = find_phrases(WHOLE, [(text, Decimal(0)) for text in texts] + [("oxygen", None)] * 5)
     assert (phrase.text, phrase.answers, phrase.mean_mark) == ("carbon dioxide", 3, 0)
+
+
+@pytest.mark.parametrize("flag", ["unreadable-part", "unreadable"])
+def test_answers_that_the_scorer_could_not_judge_are_never_grouped(flag):
+    unjudged = [answer(number, (0, 0), flags=[flag]) for number in range(3)]
+    assert next_card(unjudged).kind is CardKind.SINGLE
+    assert ids(next_card([*unjudged, answer(3, (0, 0), priority=1), answer(4, (0, 0))])) == {3, 4}
