@@ -20,6 +20,8 @@ class UnmarkedAnswers:
     with_others: set[str] = field(default_factory=set)
     covered_before: set[str] = field(default_factory=set)
     sample: SampleProgress | None = None
+    awaits_unlearning: bool = False
+    """The proposals may still follow a mark that has been undone."""
 
     @property
     def left(self) -> int:
@@ -73,6 +75,8 @@ def deal(
     No sample covers an answer that has been on a card, and the desk fetches cards ahead. So with
     `stop_for_sample`, the answers that a sample needs are used only for teaching.
     """
+    if unmarked.awaits_unlearning:
+        return []
     chooser, cards, shown = CardChooser(scheme), [], list(in_hand)
     spare = bool(unmarked.sample_size)
     for_sample = unmarked.coverable if takes_samples and stop_for_sample and unmarked.size_once_taught else []

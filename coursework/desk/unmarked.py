@@ -8,10 +8,12 @@ from coursework.desk.blind_sample_rules import CoveredAnswer, SampleProgress
 from coursework.desk.dealing import UnmarkedAnswers
 from coursework.desk.next_card import DistinctAnswer
 from coursework.proposals.marked_answers import NOT_READ_BY_A_PERSON
-from coursework.tables import Answer, Decision, Proposal, Question, Reservation, Sample, SampleItem
+from coursework.proposals.stages import keeps_watcher_waiting
+from coursework.tables import Answer, Decision, Event, Proposal, Question, Reservation, Sample, SampleItem
 from coursework.trial_work import counted
 from coursework.visibility import Viewer
 from runtime.database import now
+from scoring.findings import Stage
 
 UNMARKED = ~Answer.decision.has()
 
@@ -21,7 +23,19 @@ def unmarked_answers(viewer: Viewer, question: Question) -> UnmarkedAnswers:
     _note_marked(viewer, question, unmarked)
     _note_reservations(viewer, question, unmarked)
     _note_samples(viewer, question, unmarked)
+    unmarked.awaits_unlearning = _awaits_unlearning(viewer, question)
     return unmarked
+
+
+def _awaits_unlearning(viewer: Viewer, question: Question) -> bool:
+    """Nobody waits long for it, or for a scorer that has stopped."""
+    if question.changes_learnt >= question.changes_told:
+        return False
+    query = select(Event).where(Event.activity_id == question.activity_id, Event.question_id == question.id)
+    last = viewer.session.scalar(query.order_by(Event.id.desc()).limit(1))
+    if last is None or last.kind not in ("withdrawn", "put back"):
+        return False
+    return keeps_watcher_waiting(viewer.session, last.at, Stage.QUICK)
 
 
 def _distinct_answers(viewer: Viewer, question: Question) -> tuple[dict[str, DistinctAnswer], dict[int, str]]:

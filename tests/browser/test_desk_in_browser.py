@@ -74,6 +74,35 @@ def test_undo_keeps_a_comment_begun_on_the_following_card(live, page):
     expect(frame.locator("[data-comment]")).to_have_value("Half written")
 
 
+def test_undo_fetches_afresh_the_untouched_card_that_it_interrupts(live, page):
+    frame, answers = open_desk(live, page, wordings(2))
+    first = accept(page, frame)
+    second = answers[on_screen(frame)]
+    nothing = [point | {"made": 0, "awarded": 0} for point in second.proposal.awards]
+    live.set(second.proposal, awards=nothing, mark=Decimal(0))
+    with page.expect_response(lambda reply: reply.url.endswith("/cards") and 'mark=\\"0' in reply.text()):
+        page.keyboard.press("u")
+    frame.locator(f'[data-answer="{first}"]').wait_for()
+    accept(page, frame)
+    expect(frame.locator("#card-total [data-total]")).to_have_text("0")
+
+
+def test_top_marks_keep_full_ticks_and_show_the_other_points_as_unknown(live, page):
+    points = [Point(id=f"p{number}", text=f"Reason {number}", weight=1) for number in range(4)]
+    frame, answers = open_desk(
+        live, page, wordings(2), [Question(id="", prompt="Why?", scheme=points, max_score=2)]
+    )
+    shown = frame.locator("[data-amount] option:checked")
+    for key in ("0", "1", "Shift+Digit2", "t"):
+        page.keyboard.press(key)
+    expect(shown).to_have_text(["1", "?", "?", "?"])
+    frame.locator('[data-amount="2"]').select_option("0.5")
+    expect(shown).to_have_text(["1", "0", "0.5", "0"])
+    frame.locator(".desk-card").focus()
+    answer = answers[accept(page, frame, "t")]
+    assert (live.until(lambda: answer.decision).mark, answer.decision.made) == (2, [1, None, None, None])
+
+
 def test_a_save_that_fails_is_shown_kept_and_sent_again(live, page):
     frame, answers = open_desk(live, page, wordings(4), [WHOLE], "Mark by student")
     page.route("**/desk/save", lambda route: route.abort())

@@ -259,6 +259,11 @@ class Activity:
     def identical(self, answer):
         return [a for a in self.answers(answer.question) if a is not answer and a.wording == answer.wording]
 
+    def precedents(self, answer):
+        """Each student's last marked answer with the same words, in any of their attempts."""
+        same = [a for work in self.works for a in work.answers if a.question is answer.question]
+        return list({a.work.student: a for a in same if a.decision and a.wording == answer.wording}.values())
+
     def standing(self, student):
         return next((work for work in reversed(self.attempts(student)) if work.approval), None)
 
@@ -313,9 +318,8 @@ class Activity:
         for answer in arrivals:
             earlier = [
                 other
-                for other in self.identical(answer)
-                if other.marking.how not in (None, *PERSONAL)
-                and other.marking.scheme is answer.question.scheme
+                for other in self.precedents(answer)
+                if other.marking.how not in PERSONAL and other.marking.scheme is answer.question.scheme
             ]
             unread = all(other.decision.how == "bulk" for other in earlier)
             common = len(earlier) + copies[answer.question, answer.wording] >= COMMON

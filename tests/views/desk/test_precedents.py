@@ -2,6 +2,8 @@
 
 import pytest
 
+from coursework.authoring.schemes import revise_scheme
+from coursework.proposals import stages
 from coursework.tables import How
 from scoring.records import Question
 from tests.views.desk.marker import Marker, proposed_class
@@ -50,7 +52,9 @@ def test_a_replaced_attempt_teaches_under_a_new_scheme(world, activity, teacher)
     teacher.mark(first, credits=[0, 1], mark=1)
     hand_in(world, activity, WRONG, first.submission.member)
     heavier = [point.model_dump() | {"weight": 2} for point in PLANTS.points]
-    world.ask(activity, Question.model_validate(PLANTS.model_dump() | {"points": heavier, "max_score": 4}))
+    scheme = Question.model_validate(PLANTS.model_dump() | {"points": heavier, "max_score": 4})
+    with world.change(activity) as change:
+        revise_scheme(change, change.activity.questions[0], scheme)
     again = hand_in(world, activity, RIGHT)
     assert (again.decision, again.proposal.mark) == (None, 2)
     assert [point.made for point in again.proposal.points] == [0, 1]
@@ -69,6 +73,22 @@ def test_undone_marks_teach_nothing_even_once_the_question_was_fully_marked(worl
     world.work()
     assert [(answer.proposal.mark, answer.proposal.score) for answer in answers] == untaught
     assert answers[0].question.strictness["marks"] == 0
+
+
+def test_no_card_is_dealt_until_a_working_scorer_has_caught_up_with_an_undo(
+    world, activity, teacher, monkeypatch
+):
+    monkeypatch.setattr(stages, "has_stopped", lambda *_: False)
+    first, _second = (hand_in(world, activity, text) for text in (WRONG, HALF))
+    teacher.mark(first, credits=[1, 1], mark=2)
+    assert teacher.next() is not None
+    world.work()
+    teacher.undo()
+    reply = teacher.call("cards", {"question": teacher.question}).json
+    assert (reply["cards"], reply["learning"]) == ([], True)
+    assert "Updating the proposals" in reply["end"]
+    world.work()
+    assert teacher.next() is not None
 
 
 def test_a_blank_neither_teaches_nor_leaves_the_scorer_unsure(world, activity, teacher):
