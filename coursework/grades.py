@@ -1,5 +1,6 @@
 """A submission's grade, which is always derived from its answers, and the words that go with it."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,6 +10,8 @@ from coursework.tables import Answer, Submission
 from coursework.typed_values import format_mark
 
 APPROVAL = "Approved by your teacher. Open the activity to see each point."
+SCALING = "That makes {} of {}, which the gradebook scales to {} of {}.\n"
+_SCALING_LINE = re.compile(r"\S+".join(map(re.escape, SCALING.split("{}"))) + f"(?={re.escape(APPROVAL)})")
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,26 @@ def gradebook_feedback(submission: Submission) -> str:
             )
             lines.append(f"{line} {decision.comment}".strip())
     return "\n".join([*lines, APPROVAL])
+
+
+def scaled(score: Decimal | None, out_of: Decimal | None, maximum: Decimal | None) -> Decimal | None:
+    """What a column with that maximum shows for a grade. None where it needs no scaling."""
+    if score is None or not out_of or not maximum or round(maximum - out_of, 2) == 0:
+        return None
+    return round(score / out_of * maximum, 2)
+
+
+def with_scaling(feedback: str, score: Decimal | None, out_of: Decimal, maximum: Decimal | None) -> str:
+    """Says why the marks in `gradebook_feedback` do not add up to the number beside them, if they do not."""
+    shown = scaled(score, out_of, maximum)
+    if score is None or maximum is None or shown is None or not feedback.endswith(APPROVAL):
+        return feedback
+    line = SCALING.format(*map(format_mark, (score, out_of, shown, maximum)))
+    return feedback.removesuffix(APPROVAL) + line + APPROVAL
+
+
+def without_scaling(feedback: str) -> str:
+    return _SCALING_LINE.sub("", feedback)
 
 
 def is_approval(comment: str | None) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from babel.lists import format_list
+from flask_babel import get_locale, ngettext
 from flask_babel import gettext as _
 from sqlalchemy import select
 
@@ -84,7 +86,25 @@ def _is_stored(change: Change, typed: TypedAnswers) -> bool:
 def _check_lengths(activity: Activity, texts: Mapping[int, str], blanks_meant: bool) -> None:
     numbered = [(str(n), question, texts[question.id]) for n, question in enumerate(activity.questions, 1)]
     if too_long := [number for number, question, text in numbered if excess(question, text)]:
-        raise RefusedError(_("Shorten your answer to question %(numbers)s.", numbers=", ".join(too_long)))
+        raise RefusedError(
+            ngettext(
+                "Shorten your answer to question %(numbers)s.",
+                "Shorten your answers to questions %(numbers)s.",
+                len(too_long),
+                numbers=_in_a_list(too_long),
+            )
+        )
     blank = [number for number, _question, text in numbered if not text.strip()]
     if blank and not blanks_meant:
-        raise BlanksError(_("You have not answered question %(numbers)s.", numbers=", ".join(blank)))
+        raise BlanksError(
+            ngettext(
+                "You have not answered question %(numbers)s.",
+                "You have not answered questions %(numbers)s.",
+                len(blank),
+                numbers=_in_a_list(blank),
+            )
+        )
+
+
+def _in_a_list(numbers: list[str]) -> str:
+    return format_list(numbers, locale=get_locale() or "en")

@@ -10,6 +10,7 @@ from coursework.answering.mark_changes import Score
 from coursework.changes import Change
 from coursework.errors import OvertakenError, RefusedError, UnconfirmedError, scheme_changed
 from coursework.grades import Grade, grade_of
+from coursework.lookups import schemes_by_version
 from coursework.marking.decisions import NewDecision, checked_comment, decide
 from coursework.scheme_changes import SchemeChange
 from coursework.tables import Answer, Appeal, AppealState, Decision, How
@@ -77,6 +78,9 @@ def uphold(
     """`marks` is by index in the current scheme; `seen` is the answer's revision and scheme version."""
     answer = appeal.answer
     _check_open(change, appeal, seen[0])
+    if seen[1] == answer.question.version:
+        for ask in points_to_mark(appeal, schemes_by_version(change.session, [answer.question_id])):
+            _check_range(ask.index, marks.get(ask.index, ask.most), ask.least, ask.most)
     before, grade_before = present_score(answer), grade_of(answer.submission)
     decide(change, [decision_with(answer, marks, *seen)], How.APPEAL)
     after, grade = present_score(answer), grade_of(answer.submission)
@@ -132,7 +136,11 @@ def _credit(scheme: records.Question, index: int, amount: Decimal) -> float:
     if index not in range(len(scheme.points)):
         raise RefusedError(_("Give marks for each point shown."))
     weight = scheme.points[index].weight
-    least, most = min(weight, ZERO), max(weight, ZERO)
+    _check_range(index, amount, min(weight, ZERO), max(weight, ZERO))
+    return float(abs(amount / weight)) if weight else 0.0
+
+
+def _check_range(index: int, amount: Decimal, least: Decimal, most: Decimal) -> None:
     if not least <= amount <= most:
         raise RefusedError(
             _(
@@ -142,7 +150,6 @@ def _credit(scheme: records.Question, index: int, amount: Decimal) -> float:
                 most=format_mark(most),
             )
         )
-    return float(abs(amount / weight)) if weight else 0.0
 
 
 def _fine_total(scheme: records.Question, credits: Made) -> Decimal:

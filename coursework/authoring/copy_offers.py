@@ -57,6 +57,12 @@ def is_in_doubt(offers: Sequence[CopyOffer]) -> bool:
     return any(offer.is_likely for offer in offers[1:])
 
 
+def brings_settings(activity: Activity, held: Snapshot, chosen: Snapshot) -> bool:
+    """Settings that an instructor has changed in the copy stay, whichever version is chosen."""
+    untouched = snapshots.settings_of(activity) == held.content["settings"]
+    return untouched and chosen.asked_digest != held.asked_digest
+
+
 def choose(change: Change, snapshot_id: int) -> None:
     activity = change.activity
     if not (offers := offers_for(change.session, activity)):
@@ -87,7 +93,7 @@ def _replace(change: Change, held: Snapshot, chosen: Snapshot) -> None:
         raise RefusedError(
             _("Students have begun to answer these questions, so they cannot be swapped. Edit them instead.")
         )
-    if snapshots.settings_of(activity) == held.content["settings"]:
+    if brings_settings(activity, held, chosen):
         snapshots.give_settings(activity, chosen)
     activity.questions.clear()
     session.execute(delete(UnfinishedQuestion).filter_by(activity_id=activity.id))

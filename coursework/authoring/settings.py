@@ -7,7 +7,7 @@ from typing import Self
 
 from flask_babel import gettext as _
 from flask_babel import ngettext
-from sqlalchemy import func
+from sqlalchemy import case, func
 
 from coursework.answering.dates_and_attempts import late_members
 from coursework.authoring.copy_offers import withdraw_offers
@@ -18,6 +18,7 @@ from coursework.errors import OvertakenError, RefusedError, UnconfirmedError
 from coursework.form_digests import digest
 from coursework.passback.deliveries import owe_every_grade
 from coursework.passback.gradebook import follow_total
+from coursework.practice_tries import is_practice_try
 from coursework.tables import Activity, Passback
 from runtime.database import now
 
@@ -102,22 +103,37 @@ def _effect_of_switch(change: Change, wanted: Passback | None) -> str:
         raise RefusedError(_("Choose what happens to grades before you approve them."))
     # Holding the grades of answers that were imported before any choice was made has no effect to confirm.
     harmless = change.activity.passback is None and wanted is Passback.HOLD
-    handed_in = change.session.scalar(current_submissions(change.activity.id, func.count()))
-    return _effect(change.activity.passback, wanted) if handed_in and not harmless else ""
+    counts = current_submissions(
+        change.activity.id, func.count(), func.count(case((is_practice_try(change), 1)))
+    )
+    handed_in, practised = change.session.execute(counts).one()
+    return _effect(change.activity.passback, wanted, practised) if handed_in and not harmless else ""
 
 
-def _effect(before: Passback | None, after: Passback) -> str:
+def _effect(before: Passback | None, after: Passback, practised: int) -> str:
     if after is Passback.PRACTICE:
         effect = _(
             "Students who have answered will see their automatic feedback at once, and can try again. "
             "Approved grades stay in the gradebook. Provisional ones are taken out of it."
         )
+    elif practised:
+        effect = ngettext(
+            "%(num)s student has practised here and seen the feedback.",
+            "%(num)s students have practised here and seen the feedback.",
+            practised,
+        )
+        effect += " " + _(
+            "Each one's latest practice attempt would become graded work and go to the gradebook, and their "
+            "practice would count against their attempts. To start afresh instead, leave this as practice "
+            "and duplicate the activity."
+        )
     elif before is Passback.PRACTICE:
         effect = _(
-            "Students have practised here and seen the feedback. Each one's latest practice attempt would "
-            "become graded work and go to the gradebook, and their practice would count against their "
-            "attempts. To start afresh instead, leave this as practice and duplicate the activity."
+            "Nobody has made a practice try since this became practice. The work that is here will count "
+            "as graded work, and its students may have seen its automatic feedback."
         )
+        if after is Passback.PROVISIONAL:
+            effect += " " + _effect(None, after, 0)
     elif after is Passback.PROVISIONAL:
         effect = _("Provisional grades for the work already handed in will be posted straight away.")
     else:

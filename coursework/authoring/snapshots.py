@@ -67,8 +67,13 @@ def give_settings(activity: Activity, snapshot: Snapshot) -> None:
     for name, value in snapshot.content["settings"].items():
         setattr(activity, name, Passback(value) if name == "passback" and value else value)
     activity.title = activity.title or snapshot.activity.title
-    if snapshot.activity.course_id == activity.course_id and (due := snapshot.content["due_at"]):
-        activity.due_at = activity.due_at or datetime.fromisoformat(due)
+    activity.due_at = activity.due_at or due_date_for(activity, snapshot)
+
+
+def due_date_for(activity: Activity, snapshot: Snapshot) -> datetime | None:
+    """Dates do not carry over to another course."""
+    due = snapshot.content["due_at"]
+    return datetime.fromisoformat(due) if due and snapshot.activity.course_id == activity.course_id else None
 
 
 def give_questions(change: Change, snapshot: Snapshot) -> None:

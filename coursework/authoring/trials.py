@@ -11,7 +11,7 @@ from coursework.authoring.schemes import scores_alike
 from coursework.changes import Change
 from coursework.errors import RefusedError
 from coursework.lookups import found
-from coursework.marking.reweighing import reweigh, reweighing_for
+from coursework.marking.reweighing import Reweighing, reweigh, reweighing_for
 from coursework.proposals.stages import keeps_watcher_waiting
 from coursework.tables import Question, Trial
 from coursework.visibility import Viewer
@@ -52,9 +52,9 @@ class MarksMovedError(RefusedError):
     """The marks to be reweighed are not the ones that the preview showed."""
 
 
-def save_previewed(change: Change, trial: Trial, question: Question, reweighing_seen: str = "") -> None:
-    """With the digest of the `Reweighing` that the preview showed, it carries that out too."""
-    version = question.version
+def save_previewed(change: Change, trial: Trial, question: Question, reweighing_seen: str = "") -> Reweighing:
+    """With the digest of the `Reweighing` that the preview showed, it carries out and returns that."""
+    version, reweighing = question.version, Reweighing()
     questions.save_question(change, question, trial.scheme, trial.word_limit, trial.seen)
     if reweighing_seen and question.version != version:
         reweighing = reweighing_for(change, question, question.scheme)
@@ -64,6 +64,7 @@ def save_previewed(change: Change, trial: Trial, question: Question, reweighing_
             )
         reweigh(change, question, reweighing)
     trial.finished = True
+    return reweighing
 
 
 def trial_in(viewer: Viewer, trial_id: int) -> Trial:

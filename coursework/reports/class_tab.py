@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, case, func, or_, select
 
 from coursework.current_work import Query
+from coursework.practice_tries import is_practice_try
 from coursework.tables import (
     Answer,
     Decision,
@@ -34,7 +35,7 @@ class Progress(StrEnum):
 
 
 AnyRow = Row[*tuple[Any, ...]]
-SUBMITTED, TROUBLE, UNLINKED = "submitted", "trouble", "unlinked"
+SUBMITTED, PRACTISED, TROUBLE, UNLINKED = "submitted", "practised", "trouble", "unlinked"
 # One failed try is routine. More is worth a teacher's notice.
 FAILURES_WORTH_NOTICE = 2
 
@@ -66,6 +67,7 @@ class StudentRow:
     def kinds(self) -> list[str]:
         """The filters that show this student."""
         applies = {SUBMITTED: self.work, TROUBLE: self.in_trouble, UNLINKED: self.student.sub is None}
+        applies[PRACTISED] = self.work and self.work.practised
         return [self.progress, *(kind for kind, holds in applies.items() if holds)]
 
 
@@ -146,6 +148,7 @@ def _work(viewer: Viewer) -> Query:
             func.count(case((undecided & unscored, 1))).label("unscored"),
             func.count(case((Decision.how == How.BULK, 1))).label("unread"),
             counted(viewer).label("counted"),
+            is_practice_try(viewer).label("practised"),
             func.count(case((undecided & Proposal.flagged, 1))).label("flagged"),
             func.sum(func.coalesce(Decision.mark, Proposal.mark)).label("score"),
             func.sum(func.coalesce(Decision.out_of, Proposal.out_of)).label("out_of"),

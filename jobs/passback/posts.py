@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from decimal import Decimal
 
+from flask_babel import force_locale
 from pydantic import BaseModel
 
-from coursework.grades import is_approval
+from coursework.grades import is_approval, with_scaling, without_scaling
 from coursework.tables import Delivery, DeliveryState, Stage
 from lti.client import Lms
 from lti.errors import LmsError, Reason
@@ -66,7 +67,7 @@ def _comment_for(delivery: Delivery, dialect: Dialect) -> str | None:
     if dialect.comments_append and delivery.stage is not Stage.FINAL:
         # Comments cannot be deleted there, so one that announced an approved mark has to be answered.
         return WITHDRAWN if is_approval(delivery.posted_comment) else None
-    repeated = dialect.comments_append and delivery.comment == delivery.posted_comment
+    repeated = dialect.comments_append and delivery.comment == without_scaling(delivery.posted_comment)
     return None if repeated else delivery.comment or None
 
 
@@ -75,6 +76,10 @@ def intend(delivery: Delivery, dialect: Dialect, lms: Lms, column_maximum: Decim
         replace(message_for(delivery, dialect), column_maximum=column_maximum),
         delivery.submission,
     )
+    if message.comment:
+        with force_locale("en"):
+            comment = with_scaling(message.comment, message.score, message.maximum, column_maximum)
+        message = replace(message, comment=comment)
     if work and not work.imported:
         message = replace(message, review_url=lms.review_url(work.receipt))
     intent = Intent(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from coursework.changes import Change
-from coursework.grades import is_approval
+from coursework.grades import is_approval, scaled
 from coursework.tables import ConflictChoice, Delivery, DeliveryProblem, DeliveryState, Stage
 from jobs.passback.posts import Intent, message_for, refuse
 from lti.errors import Reason
@@ -66,7 +66,7 @@ def reconcile(change: Change, delivery: Delivery, reading: ColumnReading) -> Non
         )
     if state is not delivery.state and state is not DeliveryState.WAITING:
         delivery.failures, delivery.reason = 0, problem
-        _record(change, delivery, state)
+        _record(change, delivery, state, reading.maximum or (result.maximum if result else None))
     elif state is not DeliveryState.WAITING:
         delivery.reason = delivery.reason or problem
     delivery.state = state
@@ -127,10 +127,18 @@ def _is_as_last_seen(delivery: Delivery, result: LmsResult | None) -> bool:
     return not delivery.lms_out_of or result.matches(delivery.lms_score, delivery.lms_out_of)
 
 
-def _record(change: Change, delivery: Delivery, state: DeliveryState) -> None:
+def _record(change: Change, delivery: Delivery, state: DeliveryState, maximum: Decimal | None) -> None:
     if state is DeliveryState.CONFLICT:
         change.record(
             "grade conflict", delivery.submission_id, score=delivery.lms_score, out_of=delivery.lms_out_of
         )
     elif state is DeliveryState.CONFIRMED and delivery.stage is Stage.FINAL:
-        change.record("grade delivered", delivery.submission_id, score=delivery.score, out_of=delivery.out_of)
+        score, out_of = delivery.score, delivery.out_of
+        change.record(
+            "grade delivered",
+            delivery.submission_id,
+            score=score,
+            out_of=out_of,
+            scaled=scaled(score, out_of, maximum),
+            maximum=maximum,
+        )

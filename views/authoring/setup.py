@@ -1,14 +1,17 @@
 """The set-up page: an activity's questions and settings, and the way back to the LMS after deep linking."""
 
+from typing import Any
+
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from coursework.authoring import copy_offers, questions, settings, snapshots
+from coursework.authoring import copy_offers, questions, settings
 from coursework.errors import OvertakenError, RefusedError, UnconfirmedError
 from coursework.lookups import question_in
 from coursework.passback.gradebook import column_if_any
 from coursework.proposals.language_model import language_model_use
 from coursework.tables import Passback, Role
+from views.authoring.copy_versions import version_of
 from views.authoring.settings_form import SettingsForm
 from views.common.access import allow
 from views.common.context import change, db, services, viewer, visitor
@@ -51,7 +54,7 @@ def choose_version() -> ResponseReturnValue:
     with change() as c:
         was_open = c.activity.opened_at is not None
         copy_offers.choose(c, request.form.get("version", 0, type=int))
-        done = "opened" if c.activity.opened_at and not was_open else "version"
+        done = "version-opened" if c.activity.opened_at and not was_open else "version"
     return back_to_setup(done)
 
 
@@ -89,8 +92,8 @@ def discard(unfinished_id: int) -> ResponseReturnValue:
     return back_to_setup("deleted")
 
 
-def back_to_setup(done: str, question: int | None = None) -> ResponseReturnValue:
-    return redirect(url_for("authoring.edit", done=done, question=question), 303)
+def back_to_setup(done: str, question: int | None = None, **counts: Any) -> ResponseReturnValue:
+    return redirect(url_for("authoring.edit", done=done, question=question, **counts), 303)
 
 
 def _page(form: SettingsForm, **more: object) -> str:
@@ -98,9 +101,8 @@ def _page(form: SettingsForm, **more: object) -> str:
     offers = copy_offers.offers_for(db(), activity)
     return render_template(
         "authoring/setup.html",
-        versions=[(offer.snapshot, snapshots.questions_in(offer.snapshot)) for offer in offers],
+        versions=[version_of(activity, offers[0].snapshot, offer.snapshot) for offer in offers],
         version_in_doubt=copy_offers.is_in_doubt(offers),
-        version_opens=bool(offers) and copy_offers.opens(activity, offers[0].snapshot),
         language_model=language_model_use(viewer()),
         form=form,
         total=settings.total_marks(activity),

@@ -93,12 +93,12 @@ def apply(trial_id: int) -> ResponseReturnValue:
         with change() as c:
             trial, question_id = _revision(trial_id)
             question = question_in(c.activity, question_id)
-            trials.save_previewed(c, trial, question, request.form.get("reweigh", ""))
+            done = trials.save_previewed(c, trial, question, request.form.get("reweigh", ""))
     except trials.MarksMovedError as error:
         return _preview_page(trial_id, str(error)), status_of(error)
     except OvertakenError as error:
         return refused(_form(trial), question_id, error, action=_editor_url(question_id))
-    return back_to_setup("rescoring", question_id)
+    return back_to_setup("rescoring", question_id, reweighed=len(done.moves), approved=done.approved)
 
 
 def _preview_page(trial_id: int, refusal: str = "") -> str:

@@ -13,7 +13,7 @@ from coursework.tables import How, Member
 from coursework.typed_values import format_mark
 from scoring.flags import Flag
 from scoring.records import PointResult
-from views.common.markdown import formatted
+from views.common.markdown import formatted, with_code
 
 
 def install_filters(app: Flask) -> None:
@@ -21,6 +21,7 @@ def install_filters(app: Flask) -> None:
         marks=format_mark,
         moment=moment,
         formatted=formatted,
+        with_code=with_code,
         highlighted=highlighted,
         flag=flag,
         name=name_of,

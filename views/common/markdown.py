@@ -1,16 +1,18 @@
 """A teacher's Markdown and maths, as safe HTML."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
 import nh3
 from latex2mathml.converter import convert as latex_to_mathml
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 MATHML = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle", "mover"}
 MATHML |= {"munder", "munderover", "msub", "msup", "msubsup", "mtable", "mtr", "mtd"}
+CODE = re.compile(r"(?<!`)(`+)([^`]+)\1")
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
@@ -36,3 +38,8 @@ def formatted(source: str) -> Markup:
         set_tag_attribute_values={"a": {"target": "_blank"}},
     )
     return Markup(html)
+
+
+def with_code(text: str) -> Markup:
+    """A point, or a prompt's first words. Only `code` is markup: a star or a dollar is part of the answer."""
+    return Markup(CODE.sub(r"<code>\2</code>", str(escape(text))))

@@ -10,7 +10,7 @@ from coursework.tables import Activity, How
 from coursework.typed_values import format_mark
 from views.common.filters import name_of
 
-MARKS = {"mark", "proposed", "was", "score", "out_of", "earlier", "earlier_out_of"}
+MARKS = {"mark", "proposed", "was", "score", "out_of", "earlier", "earlier_out_of", "scaled", "maximum"}
 
 
 def _of_a_student() -> dict[str, str]:
@@ -52,6 +52,9 @@ def _of_a_student() -> dict[str, str]:
         "attempt granted": _("was allowed attempt %(attempt)s."),
         "extension removed": _("their extension was removed."),
         "grade delivered": _("%(score)s of %(out_of)s reached the gradebook."),
+        "grade delivered scaled": _(
+            "%(score)s of %(out_of)s reached the gradebook, scaled to %(scaled)s of %(maximum)s."
+        ),
         "grade conflict": _("their grade was cleared in the gradebook."),
         "grade conflict score": _("the gradebook has a different grade, %(score)s of %(out_of)s."),
         "gradebook grade kept": _("the gradebook’s own grade was kept."),

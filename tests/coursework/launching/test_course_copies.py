@@ -10,7 +10,7 @@ from coursework.authoring.questions import delete_question
 from coursework.authoring.schemes import revise_scheme
 from coursework.launching.course_copies import titles_back_from
 from coursework.privacy.erasure import erase_course
-from coursework.tables import Activity, Snapshot, Submission
+from coursework.tables import Activity, Passback, Snapshot, Submission
 from runtime.database import now, transaction
 from sandbox import Browser
 from scoring.records import Exactness, Point
@@ -177,6 +177,38 @@ def test_where_the_original_has_changed_students_wait_for_the_instructors_choice
     assert prompt in Browser().launch(copied, student).words
     assert (prompts(opened(live, copied, teacher)), prompts(original)) == ([prompt], ["Edited since?"])
     assert "Which version" not in Browser().launch(copied, teacher).words
+
+
+def test_each_version_says_what_choosing_it_would_change(live, course, teacher):
+    lms_activity = deep_linked(course, teacher, passback="provisional")
+    original, copied = opened(live, lms_activity, teacher), lms_activity.duplicate()
+    first = original.questions[0].scheme
+    heavier = (first.scheme[0].model_copy(update={"weight": first.scheme[0].weight + 1}), first.scheme[1])
+    with live.change(original) as change:
+        later = first.model_copy(update={"scheme": heavier, "max_score": first.max_score + 1})
+        revise_scheme(change, original.questions[0], later)
+    live.set(original, passback=Passback.HOLD, attempts=3, accepts_late=False)
+    page = Browser().launch(copied, teacher)
+    assert "1 question, out of 3. This is the one shown below." in page.words
+    assert (
+        "1 question, out of 2. Question 1 is out of 2, not 3. Question 1 has another marking scheme. "
+        "Before you approve the marks: “Post provisional grades”, instead of “Hold until I approve”. "
+        "Attempts: 1, instead of 3. Accept late work: yes, instead of no. "
+        "Choosing it opens the copy to students."
+    ) in page.words
+    assert "the version that you chose. The activity is open." in choose(page, 1).words
+    copy = opened(live, copied, teacher)
+    assert (copy.passback, copy.attempts, copy.questions[0].scheme.max_score) == (Passback.PROVISIONAL, 1, 2)
+
+
+def test_a_version_promises_no_setting_or_date_that_the_copy_would_not_take(live, course, teacher):
+    lms_activity = deep_linked(course, teacher, passback="provisional")
+    original, copied = opened(live, lms_activity, teacher), lms_activity.duplicate()
+    live.set(original, passback=Passback.HOLD, due_at=now() + timedelta(days=3))
+    live.set(opened(live, copied, teacher), attempts=5, due_at=now() + timedelta(days=9))
+    shown = Browser().launch(copied, teacher).words
+    assert "the ones that you saved below stay" in shown and "instead of “Hold" not in shown
+    assert "but the copy’s due date stays" in shown
 
 
 def test_a_change_of_scheme_keeps_no_student_waiting_and_can_be_undone_after_they_answer(

@@ -275,7 +275,7 @@ def test_a_comment_is_read_as_it_was_typed_and_sent_once(room, comment):
     room.approve(comment=comment)
     room.finish()
     (shown,) = room.grade.comments
-    assert shown.startswith(f"Question 1: 1 of 2. {comment}\nApproved")
+    assert shown.startswith(f"Question 1: 1 of 2. {comment}\nThat makes 1 of 2")
     assert (room.states(), len(room.lms_activity.posts)) == (["confirmed"], 1)
 
 

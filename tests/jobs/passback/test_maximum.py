@@ -39,12 +39,23 @@ def test_the_column_takes_the_total_before_any_work_is_in(room):
     assert room.lms_activity.column.label == "Plants"
 
 
+def test_history_and_the_feedback_say_how_a_grade_was_scaled(fixed):
+    fixed.approve()
+    fixed.finish()
+    both = f"{fixed.grade.score:g} of {fixed.lms_activity.column.maximum:g}."
+    (comment,) = fixed.grade.comments
+    assert f"That makes 1 of 2, which the gradebook scales to {both}\nApproved" in comment
+    history = Browser().launch(fixed.lms_activity, fixed.lms_teacher).click("History").words
+    assert f"1 of 2 reached the gradebook, scaled to {both}" in history
+
+
 def test_a_changed_total_keeps_each_grades_share_and_grades_nobody_else(room):
     ben = room.course.enrol("Ben")
     room.approve()
     room.finish()
     assert (room.grade.score, room.lms_activity.column.maximum) == (1, 2)
     assert "scaled" not in (read_by(room, room.ana) + read_by(room, room.lms_teacher)).lower()
+    assert "scales" not in room.grade.comments[0]
 
     room.live.ask(room.activity, EXTRA)
     room.finish()

@@ -173,3 +173,20 @@ def test_erasing_a_student_erases_their_appeals(world):
     with transaction(world.session):
         world.session.execute(delete(Member).filter_by(id=answer.submission.member_id))
     assert not case.appeals
+
+
+@pytest.mark.parametrize("given", ["2", "0.25", "-1"])
+def test_a_refusal_names_the_range_that_the_box_shows(world, given):
+    case = Case(world)
+    case.appeal(case.marked(credits=[0.5, 0]))
+    page = words(case.uphold(**{"marks-0": given}))
+    assert "From 0.5 to 1" in page and "Give point 1 from 0.5 to 1." in page
+
+
+def test_the_class_is_not_all_done_while_an_appeal_waits(world):
+    case = Case(world, passback=None)
+    case.appeal(case.marked())
+    page = words(case.staff.get("/class"))
+    assert "All done" not in page and "One appeal still needs an answer." in page
+    case.reply("decline", reply="It must be named.")
+    assert "All done" in words(case.staff.get("/class"))

@@ -65,6 +65,8 @@ def test_marks_by_points_are_worked_out_again_as_foretold_and_totals_stay(world,
     assert "1 is approved. Its new mark goes straight to the student and the gradebook." in shown
     assert "1 1 / 2 4 / 5" in shown and "1 mark was given as a total, and stays as it was given." in shown
     room.save(reweigh=True)
+    assert "1 mark that a person gave was worked out again. 1 was approved, so its new" in room.tab.words
+    assert "unchanged" not in room.tab.words
     assert (room.owed(gas), room.owed(total)) == ((4, 5), (Decimal("1.5"), 2))
     assert (gas.decision.made, gas.decision.comment, gas.decision.how) == ([1, 0], "Good", How.SINGLY)
     told = words(world.visit(room.activity, gas.submission.member).get("/answer"))
@@ -78,6 +80,7 @@ def test_no_mark_is_reweighed_unasked(room):
     room.preview()
     assert "reweigh" not in room.tab.fields
     room.save(reweigh=False)
+    assert "scored again. Marks that people gave are unchanged." in room.tab.words
     assert (room.question.version, gas.decision.mark, gas.decision.out_of) == (2, 1, 2)
 
 

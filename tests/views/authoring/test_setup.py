@@ -106,6 +106,28 @@ def test_turning_to_practice_calls_off_unsent_grades_but_not_approved_ones(world
     assert owed.all() == [(approved.id, 2), (None, None)]
 
 
+def test_work_from_before_a_switch_to_practice_is_not_called_practice(world):
+    activity = world.activity()
+    tab = Tab(world, activity)
+    approved, waiting = world.submit(activity, RIGHT), world.submit(activity, HALF)
+    world.work()
+    world.decide(approved.answers[0], tab.teacher, [1, 1])
+    world.approve(approved, tab.teacher)
+    tab.press("Save settings", passback="practice", confirmed="practice")
+    shown = tab.open("/class").words
+    assert "Nobody has practised yet" in shown and "2 students have work from before" in shown
+    assert f"{approved.member.name} Approved" in shown and f"{waiting.member.name} Handed in" in shown
+    warning = tab.open("/setup").press("Save settings", passback="provisional").words
+    assert "Nobody has made a practice try" in warning and "posted straight away" in warning
+
+    world.submit(activity, RIGHT, student=waiting.member)
+    world.work()
+    shown = tab.open("/class").words
+    assert "1 student has practised" in shown and "1 student has work from" in shown
+    assert shown.count("Practised") == 1
+    assert "1 student has practised here" in tab.open("/setup").press("Save settings", passback="hold").words
+
+
 def test_questions_can_be_reordered(world):
     activity = world.activity(questions=(PLANTS, CAPITAL))
     Tab(world, activity).press("Move question 2 up")

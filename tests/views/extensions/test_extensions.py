@@ -165,3 +165,12 @@ def test_students_are_found_whatever_the_case(world):
     page = staff(world, activity)[1].get("/extensions?find=ng élo").text
     assert "Élodie Ng" in page
     assert other.name not in page
+
+
+def test_the_offer_of_another_attempt_gives_the_new_due_date(world):
+    activity = world.activity(due_at=now() - timedelta(days=1))
+    student = world.submit(activity, HALF).member
+    _, teacher = staff(world, activity)
+    teacher.post(f"/extensions/{student.id}", LATER | {"attempt": 2})
+    page = words(world.visit(activity, student).get("/answer"))
+    assert "Make another attempt Your teacher has allowed it. Extended to 1 Jun 2150" in page
