@@ -8,7 +8,7 @@ from propcache.api import cached_property
 from scoring.exact.clauses import PRESENTING, Span, blanked, within
 from scoring.exact.limits import CreditRange, range_of
 from scoring.exact.parts import Outcome, Verdict
-from scoring.exact.surroundings import alternatives, is_denied, said_of_others, spare_items
+from scoring.exact.surroundings import alternatives, has_other_role, is_denied, said_of_others, spare_items
 from scoring.exact.terms.choosing import answers_with_another
 from scoring.exact.terms.mentions import Passage
 from scoring.exact.wordings import ExactWording, Piece
@@ -147,6 +147,8 @@ def _beside_rivals(piece: Piece, span: Span, wording: ExactWording, rest: str, a
     is_name = piece.part.kind is Kind.TERM
     if not piece.is_needed or wording.is_misconception or (is_name and not wording.is_whole):
         return Verdict.RIGHT
+    if is_name and has_other_role(piece, span, wording, rest):
+        return Verdict.WRONG
     for words in alternatives(span, answer):
         content = [word for word in words if word.is_content and rest[word.start : word.end].strip()]
         offered = rest[words[0].start : words[-1].end]

@@ -1,5 +1,6 @@
 """Splits a text where it may turn from one value to another."""
 
+import re
 from collections.abc import Iterable
 
 from scoring.text.words import Text, Word
@@ -16,6 +17,10 @@ _PRESENTING = (
 )
 PRESENTING = frozenset(_PRESENTING.split())
 _BREAKS = AND | {"but", "while", "whereas", "so", "aber", "mais", "pero"}
+_OTHER_THEN_REASON = re.compile(
+    r"\s*(?i:(?:use|the|it's|it is) )*(?!(?i:yes|no)\b)[^\s,]+(?: [A-Z]+| clause| keyword| loop| function)?"
+    r"(?:,? (?:because|since|whereas|but) |, as )"
+)
 
 
 def clauses(text: Text) -> list[list[Word]]:
@@ -28,6 +33,12 @@ def clauses(text: Text) -> list[list[Word]]:
             if word.text in _BREAKS or "," in word.trailing:
                 found.append([])
     return [clause for clause in found if clause]
+
+
+def only_explains_another(answer: str, span: Span) -> bool:
+    """As "HAVING" does in "WHERE, because HAVING filters rows"."""
+    other = _OTHER_THEN_REASON.match(answer)
+    return other is not None and other.end() <= span[0]
 
 
 def within(word: Word, span: Span) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from propcache.api import cached_property
 
-from scoring.exact.clauses import overlap
+from scoring.exact.clauses import only_explains_another, overlap
 from scoring.exact.parts import Context, Outcome, Verdict
 from scoring.exact.programs.changes import is_plain_slip, own_names, pattern_of
 from scoring.exact.programs.equivalents import equivalents, with_relative_cells
@@ -55,6 +55,8 @@ class Code:
         tokens = self._tokens(answer)
         places = [Place(answer, tokens, *at) for each in self._spellings for at in self._places(each, tokens)]
         whole = [p for p in places if (p.is_chosen_sign() if self._is_sign else p.is_whole(self._is_sql))]
+        if whole and self.shown.isalpha() and only_explains_another(answer, whole[0].span):
+            return Outcome(Verdict.UNREADABLE, whole[0].span)
         for place in whole:
             if self._is_sign or not place.is_wrapped():
                 return Outcome(Verdict.RIGHT, place.span)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from scoring.exact.algebra.asked import Asked
 from scoring.exact.algebra.formulae import Formula
-from scoring.exact.algebra.names import Glossary, glossaries_of, glossary_for, in_letters
+from scoring.exact.algebra.names import Glossary, abbreviations_in, glossaries_of, glossary_for, in_letters
 from scoring.exact.algebra.recognising import ABOUT_ALGEBRA, Recogniser
 from scoring.exact.algebra.runs import OPERAND_STARTS, Notation, letters_of, runs_in
 from scoring.exact.algebra.solutions import Solutions
-from scoring.exact.algebra.statements import Statement, linked, statements_of
+from scoring.exact.algebra.statements import Statement, linked, statements_of, with_own_letters
 from scoring.exact.algebra.targets import Target, targets_of
 from scoring.exact.algebra.tokens import Token
 from scoring.exact.parts import Context, Outcome, Part, Verdict
@@ -21,6 +21,7 @@ LONGEST_TEXT = 6000
 # In an answer of no more words than this, whatever cannot be read is the attempt.
 LONGEST_BARE = 12
 _ANY_SIGN = re.compile(r"[-+−–±*×÷/^=<>≤≥≠√π\\(\[²³⁰-⁹!|]|\d[a-z]|\b(?:sin|cos|tan|ln|log|pi)")
+_DEFINED = re.compile(r"\b(?:where|with) ([A-Za-z]) ?=")
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,10 @@ class Expression:
         return outcome if is_settled else Outcome(Verdict.UNREADABLE, outcome.span)
 
     def _find(self, text: str, is_optional: bool) -> Outcome:
-        runs = [run for run in runs_in(text, self.notation) if any(t.kind in OPERAND_STARTS for t in run)]
-        statements = statements_of(text, runs[-MOST_STATEMENTS:])
+        defined = frozenset(_DEFINED.findall(text)) - self.notation.letters
+        notation = replace(self.notation, letters=self.notation.letters | defined)
+        runs = [run for run in runs_in(text, notation) if any(t.kind in OPERAND_STARTS for t in run)]
+        statements = with_own_letters(statements_of(text, runs[-MOST_STATEMENTS:]), defined)
         outcome = self.target.find(statements)
         if outcome.verdict is Verdict.RIGHT:
             return outcome
@@ -117,7 +120,8 @@ def parts_in(wording: str, context: Context) -> list[Part]:
     prompt_runs = list(runs_in(prompt, Notation(context.language)))[:MOST_STATEMENTS]
     # A lone "mgh" is a product where a formula is asked for.
     is_product = re.fullmatch("[A-Za-z]{2,4}" if is_chosen else "[^aeiou\\W\\dA-Z]{2,4}", wording)
-    notation = Notation(context.language, letters_of(prompt_runs).union(wording if is_product else ""))
+    letters = letters_of(prompt_runs).union(wording if is_product else "", abbreviations_in(wording, prompt))
+    notation = Notation(context.language, letters)
     runs = list(runs_in(wording, notation))[:MOST_STATEMENTS]
     recogniser = Recogniser(wording, prompt, prompt_runs, is_chosen)
     starts = {run[0].start for run in runs if recogniser.is_algebra(run)}

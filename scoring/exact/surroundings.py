@@ -19,6 +19,7 @@ _CALLED_WRONG = re.compile(
     r" (?:is|was|would be) ?(?:wrong|incorrect|false|(?:not|n['’]t) (?:it|right|correct|the answer))\b",
     re.IGNORECASE,
 )
+_VERB = re.compile(r" (?P<passive>(?:was|were|is|are) )?(?P<word>\w{2,}(?:ed|en|wn))\b")
 _STOP = re.compile(r"[,:] | [-–(]")
 _TRANSPARENT = frozenset(("equal", "called", "think", "actually", "exactly", "use", "="))
 _GUESSING = frozenset(("maybe", "perhaps", "possibly", "probably", "else", "even", "either"))
@@ -64,6 +65,20 @@ def is_denied(span: Span, wording: ExactWording, raw: str, answer: Text) -> bool
         if word.text == "just" or (word.is_content and word.text not in _TRANSPARENT):
             return False
     return False
+
+
+def has_other_role(piece: Piece, span: Span, wording: ExactWording, raw: str) -> bool:
+    """As "James II" has in "William was deposed by James II", if the wording is "James II was deposed"."""
+    verb = _VERB.match(wording.text, piece.part.span[1])
+    if not verb:
+        return False
+    before, after, word = raw[max(span[0] - 60, 0) : span[0]], raw[span[1] : span[1] + 60], verb["word"]
+    if not verb["passive"]:
+        return bool(re.match(rf" (?:was|were|is|are) {word} by ", after))
+    return bool(
+        re.search(rf"\b{word} by (?:the |[A-Z]\w+ )?\s*$", before)
+        or re.match(rf" {word} (?:the |[A-Z])", after)
+    )
 
 
 def alternatives(span: Span, answer: Text) -> Iterator[list[Word]]:

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from scoring.exact.clauses import AND, OR, PRESENTING, clauses, within
+from scoring.exact.clauses import AND, OR, PRESENTING, blanked, clauses, within
 from scoring.exact.parts import Context, Part, Verdict
 from scoring.exact.source_numbers import numbers_in_source
 from scoring.exact.terms.mentions import setting_of
 from scoring.exact.understanding import understand
 from scoring.records import Exactness, Kind, Point, Question
 from scoring.text.languages import language_of
+from scoring.text.thesaurus import VERBS
+from scoring.text.word_list import senses
 from scoring.text.words import Text, Word, parse
 
 # An answer that is the model answer earns every point, so it must be just that.
@@ -28,6 +30,12 @@ _ASKS_FOR_A_SIGN = re.compile(r"(?i)\b(?:which|what) (?:\S+ ){0,3}(?:operator|sy
 _ASKS_WHY = re.compile(r"\b(?:explain|why|describe|justify|reason|wrong|error|bug|mistake|difference)", re.I)
 _PAIR = re.compile(r"\([-−\d. ]{1,12}(?:,[-−\d. ]{1,12}){1,2}\)")
 _CLAIMS = re.compile(r"(?:\b(?:is|are|be|stays?|remains?|reads?)(?: \w+)?|=) $")
+# The working that leads up to a result: "After four half-lives" or "It halves 4 times, so".
+_LEAD_IN = re.compile(
+    r"(?i).{1,120}\b(?:so|therefore|hence|giving)\b,? "
+    r"|(?:after|with|since|because|as|using|given|over)\b.{1,120}(?:, | (?=(?:the|there|it) ))"
+)
+_ASKS_FOR_MORE = re.compile(r"(?i)\b(?:show|working|steps?|each|both|and (?:how|what|when|the|its))\b|\?.*\?")
 _FILLERS = (
     "answer approximately approx roughly around equal equals = ≈ call write use get give take type units"
     " called known named"
@@ -52,7 +60,7 @@ class ExactWording:
     is_whole: bool = False
     """It says nothing but its exact parts, give or take glue and the question's words."""
     has_other_words: bool = False
-    """It has words around its parts, if only the question's."""
+    """It has words around its parts, if only the question's, and more was asked than a name."""
     is_list: bool = False
     """The order of its parts is free."""
     is_sequence: bool = False
@@ -101,7 +109,7 @@ def wordings_of(point: Point, question: Question) -> Iterator[ExactWording]:
     context = Context(question.prompt, question.language, point.exact, others)
     prompt = parse(question.prompt, language_of(question.language))
     for text in point.wordings:
-        yield _read(text, context, prompt)
+        yield _result_alone(text, context, prompt) or _read(text, context, prompt)
 
 
 def model_answer(text: str, question: Question) -> ExactWording:
@@ -114,6 +122,23 @@ def _source(question: Question) -> ExactWording:
     pieces = tuple(Piece(number, True, frozenset()) for number in numbers_in_source(question))
     # Whether it denies a number cannot be told in every language, so the answer may.
     return ExactWording(question.source, pieces, negates=True)
+
+
+def _result_alone(text: str, context: Context, prompt: Text) -> ExactWording | None:
+    """Where one value is asked for, the numbers of the teacher's working need not be given."""
+    lead = _LEAD_IN.match(text)
+    if (
+        not lead
+        or context.others
+        or _ASKS_WHY.search(context.prompt)
+        or _ASKS_FOR_MORE.search(context.prompt)
+    ):
+        return None
+    if not any(part.kind is Kind.QUANTITY for part in understand(lead[0], context)):
+        return None
+    result = _read(blanked(text, [lead.span()]), context, prompt)
+    kinds = [piece.part.kind for piece in result.pieces if piece.is_needed]
+    return replace(result, text=text) if result.is_whole and kinds == [Kind.QUANTITY] else None
 
 
 def _read(text: str, context: Context, prompt: Text) -> ExactWording:
@@ -132,6 +157,7 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
     needed = [part for part in main if _is_claimed(part, text) or not _is_given(part, main, context)]
     if len(needed) == 1 and needed[0].kind is Kind.TERM:
         is_whole |= setting_of(text, context).defines(needed[0].span)
+        is_whole |= setting_of(text, context).asks_which and _only_rewords_the_verb(needed[0], stated, prompt)
     if not needed:
         # Either the question offered it as a choice, or the point lies in the words around it.
         is_choice = is_whole and bool(main) and (not stated or len(main) == 1)
@@ -149,7 +175,7 @@ def _read(text: str, context: Context, prompt: Text) -> ExactWording:
         text,
         tuple(Piece(part, part in needed, _labels(part, parts, written, prompt)) for part in parts),
         is_whole,
-        has_other_words=bool(stated),
+        has_other_words=bool(stated) and not setting_of(text, context).asks_which,
         is_list=not between or any(word.text in AND | OR or "," in word.trailing for word in inner),
         is_sequence=is_whole
         and len(needed) > 1
@@ -165,6 +191,16 @@ def _is_asked_for(parts: Sequence[Part], stated: Sequence[Word], prompt: str) ->
     is_written = len(parts) == 1 and parts[0].kind in (Kind.CODE, Kind.EXPRESSION)
     is_brief = len(stated) <= 2 * LONGEST_LABEL and not any(word.negates for word in stated)
     return is_written and is_brief and bool(_ASKS_TO_WRITE.search(prompt)) and not _ASKS_WHY.search(prompt)
+
+
+def _only_rewords_the_verb(term: Part, stated: Sequence[Word], prompt: Text) -> bool:
+    """As "Monet painted it" does, after "Which artist made it?"."""
+    own = [word for word in stated if word.stem not in prompt.stems and not word.negates]
+    if len(own) != 1 or any(w.negates for w in stated) != any(w.negates for w in prompt.words):
+        return False
+    is_verb = any(sense.field in VERBS for sense in senses(own[0].text, prompt.language))
+    is_first = own[0] is next(word for word in stated if not word.negates)
+    return is_verb and is_first and term.span[1] < stated[0].start
 
 
 def _is_given(part: Part, parts: Sequence[Part], context: Context) -> bool:

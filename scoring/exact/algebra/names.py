@@ -53,6 +53,17 @@ def glossary_for(letters: frozenset[str]) -> Glossary:
     }
 
 
+def abbreviations_in(wording: str, prompt: str) -> set[str]:
+    """As "MC" is in "MC = 6 + 4Q" where marginal cost is named, and "PV" in "PV = nRT" is not."""
+    text, found = f"{prompt} {wording}", set()
+    for name in re.findall(r"\b[A-Z]{2,4}(?= ?=)", wording):
+        words = " ".join(f"{letter}[a-z]{{2,}}" for letter in name)
+        spelt = (each[0].lower().split() for each in re.finditer(rf"(?i)\b{words}", text))
+        if any(not re.fullmatch("|".join(_QUANTITIES), each[0]) for each in spelt):
+            found.add(name)
+    return found
+
+
 def glossaries_of(wording: str) -> Iterator[Glossary]:
     """The likeliest letters for a wording that is a formula in words. Nothing for any other wording."""
     text = re.sub(" (?:x|times|multiplied by|divided by) ", " × ", wording.strip())

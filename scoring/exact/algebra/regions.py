@@ -72,7 +72,14 @@ class Region:
             surely(are_same_region, [each], self.wanted) for each in self.asked.given if each.is_inequality
         )
         must_be_solved = all(map(_is_solved, self.wanted)) and (is_given or self.asked.says("solve"))
+        # "|x| ≤ 3" is a solution, unless the bars were the thing to be undone.
+        if not any(side.has("abs") for each in self.asked.given for side in each.sides):
+            statement = replace(statement, sides=tuple(map(_without_bars, statement.sides)))
         return _is_solved(statement) or not must_be_solved
+
+
+def _without_bars(side: Node) -> Node:
+    return side.args[0] if side.kind == "function" and side.text == "abs" else side
 
 
 def _named(statement: Statement, letter: str, name: str = UNNAMED) -> Statement:

@@ -174,7 +174,9 @@ def _word(word: Token, earlier: list[Token], after: Token, notation: Notation) -
         return [word._replace(kind="relation", text="=") if is_equals else word]
     if text.lower() in ("constant", "const") and before.text == "+":
         return [word._replace(kind="letter", text="C")]
-    if text in _ENERGIES and after.text == "=":
+    if (
+        text in _ENERGIES or (len(text) > 1 and text.isupper() and text in notation.letters)
+    ) and after.text == "=":
         return [word._replace(kind="letter")]
     if text in "Uu" and before.kind == "close" and after.kind == "open" and word.is_spaced:
         return [word]

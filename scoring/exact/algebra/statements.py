@@ -118,6 +118,21 @@ def statements_of(text: str, runs: list[list[Token]]) -> list[Statement]:
     return found
 
 
+def with_own_letters(statements: list[Statement], letters: frozenset[str]) -> list[Statement]:
+    """Reads "npq where q = 1 - p" as np(1 - p). `letters` are those that only the answer defines."""
+    values = {
+        each.subject: each.value
+        for each in statements
+        if each.sides and each.is_aside and each.subject and each.subject in letters
+    }
+    return [
+        replace(each, sides=tuple(substituted(side, values) for side in each.sides), other_reading=None)
+        if each.sides and not each.is_aside and each.value.letters & values.keys()
+        else each
+        for each in statements
+    ]
+
+
 def linked(statements: list[Statement]) -> Iterator[list[Statement]]:
     """In groups such as "x = 2 or x = -3"."""
     group: list[Statement] = []

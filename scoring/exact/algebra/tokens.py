@@ -99,6 +99,7 @@ _SPOKEN = {
 }
 _SAID = rf"(?i:\b(?:{'|'.join(f'({words})' for words in _SPOKEN)})\b)"
 _LETTER = "[A-Za-zΑ-Ωα-ωµ]"
+CONCENTRATION = r"\[(?:[A-Z][a-z]?[0-9₀-₉]{0,2}){1,6}(?:\^?[23²³]?[-+−⁺⁻])?\]"
 _LOWERED = r"_\{\w{1,9}\}|_[0-9]{1,3}|_[A-Za-z]{1,5}\b|_[A-Za-z]|[₀-₉ₐ-ₜ]{1,3}"
 # "(2,3)" is a pair in every language.
 _DECIMAL_COMMA = r"(?<![(0-9])[0-9]+(?:,|\{,\})[0-9]+|[0-9]+,[0-9]++(?!\))"
@@ -144,6 +145,7 @@ def _pattern(has_comma: bool, is_spoken: bool) -> re.Pattern[str]:
         "name": (
             rf"{_LETTER}['′’]{{1,3}}(?![a-z]{{2}}|[sdm]\b)(?:\(\w\))?|[PE]\([A-Z][^()]{{0,12}}\)"
             rf"|(?:[fgh]{{1,2}}(?:\^-1|\^\{{-1\}}|\^\(-1\)|⁻¹)?|{_LETTER})\(-?\w\)(?= *=)|[fg]\([a-z]\)"
+            rf"|{CONCENTRATION}"
         ),
         "root": r"\\sqrt\[\w\]",
         "fraction": r"[¼-¾⅐-⅞]|\\[dt]?frac ?[0-9][0-9a-z]",
@@ -189,8 +191,9 @@ def _read(found: re.Match[str], has_comma: bool) -> list[tuple[str, str]]:
 def _one_spelling(name: str) -> str:
     for pattern, spelling in (
         ("[′’]", "'"),
-        (r"and|\\cap|(?<=[A-Z])n", "∩"),
-        (r"or|\\cup|(?<=[A-Z])[uU]", "∪"),
+        ("−", "-"),
+        (r"and|\\cap|(?<=[A-Z])n(?!.*\])", "∩"),
+        (r"or|\\cup|(?<=[A-Z])[uU](?!.*\])", "∪"),
     ):
         name = re.sub(pattern, spelling, name)
     return name

@@ -26,13 +26,32 @@ _STEP = re.compile(
     r"(?:(?P=name) (?:(?P<short>[-+*/])=|= (?P=name) (?P<long>[-+*/])) (?P<by>\w+)"
     r"|(?P=name) (?P<after>[-+])(?P=after)|(?P<before>[-+])(?P=before) (?P=name))(?=$| [;})])"
 )
+_OPENS = r"(?:^|(?<=^if )|(?<=^while )|(?<=^return ))"
+_ENDS = r"(?= :$|$)"
+# Each is a pattern of tokens, and what may be written for it.
+_SAME = (
+    (r"^(\w+) -> (?=\w+(?: = |$))", r"( * \1 ) . "),
+    (r"^\( \* (\w+) \) \. ", r"\1 -> "),
+)
+_SAME_IN_PYTHON = (
+    # With a step, a slice may start from the other end.
+    (r"(?<=\[ ):(?= [^:\[\]]+ \])", "0 :"),
+    (r"(?<=\[ )0 :(?= [^:\[\]]+ \])", ":"),
+    (r"(?<=\brange \( )0 , (?=\w+ \))", ""),
+    (r"(?<=\brange \( )(?=\w+ \))", "0 , "),
+    (rf"{_OPENS}(\w+) <(=?) (\w+) <(=?) (\w+){_ENDS}", r"\5 >\4 \3 >\2 \1"),
+    (rf"{_OPENS}(\w+ <=?) (\w+) (<=? \w+){_ENDS}", r"\1 \2 and \2 \3"),
+    (rf"{_OPENS}(\w+ <=?) (\w+) (<=? \w+){_ENDS}", r"\2 \3 and \1 \2"),
+    (rf"{_OPENS}(\w+) >(=?) (\w+) and \1 (<=? \w+){_ENDS}", r"\3 <\2 \1 \4"),
+    (rf"{_OPENS}(\w+ <=? (\w+)) and \2 (<=? \w+){_ENDS}", r"\1 \3"),
+)
 _COPIES = re.compile(r"(?i)\b(?:cop(?:y|ied)|fill|drag|replicat|relative|absolute|mixed)")
 _FIXED_CELL = re.compile(r"\$?\b[A-Za-z]{1,3}\$?\d+\b")
 
 
 def equivalents(texts: list[str], prompt: str, is_sql: bool) -> list[list[str]]:
     """Its own tokens come first. A way that the question gives would only restate it."""
-    ways = [texts, *_steps(texts, prompt)]
+    ways = [texts, *_steps(texts, prompt), *_rewritten(texts, prompt)]
     if is_sql or not _HAS_NO_COMPARISONS.search(prompt):
         for way in ways:
             if len(ways) < MOST_WAYS:
@@ -65,6 +84,15 @@ def _steps(texts: list[str], prompt: str) -> Iterator[list[str]]:
     if has_increment and by == "1" and sign in "+-":
         forms += [f"{name} {sign * 2}", f"{sign * 2} {name}"]
     yield from ((line[: step.start()] + form + line[step.end() :]).split(" ") for form in forms)
+
+
+def _rewritten(texts: list[str], prompt: str) -> Iterator[list[str]]:
+    line = " ".join(texts)
+    if QUOTE in texts or _ASKS_FOR_A_FORM.search(prompt):
+        return
+    for pattern, form in _SAME + _SAME_IN_PYTHON * ("python" in prompt.lower()):
+        if re.search(pattern, line):
+            yield re.sub(pattern, form, line).split(" ")
 
 
 def _flipped(texts: list[str], is_sql: bool) -> Iterator[list[str]]:

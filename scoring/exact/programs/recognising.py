@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from scoring.exact.algebra.tokens import CONCENTRATION
 from scoring.exact.clauses import Span
 from scoring.exact.programs.tokens import COMPOUND_OPERATORS, OPERATORS, QUOTE, Token, tokens_of
 from scoring.text.languages import Language
@@ -67,7 +68,8 @@ _SURELY = re.compile(
     # A call, but not "cell(s)", "iron(III)", "Ca(OH)2" or "sin(x)".
     rf"(?<![\w\\])(?!(?:{_MATHS})\()(?:[a-z_]\w{{2,}}|[A-Z][a-z]{{2,}}\w*"
     rf"|\w+\.\w+)\((?!(?:e?s|l|g|aq|[A-Z][A-Z]+|[IV])\))"
-    r"|\b[a-z_]\w*\[(?!e?s\](?!\S))[^\]]*\]"
+    # An index, but not the concentration in "k[A]".
+    rf"|\b(?!k\w?{CONCENTRATION})[a-z_]\w*\[(?!e?s\](?!\S))[^\]]*\]"
     r"|\w(?:\+\+|--)(?!\w)(?<![A-Z]\+\+)(?<![A-Z][a-z]\+\+)|(?<!\w)\+\+[a-z]"
     r"|==(?!>)|!=|&&|\|\||[-+*/%]=(?!>)|:=|\w::\w|\b[a-z]{2,}_\w+ ?[=<>]|\b[a-z]{2,}[A-Z][a-z]{2,}\w* ?[=<>]"
     r"|\b__[a-z]\w*__\b|(?<![^\s\"'])\\[nt0](?![\w{])"

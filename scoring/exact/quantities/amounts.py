@@ -349,7 +349,7 @@ def _as_one(first: Amount, link: str, second: Amount) -> tuple[Value, ...]:
     if link == "h" and first.written.isdigit() and re.fullmatch(r"[0-5]\d", second.written):
         hours = Number(a + b / 60, Fraction(0))
         return Value(hours, (("hour", 1),)), Value(hours.times(60), CLOCK)
-    if link == " and " and is_bare and first.value.unit and second.written in ("a half", "a quarter"):
+    if link == " and " and is_bare and first.value.unit and second.form is Form.WORDS and 0 < b < 1:
         return tuple(Value(Number(a + b, Fraction(0)), each.unit) for each in first.values)
     if link not in ("", " ", " and ", ", "):
         return ()

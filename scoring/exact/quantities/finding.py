@@ -20,6 +20,7 @@ LONG_SENTENCE = 12
 
 _EXAMPLE = re.compile(r"(?i)\b(?:e\.?g\b|for (?:example|instance)|such as)[^;]*$")
 _PLACES = re.compile(r"(?i)decimal place|\b\d ?(?:d\.?p|s\.?f)\b|\bsig\w*\.? fig|to the nearest|\bround \d")
+_LEAST_PLACES = re.compile(r"(?i)\b(?:at least|minimum of) (\w+) ?(?:(?P<places>decimal|d\.?p)|sig|s\.?f)")
 _REWRITING = re.compile(r"(?i)\b(?:convert|change|express|write|round|as an?|wandle)\b")
 _FORM_ASKED = re.compile(
     r"(?i)as an? (?:\w+ )?(?:fraction|number)|simpl(?:est|ify)|lowest terms|standard form"
@@ -170,10 +171,21 @@ def _may_go_unsaid(amount: Amount, own_words: int) -> bool:
 
 def _leeway(amount: Amount, bounds: Bounds, context: Context) -> Leeway:
     rule, value = context.rule, amount.value.number.value
+    widest_step = _widest_step(amount, context)
     if rule.tolerance is not None:
         margin = Fraction(rule.tolerance) * (abs(value) / 100 if rule.is_percent else 1)
         low, high = bounds or (value, value)
         bounds = (low - margin, high + margin)
-    elif not bounds and _PLACES.search(context.prompt):
+    elif not bounds and not widest_step and _PLACES.search(context.prompt):
         bounds = (value, value)
-    return Leeway(bounds, bool(ABOUT.search(amount.before)), rule.needs_unit)
+    return Leeway(bounds, bool(ABOUT.search(amount.before)), rule.needs_unit, widest_step)
+
+
+def _widest_step(amount: Amount, context: Context) -> Fraction | None:
+    """Where the question asks for "at least three significant figures"."""
+    (value, step), asked = amount.value.number, _LEAST_PLACES.search(context.prompt)
+    counts = amounts_in(asked[1], context.language) if asked else ()
+    if not (asked and counts and step) or counts[0].value.number.value > SMALL_COUNT:
+        return None
+    least = Fraction(10) ** -int(counts[0].value.number.value)
+    return least / step if asked["places"] else least * 10 ** len(str(abs(value) // step))

@@ -29,7 +29,7 @@ _WAYS_OF_WRITING: tuple[Change, ...] = (
     (r"\b[01]{4}(?: [01]{4}){1,7}\b", lambda m: m[0].replace(" ", "")),  # Binary, in fours.
     (
         r"(?i)(?<!half )(?<!of )(?<!\d )\ban? (?=(?:minute|hour|day|week|month|year|pound|dollar|euro)"
-        r" and (?:a half|a quarter|[\w -]{1,14} (?:min|sec|pence|cent)))|^an(?= hour\W*$)",
+        r" and (?:a half|\w+[ -](?:quarter|third)|[\w -]{1,14} (?:min|sec|pence|cent)))|^an(?= hour\W*$)",
         lambda _: "1",
     ),
     (r"\b0b(?=[01])", lambda _: ""),

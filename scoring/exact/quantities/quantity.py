@@ -41,11 +41,23 @@ EQUALS = re.compile(r" *[=≈] *")
 RANGE_LINK = re.compile(r" ?[-−–—] ?| (?:to|bis|à) ")
 ABOUT = re.compile(r"(?i)(?:\b(?:about|around|approx\w*|roughly|nearly|almost|circa|etwa|ca?)\.?|[~≈]) *$")
 _BOUND = re.compile(
-    r"(?i)(?:\b(?:(?:more|less|fewer|greater) than|under|above|below|at (?:least|most))|[<>≤≥≠]=?|!=) *$"
+    r"(?i)(?:\b(?:(?:more|less|fewer|greater) than|under|above|below|at (?:least|most))"
+    r"|(?<![-=])[<>≤≥≠]=?|!=) *$"
 )
 _LIST_LINK = re.compile(r"(?i)[,;/?–-]?(?:to|and|(?:or)?(?:maybe|perhaps|possibly)?)")
 _CONCLUDES = re.compile(
     r"(?i)(?:[=≈] *|\b(?:so|therefore|thus|hence|answer|actually|i mean|wait)\b[^\d.;]{0,25})$"
+)
+_ARROW = re.compile(r" *(?:-{1,2}>|=>|[→⇒]) *")
+_FURTHER_STEP = re.compile(
+    r"(?i) (?:\w+ )?(?:minus|plus|take away|(?:divided|multiplied) by|times the) "
+    r"[^,;.()]{1,60}(?:\b(?:leaves|gives|makes|equals|is)|=) *"
+)
+_CHANGES = r"sav(?:e[sd]?|ings?)|discount|reduction|(?:in|de)crease|difference|change|by"
+_CHANGE_BEFORE = re.compile(rf"(?i)\b(?:{_CHANGES})(?: is| was| of)? $")
+_CHANGE_AFTER = re.compile(r"(?i) (?:off|more|less|fewer|extra)\b")
+_ABOUT_A_CHANGE = re.compile(
+    rf"(?i)\b(?:{_CHANGES}|off|more|less|fewer|extra|profit|loss|interest|gain|rise|fall|drop|\w+er)\b"
 )
 _EXPLAINS = re.compile(r"(?i)\b(?:because|since|as|check\w*|if|when|where|from|which|not)\b|\(")
 _CLAUSE_BREAK = re.compile(r"[,;.]\s|\n|\b(?:and|but|while|whereas|so|because)\b")
@@ -117,6 +129,7 @@ class Quantity:
         if rival:
             return Outcome(Verdict.WRONG, rival.span)
         is_doubtful = any(self._may_be_the_one_asked_for(each, last, answer) for each in others)
+        is_doubtful |= all(self._is_only_the_change(each, others) for each in stated)
         is_doubtful |= all(self._counts_another_thing(each, others, answer) for each in stated)
         if self.is_the_answer and all(self._is_stray(each, answer) for each in stated):
             return Outcome(Verdict.UNSTATED)
@@ -181,6 +194,18 @@ class Quantity:
             if self._noun(other.after) == self._counted and _ENDS_WITH_ITS_NOUN.match(other.after)
         )
 
+    def _is_only_the_change(self, right: Amount, others: Sequence[Amount]) -> bool:
+        """As £68 is in "you save £68 and pay £12", where the price was asked for."""
+        if not self.is_only or not _is_change(right) or _is_change(self.amount):
+            return False
+        asked = re.split(r"[.?] (?=.)", self.context.prompt)[-1]
+        return not _ABOUT_A_CHANGE.search(asked) and any(
+            each.role is Role.STATED
+            and self._competes(each, right)
+            and not (_is_change(each) or self._is_given(each))
+            for each in others
+        )
+
     def _is_given(self, amount: Amount) -> bool:
         return _is_among(amount, amounts_in(self.context.prompt, self.context.language))
 
@@ -231,6 +256,10 @@ class Quantity:
         if other is second and EQUALS.fullmatch(link):
             is_rounding = agrees(right.value, other.value, Leeway(is_rough=True))
             return not is_rounding and (not right.value.unit or measures_the_same(other.value, right.value))
+        if self.is_only and other is second and _FURTHER_STEP.fullmatch(link):
+            return not self._is_given(other)
+        if self.is_only and other is second and _ARROW.fullmatch(link):
+            return not right.value.unit or measures_the_same(other.value, right.value)
         if not self._competes(other, right):
             return False
         if _LIST_LINK.fullmatch(joiner := "".join(link.split())):
@@ -259,6 +288,8 @@ class Quantity:
         if "or" in joiner or "maybe" in joiner:
             return True
         if _CONCLUDES.search(right.before) and "=" in right.before:
+            return False
+        if second is right and first.before.lower().endswith("from ") and self._is_given(first):
             return False
         if second.is_year and first.value.number.value <= 31:
             return False
@@ -353,6 +384,12 @@ class Quantity:
             return self._shares_a_neighbour(other) or (wanted.is_year and other.is_year)
         is_same_number = other.value.number.value == wanted.value.number.value
         return is_same_number or measures_the_same(other.value, wanted.value)
+
+
+def _is_change(amount: Amount) -> bool:
+    return not amount.is_year and bool(
+        _CHANGE_BEFORE.search(amount.before) or _CHANGE_AFTER.match(amount.after)
+    )
 
 
 def _is_money(amount: Amount) -> bool:

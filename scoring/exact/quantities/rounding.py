@@ -22,6 +22,8 @@ class Leeway(NamedTuple):
     is_rough: bool = False
     """The teacher wrote "about"."""
     needs_unit: bool = False
+    widest_step: Fraction | None = None
+    """What an answer's last digit may be worth, as a multiple of the teacher's last."""
 
 
 _USUAL = Leeway()
@@ -62,9 +64,13 @@ def _fits(wanted: Value, given: Number, units: tuple[Unit, Unit], leeway: Leeway
         return low <= given.value <= high
     if low == given.value:
         return True
-    if not low or not given.value:
-        return False
     converted = Number(low, high - low)
+    if (
+        not low
+        or not given.value
+        or (leeway.widest_step and given.step > leeway.widest_step * converted.step)
+    ):
+        return False
     is_money = any(name in MONEY for name, _ in wanted.unit)
     is_count = not wanted.unit or wanted.unit[0][0] in ("BC", "AD")
     if (is_money and given.step <= 1 and max(step, given.step) == 1) and not leeway.is_rough:

@@ -22,7 +22,8 @@ _ASKS_FOR_A_NAME = re.compile(
     r".*(?:\b(?:what|which|who|where|name|identify|called|term|known as)\b|__|(?:\.\.\.|…)\s*$)",
     re.IGNORECASE | re.DOTALL,
 )
-_ASKS_FOR_A_TERM = re.compile(r"(?i)\b(?:term|name (?:for|given)|called|known as)\b")
+_ASKS_FOR_A_TERM = re.compile(r"(?i)\b(?:term|(?:what|which) word|name (?:for|given)|called|known as)\b")
+_ASKS_WHICH = re.compile(r"(?:^|[.?] )(?:Which|Who|Name the) (?!.*\band (?:what|which|who|where|when|its)\b)")
 _DEFINES = re.compile(r"(?i)(?:(?!(?:and|not|no) )[\w'-]+ )+(?:is|are|called|known as) (?:an? |the )?")
 _ELIDED = re.compile(r"(?:[ldsn]|dell|un)'(?=..)")
 _INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")
@@ -200,6 +201,18 @@ class Setting:
         """For one thing, by its name."""
         return not self.context.others and bool(_ASKS_FOR_A_NAME.search(self.context.prompt))
 
+    @cached_property
+    def asks_for_a_term(self) -> bool:
+        """It describes a thing, and asks what that is called."""
+        return self.asks_for_a_name and bool(_ASKS_FOR_A_TERM.search(self.context.prompt))
+
+    @cached_property
+    def asks_which(self) -> bool:
+        """So that to name the right thing is to answer."""
+        return self.asks_for_a_term or (
+            self.asks_for_a_name and bool(_ASKS_WHICH.search(self.context.prompt))
+        )
+
     def new_words(self, text: Passage) -> list[Word]:
         return _new_words(text, self)
 
@@ -211,9 +224,7 @@ class Setting:
     def defines(self, span: Span) -> bool:
         """Asked for a term, the wording repeats the question, but for one word, and ends with the term."""
         raw, (start, end) = self.wording.raw, span
-        if not (self.asks_for_a_name and _ASKS_FOR_A_TERM.search(self.context.prompt)) or raw[end:].strip(
-            " ."
-        ):
+        if not self.asks_for_a_term or raw[end:].strip(" ."):
             return False
         own_words = sum(word.start < start for word in self.new_words(self.wording))
         return own_words <= 1 and bool(_DEFINES.fullmatch(raw, 0, start))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from scoring.exact.clauses import Span, within
+from scoring.exact.clauses import Span, only_explains_another, within
 from scoring.exact.parts import Outcome, Part, Verdict
 from scoring.exact.terms.choosing import chosen_in
 from scoring.exact.terms.mentions import Mention, Passage, Setting, are_joined, passage
@@ -48,6 +48,9 @@ class Term:
             return chosen
         if rival := rival_in(said, self.wanted, found):
             return Outcome(Verdict.WRONG, rival)
+        is_asked = self.wanted.is_alone and self.wanted.setting.asks_for_a_name
+        if found and is_asked and only_explains_another(answer, found[0].span):
+            return Outcome(Verdict.UNREADABLE, found[0].span)
         if found:
             telling = next((each for each in found if self._settles(each, said)), None)
             return Outcome(Verdict.RIGHT if telling else Verdict.UNSTATED, (telling or found[0]).span)
@@ -110,7 +113,18 @@ def _as_one_term(setting: Setting) -> list[Word]:
     if len(new) == 1 and _is_foreign_noun(new[0], setting):
         return new
     with_head = new + stated[stated.index(new[0]) + 1 :][:1] if len(new) == 1 else new
-    return next((each for each in (stated, with_head) if _is_noun_phrase(each, setting)), [])
+    phrase = next((each for each in (stated, with_head) if _is_noun_phrase(each, setting)), [])
+    return phrase or (new if len(new) == 1 and _is_named_quality(new[0], setting) else [])
+
+
+def _is_named_quality(word: Word, setting: Setting) -> bool:
+    """As "translucent" is in "The material is translucent", where the word for it was asked."""
+    is_telling = setting.asks_for_a_term or (
+        setting.asks_for_a_name and is_specific(word.text, setting.language)
+    )
+    *_, before, last = setting.wording.text.words
+    is_stated = last is word and before.text in ("is", "are", "was", "were", "be")
+    return is_telling and is_stated and is_modifier(word.text, setting.language)
 
 
 def _is_foreign_noun(word: Word, setting: Setting) -> bool:

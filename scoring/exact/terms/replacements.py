@@ -9,6 +9,7 @@ from scoring.exact.terms.names import is_other_name
 from scoring.exact.terms.rivals import (
     SHARED_ROOT,
     Rivalry,
+    are_other_compounds,
     is_homophone,
     is_modifier,
     is_other_term,
@@ -38,6 +39,7 @@ def rival_in(said: Passage, wanted: Wanted, found: list[Mention]) -> Span | None
         _changed_word(said, wanted)
         or _rival_mention(said, wanted, int(not wanted.is_alone), has_term=False)
         or _look_alike_phrase(said, wanted)
+        or _other_compound(said, wanted)
     )
     return (
         rival if rival and not any(_is_synonym(each, wanted) for each in said.mentions[:MOST_READ]) else None
@@ -79,6 +81,16 @@ def _look_alike_phrase(said: Passage, wanted: Wanted) -> Span | None:
         for word in new
     )
     return (new[0].start, new[1].end) if is_rival else None
+
+
+def _other_compound(said: Passage, wanted: Wanted) -> Span | None:
+    """Found by its letters, since "propanal" has the stem of the question's "propan-2-ol"."""
+    setting = wanted.setting
+    if not wanted.is_alone:
+        return None
+    written = {w.text for each in (setting.prompt, setting.wording, setting.others) for w in each.text.words}
+    new = (word for word in said.text.words[:MOST_READ] if word.text not in written)
+    return next(((w.start, w.end) for w in new if are_other_compounds(w.text, wanted.text)), None)
 
 
 def _is_a_piece(said: Passage, wanted: Wanted) -> bool:

@@ -1,5 +1,6 @@
 """Whether a word of the answer is the teacher's term, another way to say it, or a rival to it."""
 
+import re
 from enum import IntEnum
 from os.path import commonprefix
 
@@ -38,6 +39,8 @@ _PREFIXES = ("hyper", "hypo", "dys", "poly", "endo", "exo", "intra", "inter", "b
 _DERIVED = ("ing", "ed", "tion", "ive")
 # These make the name of a state from that of a thing: "metonymy", "isomerism".
 _ABSTRACT = ("y", "ism")
+# Each letter of such a name counts, and the word list lacks many.
+_ORGANIC = re.compile(r"(?:meth|eth|prop|but|pent|hex|hept|oct)(?:an|en|yn)(?:e|ol|al|one|oate|amine|amide)")
 
 
 class Rivalry(IntEnum):
@@ -60,7 +63,7 @@ def is_form_of(word: str, term: str, language: Language) -> bool:
         return True
     word, term = word.removesuffix("'s"), term.removesuffix("'s")
     edits = OSA.distance(word, term)
-    if edits > MOST_EDITS:
+    if edits > MOST_EDITS or are_other_compounds(word, term):
         return False
     if word.removesuffix("s") == term.removesuffix("s") and len(term) > SHORTEST:
         return True
@@ -68,6 +71,10 @@ def is_form_of(word: str, term: str, language: Language) -> bool:
         return True
     is_mendable = is_misspelt(word, language) and is_slip(word, term, language)
     return is_mendable and not _spells_another(word, term, language)
+
+
+def are_other_compounds(said: str, term: str) -> bool:
+    return said != term and bool(_ORGANIC.fullmatch(said) and _ORGANIC.fullmatch(term))
 
 
 def _spells_another(word: str, term: str, language: Language) -> bool:
@@ -161,6 +168,8 @@ def rivalry(said: str, term: str, language: Language) -> Rivalry:
     # Without a word list, nothing tells a slip from another word.
     if is_form_of(said, term, language) or not has_word_list(language):
         return Rivalry.NONE
+    if are_other_compounds(said, term):
+        return Rivalry.LOOK_ALIKE
     known, wanted = senses(said, language), senses(term, language)
     stems = language.stem(said), language.stem(term)
     likeness = OSA.normalized_similarity(*stems)
