@@ -23,7 +23,9 @@ _ASKS_FOR_A_NAME = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _ASKS_FOR_A_TERM = re.compile(r"(?i)\b(?:term|(?:what|which) word|name (?:for|given)|called|known as)\b")
-_ASKS_WHICH = re.compile(r"(?:^|[.?] )(?:Which|Who|Name the) (?!.*\band (?:what|which|who|where|when|its)\b)")
+_ASKS_WHICH = re.compile(
+    r"(?:^|[.?] )(?:Which|Who|Name the|What is the name of) (?!.*\band (?:what|which|who|where|when|its)\b)"
+)
 _DEFINES = re.compile(r"(?i)(?:(?!(?:and|not|no) )[\w'-]+ )+(?:is|are|called|known as) (?:an? |the )?")
 _ELIDED = re.compile(r"(?:[ldsn]|dell|un)'(?=..)")
 _INITIAL = re.compile(r"[A-Z]\. ?[A-Z]")
