@@ -86,11 +86,13 @@ def _look_alike_phrase(said: Passage, wanted: Wanted) -> Span | None:
 def _other_compound(said: Passage, wanted: Wanted) -> Span | None:
     """Found by its letters, since "propanal" has the stem of the question's "propan-2-ol"."""
     setting = wanted.setting
-    if not wanted.is_alone:
+    if not (wanted.is_alone or setting.asks_for_a_name):
         return None
     written = {w.text for each in (setting.prompt, setting.wording, setting.others) for w in each.text.words}
     new = (word for word in said.text.words[:MOST_READ] if word.text not in written)
-    return next(((w.start, w.end) for w in new if are_other_compounds(w.text, wanted.text)), None)
+    # "Sulfate(IV)" is sulfite.
+    plain = (word for word in new if not said.raw.startswith(("(I", "(V"), word.end))
+    return next(((w.start, w.end) for w in plain if are_other_compounds(w.text, wanted.text)), None)
 
 
 def _is_a_piece(said: Passage, wanted: Wanted) -> bool:

@@ -41,6 +41,7 @@ _DERIVED = ("ing", "ed", "tion", "ive")
 _ABSTRACT = ("y", "ism")
 # Each letter of such a name counts, and the word list lacks many.
 _ORGANIC = re.compile(r"(?:meth|eth|prop|but|pent|hex|hept|oct)(?:an|en|yn)(?:e|ol|al|one|oate|amine|amide)")
+_ION = re.compile(r"(?:per|hypo|thio|di)?(?:sulf|nitr|phosf|chlor|brom|iod|carbon|chrom)(?:ate|ite|ide)")
 
 
 class Rivalry(IntEnum):
@@ -74,7 +75,8 @@ def is_form_of(word: str, term: str, language: Language) -> bool:
 
 
 def are_other_compounds(said: str, term: str) -> bool:
-    return said != term and bool(_ORGANIC.fullmatch(said) and _ORGANIC.fullmatch(term))
+    said, term = (re.sub(r"(?<=sul|hos)ph", "f", each) for each in (said, term))
+    return said != term and any(kind.fullmatch(said) and kind.fullmatch(term) for kind in (_ORGANIC, _ION))
 
 
 def _spells_another(word: str, term: str, language: Language) -> bool:
