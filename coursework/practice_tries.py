@@ -6,7 +6,7 @@ from coursework.tables import Event, Passback, Submission
 from coursework.visibility import Viewer
 
 
-def is_practice_try(viewer: Viewer) -> ColumnElement[bool]:
+def tried_in_practice(viewer: Viewer) -> ColumnElement[bool]:
     """For a query of submissions. Tries from an earlier spell of practice have been graded work since."""
     if viewer.activity.passback is not Passback.PRACTICE:
         return false()

@@ -18,7 +18,7 @@ from coursework.errors import OvertakenError, RefusedError, UnconfirmedError
 from coursework.form_digests import digest
 from coursework.passback.deliveries import owe_every_grade
 from coursework.passback.gradebook import follow_total
-from coursework.practice_tries import is_practice_try
+from coursework.practice_tries import tried_in_practice
 from coursework.tables import Activity, Passback
 from runtime.database import now
 
@@ -104,7 +104,7 @@ def _effect_of_switch(change: Change, wanted: Passback | None) -> str:
     # Holding the grades of answers that were imported before any choice was made has no effect to confirm.
     harmless = change.activity.passback is None and wanted is Passback.HOLD
     counts = current_submissions(
-        change.activity.id, func.count(), func.count(case((is_practice_try(change), 1)))
+        change.activity.id, func.count(), func.count(case((tried_in_practice(change), 1)))
     )
     handed_in, practised = change.session.execute(counts).one()
     return _effect(change.activity.passback, wanted, practised) if handed_in and not harmless else ""

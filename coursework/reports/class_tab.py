@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, case, func, or_, select
 
 from coursework.current_work import Query
-from coursework.practice_tries import is_practice_try
+from coursework.practice_tries import tried_in_practice
 from coursework.tables import (
     Answer,
     Decision,
@@ -148,7 +148,7 @@ def _work(viewer: Viewer) -> Query:
             func.count(case((undecided & unscored, 1))).label("unscored"),
             func.count(case((Decision.how == How.BULK, 1))).label("unread"),
             counted(viewer).label("counted"),
-            is_practice_try(viewer).label("practised"),
+            tried_in_practice(viewer).label("practised"),
             func.count(case((undecided & Proposal.flagged, 1))).label("flagged"),
             func.sum(func.coalesce(Decision.mark, Proposal.mark)).label("score"),
             func.sum(func.coalesce(Decision.out_of, Proposal.out_of)).label("out_of"),

@@ -122,7 +122,7 @@ def _class_row(activity, student):
     name = student + " Late" * activity.is_late(work) + f" Attempt {work.attempt}" * (work.attempt > 1)
     marked = sum(bool(answer.decision) for answer in work.answers)
     if activity.mode == "practice":
-        progress = "Practised"
+        progress = "Approved" if work.approval else "Practised" if work in activity.tries else "Handed in"
     elif work.decided:
         progress = "Approved" if work.approval else "Ready to approve"
     else:

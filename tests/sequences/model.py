@@ -238,6 +238,8 @@ class Activity:
     extended: set = field(default_factory=set)
     granted: dict = field(default_factory=dict)
     history: list = field(default_factory=list)
+    tries: list = field(default_factory=list)
+    """Handed in since the grade mode last changed."""
     left_by_restore: dict = field(default_factory=dict)
     """By student: the share that the gradebook had, and whether it had been approved since the backup."""
 

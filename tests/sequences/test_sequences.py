@@ -15,6 +15,7 @@ from tests.sequences.actions.choosing import ACTIONS, act
 from tests.sequences.checks import HISTORY, HOW_TO_A_STUDENT, check_everything
 from tests.sequences.keyword_scorer import leave_nothing_to_chance, score_by_keywords, take_small_samples
 from tests.sequences.school import PLATFORMS, SENT_TWICE, STUDENTS, Install, School
+from views.common.limits import RateLimit
 
 # Beyond one for each platform, these are used only while some kind of action has yet to happen.
 SPARE_RUNS = 3
@@ -38,7 +39,9 @@ def scorer(monkeypatch):
 
 
 @pytest.fixture
-def install(live, scorer, tmp_path):
+def install(live, scorer, tmp_path, monkeypatch):
+    # Reading every page after each step is quicker than any person is allowed to be.
+    monkeypatch.setattr(RateLimit, "allows", lambda *_: True)
     return Install(live, scorer, tmp_path)
 
 

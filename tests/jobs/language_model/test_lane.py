@@ -113,7 +113,7 @@ def test_no_grade_waits_for_it(world, connect):
 
 def test_identical_answers_share_its_first_reply_whenever_they_come(world, connect):
     ask, activity = connect(saying(1)), birds(world)
-    together = [hand_in(world, activity, text) for text in (PENGUINS, PENGUINS.replace(" ", "\n"))]
+    together = [hand_in(world, activity, text) for text in (PENGUINS, PENGUINS.replace(" and", "\nand"))]
     world.work()
     changed_its_mind = connect(saying(0))
     later = hand_in(world, activity, f"  {PENGUINS}")

@@ -33,6 +33,7 @@ def hand_in(school, student):
     tab.press("Check my answers" if activity.mode == "practice" else "Hand in", **typed)
     work = activity.begin(student)
     work.answers = [Answer(work, question, text) for question, text in texts.items()]
+    activity.tries.append(work)
     activity.history.append(("handed in", work, student, work.attempt))
     activity.mark_as_identical(work.answers)
 

@@ -86,7 +86,7 @@ def change_grade_mode(school, mode):
     tab = school.open(TEACHER, "/setup").press("Save settings", asks, passback=mode)
     if asks:
         tab.press("Continue with this change", confirmed=mode)
-    activity.mode = mode
+    activity.mode, activity.tries = mode, []
 
 
 @action(lambda school: MODES[:2] if school.activity.mode == "practice" else (), weight=2)
