@@ -109,10 +109,16 @@ class ClassPage:
     def __init__(self, school):
         self.activity, self.counted = school.activity, _ready(school.activity)
         self.tab = school.open(school.chance.choice(MARKERS), "/class")
+        self.seen = len(self.activity.history)
 
     def approve(self):
-        """Those that the page counted, and that are still fully marked."""
-        ready = [work for work in _ready(self.activity) if work in self.counted]
+        """Those that the page counted, that are still fully marked, and that no colleague has marked since."""
+        changed = [
+            line[1]
+            for line in self.activity.history[self.seen :]
+            if line[0] in ("marked", "undone", "reweighed") and line[2] != self.tab.name
+        ]
+        ready = [work for work in _ready(self.activity) if work in self.counted and work not in changed]
         self.tab.press(f"Approve the {len(self.counted)} fully marked")
         assert (f"Approved {len(ready)} student" if ready else "Nothing more was approved") in self.tab.words
         for work in ready:
