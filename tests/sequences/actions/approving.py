@@ -112,7 +112,7 @@ class ClassPage:
         self.seen = len(self.activity.history)
 
     def approve(self):
-        """Those that the page counted, that are still fully marked, and that no colleague has marked since."""
+        """Those that the page counted, if still fully marked, and not marked by a colleague since."""
         changed = [
             line[1]
             for line in self.activity.history[self.seen :]
